@@ -1,0 +1,105 @@
+//! What a reader must know before trusting a run's figures.
+
+use crate::record::{Run, Summary};
+use crate::words::{counted, duration, grouped, listed};
+
+/// Each variant's wrong answers and failures, with the first few puzzles.
+pub fn faults(summary: &Summary) -> Vec<String> {
+    let (variant, dataset, statuses) =
+        (summary.variant(), summary.dataset(), summary.tally.statuses);
+    let mut named = summary.tally.faults.clone();
+    // Puzzles that were never tried all have one cause, and one of them is enough.
+    named.dedup_by(|next, kept| next.cause == kept.cause && next.cause.contains("given up"));
+    let each = named.into_iter().map(|fault| {
+        let isomorph = if fault.isomorph > 0 {
+            format!(", isomorph {}", fault.isomorph)
+        } else {
+            String::new()
+        };
+        format!(
+            "{variant} on {dataset}, puzzle {}{isomorph} ({}): {}",
+            fault.index, fault.puzzle, fault.cause
+        )
+    });
+    let total = format!(
+        "{variant} on {dataset}: {} and {} of {}",
+        counted(statuses.wrong, "wrong answer"),
+        counted(statuses.failed, "failure"),
+        counted(summary.puzzles(), "puzzle")
+    );
+    (summary.faults() > 0).then_some(total).into_iter().chain(each).collect()
+}
+
+pub fn warnings(run: &Run) -> Vec<String> {
+    let mut all = Vec::new();
+    if !run.complete {
+        all.push(
+            "This run is incomplete: its figures cover only the puzzles done before it stopped."
+                .to_owned(),
+        );
+    }
+    if let Some(shard) = run.plan.settings.selection.shard {
+        all.push(format!("This is shard {shard} of a run; `dokubench merge` joins the shards."));
+    }
+    if run.environments.iter().any(|environment| !environment.optimised) {
+        all.push(
+            "This is a debug build, so its times say little; build with --release.".to_owned(),
+        );
+    }
+    if run.environments.iter().any(|environment| environment.threads > environment.cores) {
+        all.push(
+            "There were more threads than cores, so times include waiting for a core.".to_owned(),
+        );
+    }
+    let mut cpus: Vec<String> =
+        run.environments.iter().map(|e| format!("{} with {}", e.cpu, e.simd)).collect();
+    cpus.sort();
+    cpus.dedup();
+    if cpus.len() > 1 {
+        all.push(format!(
+            "The CPUs differ ({}). Counts are exact, but times mix machines.",
+            listed(cpus)
+        ));
+    }
+    if let Some(orders) = run.plan.ablation.as_ref().and_then(|ablation| ablation.orders.as_ref()) {
+        all.push(format!(
+            "With more than 8 rules, Shapley factors are estimates from {} sampled orders. Their intervals allow for that.",
+            orders.len()
+        ));
+    }
+    for variant in run.plan.variants.iter().filter(|variant| !variant.counts_solutions()) {
+        if run.plan.settings.max_solutions > 1 {
+            all.push(format!(
+                "{} does not examine uniqueness, so it does less work than the others; --max-solutions 1 compares like with like.",
+                variant.name
+            ));
+        }
+        if let Some(startup) = variant.startup_ns {
+            let startup = duration(startup as f64);
+            all.push(format!(
+                "{} is timed by batch, which includes a start-up cost of {startup} each.",
+                variant.name
+            ));
+        }
+    }
+    for dataset in &run.datasets {
+        let (name, stated) = (&dataset.name, &dataset.results.stated);
+        if let Some(first) = stated.first_wrong {
+            let kinds = [
+                (stated.wrong_answers, stated.answers, "stated answer"),
+                (stated.wrong_counts, stated.counts, "stated count"),
+            ];
+            let wrong = kinds.iter().filter(|kind| kind.0 > 0).map(|&(wrong, all, kind)| {
+                format!("{} wrong of {}", grouped(wrong), counted(all, kind))
+            });
+            all.push(format!("{name} has {}, first at puzzle {first}. That is a fault of the dataset, not of a solver.", listed(wrong)));
+        }
+        if dataset.rejected > 0 {
+            all.push(format!(
+                "{name}: {} skipped; see rejected.csv.",
+                counted(dataset.rejected, "damaged line")
+            ));
+        }
+    }
+    all
+}

@@ -1,0 +1,70 @@
+//! Standard output for results, standard error for notes, and Ctrl-C.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::flag;
+
+use super::Exit;
+use crate::error::{Error, Result};
+use crate::solver::Stop;
+
+static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Writes and flushes. A closed pipe is an error too, but one that `main` keeps quiet about.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(|cause| {
+        OUTPUT_CLOSED.store(cause.kind() == io::ErrorKind::BrokenPipe, Ordering::SeqCst);
+        Error::new(format_args!("cannot write to standard output: {cause}"))
+    })
+}
+
+/// As `print`, for a command whose verdict must reach its exit code even if nobody reads the text.
+pub fn print_result(text: &str) -> Result<()> {
+    print(text).or_else(|error| {
+        if OUTPUT_CLOSED.swap(false, Ordering::SeqCst) { Ok(()) } else { Err(error) }
+    })
+}
+
+pub fn output_is_closed() -> bool {
+    OUTPUT_CLOSED.load(Ordering::SeqCst)
+}
+
+pub fn has_colour() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// A line on standard error, such as `note: ...`.
+pub fn say(kind: &str, text: &str) {
+    let (on, off) = if has_colour() { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
+    // There is nowhere to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "{on}{kind}:{off} {text}");
+}
+
+/// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved.
+pub fn stop_on_interrupt(stop: &Stop) -> Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        flag::register(signal, INTERRUPTED.clone())
+            .and_then(|_| flag::register(signal, stop.0.clone()))
+            .map_err(Error::new)?;
+    }
+    // A file size limit then shows as a failed write, like a full disk.
+    flag::register(SIGXFSZ, Arc::default()).map(drop).map_err(Error::new)
+}
+
+/// For commands with nothing to save. Outside solvers die with the process.
+pub fn exit_on_interrupt() -> Result<()> {
+    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
+        flag::register_conditional_shutdown(signal, Exit::Interrupted as i32, Arc::new(true.into()))
+            .map(drop)
+            .map_err(Error::new)
+    })
+}
+
+pub fn was_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::SeqCst)
+}

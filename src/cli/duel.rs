@@ -1,0 +1,114 @@
+//! `dokubench duel`, and the duels of `check --against`.
+
+use std::path::Path;
+
+use indicatif::ProgressBar;
+
+use super::flags::{Input, Search};
+use super::{Exit, verdict};
+use crate::analysis::{Judgement, Rule, Verdict};
+use crate::corpus::Source;
+use crate::driver::{Duel, Plan, puzzles_for_duel};
+use crate::error::{Context, Result};
+use crate::external::{Outside, this_binary};
+use crate::record::Settings;
+use crate::solver::{Stop, Timing};
+use crate::variant::{Kind, Variant};
+
+/// Is variant NEW slower than variant OLD?
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  dokubench duel mrv+singles mrv+singles+x-wing builtin:hard
+  dokubench duel 'old=lib:old/libmine.so#solve' 'new=lib:new/libmine.so#solve' puzzles.txt")]
+pub struct Args {
+    /// The variant to compare with, as [LABEL=]SPEC
+    old: String,
+    /// The variant on trial
+    new: String,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    search: Search,
+    #[command(flatten)]
+    verdict: verdict::Args,
+}
+
+/// The name of a row, with its old and new sides.
+type Rivals = (String, [Variant; 2]);
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let settings = self.search.over(self.input.settings());
+        let sides = [Variant::parse(&self.old)?, Variant::parse(&self.new)?]
+            .map(|side| served_by(&this_binary(), side));
+        for outside in sides.iter().filter_map(Variant::outside) {
+            outside.probe(settings.timeout())?;
+        }
+        let sources = self.input.sources_or_builtins(&Stop::default())?;
+        let outputs = self.verdict.open()?;
+
+        let mut notes = Vec::new();
+        if sides.iter().any(|side| side.timing() == Timing::Batch) {
+            notes.push(
+                "A cmd: solver's time includes its start-up, and it does not examine uniqueness."
+                    .to_owned(),
+            );
+        }
+        let name = format!("{} against {}", sides[1].name, sides[0].name);
+        let judgements = judge_all(&sources, &[(name, sides)], &settings, self.verdict.threshold)?;
+        outputs.announce("duel", &Verdict { judgements, notes })
+    }
+}
+
+/// A built-in variant gets a process of its own, as an outside one has.
+fn served_by(binary: &Path, variant: Variant) -> Variant {
+    match variant.kind {
+        Kind::Outside(_) => variant,
+        kind => {
+            Variant { kind: Kind::Outside(Outside::served_by(binary, &kind.spec())), ..variant }
+        }
+    }
+}
+
+/// Each of a plan's variants in the old build and in this one, and notes on those that the old lacks.
+pub fn rivals(plan: &Plan, old_binary: &Path) -> Result<(Vec<Rivals>, Vec<String>)> {
+    let old_binary = &old_binary.canonicalize().cannot("find", old_binary)?;
+    let starts = |spec: &str| Outside::served_by(old_binary, spec).probe(plan.settings.timeout());
+    starts("first").cannot("use as a dokubench", old_binary)?;
+    let (known, unknown): (Vec<&Variant>, _) =
+        plan.variants.iter().partition(|variant| starts(&variant.kind.spec()).is_ok());
+    let pair = |variant: &Variant| {
+        [old_binary, &this_binary()].map(|binary| served_by(binary, variant.clone()))
+    };
+    let notes = unknown
+        .iter()
+        .map(|variant| format!("The old build has no {}, so it was not timed.", variant.name));
+    Ok((
+        known.into_iter().map(|variant| (variant.name.clone(), pair(variant))).collect(),
+        notes.collect(),
+    ))
+}
+
+pub fn judge_all(
+    sources: &[Source],
+    rivals: &[Rivals],
+    settings: &Settings,
+    threshold: f64,
+) -> Result<Vec<Judgement>> {
+    let datasets = sources
+        .iter()
+        .map(|source| puzzles_for_duel(source, settings))
+        .collect::<Result<Vec<_>>>()?;
+    let rule = Rule { threshold, rows: sources.len() * rivals.len() };
+    let (bar, mut judgements) = (ProgressBar::new(rule.rows as u64), Vec::new());
+    for (source, puzzles) in sources.iter().zip(&datasets) {
+        for (name, sides) in rivals {
+            bar.tick();
+            judgements.push(Duel { sides, settings, rule }.judge(&source.name, name, puzzles));
+            bar.inc(1);
+        }
+    }
+    bar.finish_and_clear();
+    Ok(judgements)
+}

@@ -1,0 +1,127 @@
+//! Flags that several commands share.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+
+use crate::corpus::{self, BUILTINS, Selection, Source};
+use crate::error::Result;
+use crate::record::{Environment, Folder, Opening, Run, Settings};
+use crate::solver::Stop;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A file, a folder, a zip, `-` for standard input, or builtin:KIND; LABEL=DATASET renames it
+    #[arg(value_name = "DATASET")]
+    datasets: Vec<OsString>,
+    /// Only the first N puzzles of each dataset
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Puzzles")]
+    take: Option<u64>,
+    /// Only N puzzles of each dataset, drawn uniformly
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Puzzles")]
+    sample: Option<u64>,
+    /// Replace each puzzle by K random isomorphs
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..), help_heading = "Puzzles")]
+    isomorphs: Option<u32>,
+    /// Fixes every random choice
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Puzzles")]
+    seed: u64,
+    /// The puzzle's column or key, where the file leaves doubt
+    #[arg(long, value_name = "NAME", help_heading = "Puzzles")]
+    column: Option<String>,
+    /// Go past damaged lines, and list them
+    #[arg(long, help_heading = "Puzzles")]
+    skip_bad: bool,
+}
+
+impl Input {
+    pub fn sources_or_stdin(&self, stop: &Stop) -> Result<Vec<Source>> {
+        if self.datasets.is_empty() {
+            corpus::resolve(&["-"], stop)
+        } else {
+            corpus::resolve(&self.datasets, stop)
+        }
+    }
+
+    pub fn sources_or_builtins(&self, stop: &Stop) -> Result<Vec<Source>> {
+        let generated: Vec<_> = BUILTINS
+            .iter()
+            .filter(|builtin| builtin.generated)
+            .map(|builtin| builtin.name)
+            .collect();
+        if self.datasets.is_empty() {
+            corpus::resolve(&generated, stop)
+        } else {
+            corpus::resolve(&self.datasets, stop)
+        }
+    }
+
+    pub fn settings(&self) -> Settings {
+        let &Self { take, sample, isomorphs, seed, skip_bad, .. } = self;
+        let selection = Selection { take, sample, isomorphs, seed, shard: None };
+        Settings { selection, column: self.column.clone(), skip_bad, ..Settings::default() }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct Search {
+    /// Stop at N solutions; 2 proves uniqueness [default: 2; for solve, 1 without --count]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    max_solutions: Option<u64>,
+    /// The node cap for each puzzle; 0 is none [default: 100000; for solve, none]
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<u64>,
+    /// How long an outside solver may take over one puzzle [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = milliseconds)]
+    timeout: Option<u64>,
+}
+
+impl Search {
+    pub fn over(&self, defaults: Settings) -> Settings {
+        Settings {
+            max_solutions: self.max_solutions.unwrap_or(defaults.max_solutions),
+            max_nodes: self.max_nodes.unwrap_or(defaults.max_nodes),
+            timeout_ms: self.timeout.unwrap_or(defaults.timeout_ms),
+            ..defaults
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// How many threads to use [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.map_or_else(Environment::cores, usize::from)
+    }
+}
+
+pub fn open_folder(path: &Path, force: bool) -> Result<Folder> {
+    Folder::open(path, if force { Opening::Force } else { Opening::Empty })
+}
+
+/// The names to call some runs by: their paths, as typed.
+pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<(String, Run)>> {
+    paths.iter().map(|path| Ok((path.display().to_string(), Run::load(path)?))).collect()
+}
+
+pub fn milliseconds(seconds: &str) -> Result<u64, &'static str> {
+    let seconds =
+        seconds.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite());
+    seconds
+        .map(|seconds| (seconds * 1000.0).ceil() as u64)
+        .ok_or("it must be a number of seconds above 0")
+}
+
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim_end_matches('%').parse().ok();
+    percent
+        .filter(|percent: &f64| *percent >= 0.0 && percent.is_finite())
+        .ok_or("it must be a percentage of 0 or more")
+}

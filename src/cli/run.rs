@@ -1,0 +1,149 @@
+//! `dokubench run`, and all that `ablate` shares with it.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::{Input, Search, Threads};
+use super::progress::Bar;
+use super::{Exit, console};
+use crate::analysis::{faults, warnings};
+use crate::corpus::{Shard, Source};
+use crate::driver::Plan;
+use crate::error::{Result, bail, nearest};
+use crate::record::{Ablation, Folder, Opening, Run};
+use crate::report;
+use crate::variant::{Variant, suite};
+
+/// Measure variants, write a run folder and print a table
+#[derive(clap::Args)]
+#[command(after_help = "\
+With no dataset it uses the generated built-in ones, and with no variant the suite `ladder`.
+
+Examples:
+  dokubench run puzzles.txt --sample 2000
+  dokubench run puzzles.txt -v mrv+singles -v band -v 'qq=cmd:qqwing --solve --one-line'
+  dokubench run puzzles.txt --suite engines --shard 3/8 -o shard-3 --resume")]
+pub struct Args {
+    #[command(flatten)]
+    pub input: Input,
+    /// A variant to measure, such as mrv+singles, lanes or cmd:COMMAND; repeatable
+    #[arg(short, long = "variant", value_name = "[LABEL=]SPEC")]
+    variants: Vec<String>,
+    /// A named list of variants, before any -v: ladder, classic or engines
+    #[arg(long, value_name = "NAME")]
+    suite: Option<String>,
+    /// The variant that all others are compared with [default: the last]
+    #[arg(long, value_name = "VARIANT")]
+    reference: Option<String>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Do part I (from 1) of N, split by puzzle
+    #[arg(long, value_name = "I/N", help_heading = "Puzzles")]
+    shard: Option<Shard>,
+    /// The run folder [default: a new one under reports/]
+    #[arg(short, long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Replace dokubench's own files in a folder that is not empty
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+    /// Carry on the stopped run in --out, or start it if there is none
+    #[arg(long, requires = "out", conflicts_with = "force", help_heading = "Output")]
+    resume: bool,
+    /// Also write puzzles.csv, with a row for each puzzle and variant
+    #[arg(long, help_heading = "Output")]
+    per_puzzle: bool,
+    /// Also write rules.csv, from a second, untimed search; ablate always does
+    #[arg(long, help_heading = "Output")]
+    count_rules: bool,
+    #[command(flatten)]
+    search: Search,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let is_default = self.suite.is_none() && self.variants.is_empty();
+        self.measure(if is_default { suite("ladder")? } else { Vec::new() }, None)
+    }
+
+    /// Runs `variants`, and after them those that the flags name.
+    pub fn measure(&self, variants: Vec<Variant>, ablation: Option<Ablation>) -> Result<Exit> {
+        let mut plan = self.plan(variants, ablation)?;
+        console::stop_on_interrupt(&plan.stop)?;
+        let folder = match (&self.out, self.force, self.resume) {
+            (Some(out), true, _) => Folder::open(out, Opening::Force),
+            (Some(out), _, true) => Folder::open(out, Opening::Resume),
+            (Some(out), ..) => Folder::open(out, Opening::Empty),
+            (None, ..) => Folder::new_under(Path::new("reports")),
+        }?;
+        plan.sources = self.input.sources_or_builtins(&plan.stop)?;
+        if self.resume && plan.sources.iter().any(Source::is_pipe) {
+            bail!(
+                "--resume cannot be used with a pipe, which cannot be read again; save the puzzles to a file"
+            );
+        }
+
+        let bar = Bar::new(plan.settings.selection.sample.is_none());
+        let run = plan.run_in_folder(&folder, self.resume, command_line(), &bar)?;
+        drop(bar);
+        let exit = present(&run, folder.path())?;
+        if !run.complete && !plan.sources.iter().any(Source::is_pipe) {
+            let out = shell_words::quote(&folder.path().to_string_lossy()).into_owned();
+            console::say(
+                "note",
+                &format!("to carry on, give the same command with: --resume -o {out}"),
+            );
+        }
+        Ok(exit)
+    }
+
+    fn plan(&self, mut variants: Vec<Variant>, ablation: Option<Ablation>) -> Result<Plan> {
+        for variant in self.suite.as_deref().map_or(Ok(Vec::new()), suite)? {
+            variant.add_to(&mut variants)?;
+        }
+        for text in &self.variants {
+            Variant::parse(text)?.add_to(&mut variants)?;
+        }
+        let mut settings = self.search.over(self.input.settings());
+        settings.selection.shard = self.shard;
+        settings.per_puzzle = self.per_puzzle;
+        settings.count_rules = self.count_rules || ablation.is_some();
+        let reference =
+            self.reference.as_deref().map(|name| position_of(name, &variants)).transpose()?;
+        Ok(Plan {
+            variants,
+            settings,
+            reference,
+            ablation,
+            threads: self.threads.count(),
+            ..Plan::new()
+        })
+    }
+}
+
+fn position_of(name: &str, variants: &[Variant]) -> Result<usize> {
+    let canonical =
+        Variant::parse(name).map_or_else(|_| name.to_owned(), |variant| variant.kind.spec());
+    let by_name = variants.iter().position(|variant| variant.name == name);
+    match by_name.or_else(|| variants.iter().position(|variant| variant.kind.spec() == canonical)) {
+        Some(position) => Ok(position),
+        None => {
+            let nearest = nearest(name, variants.iter().map(|variant| variant.name.as_str()));
+            bail!("--reference `{name}` is not a variant of this run; the nearest is `{nearest}`")
+        }
+    }
+}
+
+fn command_line() -> String {
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    format!("dokubench {}", shell_words::join(words))
+}
+
+/// Prints a run's table, doubts and faults. Any fault makes the exit a failure.
+pub fn present(run: &Run, folder: &Path) -> Result<Exit> {
+    console::print_result(&report::terminal(run))?;
+    warnings(run).iter().for_each(|warning| console::say("warning", warning));
+    run.summaries()
+        .flat_map(|summary| faults(&summary))
+        .for_each(|fault| console::say("error", &fault));
+    console::say("report", &folder.join("report.html").display().to_string());
+    Ok(if run.has_faults() { Exit::Failed } else { Exit::Done })
+}

@@ -1,0 +1,51 @@
+//! `dokubench worker`.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter};
+use std::os::fd::AsFd;
+
+use super::{Exit, flags};
+use crate::error::{Error, Result};
+use crate::external::serve;
+use crate::variant::Variant;
+
+/// Serve the worker protocol on standard input and output
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  dokubench run -v band -v 'old=worker:old/dokubench worker band'"
+)]
+pub struct Args {
+    /// The solver, as [LABEL=]SPEC
+    variant: String,
+    /// How long an outside solver may take over one puzzle
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::milliseconds)]
+    timeout: u64,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let variant = Variant::parse(&self.variant)?;
+        let (input, output) = take_standard_streams().map_err(Error::new)?;
+        let library =
+            variant.outside().map(|outside| outside.load_library()).transpose()?.flatten();
+        let mut solver = library
+            .unwrap_or_else(|| variant.solver(std::time::Duration::from_millis(self.timeout)));
+        match serve(
+            solver.as_mut(),
+            BufReader::new(input),
+            BufWriter::with_capacity(1 << 16, output),
+        ) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(cause)),
+            _ => Ok(Exit::Done),
+        }
+    }
+}
+
+/// Keeps the protocol's streams to itself, so that a library that prints or reads cannot upset it.
+fn take_standard_streams() -> io::Result<(File, File)> {
+    let (input, output) =
+        (io::stdin().as_fd().try_clone_to_owned()?, io::stdout().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok((input.into(), output.into()))
+}

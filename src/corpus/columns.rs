@@ -1,0 +1,98 @@
+//! Which column of a table, or key of an object, holds the puzzle.
+
+use crate::words::{excerpt, listed};
+
+/// What a column holds in the row at hand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holds {
+    /// A grid with blanks, or a damaged one.
+    Puzzle,
+    FullGrid,
+    Other,
+}
+
+const PUZZLE_NAMES: &[&str] = &["puzzle", "quiz", "quizzes", "question", "problem", "mission"];
+const VAGUE_NAMES: &[&str] = &["sudoku", "given", "board", "grid", "input", "clue", "initial"];
+const ANSWER_NAMES: &[&str] = &["solution", "answer", "solved"];
+
+fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub fn names_answer(name: &str) -> bool {
+    let name = plain(name);
+    ANSWER_NAMES.iter().any(|word| name.contains(word)) && !name.contains("unsolved")
+}
+
+pub fn names_count(name: &str) -> bool {
+    let names = ["solutions", "solutioncount", "numsolutions", "nsolutions"];
+    names.contains(&plain(name).as_str())
+}
+
+/// How surely a name means the puzzle: 0 not at all, up to `CERTAIN`.
+pub fn puzzle_rank(name: &str) -> u8 {
+    let name = plain(name);
+    let is = |word: &&str| name == *word || name.strip_suffix('s') == Some(word);
+    match () {
+        () if names_answer(&name) => 0,
+        () if PUZZLE_NAMES.iter().any(is) => CERTAIN,
+        () => u8::from(PUZZLE_NAMES.iter().chain(VAGUE_NAMES).any(|word| name.contains(word))),
+    }
+}
+
+pub const CERTAIN: u8 = 2;
+
+pub fn is_named(name: &str, wanted: &str) -> bool {
+    name.trim().to_lowercase() == wanted.trim().to_lowercase()
+}
+
+/// The puzzle's column, if there is one. `wanted` is the user's `--column`.
+pub fn choose(columns: &[(&str, Holds)], wanted: Option<&str>) -> Result<Option<usize>, String> {
+    let names =
+        |among: &[usize]| listed(among.iter().map(|&i| format!("`{}`", excerpt(columns[i].0))));
+    let those = |keep: &dyn Fn(&str, Holds) -> bool| -> Vec<usize> {
+        (0..columns.len()).filter(|&i| keep(columns[i].0, columns[i].1)).collect()
+    };
+    let grids = those(&|_, holds| holds != Holds::Other);
+    if let Some(wanted) = wanted {
+        return match those(&|name, _| is_named(name, wanted)).first() {
+            None if !grids.is_empty() => {
+                Err(format!("there is no column `{wanted}`; grids are in {}", names(&grids)))
+            }
+            found => Ok(found.copied()),
+        };
+    }
+    let mut rivals = those(&|name, holds| holds != Holds::Other && !names_answer(name));
+    if rivals.is_empty() && !grids.is_empty() {
+        // Only an answer is whole: the puzzle beside it is damaged, and must not be passed over.
+        let named = (0..columns.len()).rev().max_by_key(|&i| puzzle_rank(columns[i].0));
+        return Ok(named.filter(|&i| puzzle_rank(columns[i].0) > 0));
+    }
+    let merit = |&i: &usize| {
+        (
+            puzzle_rank(columns[i].0) == CERTAIN,
+            columns[i].1 == Holds::Puzzle,
+            puzzle_rank(columns[i].0),
+        )
+    };
+    let best = rivals.iter().map(merit).max();
+    rivals.retain(|i| Some(merit(i)) == best);
+    match rivals[..] {
+        [] | [_] => Ok(rivals.pop()),
+        _ => Err(format!("{} could each be the puzzle; name one with --column", names(&rivals))),
+    }
+}
+
+/// The column that states the answer to the puzzle in column `puzzle`.
+pub fn answer_beside(columns: &[(&str, Holds)], puzzle: usize) -> Option<usize> {
+    let others = || (0..columns.len()).filter(|&i| i != puzzle);
+    let is_named_answer = |&i: &usize| names_answer(columns[i].0);
+    let is_full = |&i: &usize| columns[i].1 == Holds::FullGrid;
+    // With a second puzzle in the row, there is no telling whose answer it is.
+    if others().any(|i| columns[i].1 == Holds::Puzzle && !is_named_answer(&i)) {
+        return None;
+    }
+    let named =
+        others().filter(is_named_answer).rev().max_by_key(|&i| columns[i].1 != Holds::Other);
+    named.or_else(|| others().find(is_full))
+}

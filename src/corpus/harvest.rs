@@ -1,0 +1,175 @@
+//! Where every format puts what it finds. It also tells stated answers from puzzles.
+
+use crate::grid::{CELLS, Puzzle, Solution};
+
+/// What a file says about one of its puzzles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Claim {
+    pub answer: Option<Solution>,
+    pub count: Option<StatedCount>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StatedCount {
+    Exactly(u64),
+    AtLeast(u64),
+}
+
+impl Claim {
+    pub fn answer(grid: Puzzle) -> Self {
+        Self { answer: Some(Solution(grid.0)), count: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Damage {
+    pub line: u64,
+    pub cause: String,
+}
+
+/// Whether the file has gone puzzle, answer, puzzle, answer from its start.
+#[derive(Clone, Copy, Default)]
+enum Alternation {
+    #[default]
+    PuzzleNext,
+    AnswerNext(Puzzle),
+    AnswerOfDamaged,
+    Broken,
+}
+
+#[derive(Default)]
+pub struct Harvest {
+    /// The puzzles not yet handed on. Claims and damage are placed by position among all puzzles.
+    pub puzzles: Vec<Puzzle>,
+    pub handed_on: u64,
+    pub claims: Vec<(u64, Claim)>,
+    pub damage: Vec<(u64, Damage)>,
+    /// Damage that `--skip-bad` cannot get past.
+    pub fatal: Option<Damage>,
+    pub titles: u64,
+    pub first_title: u64,
+    pub notes: Vec<String>,
+    alternation: Alternation,
+    answer_lines: u64,
+}
+
+impl Harvest {
+    pub fn total(&self) -> u64 {
+        self.handed_on + self.puzzles.len() as u64
+    }
+
+    /// Whether the next grid could be the answer to the last puzzle.
+    pub fn awaits_answer(&self) -> bool {
+        matches!(self.alternation, Alternation::AnswerNext(_))
+    }
+
+    pub fn may_alternate(&self) -> bool {
+        !matches!(self.alternation, Alternation::Broken)
+    }
+
+    /// A grid that its place in the file shows to be a puzzle.
+    pub fn puzzle(&mut self, puzzle: Puzzle, claim: Claim) {
+        self.alternation = Alternation::Broken;
+        if claim != Claim::default() {
+            self.claims.push((self.total(), claim));
+        }
+        self.puzzles.push(puzzle);
+    }
+
+    /// A grid that stands alone: a puzzle, unless the file alternates and an answer is due.
+    pub fn lone_grid(&mut self, line: u64, grid: Puzzle) {
+        match self.alternation {
+            Alternation::PuzzleNext if !grid.is_full() || self.answer_lines > 0 => {
+                self.puzzles.push(grid);
+                self.alternation = Alternation::AnswerNext(grid);
+            }
+            // Two pairs settle the pattern: after that, even a wholly wrong answer is an answer.
+            Alternation::AnswerNext(puzzle) => {
+                match (relation(&puzzle, &grid), self.answer_lines) {
+                    (Relation::DamagedAnswer, _) => self.damaged(line, DAMAGED_ANSWER),
+                    (Relation::Answer, _) | (Relation::OtherFullGrid, 2..) => {
+                        self.claims.push((self.total() - 1, Claim::answer(grid)));
+                        self.answer_lines += 1;
+                        self.alternation = Alternation::PuzzleNext;
+                    }
+                    (_, answers) => {
+                        if answers > 0 {
+                            self.notes.push(format!(
+                                "puzzles and answers stop alternating at line {line}: \
+                             from there on, a full grid is a puzzle"
+                            ));
+                        }
+                        self.puzzle(grid, Claim::default());
+                    }
+                }
+            }
+            Alternation::AnswerOfDamaged if grid.is_full() => {
+                self.damaged(line, "this seems to be the answer to the damaged puzzle before it");
+            }
+            _ => self.puzzle(grid, Claim::default()),
+        }
+    }
+
+    /// The grids of one line: puzzles, any of which may have its answer beside it.
+    pub fn grids_side_by_side(&mut self, line: u64, grids: &[Puzzle]) {
+        if grids.windows(2).any(|pair| relation(&pair[0], &pair[1]) == Relation::DamagedAnswer) {
+            return self.damaged(line, DAMAGED_ANSWER);
+        }
+        let mut rest = match *grids {
+            [grid] => return self.lone_grid(line, grid),
+            [puzzle, answer] | [answer, puzzle] if answer.is_full() && !puzzle.is_full() => {
+                return self.puzzle(puzzle, Claim::answer(answer));
+            }
+            _ => grids,
+        };
+        while let [puzzle, after @ ..] = rest {
+            let answer = after.first().filter(|next| relation(puzzle, next) == Relation::Answer);
+            self.puzzle(*puzzle, answer.copied().map(Claim::answer).unwrap_or_default());
+            rest = &after[usize::from(answer.is_some())..];
+        }
+    }
+
+    pub fn damaged(&mut self, line: u64, cause: impl Into<String>) {
+        self.damage.push((self.total(), Damage { line, cause: cause.into() }));
+        // If damage is skipped, it stood for whichever half of a pair was due.
+        self.alternation = match self.alternation {
+            Alternation::PuzzleNext => Alternation::AnswerOfDamaged,
+            Alternation::Broken => Alternation::Broken,
+            _ => Alternation::PuzzleNext,
+        };
+    }
+
+    pub fn unreadable(&mut self, line: u64, cause: impl Into<String>) {
+        self.fatal.get_or_insert(Damage { line, cause: cause.into() });
+    }
+
+    pub fn title(&mut self, line: u64) {
+        if self.titles == 0 {
+            self.first_title = line;
+        }
+        self.titles += 1;
+    }
+}
+
+const DAMAGED_ANSWER: &str = "this looks like a stated answer, but one of its cells is blank";
+
+#[derive(PartialEq)]
+enum Relation {
+    Answer,
+    DamagedAnswer,
+    OtherFullGrid,
+    Unrelated,
+}
+
+/// How `grid` stands to the puzzle before it. One wrong cell among 17 givens is no coincidence.
+fn relation(puzzle: &Puzzle, grid: &Puzzle) -> Relation {
+    let pairs = puzzle.0.iter().zip(&grid.0);
+    let changed = pairs.filter(|&(&given, &digit)| given != 0 && given != digit).count();
+    let keeps = changed <= usize::from(puzzle.givens() >= 17);
+    match CELLS - grid.givens() {
+        0 if keeps => Relation::Answer,
+        0 => Relation::OtherFullGrid,
+        1 if keeps && (17..CELLS - 1).contains(&puzzle.givens()) => Relation::DamagedAnswer,
+        _ => Relation::Unrelated,
+    }
+}

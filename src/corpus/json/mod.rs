@@ -1,0 +1,136 @@
+//! JSON and JSON Lines. This file follows the syntax; `values` finds the puzzles in it.
+
+mod lexer;
+mod values;
+
+use std::io;
+
+use lexer::{Lexer, Token};
+use values::{Container, Value};
+
+use super::harvest::Harvest;
+use super::input::Input;
+
+pub const DEEPEST_NESTING: usize = 64;
+
+/// Whether text that starts with `head` is JSON, and not a title such as `[Puzzle]` or `[1] Easy`.
+/// `None` if it takes more to tell.
+pub fn starts_json(head: &[u8]) -> Option<bool> {
+    let (&first, rest) = head.trim_ascii_start().split_first()?;
+    let rest = rest.trim_ascii_start();
+    Some(match first {
+        b'{' => b"\"}".contains(rest.first()?),
+        b'[' if b"[{\"]".contains(rest.first()?) => true,
+        b'[' => *rest.iter().find(|byte| !b"0123456789.nul \t\r\n".contains(byte))? == b',',
+        _ => false,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Expect {
+    Value,
+    ValueOrClose,
+    Key,
+    KeyOrClose,
+    Colon,
+    CommaOrClose,
+}
+
+pub struct Json {
+    lexer: Lexer,
+    column: Option<String>,
+    open: Vec<Container>,
+    expect: Expect,
+    /// Whether a whole record has stood on one line, so that damage can be skipped by line.
+    has_line_records: bool,
+}
+
+impl Json {
+    pub fn new(input: Input, column: Option<String>) -> Self {
+        let lexer = Lexer::new(input);
+        Self { lexer, column, open: Vec::new(), expect: Expect::Value, has_line_records: false }
+    }
+
+    pub fn would_wait(&self) -> bool {
+        self.lexer.would_wait()
+    }
+
+    pub fn step(&mut self, harvest: &mut Harvest) -> io::Result<bool> {
+        let token = self.lexer.next()?;
+        if matches!(token, Token::End) && self.open.is_empty() {
+            return Ok(false);
+        }
+        let Err(cause) = self.accept(token, harvest) else { return Ok(true) };
+        if self.has_line_records {
+            harvest.damaged(self.open.first().map_or(self.lexer.line, |record| record.line), cause);
+            // A record that was cut short has swallowed the start of the next.
+            if let Some(record) = self.open.first().filter(|record| record.line < self.lexer.line) {
+                harvest.damaged(self.lexer.line, format!("it runs on from line {}", record.line));
+            }
+            (self.open, self.expect) = (Vec::new(), Expect::Value);
+            self.lexer.skip_line()?;
+        } else {
+            harvest.unreadable(self.lexer.line, cause);
+        }
+        Ok(true)
+    }
+
+    fn accept(&mut self, token: Token, harvest: &mut Harvest) -> Result<(), String> {
+        use Expect::*;
+        let line = self.lexer.line;
+        let closer =
+            self.open.last().map(|container| if container.is_object { b'}' } else { b']' });
+        match (token, self.expect) {
+            (Token::Mark(mark @ (b'[' | b'{')), Value | ValueOrClose) => {
+                if self.open.len() == DEEPEST_NESTING {
+                    return Err(format!(
+                        "JSON is nested deeper than the limit of {DEEPEST_NESTING}"
+                    ));
+                }
+                let container =
+                    Container::new(mark == b'{', line, self.open.last(), self.column.as_deref());
+                self.open.push(container);
+                self.expect = if mark == b'{' { KeyOrClose } else { ValueOrClose };
+            }
+            (Token::Mark(mark), ValueOrClose | KeyOrClose | CommaOrClose)
+                if Some(mark) == closer =>
+            {
+                if let Some(container) = self.open.pop() {
+                    let start = container.line;
+                    self.has_line_records |= self.open.is_empty() && start == line;
+                    let value = container.close(self.column.as_deref(), harvest);
+                    self.deliver(value, start, harvest);
+                }
+            }
+            (Token::Mark(b','), CommaOrClose) => {
+                self.expect = if closer == Some(b'}') { Key } else { Value }
+            }
+            (Token::Mark(b':'), Colon) => self.expect = Value,
+            (Token::Text(key), Key | KeyOrClose) => {
+                self.open.last_mut().into_iter().for_each(|object| object.key.clone_from(&key));
+                self.expect = Colon;
+            }
+            (Token::Text(text), Value | ValueOrClose) => {
+                self.deliver(values::of_text(&text), line, harvest)
+            }
+            (Token::Word(word), Value | ValueOrClose) => {
+                self.deliver(values::of_word(&word), line, harvest)
+            }
+            (Token::Invalid(cause), _) => return Err(cause),
+            (Token::End, _) => return Err("the JSON ends early".into()),
+            (Token::Mark(mark), _) => {
+                return Err(format!("the JSON has a stray `{}`", mark as char));
+            }
+            _ => return Err("the JSON lacks a comma, colon or quote".into()),
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self, value: Value, line: u64, harvest: &mut Harvest) {
+        match self.open.last_mut() {
+            Some(container) => container.add(value, line, harvest),
+            None => value.stand_alone(line, harvest),
+        }
+        self.expect = if self.open.is_empty() { Expect::Value } else { Expect::CommaOrClose };
+    }
+}

@@ -1,0 +1,30 @@
+//! Bytes to batches of puzzles. A file's shape is told by its content, and is read as a stream.
+//! What looks like a damaged puzzle is never guessed at. `docs/input.md` has the shapes.
+
+mod builtin;
+mod columns;
+mod decode;
+mod diagnose;
+mod digest;
+mod harvest;
+mod input;
+mod json;
+mod pipe;
+mod read_ahead;
+mod reader;
+mod resolve;
+mod select;
+mod source;
+#[cfg(test)]
+mod tests;
+mod text;
+mod xml;
+
+pub use builtin::{BUILTINS, Builtin};
+pub use digest::Contents;
+pub use harvest::{Claim, Damage, StatedCount};
+pub use read_ahead::Helper;
+pub use reader::{BATCH, ReadOptions, Reader};
+pub use resolve::resolve;
+pub use select::{Chunk, Id, Selection, Selector, Shard};
+pub use source::{Origin, Source};

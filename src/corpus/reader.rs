@@ -1,0 +1,242 @@
+//! One dataset as batches of puzzles, whatever its format.
+
+use std::io;
+
+use super::harvest::{Claim, Damage, Harvest};
+use super::input::Input;
+use super::json::{self, Json};
+use super::read_ahead::{Helper, ReadAhead};
+use super::text::Text;
+use super::xml::Xml;
+use super::{Contents, Origin, Source, decode::decode};
+use crate::error::{Error, Result, bail};
+use crate::grid::Puzzle;
+use crate::solver::Stop;
+use crate::words::{counted, grouped};
+
+/// The most puzzles in a batch: enough to keep SIMD lanes busy, few enough to stay in cache.
+pub const BATCH: usize = 4096;
+
+#[derive(Clone, Default)]
+pub struct ReadOptions {
+    pub column: Option<String>,
+    pub skip_bad: bool,
+    pub take: Option<u64>,
+    /// Hand puzzles on as soon as a pipe pauses, even if their stated answers are yet to come.
+    pub promptly: bool,
+    pub helper: Helper,
+    pub stop: Stop,
+}
+
+#[derive(Default)]
+pub struct Batch {
+    pub puzzles: Vec<Puzzle>,
+    /// By position in `puzzles`, ascending.
+    pub claims: Vec<(usize, Claim)>,
+    pub rejected: Vec<Damage>,
+}
+
+enum Format {
+    Text(Box<Text>),
+    Json(Box<Json>),
+    Xml(Box<Xml>),
+}
+
+pub struct Reader {
+    location: String,
+    options: ReadOptions,
+    format: Format,
+    harvest: Harvest,
+    read_ahead: Option<ReadAhead>,
+    contents: Contents,
+    rejected: u64,
+    may_pause: bool,
+    exhausted: bool,
+    /// Raised once the puzzles before it have been handed on.
+    error: Option<Error>,
+}
+
+impl Reader {
+    pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
+        let location = source.location();
+        let input =
+            source.open().map_err(|cause| Error::new(format_args!("{location}: {cause}")))?;
+        let terminal = matches!(source.origin, Origin::Pipe { terminal: true, .. });
+        let reader = Self::new(location, input, options, terminal)?;
+        Ok(Self { may_pause: options.promptly && source.is_pipe(), ..reader })
+    }
+
+    pub(super) fn new(
+        location: String,
+        input: Input,
+        options: &ReadOptions,
+        terminal: bool,
+    ) -> Result<Self> {
+        let format = Format::of(input, options.column.clone(), terminal);
+        Ok(Self {
+            format: format.map_err(|cause| Error::new(format_args!("{location}: {cause}")))?,
+            location,
+            options: options.clone(),
+            harvest: Harvest::default(),
+            read_ahead: None,
+            contents: Contents::default(),
+            rejected: 0,
+            may_pause: false,
+            exhausted: false,
+            error: None,
+        })
+    }
+
+    /// Reads a dataset to its end, for its digest and to find any damage.
+    pub fn survey(source: &Source, options: &ReadOptions) -> Result<Contents> {
+        let mut reader =
+            Self::open(source, &ReadOptions { helper: Helper::default(), ..options.clone() })?;
+        while reader.next_batch()?.is_some() {}
+        Ok(reader.contents)
+    }
+
+    /// What has been handed on so far.
+    pub fn contents(&self) -> Contents {
+        self.contents
+    }
+
+    /// `None` at the end. A dataset with no puzzles is an error.
+    pub fn next_batch(&mut self) -> Result<Option<Batch>> {
+        let left = self.options.take.unwrap_or(u64::MAX) - self.contents.puzzles;
+        let wanted = left.min(BATCH as u64) as usize;
+        if wanted == 0 {
+            return Ok(None);
+        }
+        match self.block_read_ahead(wanted) {
+            Ok(Some(puzzles)) => return Ok(Some(Batch { puzzles, ..Batch::default() })),
+            Ok(None) => self.fill(wanted),
+            Err(cause) => bail!("{}: {cause}", self.location),
+        }
+        let batch = self.cut_batch(wanted);
+        if !batch.puzzles.is_empty() || !batch.rejected.is_empty() {
+            return Ok(Some(batch));
+        }
+        match (self.error.clone(), self.contents.puzzles, self.rejected) {
+            (Some(error), ..) => Err(error),
+            (None, 0, 0) => bail!("{}: no puzzles", self.location),
+            (None, 0, bad) => {
+                bail!("{}: no puzzles, only {}", self.location, counted(bad, "damaged line"))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// What the user should know about how the dataset was read.
+    pub fn notes(&self) -> Vec<String> {
+        let Harvest { titles, first_title, notes, .. } = &self.harvest;
+        let titles = (*titles > 0).then(|| match titles {
+            1 => format!("skipped 1 line as a title (line {first_title})"),
+            _ => format!(
+                "skipped {} lines as titles (the first is line {first_title})",
+                grouped(*titles)
+            ),
+        });
+        let rejected = (self.rejected > 0)
+            .then(|| format!("skipped {}", counted(self.rejected, "damaged line")));
+        let all = titles.into_iter().chain(rejected).chain(notes.iter().cloned());
+        all.map(|note| format!("{}: {note}", self.location)).collect()
+    }
+
+    /// A whole batch of plain lines that other threads may have parsed already.
+    fn block_read_ahead(&mut self, wanted: usize) -> io::Result<Option<Vec<Puzzle>>> {
+        let Format::Text(text) = &mut self.format else { return Ok(None) };
+        if self.read_ahead.is_none() && self.harvest.puzzles.is_empty() && !self.exhausted {
+            self.read_ahead =
+                text.plain_run().map(|run| ReadAhead::start(run, &self.options.helper));
+        }
+        let Some(read_ahead) = &mut self.read_ahead else { return Ok(None) };
+        if wanted == BATCH
+            && !self.options.stop.requested()
+            && let Some(block) = read_ahead.next_block()
+        {
+            self.contents.append(block.contents);
+            self.harvest.handed_on += block.contents.puzzles;
+            return Ok(Some(block.puzzles));
+        }
+        text.skip_plain_lines(read_ahead.lines_taken())?;
+        self.read_ahead = None;
+        Ok(None)
+    }
+
+    fn fill(&mut self, wanted: usize) {
+        let harvest = &mut self.harvest;
+        while !self.exhausted && harvest.damage.len() < BATCH {
+            let last_is_open = harvest.awaits_answer() && !self.options.promptly;
+            let paused = self.may_pause && !harvest.puzzles.is_empty() && self.format.would_wait();
+            if paused || harvest.puzzles.len() >= wanted + usize::from(last_is_open) {
+                break;
+            }
+            let step = match self.options.stop.requested() {
+                true => Err(io::Error::other("interrupted")),
+                false => self.format.step(harvest, wanted),
+            };
+            let first_damage = harvest.damage.first().filter(|_| !self.options.skip_bad).cloned();
+            if let Some((position, _)) = first_damage {
+                harvest.puzzles.truncate((position - harvest.handed_on) as usize);
+                harvest.damage.clear();
+            }
+            let cause =
+                match (first_damage.map(|(_, damage)| damage).or(harvest.fatal.take()), &step) {
+                    (Some(Damage { line, cause }), _) => Some(format!(":{line}: {cause}")),
+                    (None, Err(cause)) => Some(format!(": {cause}")),
+                    (None, Ok(_)) => None,
+                };
+            self.error = cause.map(|cause| Error::new(format_args!("{}{cause}", self.location)));
+            self.exhausted = self.error.is_some() || !matches!(step, Ok(true));
+        }
+    }
+
+    fn cut_batch(&mut self, wanted: usize) -> Batch {
+        let harvest = &mut self.harvest;
+        let rest = harvest.puzzles.split_off(wanted.min(harvest.puzzles.len()));
+        let puzzles = std::mem::replace(&mut harvest.puzzles, rest);
+        let first = harvest.handed_on;
+        harvest.handed_on += puzzles.len() as u64;
+        self.contents.append(Contents::of(&puzzles));
+
+        let claims = harvest.claims.extract_if(.., |(position, _)| *position < harvest.handed_on);
+        let claims =
+            claims.filter_map(|(at, claim)| Some((at.checked_sub(first)? as usize, claim)));
+        let take = self.options.take.unwrap_or(u64::MAX);
+        let rejected = harvest.damage.drain(..).filter(|(position, _)| *position < take);
+        let rejected: Vec<Damage> = rejected.map(|(_, damage)| damage).collect();
+        self.rejected += rejected.len() as u64;
+        Batch { claims: claims.collect(), puzzles, rejected }
+    }
+}
+
+impl Format {
+    fn of(input: Input, column: Option<String>, terminal: bool) -> io::Result<Self> {
+        let mut input = decode(input)?;
+        let head = input.peek_while(|head| json::starts_json(head).is_none())?;
+        Ok(if json::starts_json(head) == Some(true) {
+            Self::Json(Box::new(Json::new(input, column)))
+        } else if head.trim_ascii_start().starts_with(b"<") {
+            Self::Xml(Box::new(Xml::new(input)))
+        } else {
+            Self::Text(Box::new(Text::new(input, column, terminal)))
+        })
+    }
+
+    /// Reads a little more. False at the end.
+    fn step(&mut self, harvest: &mut Harvest, wanted: usize) -> io::Result<bool> {
+        match self {
+            Self::Text(text) => text.step(harvest, wanted),
+            Self::Json(json) => json.step(harvest),
+            Self::Xml(xml) => xml.step(harvest),
+        }
+    }
+
+    fn would_wait(&self) -> bool {
+        match self {
+            Self::Text(text) => text.would_wait(),
+            Self::Json(json) => json.would_wait(),
+            Self::Xml(_) => false,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! From what a user typed to named datasets: labels, folders, zip files and pipes.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::NamedTempFile;
+use zip::ZipArchive;
+
+use super::{Builtin, Origin, Source};
+use crate::error::{Context, Result, bail};
+use crate::solver::Stop;
+use crate::words::printable;
+
+/// A dataset with the parts that its name can be made from: folders first, its own name last.
+struct Found {
+    parts: Vec<String>,
+    shown: usize,
+    origin: Origin,
+}
+
+pub fn resolve(arguments: &[impl AsRef<OsStr>], stop: &Stop) -> Result<Vec<Source>> {
+    let mut all = Vec::new();
+    let mut stdin_taken = false;
+    for argument in arguments {
+        let (label, path) = split_label(argument.as_ref());
+        if path == Path::new("-") && std::mem::replace(&mut stdin_taken, true) {
+            bail!("standard input (`-`) can be given only once");
+        }
+        let mut found = expand(path, stop)?;
+        if let Some(label) = label {
+            let alone = found.len() == 1;
+            for dataset in &mut found {
+                let own = dataset.parts.split_off(dataset.parts.len() - 1).concat();
+                dataset.parts = vec![if alone { label.clone() } else { format!("{label}/{own}") }];
+            }
+        }
+        all.append(&mut found);
+    }
+    Ok(name(all))
+}
+
+fn split_label(argument: &OsStr) -> (Option<String>, &Path) {
+    let bytes = argument.as_bytes();
+    match memchr::memchr(b'=', bytes) {
+        Some(at) if at > 0 && fs::symlink_metadata(argument).is_err() => {
+            let label = String::from_utf8_lossy(&bytes[..at]).into_owned();
+            (Some(label), Path::new(OsStr::from_bytes(&bytes[at + 1..])))
+        }
+        _ => (None, Path::new(argument)),
+    }
+}
+
+fn expand(path: &Path, stop: &Stop) -> Result<Vec<Found>> {
+    let text = path.to_string_lossy();
+    if text.starts_with(Builtin::PREFIX) {
+        let origin = Origin::Builtin(Builtin::named(&text)?);
+        return Ok(vec![Found { parts: vec![text.into_owned()], shown: 1, origin }]);
+    }
+    if text == "-" {
+        return expand_pipe(Path::new("stdin"), Origin::pipe(None, stop));
+    }
+    let kind = fs::metadata(path).cannot("read", path)?;
+    if kind.is_file() {
+        return expand_file(path);
+    }
+    if !kind.is_dir() {
+        return expand_pipe(path, Origin::pipe(Some(path.to_owned()), stop));
+    }
+    let entries = fs::read_dir(path).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.cannot("read", path)?;
+    files.retain(|file| !file.is_dir() && is_dataset(file));
+    files.sort();
+    if files.is_empty() {
+        bail!("{}: no puzzles: the folder has no files to read", path.display());
+    }
+    let found = files.iter().map(|file| expand(file, stop)).collect::<Result<Vec<_>>>()?;
+    Ok(found.into_iter().flatten().collect())
+}
+
+fn is_dataset(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with('.') && !name.to_uppercase().starts_with("README")
+}
+
+fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+fn expand_file(path: &Path) -> Result<Vec<Found>> {
+    let mut head = Vec::new();
+    File::open(path).and_then(|file| file.take(4).read_to_end(&mut head)).cannot("read", path)?;
+    if is_zip(&head) {
+        return expand_zip(path, None);
+    }
+    Ok(vec![Found { parts: parts_of(path), shown: 1, origin: Origin::File(path.to_owned()) }])
+}
+
+/// A zip file's index is at its end, so one that comes down a pipe goes to a temporary file first.
+fn expand_pipe(path: &Path, origin: Origin) -> Result<Vec<Found>> {
+    if let Origin::Pipe { input, terminal: false, .. } = &origin
+        && let Ok(mut input) = input.lock()
+        && let Some(input) = input.as_mut()
+        && is_zip(input.peek_while(|head| head.len() < 4).cannot("read", path)?)
+    {
+        let mut spool = NamedTempFile::new().cannot("make a temporary copy of", path)?;
+        io::copy(input, &mut spool).cannot("make a temporary copy of", path)?;
+        return expand_zip(path, Some(Arc::new(spool)));
+    }
+    Ok(vec![Found { parts: parts_of(path), shown: 1, origin }])
+}
+
+fn expand_zip(path: &Path, spool: Option<Arc<NamedTempFile>>) -> Result<Vec<Found>> {
+    let archive = spool.as_ref().map_or(path, |spool| spool.path());
+    let file = File::open(archive).cannot("read", path)?;
+    let index = ZipArchive::new(file).cannot("read the damaged or cut-off zip file", path)?;
+    let names = index.file_names().map(|name| name.map(|name| name.into_owned()));
+    let mut members: Vec<String> = names.collect::<Result<_, _>>().cannot("read", path)?;
+    if members.iter().any(|member| member == "[Content_Types].xml" || member == "mimetype") {
+        bail!(
+            "{}: workbooks and documents are not supported; save the sheet as CSV",
+            path.display()
+        );
+    }
+    members.retain(|member| !member.ends_with('/') && is_dataset(Path::new(member)));
+    members.sort();
+    if members.is_empty() {
+        bail!("{}: no puzzles: the zip file has no members to read", path.display());
+    }
+    let found = members.into_iter().map(|member| {
+        let parts =
+            parts_of(path).into_iter().chain(member.split('/').map(str::to_owned)).collect();
+        let origin = Origin::Member { archive: archive.to_owned(), member, spool: spool.clone() };
+        Found { parts, shown: 1, origin }
+    });
+    Ok(found.collect())
+}
+
+fn parts_of(path: &Path) -> Vec<String> {
+    let parts = path.iter().map(|part| part.to_string_lossy().into_owned());
+    parts.filter(|part| part != "/" && part != ".").collect()
+}
+
+/// Lengthens names with folders until they differ, and numbers those that still do not.
+fn name(mut all: Vec<Found>) -> Vec<Source> {
+    let name_of = |found: &Found| found.parts[found.parts.len() - found.shown..].join("/");
+    loop {
+        let names: Vec<String> = all.iter().map(name_of).collect();
+        let clashes = |i: usize, j: usize| names[i] == names[j] && all[i].parts != all[j].parts;
+        let can_grow = |&i: &usize| all[i].shown < all[i].parts.len();
+        let growing = (0..all.len()).filter(|&i| (0..all.len()).any(|j| clashes(i, j)));
+        let growing: Vec<usize> = growing.filter(can_grow).collect();
+        if growing.is_empty() {
+            break;
+        }
+        growing.into_iter().for_each(|i| all[i].shown += 1);
+    }
+    let mut taken = HashSet::new();
+    let sources = all.into_iter().map(|found| {
+        let plain = printable(&name_of(&found));
+        let (mut name, mut copy) = (plain.clone(), 1);
+        while !taken.insert(name.clone()) {
+            copy += 1;
+            name = format!("{plain} ({copy})");
+        }
+        Source { name, origin: found.origin }
+    });
+    sources.collect()
+}

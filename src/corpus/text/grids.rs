@@ -1,0 +1,184 @@
+//! Gathering rows into nine-row grids.
+//!
+//! A row of dashes or of empty fields may be an empty row of a grid, or may lie between grids. The
+//! style of the rows around it usually tells. Where it does not, the rows are kept until the whole
+//! block shows one regular layout.
+
+use super::row::{Row, spelled, wrong_length};
+use crate::corpus::harvest::Harvest;
+use crate::grid::Puzzle;
+
+/// Enough rows to show a layout, with no more kept than that.
+const MOST_ROWS_IN_DOUBT: usize = 2000;
+const WIDEST_GAP: usize = 3;
+
+#[derive(Default)]
+pub struct Grids {
+    /// With their line numbers. A damaged row is `None`.
+    rows: Vec<(u64, Option<Row>)>,
+    /// The last row that had both a given and a blank.
+    style: Option<Row>,
+    /// Bit n is set if a blank line followed row n of this grid.
+    gaps: u16,
+    /// The line and length of a number that could be this grid's damaged first row.
+    count_above: Option<(u64, usize)>,
+    /// An `.sdk` file's `[State]` is a game in progress, not another puzzle.
+    skip_next: bool,
+}
+
+fn is_doubtful((_, row): &(u64, Option<Row>)) -> bool {
+    row.is_some_and(|row| row.doubtful)
+}
+
+impl Grids {
+    pub fn is_idle(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn is_between_grids(&self) -> bool {
+        self.rows.iter().all(is_doubtful)
+    }
+
+    fn in_doubt(&self) -> bool {
+        self.rows.first().is_some_and(is_doubtful)
+    }
+
+    pub fn after_title(&mut self, title: &str) {
+        self.skip_next = title.eq_ignore_ascii_case("[state]");
+    }
+
+    pub fn after_count(&mut self, line: u64, length: usize) {
+        self.count_above = Some((line, length));
+    }
+
+    pub fn row(&mut self, line: u64, row: Row, harvest: &mut Harvest) {
+        let is_like = |a: &Row, b: &Row| a.blank == b.blank && a.width == b.width;
+        let starts_grid = self.is_between_grids();
+        if !row.doubtful {
+            self.style = row.blank.map(|_| row).or(self.style);
+            if starts_grid {
+                let style = self.style;
+                self.rows
+                    .retain(|(_, above)| above.zip(style).is_some_and(|(a, b)| is_like(&a, &b)));
+            }
+        } else if !starts_grid && !self.style.is_some_and(|style| is_like(&style, &row)) {
+            return;
+        }
+        self.push(line, Some(row), harvest);
+    }
+
+    /// It keeps its place, so that `--skip-bad` loses only its own grid.
+    pub fn bad_row(&mut self, line: u64, cause: String, harvest: &mut Harvest) {
+        if self.in_doubt() || self.rows.iter().all(|(_, row)| row.is_some()) {
+            harvest.damaged(line, cause);
+        }
+        self.push(line, None, harvest);
+    }
+
+    fn push(&mut self, line: u64, row: Option<Row>, harvest: &mut Harvest) {
+        self.rows.push((line, row));
+        if self.in_doubt() {
+            if self.rows.len() == MOST_ROWS_IN_DOUBT {
+                self.resolve(false, harvest);
+            }
+        } else if self.rows.len() == 9 {
+            self.emit(0, harvest);
+            self.rows.clear();
+            self.gaps = 0;
+        }
+    }
+
+    /// Blank lines may follow every band or every row. Anywhere else, one ends the grid.
+    pub fn blank_line(&mut self, harvest: &mut Harvest) {
+        let rows = self.rows.len();
+        if rows == 0 || self.in_doubt() {
+            return;
+        }
+        let gap_after = |row: usize| self.gaps >> row & 1 == 1;
+        if rows == 1
+            || rows == 3
+            || gap_after(rows - 1) && gap_after(1)
+            || rows == 6 && gap_after(3)
+        {
+            self.gaps |= 1 << rows;
+        } else {
+            self.interrupt(harvest);
+        }
+    }
+
+    /// Something that is no part of a grid has come.
+    pub fn interrupt(&mut self, harvest: &mut Harvest) {
+        if self.in_doubt() {
+            self.resolve(true, harvest);
+        }
+        if let (Some(&(first, _)), Some(&(last, _))) = (self.rows.first(), self.rows.last())
+            && self.rows.iter().all(|(_, row)| row.is_some())
+        {
+            match (self.count_above, self.rows.len()) {
+                (Some((line, length @ 7..)), 8) if line + 1 == first => {
+                    harvest.damaged(line, wrong_length(length))
+                }
+                (_, rows) => harvest.damaged(
+                    first,
+                    format!(
+                        "a grid ends after {} rows where nine are needed (lines {first} to {last})",
+                        spelled(rows)
+                    ),
+                ),
+            }
+        }
+        self.rows.clear();
+        self.gaps = 0;
+    }
+
+    /// Finds the one way to cut the rows into grids with equal gaps of doubtful rows between them.
+    fn resolve(&mut self, at_end: bool, harvest: &mut Harvest) {
+        let needed = self.rows.iter().rposition(|row| !is_doubtful(row)).map_or(0, |last| last + 1);
+        let leading = self.rows.iter().take_while(|row| is_doubtful(row)).count();
+        let mut layouts: Vec<Vec<usize>> = Vec::new();
+        for (lead, gap) in
+            (0..=leading.min(needed)).flat_map(|lead| (0..=WIDEST_GAP).map(move |gap| (lead, gap)))
+        {
+            let starts: Vec<usize> = (lead..needed).step_by(9 + gap).collect();
+            let gaps_fit =
+                (lead..needed).all(|at| (at - lead) % (9 + gap) < 9 || is_doubtful(&self.rows[at]));
+            let ends_fit = !at_end || starts.last().is_none_or(|last| last + 9 <= self.rows.len());
+            if gaps_fit && ends_fit && leading < lead + 9 && !layouts.contains(&starts) {
+                layouts.push(starts);
+            }
+        }
+        // Many grids that each have an empty row after them are no coincidence.
+        let is_gapped = |starts: &Vec<usize>| starts.len() >= 4 && starts[1] - starts[0] > 9;
+        if layouts.iter().any(is_gapped) {
+            layouts.retain(is_gapped);
+        } else if !at_end {
+            // Until now the grids have been whole, so one starts at the first row.
+            layouts.truncate(1);
+        }
+        let mut used = self.rows.len();
+        match &layouts[..] {
+            _ if needed == 0 => {}
+            [starts] => {
+                let whole =
+                    starts.iter().take_while(|&&start| start + 9 <= self.rows.len()).count();
+                starts[..whole].iter().for_each(|&start| self.emit(start, harvest));
+                used = starts.get(whole).copied().unwrap_or(used);
+            }
+            _ => harvest.damaged(
+                self.rows[0].0,
+                "the rows from here on do not fall into grids of nine in just one way, since an \
+                 empty row could be in a grid or between two; write its blanks as 0",
+            ),
+        }
+        self.rows.drain(..used);
+    }
+
+    fn emit(&mut self, start: usize, harvest: &mut Harvest) {
+        let rows = self.rows[start..start + 9].iter().map(|(_, row)| row.map(|row| row.cells));
+        let cells =
+            rows.collect::<Option<Vec<_>>>().and_then(|rows| rows.as_flattened().try_into().ok());
+        if let (Some(cells), false) = (cells, std::mem::take(&mut self.skip_next)) {
+            harvest.lone_grid(self.rows[start].0, Puzzle(cells));
+        }
+    }
+}

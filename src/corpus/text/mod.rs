@@ -1,0 +1,173 @@
+//! Text, a line at a time. Each line is a row of a table, some puzzles, a row of a grid, or a title.
+
+mod fields;
+mod grids;
+mod header;
+mod lines;
+mod row;
+mod table;
+mod words;
+
+use std::io;
+
+pub use fields::grid_in_field;
+use grids::Grids;
+use lines::{Line, Lines};
+pub use lines::{PlainRun, parse_plain_lines};
+use row::Shape;
+use table::Tables;
+use words::Scan;
+
+use super::decode::BINARY;
+use super::diagnose;
+use super::harvest::Harvest;
+use super::input::{Input, too_long};
+use crate::words::{counted, grouped};
+
+pub struct Text {
+    lines: Lines,
+    parser: Parser,
+    terminal: bool,
+}
+
+struct Parser {
+    tables: Tables,
+    grids: Grids,
+    /// The line of a POJ-style `end`.
+    end: Option<u64>,
+    /// The last number that stood alone on a line.
+    count: Option<Count>,
+}
+
+#[derive(Clone, Copy)]
+struct Count {
+    value: u64,
+    line: u64,
+    puzzles_before: u64,
+}
+
+impl Text {
+    pub fn new(input: Input, column: Option<String>, terminal: bool) -> Self {
+        let parser =
+            Parser { tables: Tables::new(column), grids: Grids::default(), end: None, count: None };
+        Self { lines: Lines::new(input), parser, terminal }
+    }
+
+    pub fn would_wait(&self) -> bool {
+        self.lines.would_wait()
+    }
+
+    pub fn plain_run(&self) -> Option<PlainRun> {
+        self.lines.plain_run().filter(|_| self.parser.is_idle())
+    }
+
+    pub fn skip_plain_lines(&mut self, count: u64) -> io::Result<()> {
+        self.lines.skip_plain(count)
+    }
+
+    pub fn step(&mut self, harvest: &mut Harvest, wanted: usize) -> io::Result<bool> {
+        if self.parser.is_idle() && !harvest.may_alternate() {
+            let room = wanted.saturating_sub(harvest.puzzles.len());
+            if self.lines.take_plain(room, &mut harvest.puzzles)? > 0 {
+                return Ok(true);
+            }
+        }
+        let number = self.lines.number + 1;
+        match self.lines.next()? {
+            Line::Whole(bytes) if bytes.contains(&0) => {
+                harvest.damaged(number, format!("this line is {BINARY}"))
+            }
+            Line::Whole(bytes) => {
+                self.parser.line(number, &String::from_utf8_lossy(bytes), harvest)
+            }
+            Line::TooLong => harvest.unreadable(number, too_long("the line")),
+            Line::End => {
+                self.parser.finish(harvest);
+                return Ok(false);
+            }
+        }
+        // At a terminal, `end` is the only sign that no more will come.
+        Ok(!(self.terminal && self.parser.end.is_some()))
+    }
+}
+
+impl Parser {
+    /// Whether a plain line would be a puzzle, and nothing more.
+    fn is_idle(&self) -> bool {
+        self.tables.is_idle() && self.grids.is_idle() && self.end.is_none()
+    }
+
+    fn line(&mut self, number: u64, line: &str, harvest: &mut Harvest) {
+        // Files that were joined together have byte-order marks inside.
+        let line = line.trim_start_matches('\u{feff}');
+        let text = line.trim();
+        if text.eq_ignore_ascii_case("end") {
+            self.grids.interrupt(harvest);
+            self.end = Some(number);
+        } else if let Some(end) = self.end {
+            if !Scan::of(text).is_empty() || matches!(Shape::of(line), Shape::Row(_)) {
+                let cause = format!(
+                    "a puzzle comes after the `end` on line {end}; remove one or the other"
+                );
+                harvest.damaged(number, cause);
+            }
+        } else if self.tables.line(number, line, harvest) {
+            self.grids.interrupt(harvest);
+        } else if let Some(comment) = text.strip_prefix('#').or(text.strip_prefix("//")) {
+            if comment.len() == 80 && diagnose::is_suspect(comment) {
+                harvest.damaged(number, diagnose::stray_character('#', 1));
+            }
+        } else {
+            self.content(number, line, harvest);
+        }
+    }
+
+    fn content(&mut self, number: u64, line: &str, harvest: &mut Harvest) {
+        let scan = Scan::of(line);
+        let shape = if scan.has_grids() { Shape::Text } else { Shape::of(line) };
+        match shape {
+            Shape::Blank => return self.grids.blank_line(harvest),
+            Shape::Ruler => return,
+            Shape::Row(row) => return self.grids.row(number, row, harvest),
+            Shape::BadRow(cause) => return self.grids.bad_row(number, cause, harvest),
+            Shape::Few { cells, .. } if !self.grids.is_between_grids() => {
+                return self.grids.bad_row(number, row::wrong_length(cells), harvest);
+            }
+            _ => self.grids.interrupt(harvest),
+        }
+        match shape {
+            Shape::Whole(grids) => harvest.grids_side_by_side(number, &grids),
+            _ if !scan.is_empty() => scan.harvest(number, self.tables.wanted(), harvest),
+            Shape::Damaged(cause) | Shape::Few { damage: Some(cause), .. } => {
+                harvest.damaged(number, cause)
+            }
+            Shape::Few { count: Some(value), .. } => {
+                self.count = Some(Count { value, line: number, puzzles_before: harvest.total() });
+                self.grids.after_count(number, line.trim().len());
+                return harvest.title(number);
+            }
+            _ => {
+                self.grids.after_title(line.trim());
+                self.tables.after_title(line);
+                return harvest.title(number);
+            }
+        }
+        self.tables.forget_title();
+    }
+
+    fn finish(&mut self, harvest: &mut Harvest) {
+        self.tables.finish(harvest);
+        self.grids.interrupt(harvest);
+        let Some(Count { value, line, puzzles_before }) = self.count else { return };
+        let total = harvest.total();
+        if puzzles_before == 0 && line == 1 && value != total {
+            let (stated, read) = (grouped(value), counted(total, "puzzle"));
+            harvest
+                .notes
+                .push(format!("line 1 looks like a count of {stated}, but the file has {read}"));
+        } else if puzzles_before == total && total > 0 && value != total {
+            // No puzzle follows it, so it is more likely the start of one that was cut off.
+            harvest.damaged(line, diagnose::wrong_count(value.to_string().len(), 9));
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Tables. A title becomes a header when the record after it fits; its rows are then read by column.
+
+use super::Scan;
+use super::fields::{DELIMITERS, Splitter};
+use super::header::{Layout, names_cells};
+use crate::corpus::columns;
+use crate::corpus::harvest::Harvest;
+
+/// A record is split again with each line that might close it, so it must stay short.
+const LONGEST_QUOTED_RECORD: usize = 64 << 10;
+
+pub struct Tables {
+    wanted: Option<String>,
+    table: Option<Table>,
+    /// The first line and the text so far of a record whose quote is still open.
+    unfinished: Option<(u64, String)>,
+}
+
+struct Table {
+    splitter: Splitter,
+    names: Vec<String>,
+    /// Whether some name is one that a puzzle's column has.
+    is_likely: bool,
+    /// `None` until a row has shown that `names` is a header.
+    layout: Option<Layout>,
+}
+
+impl Tables {
+    pub fn new(wanted: Option<String>) -> Self {
+        Self { wanted, table: None, unfinished: None }
+    }
+
+    pub fn wanted(&self) -> Option<&str> {
+        self.wanted.as_deref()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.table.is_none()
+    }
+
+    /// Keeps a title in mind as a header, unless a likelier one came before it.
+    pub fn after_title(&mut self, line: &str) {
+        let Some(table) = self.as_header(line) else { return };
+        if table.is_likely || !self.table.as_ref().is_some_and(|known| known.is_likely) {
+            self.table = Some(table);
+        }
+    }
+
+    pub fn forget_title(&mut self) {
+        self.table.take_if(|table| table.layout.is_none());
+    }
+
+    fn as_header(&self, line: &str) -> Option<Table> {
+        let tables = DELIMITERS
+            .into_iter()
+            .filter(|&delimiter| line.contains(delimiter))
+            .filter_map(|delimiter| {
+                let mut splitter = Splitter::new(delimiter);
+                let names = splitter.split(line).filter(|names| names.len() > 1)?;
+                let is_known = |name: &String| {
+                    columns::puzzle_rank(name) == columns::CERTAIN
+                        || self.wanted().is_some_and(|wanted| columns::is_named(name, wanted))
+                };
+                let is_likely = names.iter().any(is_known) || names_cells(&names);
+                Some(Table { splitter, names, is_likely, layout: None })
+            });
+        tables.max_by_key(|table| (table.is_likely, table.names.len()))
+    }
+
+    /// Takes the line if it belongs to a table.
+    pub fn line(&mut self, number: u64, line: &str, harvest: &mut Harvest) -> bool {
+        if let Some((first, mut record)) = self.unfinished.take() {
+            record.push('\n');
+            record.push_str(line);
+            if record.len() > LONGEST_QUOTED_RECORD {
+                harvest.unreadable(first, "a quote is not closed within the limit of 64 KiB");
+            } else if !line.contains('"') {
+                self.unfinished = Some((first, record));
+            } else if !self.record(first, &record, harvest) && Scan::of(&record).has_grids() {
+                harvest.damaged(first, "a quote is not closed, and takes in the lines after it");
+            }
+            return true;
+        }
+        if line.len() > 160 && self.table.as_ref().is_none_or(|table| table.layout.is_none()) {
+            // Numbers from 0 to 80 are a header, though they look like cells.
+            let is_cell_header =
+                |table: &Table| names_cells(&table.names) && !Scan::of(line).has_grids();
+            let has_many_fields = DELIMITERS.iter().any(|&d| line.matches(d).nth(79).is_some());
+            if let Some(table) =
+                has_many_fields.then(|| self.as_header(line)).flatten().filter(is_cell_header)
+            {
+                self.table = Some(table);
+                harvest.title(number);
+                return true;
+            }
+        }
+        let text = line.trim_start();
+        let is_comment = text.starts_with("# ") || text.starts_with("//");
+        !text.is_empty() && !is_comment && self.record(number, line, harvest)
+    }
+
+    fn record(&mut self, number: u64, record: &str, harvest: &mut Harvest) -> bool {
+        let Some(table) = &mut self.table else { return false };
+        let Some(row) = table.splitter.split(record) else {
+            let is_table = table.is_likely || table.layout.is_some();
+            self.unfinished = is_table.then(|| (number, record.to_owned()));
+            return is_table;
+        };
+        if row.iter().all(String::is_empty) {
+            return table.is_likely || table.layout.is_some();
+        }
+        if table.layout.is_none() && !record.starts_with('#') {
+            match Layout::of(&table.names, &row, self.wanted.as_deref()) {
+                Ok(layout) => table.layout = layout,
+                Err(cause) => {
+                    harvest.unreadable(number, cause);
+                    return true;
+                }
+            }
+            // The header was counted as a title until now.
+            harvest.titles -= u64::from(table.layout.is_some());
+        }
+        let Some(layout) = &table.layout else { return false };
+        match layout.read(&row) {
+            // A commented-out row has its mark on the first of several fields.
+            _ if record.starts_with('#') && Scan::of(&row[0]).has_grids() => {}
+            Ok((puzzle, claim)) => harvest.puzzle(puzzle, claim),
+            Err(_) if row == table.names => {}
+            Err(_) if record.starts_with('#') && !crate::corpus::diagnose::is_suspect(&row[0]) => {}
+            Err(cause) => {
+                let is_title = layout.is_title(&row);
+                let is_other_shape = !layout.is_named && row.len() != layout.width;
+                let is_header = || {
+                    Scan::of(record).is_empty()
+                        && self.as_header(record).is_some_and(|t| t.is_likely)
+                };
+                if is_title {
+                    harvest.title(number);
+                } else if is_other_shape || is_header() {
+                    self.table = None;
+                    return false;
+                } else {
+                    harvest.damaged(number, cause);
+                }
+            }
+        }
+        true
+    }
+
+    pub fn finish(&mut self, harvest: &mut Harvest) {
+        if let Some((first, _)) = self.unfinished.take() {
+            harvest.damaged(first, "a quote is not closed, and takes in the rest of the file");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Puzzles as words of a line, among ids, ratings and comments.
+
+use crate::corpus::diagnose;
+use crate::corpus::harvest::{Claim, Harvest, StatedCount};
+use crate::grid::{CELLS, Puzzle};
+
+/// The words of a line that are grids, and the first that is a damaged one.
+pub struct Scan<'a> {
+    line: &'a str,
+    grids: Vec<Puzzle>,
+    after_first_grid: &'a str,
+    /// With its offset in the line.
+    suspect: Option<(usize, &'a str)>,
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;:|\"'`=()[]{}<>#/“”".contains(character)
+}
+
+impl<'a> Scan<'a> {
+    pub fn of(line: &'a str) -> Self {
+        let mut scan = Self { line, grids: Vec::new(), after_first_grid: "", suspect: None };
+        for word in line.split(is_separator).filter(|word| !word.is_empty()) {
+            let offset = word.as_ptr().addr() - line.as_ptr().addr();
+            // A line of dashes or stars is a ruler, even if it has 81 of them.
+            let is_ruler = || word.bytes().all(|byte| b"-*_".contains(&byte));
+            match (word.len() == CELLS).then(|| word.parse()) {
+                Some(Ok(grid)) if !is_ruler() => {
+                    if scan.grids.is_empty() {
+                        scan.after_first_grid = &line[offset + CELLS..];
+                    }
+                    scan.grids.push(grid);
+                }
+                _ if scan.suspect.is_none() && diagnose::is_suspect(word) => {
+                    scan.suspect = Some((offset, word));
+                }
+                _ => {}
+            }
+        }
+        scan
+    }
+
+    pub fn has_grids(&self) -> bool {
+        !self.grids.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.grids.is_empty() && self.suspect.is_none()
+    }
+
+    pub fn harvest(&self, number: u64, column: Option<&str>, harvest: &mut Harvest) {
+        if let Some((offset, word)) = self.suspect {
+            return harvest
+                .damaged(number, diagnose::cause(word, self.line[..offset].chars().count()));
+        }
+        match (&self.grids[..], self.stated_count(), column) {
+            (&[puzzle], count @ Some(_), _) => {
+                harvest.puzzle(puzzle, Claim { answer: None, count })
+            }
+            (&[puzzle, answer], count @ Some(_), _) if answer.is_full() => {
+                harvest.puzzle(puzzle, Claim { count, ..Claim::answer(answer) });
+            }
+            (grids, _, Some(column)) if grids.iter().filter(|grid| !grid.is_full()).count() > 1 => {
+                harvest.unreadable(number, format!("there is no header with a column `{column}`"));
+            }
+            (grids, ..) => harvest.grids_side_by_side(number, grids),
+        }
+    }
+
+    /// The count in `PUZZLE:COUNT` or `PUZZLE:COUNT:SOLUTION`.
+    fn stated_count(&self) -> Option<StatedCount> {
+        let rest = self.after_first_grid.trim_end().strip_prefix(':')?;
+        let (count, answer) = rest.split_once(':').unwrap_or((rest, ""));
+        if !matches!(answer.len(), 0 | CELLS) {
+            return None;
+        }
+        match count.strip_suffix('+') {
+            Some(least) => least.parse().ok().map(StatedCount::AtLeast),
+            None => count.parse().ok().map(StatedCount::Exactly),
+        }
+    }
+}

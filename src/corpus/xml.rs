@@ -1,0 +1,106 @@
+//! OpenSudoku XML: the `data` attribute of each `game`.
+
+use std::io::{self, BufRead, Read};
+
+use quick_xml::events::{BytesStart, Event};
+
+use super::harvest::{Claim, Harvest};
+use super::input::{Input, LONGEST_LINE, refusal, too_long};
+use super::{diagnose, json::DEEPEST_NESTING};
+use crate::grid::Puzzle;
+
+pub struct Xml {
+    reader: quick_xml::Reader<Metered>,
+    event: Vec<u8>,
+    depth: usize,
+}
+
+impl Xml {
+    pub fn new(input: Input) -> Self {
+        let reader = quick_xml::Reader::from_reader(Metered { input, line: 1, in_event: 0 });
+        Self { reader, event: Vec::new(), depth: 0 }
+    }
+
+    pub fn step(&mut self, harvest: &mut Harvest) -> io::Result<bool> {
+        self.event.clear();
+        self.reader.get_mut().in_event = 0;
+        let line = self.reader.get_ref().line;
+        let cause = match self.reader.read_event_into(&mut self.event) {
+            Ok(Event::Eof) if self.depth == 0 => return Ok(false),
+            Ok(Event::Eof) => "the XML ends early".to_owned(),
+            Ok(Event::Start(tag) | Event::Empty(tag))
+                if self.depth == 0 && !is(&tag, "opensudoku") =>
+            {
+                "of XML, HTML and workbooks in XML, only OpenSudoku files are supported".to_owned()
+            }
+            Ok(Event::Start(tag))
+                if self.depth == DEEPEST_NESTING || tag.name().as_ref().len() > 1000 =>
+            {
+                format!(
+                    "XML is past the limits of {DEEPEST_NESTING} levels and 1,000 bytes to a name"
+                )
+            }
+            Ok(event) => {
+                match &event {
+                    Event::Start(_) => self.depth += 1,
+                    Event::End(_) => self.depth = self.depth.saturating_sub(1),
+                    _ => {}
+                }
+                if let Event::Start(tag) | Event::Empty(tag) = &event
+                    && is(tag, "game")
+                {
+                    match game(tag) {
+                        Ok(puzzle) => harvest.puzzle(puzzle, Claim::default()),
+                        Err(cause) => harvest.damaged(line, cause),
+                    }
+                }
+                return Ok(true);
+            }
+            Err(quick_xml::Error::Io(cause)) => cause.to_string(),
+            Err(cause) => format!("the XML is damaged: {cause}"),
+        };
+        harvest.unreadable(line, cause);
+        Ok(false)
+    }
+}
+
+fn is(tag: &BytesStart, name: &str) -> bool {
+    tag.local_name().as_ref().eq_ignore_ascii_case(name)
+}
+
+fn game(tag: &BytesStart) -> Result<Puzzle, String> {
+    let data =
+        tag.try_get_attribute("data").map_err(|cause| format!("the XML is damaged: {cause}"))?;
+    let data = data.ok_or("a game has no `data` attribute")?.value;
+    data.trim().parse().map_err(|_| diagnose::cause(data.trim(), 0))
+}
+
+/// Counts lines, and keeps the parser from buffering without end.
+struct Metered {
+    input: Input,
+    line: u64,
+    in_event: usize,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.fill_buf()?.read(buffer)?;
+        self.consume(length);
+        Ok(length)
+    }
+}
+
+impl BufRead for Metered {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.in_event > LONGEST_LINE {
+            return Err(refusal(too_long("a tag or text")));
+        }
+        self.input.fill_buf()
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.line += memchr::memchr_iter(b'\n', &self.input.buffered()[..length]).count() as u64;
+        self.in_event += length;
+        self.input.consume(length);
+    }
+}

@@ -1,0 +1,220 @@
+//! What to run.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Monitor, Session};
+use crate::corpus::{self, Builtin, Origin, ReadOptions, Source};
+use crate::error::{Result, bail};
+use crate::record::{
+    Ablation, Dataset, Environment, FORMAT_VERSION, Place, Results, Run, Settings, StoredPlan,
+    paths,
+};
+use crate::solver::{Limits, Solver, Stop};
+use crate::variant::{self, Kind, Variant};
+
+/// Datasets and variants to measure, as `dokubench run` does.
+///
+/// ```
+/// let run = dokubench::Plan::new()
+///     .dataset("builtin:poj3074")?
+///     .variant("mrv+singles")?
+///     .variant("lanes")?
+///     .run()?;
+/// for summary in run.summaries() {
+///     println!("{} took {:?}", summary.variant(), summary.time());
+///     assert_eq!((summary.puzzles(), summary.faults()), (2, 0));
+/// }
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Plan {
+    pub(crate) sources: Vec<Source>,
+    pub(crate) variants: Vec<Variant>,
+    pub(crate) settings: Settings,
+    /// The last variant, unless set.
+    pub(crate) reference: Option<usize>,
+    pub(crate) ablation: Option<Ablation>,
+    pub(crate) threads: usize,
+    pub(crate) stop: Stop,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Plan {
+    /// An empty plan with the command's defaults: two solutions, 100,000 nodes, all cores.
+    pub fn new() -> Self {
+        Self {
+            sources: Vec::new(),
+            variants: Vec::new(),
+            settings: Settings::default(),
+            reference: None,
+            ablation: None,
+            threads: Environment::cores(),
+            stop: Stop::default(),
+        }
+    }
+
+    /// Adds a file, a folder or a `builtin:` dataset, with or without a `LABEL=` before it.
+    pub fn dataset(mut self, dataset: impl AsRef<OsStr>) -> Result<Self> {
+        for source in corpus::resolve(&[dataset], &self.stop)? {
+            if self.sources.iter().any(|known| known.name == source.name) {
+                bail!("two datasets are named {}; give one a label, as LABEL=DATASET", source.name);
+            }
+            self.sources.push(source);
+        }
+        Ok(self)
+    }
+
+    /// Adds a built-in variant, with or without a `LABEL=` before it.
+    pub fn variant(mut self, variant: &str) -> Result<Self> {
+        Variant::built_in(variant)?.add_to(&mut self.variants)?;
+        Ok(self)
+    }
+
+    /// Adds a solver of your own. `make` is called once on each thread. A built-in search referees
+    /// every answer.
+    pub fn solver<S: Solver + 'static>(
+        mut self,
+        name: &str,
+        make: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let kind = Kind::Custom(Arc::new(move || Box::new(make())));
+        Variant { name: crate::words::printable(name), kind }.add_to(&mut self.variants)?;
+        Ok(self)
+    }
+
+    /// Sets the solution limit and the node cap.
+    #[must_use]
+    pub fn limits(mut self, limits: &Limits) -> Self {
+        self.settings.max_solutions = limits.max_solutions();
+        self.settings.max_nodes = limits.max_nodes().unwrap_or(0);
+        self
+    }
+
+    /// Sets the number of threads. Zero counts as one.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    /// Measures every variant on every dataset, and writes nothing. A wrong answer is not an
+    /// error: see [`Summary::faults`](crate::Summary::faults).
+    pub fn run(&self) -> Result<Run> {
+        self.run_in_memory(Path::new("."), &())
+    }
+
+    /// As `run`, with paths that are relative to `base`.
+    pub(crate) fn run_in_memory(&self, base: &Path, monitor: &dyn Monitor) -> Result<Run> {
+        let mut run = self.new_run(base)?;
+        let mut session = Session::new(self, monitor);
+        session.prepare(&mut run)?;
+        session.execute(&mut run, None)?;
+        Ok(run)
+    }
+
+    /// The record of this plan before anything is done, for a `run.json` in `folder`.
+    pub(crate) fn new_run(&self, folder: &Path) -> Result<Run> {
+        if self.sources.is_empty() || self.variants.is_empty() {
+            bail!("a plan needs at least one dataset and one variant");
+        }
+        let plan = StoredPlan {
+            settings: self.settings.clone(),
+            variants: self
+                .variants
+                .iter()
+                .map(|variant| variant.to_stored(folder))
+                .collect::<Result<_>>()?,
+            pairs: variant::pairs(
+                &self.variants,
+                self.reference.unwrap_or(self.variants.len() - 1),
+            ),
+            ablation: self.ablation.clone(),
+        };
+        let dataset = |source: &Source| {
+            Ok(Dataset {
+                name: source.name.clone(),
+                place: place_of(source, folder)?,
+                contents: Default::default(),
+                read_all: false,
+                rejected: 0,
+                results: Results::empty(plan.variants.len(), plan.pairs.len()),
+            })
+        };
+        Ok(Run {
+            format_version: FORMAT_VERSION,
+            complete: false,
+            command: String::new(),
+            started: jiff::Timestamp::now().as_second().unsigned_abs(),
+            wall_ns: 0,
+            environments: vec![Environment::here(self.threads)],
+            datasets: self.sources.iter().map(dataset).collect::<Result<_>>()?,
+            puzzles_csv_bytes: 0,
+            plan,
+        })
+    }
+
+    /// The plan of a run stored in `folder`, less any variant that this build does not have.
+    pub(crate) fn of_run(run: &Run, folder: &Path) -> Result<Self> {
+        let stored = &run.plan;
+        let variants =
+            stored.variants.iter().filter_map(|variant| Variant::from_stored(variant, folder).ok());
+        let variants: Vec<Variant> = variants.collect();
+        let is_whole = variants.len() == stored.variants.len();
+        let reference =
+            stored.pairs.iter().find(|pair| pair.change == crate::record::Pair::REFERENCE);
+        Ok(Self {
+            sources: run
+                .datasets
+                .iter()
+                .map(|dataset| source_of(dataset, folder))
+                .collect::<Result<_>>()?,
+            variants,
+            settings: stored.settings.clone(),
+            reference: reference.filter(|_| is_whole).map(|pair| pair.to),
+            ablation: stored.ablation.clone().filter(|_| is_whole),
+            ..Self::new()
+        })
+    }
+}
+
+pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
+    ReadOptions {
+        column: settings.column.clone(),
+        skip_bad: settings.skip_bad,
+        take: settings.selection.take,
+        stop: stop.clone(),
+        ..ReadOptions::default()
+    }
+}
+
+fn place_of(source: &Source, folder: &Path) -> Result<Place> {
+    Ok(match &source.origin {
+        Origin::Builtin(builtin) => Place::Builtin { name: builtin.name.to_owned() },
+        Origin::File(path) => Place::File { path: paths::relative(path, folder)? },
+        Origin::Member { archive, member, spool: None } => {
+            Place::Zip { path: paths::relative(archive, folder)?, member: member.clone() }
+        }
+        Origin::Member { .. } | Origin::Pipe { .. } => Place::Pipe,
+    })
+}
+
+fn source_of(dataset: &Dataset, folder: &Path) -> Result<Source> {
+    let origin = match &dataset.place {
+        Place::Builtin { name } => Origin::Builtin(Builtin::named(name)?),
+        Place::File { path } => Origin::File(folder.join(path)),
+        Place::Zip { path, member } => {
+            Origin::Member { archive: folder.join(path), member: member.clone(), spool: None }
+        }
+        Place::Pipe => bail!(
+            "the dataset {} came from a pipe, which cannot be read again; use a file",
+            dataset.name
+        ),
+    };
+    Ok(Source { name: dataset.name.clone(), origin })
+}

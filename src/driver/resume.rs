@@ -1,0 +1,42 @@
+//! Whether a stored run and today's plan and datasets are still the same thing.
+
+use super::{Plan, read_options};
+use crate::corpus::{ReadOptions, Reader};
+use crate::error::{Result, bail};
+use crate::record::{Place, Run};
+use crate::words::counted;
+
+/// `fresh` is the record of today's plan before anything is done.
+pub fn check_resumable(plan: &Plan, fresh: &Run, stored: &Run) -> Result<()> {
+    if stored.datasets.iter().any(|dataset| dataset.place == Place::Pipe) {
+        bail!("cannot resume a run that read a pipe; save the puzzles to a file");
+    }
+    if let Some(difference) =
+        stored.plan.difference(&fresh.plan).or_else(|| stored.dataset_difference(fresh))
+    {
+        bail!("cannot resume: this is another plan than the stored one: {difference}");
+    }
+    check_unchanged(plan, stored)
+}
+
+/// Reads each dataset as far as the stored run had, and compares the digests.
+pub fn check_unchanged(plan: &Plan, stored: &Run) -> Result<()> {
+    let options = read_options(&plan.settings, &plan.stop);
+    for (source, dataset) in plan.sources.iter().zip(&stored.datasets) {
+        let then = dataset.contents;
+        let take = if dataset.read_all { options.take } else { Some(then.puzzles) };
+        let now = Reader::survey(source, &ReadOptions { take, ..options.clone() })?;
+        if now != then {
+            bail!(
+                "the dataset {} ({}) has changed: it had {} with digest {:016x}, and has {} with digest {:016x}",
+                dataset.name,
+                source.location(),
+                counted(then.puzzles, "puzzle"),
+                then.digest,
+                now.puzzles,
+                now.digest
+            );
+        }
+    }
+    Ok(())
+}

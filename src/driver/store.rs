@@ -1,0 +1,83 @@
+//! A run in a folder: starting or resuming it, and leaving its reports.
+
+use std::path::Path;
+
+use super::resume::check_resumable;
+use super::{Monitor, Plan, Session};
+use crate::corpus::Origin;
+use crate::error::{Result, bail};
+use crate::record::{Folder, Opening, RUN_JSON, Run};
+use crate::report;
+
+impl Plan {
+    /// As [`run`](Self::run), but it also writes a run folder, with `run.json` and every report.
+    /// The folder must be new or empty.
+    pub fn run_into(&self, folder: impl AsRef<Path>) -> Result<Run> {
+        let folder = Folder::open(folder.as_ref(), Opening::Empty)?;
+        self.run_in_folder(&folder, false, String::new(), &())
+    }
+
+    /// The run comes back incomplete if it was stopped. After an error, its progress is saved.
+    pub(crate) fn run_in_folder(
+        &self,
+        folder: &Folder,
+        resume: bool,
+        command: String,
+        monitor: &dyn Monitor,
+    ) -> Result<Run> {
+        let mut run = Run { command, ..self.new_run(folder.path())? };
+        let resuming = resume && folder.file(RUN_JSON).exists();
+        if resuming {
+            let stored = Run::load(folder.path())?;
+            check_resumable(self, &run, &stored)?;
+            if stored.complete {
+                monitor.note("the run is already complete: there is nothing to resume");
+                return Ok(stored);
+            }
+            run = carried_on(stored, run);
+        }
+        let mut session = Session::new(self, monitor);
+        session.prepare(&mut run)?;
+        if !resuming {
+            self.clear(folder)?;
+        }
+        session.execute(&mut run, Some(folder))?;
+        store(folder, &run)?;
+        Ok(run)
+    }
+
+    fn clear(&self, folder: &Folder) -> Result<()> {
+        let old = folder.own_files();
+        for source in &self.sources {
+            if let Origin::File(path) = &source.origin
+                && old.iter().any(|file| file.canonicalize().ok() == path.canonicalize().ok())
+            {
+                bail!("--force would replace the dataset {}; choose another --out", path.display());
+            }
+        }
+        Folder::remove(&old)
+    }
+}
+
+/// The stored results, with today's paths and machine.
+fn carried_on(mut stored: Run, fresh: Run) -> Run {
+    fresh.environments.iter().for_each(|environment| stored.add_environment(environment));
+    for (dataset, today) in stored.datasets.iter_mut().zip(fresh.datasets) {
+        dataset.place = today.place;
+    }
+    Run { plan: fresh.plan, ..stored }
+}
+
+/// Writes the reports and then the run, so that a run that is complete on disk has them all.
+pub fn store(folder: &Folder, run: &Run) -> Result<()> {
+    write_reports(folder, &report::files(run))?;
+    folder.save(RUN_JSON, run)
+}
+
+/// Writes these reports, and removes any others that an earlier run left.
+pub fn write_reports(folder: &Folder, files: &[report::File]) -> Result<()> {
+    let mut stale = folder.reports();
+    stale.retain(|old| !files.iter().any(|(name, _)| old.ends_with(name)));
+    files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
+    Folder::remove(&stale)
+}

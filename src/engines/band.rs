@@ -1,0 +1,130 @@
+//! One puzzle at a time, held in nine vector registers.
+//!
+//! A sweep prunes all three bands and all three stacks at once, with no branch that depends on the
+//! puzzle, so a node costs one or two mispredictions where a scalar solver has dozens.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::choose::{self, PATIENCE};
+use super::prune::{self, CANDIDATES};
+use crate::grid::{CELLS, Puzzle};
+use crate::search::{Branching, Rule, RuleSet, Search};
+use crate::simd::{
+    Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, any_box, each_triad, fold, line_sums,
+    rest_of_lines, unroll,
+};
+use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
+
+pub struct Band {
+    level: Level,
+    /// The states still to visit, the next one last.
+    pending: Vec<Stored>,
+    /// Takes over when patience runs out.
+    stronger: Search,
+}
+
+impl Band {
+    pub fn new(level: Level) -> Self {
+        let rules = RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff]);
+        let stronger = Search::new(Branching::Exact, rules);
+        Self { level, pending: Vec::with_capacity(CELLS + 1), stronger }
+    }
+
+    /// Finishes a search that has these states still to visit, the next one last.
+    pub fn finish(&mut self, pending: impl Iterator<Item = Stored>, tracker: &mut Tracker) {
+        self.pending.clear();
+        self.pending.extend(pending);
+        // The tracker knows why a search halted.
+        let _ = dispatch!(self.level, simd => self.search(simd, tracker));
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&mut self, simd: S, tracker: &mut Tracker) -> Result<(), Halt> {
+        while let Some(state) = self.pending.pop() {
+            let mut board = state.load(simd);
+            loop {
+                if tracker.nodes_since_solution() >= PATIENCE {
+                    self.pending.push(board.store());
+                    return self.hand_over(tracker);
+                }
+                tracker.visit()?;
+                if !propagate(&mut board) {
+                    break;
+                }
+                let Some(cell) = branching_cell(&board) else {
+                    tracker.record_solution(&board)?;
+                    break;
+                };
+                tracker.guesses += 1;
+                self.pending.push(split(&mut board, cell).store());
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn hand_over(&mut self, tracker: &mut Tracker) -> Result<(), Halt> {
+        self.pending.iter().rev().try_for_each(|state| self.stronger.take_over(state, tracker))
+    }
+}
+
+impl Solver for Band {
+    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
+        let root = Stored::from_cells(|cell| CANDIDATES[usize::from(puzzle.0[cell] & 15)]);
+        let mut tracker = Tracker::new(limits);
+        self.finish(std::iter::once(root), &mut tracker);
+        tracker.outcome()
+    }
+}
+
+/// Sweeps until nothing changes. False if the state has no solution.
+#[inline(always)]
+fn propagate<S: Simd>(board: &mut Board<S>) -> bool {
+    loop {
+        let before = *board;
+        let held = Triads::union(&board.0);
+        let required = prune::required(&board.0, &held, &rest_of_lines(&held));
+        let (by_box, by_line) = (prune::barred(&required), rest_of_lines(&required));
+        prune::settle(&mut board.0, &required);
+        prune::exclude(&mut board.0, &each_triad!(|by_box, by_line| by_box | by_line));
+        if board.has_cell_without(u16::MAX) {
+            return false;
+        }
+        if !board.differs_from(&before) {
+            return !any_box(prune::overfull(&required));
+        }
+    }
+}
+
+/// `None` if the board is solved.
+#[inline(always)]
+fn branching_cell<S: Simd>(board: &Board<S>) -> Option<usize> {
+    let weights = unroll!([k in 9] => choose::weight(board.0[k].count_ones()));
+    let triads = Triads::sum(&weights);
+    let (in_box, in_line) = (fold!(+, 3 of triads.rows), line_sums(&triads));
+    let numbers = CELL_NUMBERS.load(board.simd());
+    let keys = unroll!([k in 9] => {
+        let around = in_box + in_line.rows[k / 3] + in_line.columns[k % 3];
+        choose::key(weights[k], around, numbers.0[k])
+    });
+    match !(!fold!(max, 9 of keys)).reduce_min() {
+        0 if in_box.simd_eq(0).all_true() => None,
+        0 => {
+            let cells = board.store();
+            Some(choose::narrowest_cell(|cell| cells.get(cell)))
+        }
+        key => Some(choose::cell_of(key)),
+    }
+}
+
+/// Gives the cell its lowest digit, and returns the board on which it has the others.
+#[inline(always)]
+fn split<S: Simd>(board: &mut Board<S>, cell: usize) -> Board<S> {
+    let numbers = CELL_NUMBERS.load(board.simd());
+    let cell = BoxLanes::splat(board.simd(), cell as u16);
+    Board(unroll!([k in 9] => {
+        let (digits, chosen) = (board.0[k], numbers.0[k].simd_eq(cell));
+        board.0[k] = chosen.select(digits.lowest(), digits);
+        chosen.select(digits.without_lowest(), digits)
+    }))
+}

@@ -1,0 +1,63 @@
+//! Solvers with designs of their own.
+//!
+//! `lanes` and `band` walk the same tree: both prune with `prune` until nothing changes, and branch
+//! as `choose` says. They differ in what a vector lane holds: a puzzle, or a box of one puzzle.
+
+mod band;
+mod choose;
+mod dlx;
+mod lanes;
+mod prune;
+
+pub use band::Band;
+pub use dlx::Dlx;
+pub use lanes::Lanes;
+
+use crate::solver::{Solver, Timing};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    Dlx,
+    Lanes,
+    Band,
+}
+
+impl Engine {
+    pub const ALL: [Self; 3] = [Self::Dlx, Self::Lanes, Self::Band];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dlx => "dlx",
+            Self::Lanes => "lanes",
+            Self::Band => "band",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Dlx => "Knuth's dancing links, on the tree of exact",
+            Self::Lanes => "one puzzle in each SIMD lane, for throughput",
+            Self::Band => "one puzzle at a time across the SIMD lanes, for latency",
+        }
+    }
+
+    /// Raise this whenever a change moves the engine's node or guess counts.
+    pub fn revision(self) -> u32 {
+        match self {
+            Self::Dlx => 1,
+            Self::Lanes | Self::Band => 1,
+        }
+    }
+
+    pub fn timing(self) -> Timing {
+        if self == Self::Lanes { Timing::Shared } else { Timing::Each }
+    }
+
+    pub fn solver(self) -> Box<dyn Solver> {
+        match self {
+            Self::Dlx => Box::new(Dlx::new()),
+            Self::Lanes => Box::new(Lanes::new(crate::simd::level())),
+            Self::Band => Box::new(Band::new(crate::simd::level())),
+        }
+    }
+}

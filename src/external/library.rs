@@ -1,0 +1,82 @@
+//! Calls a C function with tdoku's signature. This runs only inside a worker process, since the
+//! function may keep global state, crash or hang. It is the crate's only unsafe code.
+#![allow(unsafe_code)]
+
+use std::error::Error;
+use std::ffi::c_char;
+use std::path::Path;
+use std::time::Instant;
+
+use crate::grid::{CELLS, Puzzle, Solution, cell_value};
+use crate::solver::{Limits, Outcome, Solver, solve_as_batch};
+
+type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
+
+pub struct Library {
+    function: Function,
+    _loaded: libloading::Library,
+}
+
+/// Room for the zero after the 81st cell, and for a solver that reads or writes whole vectors.
+const BUFFER: usize = 128;
+/// Left in the count of guesses by a solver that has none.
+const UNTOUCHED: usize = usize::MAX;
+
+impl Library {
+    pub fn load(path: &Path, symbol: &str) -> Result<Self, String> {
+        let explain = |cause: libloading::Error| {
+            cause.source().map_or_else(|| cause.to_string(), ToString::to_string)
+        };
+        // A bare name would be looked for among the system's libraries only.
+        let path = if path.is_file() { Path::new(".").join(path) } else { path.to_owned() };
+        // SAFETY: the user vouches for the library and its signature. If they are wrong, only this
+        // worker process suffers. The function is not used after the library is dropped.
+        unsafe {
+            let loaded = libloading::Library::new(&path).map_err(explain)?;
+            let function = *loaded.get::<Function>(symbol.as_bytes()).map_err(explain)?;
+            Ok(Self { function, _loaded: loaded })
+        }
+    }
+
+    fn call(&self, puzzle: &Puzzle, limit: u64) -> Outcome {
+        let (mut text, mut answer, mut guesses) = ([0u8; BUFFER], [0u8; BUFFER], UNTOUCHED);
+        text[..CELLS].copy_from_slice(&puzzle.text());
+        let start = Instant::now();
+        // SAFETY: both buffers hold 81 cells and a zero, and they outlive the call.
+        let solutions = unsafe {
+            (self.function)(
+                text.as_ptr().cast(),
+                limit as usize,
+                0,
+                answer.as_mut_ptr().cast(),
+                &mut guesses,
+            )
+        };
+        let time = start.elapsed();
+        let grid = Solution(std::array::from_fn(|cell| cell_value(answer[cell]).unwrap_or(0)));
+        let outcome = Outcome::new((solutions as u64).min(limit), (solutions > 0).then_some(grid));
+        Outcome {
+            guesses: (guesses != UNTOUCHED).then_some(guesses as u64),
+            ..outcome.with_time(time)
+        }
+    }
+}
+
+impl Solver for Library {
+    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
+        solve_as_batch(self, puzzle, limits)
+    }
+
+    fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
+        let first = outcomes.len();
+        outcomes.extend(puzzles.iter().map(|puzzle| self.call(puzzle, limits.max_solutions())));
+        // tdoku writes a solution only at limit 1. These calls come last, so they warm nothing up.
+        for (outcome, puzzle) in outcomes[first..].iter_mut().zip(puzzles) {
+            if outcome.solution.is_some_and(|grid| !grid.solves(puzzle))
+                && limits.max_solutions() > 1
+            {
+                outcome.solution = self.call(puzzle, 1).solution.or(outcome.solution);
+            }
+        }
+    }
+}

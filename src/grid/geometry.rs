@@ -1,0 +1,64 @@
+//! The shape of the grid, derived once. Cells are numbered in reading order.
+
+pub const CELLS: usize = 81;
+
+/// A set of digits has bit `d - 1` for digit `d`.
+pub const ALL_DIGITS: u16 = 0x1ff;
+
+/// The rows, then the columns, then the boxes, each with its cells in reading order.
+pub const UNITS: [[u8; 9]; 27] = {
+    let mut units = [[0; 9]; 27];
+    let mut cell = 0;
+    while cell < CELLS {
+        let (row, column) = (cell / 9, cell % 9);
+        units[row][column] = cell as u8;
+        units[9 + column][row] = cell as u8;
+        units[18 + box_of(cell)][row % 3 * 3 + column % 3] = cell as u8;
+        cell += 1;
+    }
+    units
+};
+
+/// The 20 cells that share a unit with each cell, as bits.
+pub const PEER_SETS: [u128; CELLS] = {
+    let mut sets = [0; CELLS];
+    let mut pair = 0;
+    while pair < CELLS * CELLS {
+        let (a, b) = (pair / CELLS, pair % CELLS);
+        if a != b && (a / 9 == b / 9 || a % 9 == b % 9 || box_of(a) == box_of(b)) {
+            sets[a] |= 1 << b;
+        }
+        pair += 1;
+    }
+    sets
+};
+
+/// The same peers, as lists.
+pub const PEERS: [[u8; 20]; CELLS] = {
+    let mut peers = [[0; 20]; CELLS];
+    let mut cell = 0;
+    while cell < CELLS {
+        let mut rest = PEER_SETS[cell];
+        while rest != 0 {
+            peers[cell][20 - rest.count_ones() as usize] = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+        }
+        cell += 1;
+    }
+    peers
+};
+
+const fn box_of(cell: usize) -> usize {
+    cell / 27 * 3 + cell % 9 / 3
+}
+
+/// The positions of a set's bits, ascending.
+#[inline(always)]
+pub fn members(set: impl Into<u128>) -> impl Iterator<Item = usize> {
+    let mut rest = set.into();
+    std::iter::from_fn(move || {
+        let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize);
+        rest &= rest.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,159 @@
+//! A puzzle and a solution, and their one-line text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::CELLS;
+
+/// The givens of a 9×9 Sudoku. They may clash: such a puzzle has no solution.
+///
+/// Its text is 81 cells in reading order, with `.` for a blank. Parsing also takes `0`, `-`, `*`,
+/// `_` and `?`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Puzzle(pub(crate) [u8; CELLS]);
+
+/// A grid that someone offers as a solution. [`Solution::solves`] tells whether it is one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Solution(pub(crate) [u8; CELLS]);
+
+/// Why some text or digits are not a grid.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParsePuzzleError {
+    /// The number of cells, which is not 81.
+    #[error("{0} cells where 81 are needed")]
+    Length(usize),
+    /// The position, from 1, of something that cannot stand in a cell.
+    #[error("column {0} does not hold a cell")]
+    Cell(usize),
+}
+
+/// The digit that a character stands for, or 0 for a blank.
+pub fn cell_value(character: u8) -> Option<u8> {
+    match character {
+        b'0'..=b'9' => Some(character - b'0'),
+        b'.' | b'-' | b'*' | b'_' | b'?' => Some(0),
+        _ => None,
+    }
+}
+
+impl Puzzle {
+    pub(crate) const EMPTY: Self = Self([0; CELLS]);
+
+    /// The cells in reading order, with 0 for a blank.
+    pub fn digits(&self) -> [u8; 81] {
+        self.0
+    }
+
+    pub(crate) fn from_text(text: &[u8]) -> Result<Self, ParsePuzzleError> {
+        let cells = <&[u8; CELLS]>::try_from(text).ok();
+        if let Some(puzzle) = cells.and_then(Self::from_plain_text) {
+            return Ok(puzzle);
+        }
+        if let Some(stray) = text.iter().position(|&byte| cell_value(byte).is_none()) {
+            return Err(ParsePuzzleError::Cell(stray + 1));
+        }
+        let cells = cells.ok_or(ParsePuzzleError::Length(text.len()))?;
+        Ok(Self(cells.map(|byte| cell_value(byte).unwrap_or(0))))
+    }
+
+    /// The fast path, for digits and dots only. It has no early exit, so that it vectorises.
+    #[inline]
+    pub(crate) fn from_plain_text(text: &[u8; CELLS]) -> Option<Self> {
+        let mut cells = [0; CELLS];
+        let mut largest = 0;
+        for (cell, &byte) in cells.iter_mut().zip(text) {
+            *cell = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
+            largest = largest.max(*cell);
+        }
+        (largest <= 9).then_some(Self(cells))
+    }
+
+    #[inline]
+    pub(crate) fn text(&self) -> [u8; CELLS] {
+        text_of(&self.0)
+    }
+
+    pub(crate) fn givens(&self) -> usize {
+        usize::from(self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>())
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.givens() == CELLS
+    }
+}
+
+impl Solution {
+    /// A solution from its cells in reading order, if each is a digit from 1 to 9.
+    pub fn from_digits(digits: [u8; 81]) -> Result<Self, ParsePuzzleError> {
+        match digits.iter().position(|digit| !(1..=9).contains(digit)) {
+            Some(stray) => Err(ParsePuzzleError::Cell(stray + 1)),
+            None => Ok(Self(digits)),
+        }
+    }
+
+    /// The cells in reading order.
+    pub fn digits(&self) -> [u8; 81] {
+        self.0
+    }
+
+    pub(crate) fn from_text(text: &[u8]) -> Result<Self, ParsePuzzleError> {
+        Self::from_digits(Puzzle::from_text(text)?.0)
+    }
+
+    #[inline]
+    pub(crate) fn text(&self) -> [u8; CELLS] {
+        text_of(&self.0)
+    }
+}
+
+#[inline]
+fn text_of(cells: &[u8; CELLS]) -> [u8; CELLS] {
+    let mut text = [0; CELLS];
+    for (byte, &digit) in text.iter_mut().zip(cells) {
+        *byte = if digit == 0 { b'.' } else { b'0' + digit };
+    }
+    text
+}
+
+macro_rules! as_one_line {
+    ($($grid:ty),*) => {$(
+        impl FromStr for $grid {
+            type Err = ParsePuzzleError;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                Self::from_text(text.as_bytes())
+            }
+        }
+
+        impl fmt::Display for $grid {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str(&String::from_utf8_lossy(&self.text()))
+            }
+        }
+
+        impl fmt::Debug for $grid {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                fmt::Display::fmt(self, f)
+            }
+        }
+    )*};
+}
+as_one_line!(Puzzle, Solution);
+
+impl From<Puzzle> for String {
+    fn from(puzzle: Puzzle) -> Self {
+        puzzle.to_string()
+    }
+}
+
+impl TryFrom<String> for Puzzle {
+    type Error = ParsePuzzleError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}

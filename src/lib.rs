@@ -1,0 +1,70 @@
+//! Stream Sudoku corpora through many solvers, and see how each pruning rule pays off.
+//!
+//! Most people want the `dokubench` program. This library is for solving puzzles, for measuring a
+//! solver that is written in Rust, and for reading stored runs.
+//!
+//! # Solve a puzzle
+//!
+//! ```
+//! use dokubench::{Limits, Puzzle};
+//!
+//! let puzzle: Puzzle =
+//!     "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..".parse()?;
+//! let outcome = dokubench::solver("band")?.solve(&puzzle, &Limits::default());
+//! assert_eq!(outcome.solutions(), 1);
+//! assert!(outcome.solution().is_some_and(|solution| solution.solves(&puzzle)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Measure your own solver
+//!
+//! Implement [`Solver`], and add it to a [`Plan`]. Every answer is checked.
+//!
+//! ```
+//! use dokubench::{Limits, Outcome, Plan, Puzzle, Run, Solver};
+//!
+//! struct Pessimist;
+//!
+//! impl Solver for Pessimist {
+//!     fn solve(&mut self, _: &Puzzle, _: &Limits) -> Outcome {
+//!         Outcome::new(0, None)
+//!     }
+//! }
+//!
+//! let folder = tempfile::tempdir()?;
+//! Plan::new().dataset("builtin:poj3074")?.solver("pessimist", || Pessimist)?.run_into(&folder)?;
+//!
+//! let run = Run::load(&folder)?;
+//! assert_eq!(run.summaries().map(|summary| summary.faults()).sum::<u64>(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// `docs/architecture.md` says what each module is for, and which may use which.
+mod analysis;
+mod cli;
+mod corpus;
+mod driver;
+mod engines;
+mod error;
+mod external;
+mod generate;
+mod grid;
+mod random;
+mod record;
+mod report;
+mod search;
+mod simd;
+mod solver;
+mod stats;
+mod variant;
+mod words;
+
+/// The program itself. It lives here so that nothing else has to be public for its sake.
+#[doc(hidden)]
+pub use cli::main as program;
+pub use driver::Plan;
+pub use error::Error;
+pub use grid::{ParsePuzzleError, Puzzle, Solution};
+pub use record::{Run, Summary};
+pub use solver::{Limits, Outcome, Solver};
+pub use variant::solver;

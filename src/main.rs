@@ -1,0 +1,5 @@
+//! The `dokubench` program.
+
+fn main() -> std::process::ExitCode {
+    dokubench::program()
+}

@@ -1,0 +1,117 @@
+//! Reading and writing `run.json`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{FORMAT_VERSION, GROUPS, RUN_JSON, Run, Status, Tally};
+use crate::error::{Context, Error, Result, bail};
+
+/// The `run.json` that a RUN stands for: itself, or the one in that folder.
+pub fn run_file(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(RUN_JSON) } else { path.to_owned() }
+}
+
+impl Run {
+    /// Reads a run folder, or its `run.json`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u64,
+        }
+        let path = run_file(path.as_ref());
+        let (bytes, shown) = (std::fs::read(&path).cannot("read", &path)?, path.display());
+        let explain = |cause: serde_json::Error| match cause.is_eof() {
+            true => Error::new(format_args!("{shown} is truncated: {cause}")),
+            false => {
+                Error::new(format_args!("{shown} is damaged, or is not a stored run: {cause}"))
+            }
+        };
+        let run: Self = match serde_json::from_slice(&bytes).map_err(explain)? {
+            Version { format_version: FORMAT_VERSION } => {
+                serde_json::from_slice(&bytes).map_err(explain)?
+            }
+            Version { format_version } => bail!(
+                "{shown} has format version {format_version}, and this dokubench reads up to \
+                 version {FORMAT_VERSION}; upgrade dokubench"
+            ),
+        };
+        match run.inconsistency() {
+            Some(part) => bail!("{shown} is damaged: its {part} do not fit the rest"),
+            None => Ok(run),
+        }
+    }
+
+    /// Indented, with each list of numbers on one line, so that a baseline diffs well.
+    pub(crate) fn to_json(&self) -> Vec<u8> {
+        let mut json = Vec::new();
+        let mut serializer = serde_json::Serializer::with_formatter(&mut json, ObjectsOnLines(0));
+        serde::Serialize::serialize(self, &mut serializer)
+            .expect("a run has only strings for keys");
+        json.push(b'\n');
+        json
+    }
+
+    /// Reports index freely into a run, so what they rely on is checked once, here.
+    fn inconsistency(&self) -> Option<&'static str> {
+        let (variants, pairs) = (self.plan.variants.len(), &self.plan.pairs);
+        let ablation_fits = self.plan.ablation.as_ref().is_none_or(|ablation| {
+            let rules = ablation.rules.len();
+            (1..32).contains(&rules)
+                && ablation.subsets.len() <= variants
+                && ablation.subsets.iter().all(|subset| subset >> rules == 0)
+                && ablation.orders.iter().flatten().flatten().all(|&rule| rule < rules)
+        });
+        let results_fit = self.datasets.iter().map(|dataset| &dataset.results).all(|results| {
+            results.variants.len() == variants
+                && results.pairs.len() == pairs.len()
+                && results.variants.iter().all(|tally| tally_fits(tally, results.puzzles))
+        });
+        let checks = [
+            (variants > 0 && !self.datasets.is_empty(), "variants and datasets"),
+            (pairs.iter().all(|pair| pair.from.max(pair.to) < variants), "pairs"),
+            (
+                self.plan.settings.selection.shard.is_none_or(|s| (1..=s.of).contains(&s.part)),
+                "shard numbers",
+            ),
+            (ablation_fits, "ablation's subsets"),
+            (results_fit, "results"),
+        ];
+        checks.into_iter().find(|&(fits, _)| !fits).map(|(_, part)| part)
+    }
+}
+
+fn tally_fits(tally: &Tally, puzzles: u64) -> bool {
+    let mut statuses = Status::ALL.iter().map(|&status| tally.statuses.of(status));
+    let groups = [&tally.nodes_by_group, &tally.time_by_block, &tally.time_by_batch];
+    statuses.try_fold(0, u64::checked_add) == Some(puzzles)
+        && groups.iter().all(|totals| matches!(totals.len(), 0 | GROUPS))
+        && tally.nodes.is_consistent()
+        && tally.time.is_consistent()
+        && tally.capped_time.is_consistent()
+}
+
+/// Starts each key on a line of its own, down to the fields of a variant's results.
+struct ObjectsOnLines(usize);
+
+impl serde_json::ser::Formatter for ObjectsOnLines {
+    fn begin_object<W: ?Sized + std::io::Write>(&mut self, out: &mut W) -> std::io::Result<()> {
+        self.0 += 1;
+        out.write_all(b"{")
+    }
+
+    fn end_object<W: ?Sized + std::io::Write>(&mut self, out: &mut W) -> std::io::Result<()> {
+        self.0 -= 1;
+        out.write_all(b"}")
+    }
+
+    fn begin_object_key<W: ?Sized + std::io::Write>(
+        &mut self,
+        out: &mut W,
+        first: bool,
+    ) -> std::io::Result<()> {
+        const DEEPEST: usize = 4;
+        out.write_all(if first { b"" } else { b"," })?;
+        if self.0 <= DEEPEST { write!(out, "\n{:1$}", "", self.0) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,150 @@
+//! A run as plain data: what `run.json` holds. `docs/run-folder.md` describes the format.
+//!
+//! Every later release must open what this one stores. A new field takes `#[serde(default)]`; any
+//! other change raises `FORMAT_VERSION`, and adds a migration to `file` and a fixture to the tests.
+
+mod environment;
+mod file;
+mod folder;
+mod merge;
+mod merge_rows;
+pub mod paths;
+mod plan;
+mod tally;
+
+use serde::{Deserialize, Serialize};
+
+pub use environment::Environment;
+pub use file::run_file;
+pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
+pub use merge::merge;
+pub use merge_rows::{check_row_files, merge_row_files};
+pub use plan::{Ablation, Launch, Pair, Settings, StoredPlan, StoredVariant};
+pub use tally::{Fault, GROUPS, Results, RuleTally, Stated, Status, Tally, Worst};
+
+use crate::corpus::Contents;
+
+pub const FORMAT_VERSION: u64 = 1;
+
+/// A finished or interrupted run: its plan, and exact totals and histograms of what happened.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub(crate) format_version: u64,
+    pub(crate) complete: bool,
+    pub(crate) command: String,
+    /// Seconds since 1970.
+    pub(crate) started: u64,
+    pub(crate) wall_ns: u64,
+    /// More than one if the run was resumed or merged on unlike machines.
+    pub(crate) environments: Vec<Environment>,
+    pub(crate) plan: StoredPlan,
+    /// How much of `puzzles.csv` these results cover, so that a resumed run can cut off the rest.
+    pub(crate) puzzles_csv_bytes: u64,
+    pub(crate) datasets: Vec<Dataset>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dataset {
+    pub name: String,
+    pub place: Place,
+    /// What has been read: all of it, up to `--take`, once `read_all` is set.
+    pub contents: Contents,
+    pub read_all: bool,
+    /// Damaged lines that were skipped.
+    pub rejected: u64,
+    pub results: Results,
+}
+
+/// Where to find a dataset again. Paths are relative to `run.json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Place {
+    Builtin { name: String },
+    File { path: String },
+    Zip { path: String, member: String },
+    Pipe,
+}
+
+/// The totals of one variant on one dataset.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary<'a> {
+    pub(crate) dataset: &'a Dataset,
+    pub(crate) variant: &'a StoredVariant,
+    pub(crate) tally: &'a Tally,
+}
+
+impl Run {
+    /// False if the run was interrupted.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// A summary for each dataset and variant, in the order of the plan.
+    pub fn summaries(&self) -> impl Iterator<Item = Summary<'_>> {
+        self.datasets.iter().flat_map(|dataset| self.summaries_of(dataset))
+    }
+
+    pub(crate) fn summaries_of<'a>(
+        &'a self,
+        dataset: &'a Dataset,
+    ) -> impl Iterator<Item = Summary<'a>> {
+        let pairs = self.plan.variants.iter().zip(&dataset.results.variants);
+        pairs.map(move |(variant, tally)| Summary { dataset, variant, tally })
+    }
+
+    pub(crate) fn has_faults(&self) -> bool {
+        self.summaries().any(|summary| summary.faults() > 0)
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.environments.iter().map(|environment| environment.threads).max().unwrap_or(1)
+    }
+
+    pub(crate) fn add_environment(&mut self, environment: &Environment) {
+        if !self.environments.iter().any(|known| known.is_like(environment)) {
+            self.environments.push(environment.clone());
+        }
+    }
+}
+
+impl<'a> Summary<'a> {
+    /// The dataset's name.
+    pub fn dataset(&self) -> &'a str {
+        &self.dataset.name
+    }
+
+    /// The variant's label, or else its canonical name.
+    pub fn variant(&self) -> &'a str {
+        &self.variant.name
+    }
+
+    /// How many puzzles the variant was given.
+    pub fn puzzles(&self) -> u64 {
+        self.dataset.results.puzzles
+    }
+
+    /// How many puzzles stopped at the node cap. If any did, the totals are lower bounds.
+    pub fn capped(&self) -> u64 {
+        self.tally.statuses.capped
+    }
+
+    /// How many puzzles got a wrong answer, or none because the solver failed.
+    pub fn faults(&self) -> u64 {
+        self.tally.statuses.wrong + self.tally.statuses.failed
+    }
+
+    /// The nodes visited in all, if the solver counts them.
+    pub fn nodes(&self) -> Option<u64> {
+        (!self.tally.nodes.is_empty()).then_some(self.tally.nodes.total)
+    }
+
+    /// The guesses made in all, if the solver counts them.
+    pub fn guesses(&self) -> Option<u64> {
+        self.tally.guesses
+    }
+
+    /// The time spent solving, summed over threads.
+    pub fn time(&self) -> std::time::Duration {
+        std::time::Duration::from_nanos(self.tally.time.total)
+    }
+}

@@ -1,0 +1,61 @@
+//! Paths relative to `run.json`, so that a baseline still works in another clone.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::{Place, Run};
+use crate::error::{Context, Result};
+
+/// The folder that holds a file.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// The way from the folder `base` to `target`. Both must exist.
+///
+/// Links in `base` are resolved, since `..` leads out of the real folder. Links on the way to the
+/// target are kept if it lies below the working directory: they are then part of the clone.
+pub fn relative(target: &Path, base: &Path) -> Result<String> {
+    let base = base.canonicalize().cannot("find", base)?;
+    let stays_below = target.is_relative() && target.iter().all(|part| part != "..");
+    let target: PathBuf = match target.file_name() {
+        Some(name) if !stays_below => {
+            folder_of(target).canonicalize().map(|folder| folder.join(name))
+        }
+        Some(_) => std::path::absolute(target),
+        None => target.canonicalize(),
+    }
+    .cannot("find", target)?;
+    Ok(between(&base, &target))
+}
+
+fn between(base: &Path, target: &Path) -> String {
+    match pathdiff::diff_paths(target, base).as_deref().unwrap_or(target).to_string_lossy() {
+        path if path.is_empty() => ".".to_owned(),
+        path => path.into_owned(),
+    }
+}
+
+impl Run {
+    /// Rewrites its paths for a `run.json` in another folder. What they lead to need not exist.
+    pub(crate) fn move_paths(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let (from, to) =
+            (from.canonicalize().cannot("find", from)?, to.canonicalize().cannot("find", to)?);
+        let datasets = self.datasets.iter_mut().filter_map(|dataset| match &mut dataset.place {
+            Place::File { path } | Place::Zip { path, .. } => Some(path),
+            Place::Builtin { .. } | Place::Pipe => None,
+        });
+        let launches = self.plan.variants.iter_mut().filter_map(|variant| variant.launch.as_mut());
+        for path in datasets.chain(launches.map(|launch| &mut launch.directory)) {
+            let mut target = from.clone();
+            for part in Path::new(path).components() {
+                match part {
+                    Component::ParentDir => drop(target.pop()),
+                    Component::CurDir => {}
+                    _ => target.push(part),
+                }
+            }
+            *path = between(&to, &target);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! What a run set out to do: enough to repeat it, and to analyse it without knowing any solver.
+
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::Selection;
+use crate::solver::{Limits, Timing};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredPlan {
+    pub settings: Settings,
+    pub variants: Vec<StoredVariant>,
+    /// The rows of `payoff.csv`.
+    pub pairs: Vec<Pair>,
+    pub ablation: Option<Ablation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub max_solutions: u64,
+    /// Zero is no cap.
+    pub max_nodes: u64,
+    #[serde(flatten)]
+    pub selection: Selection,
+    pub column: Option<String>,
+    pub skip_bad: bool,
+    pub per_puzzle: bool,
+    pub count_rules: bool,
+    pub timeout_ms: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_solutions: 2,
+            max_nodes: 100_000,
+            selection: Selection::default(),
+            column: None,
+            skip_bad: false,
+            per_puzzle: false,
+            count_rules: false,
+            timeout_ms: 10_000,
+        }
+    }
+}
+
+impl Settings {
+    pub fn limits(&self) -> Limits {
+        Limits::default().with_max_solutions(self.max_solutions).with_max_nodes(self.max_nodes)
+    }
+
+    pub fn timeout(&self) -> std::time::Duration {
+        std::time::Duration::from_millis(self.timeout_ms)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredVariant {
+    pub name: String,
+    pub spec: String,
+    pub timing: Timing,
+    /// An engine's revision. The model's counts need none.
+    pub revision: Option<u32>,
+    /// How to start an outside solver.
+    pub launch: Option<Launch>,
+    /// What a `cmd:` solver takes to start and stop with no puzzles. Each batch's time includes it.
+    pub startup_ns: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    /// Relative to `run.json`.
+    pub directory: String,
+    /// With any relative path in it starting from `directory`.
+    pub spec: String,
+}
+
+/// Two variants, by position, and the change that leads from one to the other.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pair {
+    pub change: String,
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Pair {
+    pub const REFERENCE: &str = "reference";
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ablation {
+    pub base: String,
+    pub rules: Vec<String>,
+    /// For each of the run's first variants, the `rules` that it adds to the base, as bits.
+    pub subsets: Vec<u32>,
+    /// The orders of adding the rules, if they were sampled. Otherwise every allowed order counts.
+    pub orders: Option<Vec<Vec<usize>>>,
+}
+
+impl StoredPlan {
+    /// The first way in which the counts of `other` would not be those of this plan.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let settings = |plan: &Self| {
+            let Settings {
+                max_solutions,
+                max_nodes,
+                selection,
+                column,
+                skip_bad,
+                per_puzzle,
+                count_rules,
+                timeout_ms: _,
+            } = &plan.settings;
+            let shown = |value: Option<String>| value.unwrap_or_else(|| "unset".to_owned());
+            [
+                ("--max-solutions", max_solutions.to_string()),
+                ("--max-nodes", max_nodes.to_string()),
+                ("--take", shown(selection.take.map(|n| n.to_string()))),
+                ("--sample", shown(selection.sample.map(|n| n.to_string()))),
+                ("--isomorphs", shown(selection.isomorphs.map(|n| n.to_string()))),
+                ("--seed", selection.seed.to_string()),
+                ("--shard", shown(selection.shard.map(|shard| shard.to_string()))),
+                ("--column", shown(column.clone())),
+                ("--skip-bad", skip_bad.to_string()),
+                ("--per-puzzle", per_puzzle.to_string()),
+                ("--count-rules", count_rules.to_string()),
+                ("the number of variants", plan.variants.len().to_string()),
+            ]
+        };
+        let mut both = settings(self).into_iter().zip(settings(other));
+        if let Some(((what, ours), (_, theirs))) = both.find(|(ours, theirs)| ours != theirs) {
+            return Some(format!("{what} is {theirs}, not {ours}"));
+        }
+        for (ours, theirs) in self.variants.iter().zip(&other.variants) {
+            if (&ours.name, &ours.spec) != (&theirs.name, &theirs.spec) {
+                return Some(format!(
+                    "it has the variant {} in place of {}",
+                    theirs.typed(),
+                    ours.typed()
+                ));
+            }
+            if ours.revision != theirs.revision {
+                return Some(format!("it has another revision of the engine {}", ours.spec));
+            }
+        }
+        if self.ablation != other.ablation {
+            return Some("it has another ablation".to_owned());
+        }
+        (self.pairs != other.pairs).then(|| "it has another --reference".to_owned())
+    }
+}
+
+impl StoredVariant {
+    /// As it would follow `-v`.
+    pub fn typed(&self) -> String {
+        if self.name == self.spec {
+            self.spec.clone()
+        } else {
+            format!("{}={}", self.name, self.spec)
+        }
+    }
+
+    /// Whether it says anything about uniqueness.
+    pub fn counts_solutions(&self) -> bool {
+        self.timing != Timing::Batch
+    }
+}

@@ -1,0 +1,86 @@
+//! Stored runs in, bytes out. Nothing here touches a file or a clock, so one `run.json` always
+//! gives the same reports.
+
+mod chart;
+mod comparison;
+mod csv;
+mod document;
+mod hdr;
+mod html;
+mod markdown;
+mod sections;
+mod tables;
+mod terminal;
+mod verdict;
+
+pub use self::csv::{PUZZLES_HEADER, csv_text};
+pub use terminal::terminal;
+pub use verdict::{verdict_junit, verdict_markdown, verdict_text};
+
+use crate::record::Run;
+use document::{Block, Document};
+
+/// A path inside the run folder, and its contents.
+pub type File = (String, Vec<u8>);
+
+/// Every file that derives from one run.
+pub fn files(run: &Run) -> Vec<File> {
+    let mut files = csv::files(&[("", run)]);
+    files.extend(hdr::files(run));
+    files.push(("benchmark.json".to_owned(), benchmark_json(run)));
+    files.extend(pages(&sections::document(run)));
+    files
+}
+
+/// The files that set several named runs side by side, and the text for the terminal.
+pub fn side_by_side(runs: &[(&str, &Run)]) -> (Vec<File>, String) {
+    let mut files = csv::files(runs);
+    let comparison = comparison::blocks(runs);
+    let text = terminal::render(&comparison);
+    files.extend(pages(&comparison::document(runs, comparison)));
+    (files, text)
+}
+
+fn pages(document: &Document) -> Vec<File> {
+    fn charts(blocks: &[Block], files: &mut Vec<File>) {
+        for block in blocks {
+            match block {
+                Block::Charts(all) => {
+                    files.extend(all.iter().map(|c| (c.file.clone(), c.svg.clone().into_bytes())))
+                }
+                Block::Folded(_, inner) => charts(inner, files),
+                _ => {}
+            }
+        }
+    }
+    let mut files = vec![
+        ("report.html".to_owned(), html::render(document).into_bytes()),
+        ("report.md".to_owned(), markdown::render(document).into_bytes()),
+    ];
+    charts(&document.blocks, &mut files);
+    files
+}
+
+/// The node totals, in the `customSmallerIsBetter` form of github-action-benchmark.
+fn benchmark_json(run: &Run) -> Vec<u8> {
+    let entries = run.summaries().filter_map(|summary| {
+        let incomplete = if run.complete { "" } else { ", incomplete" };
+        Some(serde_json::json!({
+            "name": format!("{} / {}", summary.dataset(), summary.variant()),
+            "unit": "nodes",
+            "value": summary.nodes()?,
+            "extra": format!("{} puzzles, {} capped{incomplete}", summary.puzzles(), summary.capped()),
+        }))
+    });
+    format!("{:#}\n", entries.collect::<serde_json::Value>()).into_bytes()
+}
+
+/// A user's name as part of a file's: numbered to be unique, and plain to be safe.
+fn slug(position: usize, name: &str) -> String {
+    let words = name
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty());
+    let mut slug = words.fold(format!("{:02}", position + 1), |slug, word| slug + "-" + word);
+    slug.truncate(90);
+    slug
+}

@@ -1,0 +1,108 @@
+//! The one depth-first loop that runs every variant of the model: a copy for each branch, no undo.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::branch::{Alternatives, Branching};
+use super::rules::{Observer, RuleCounts, RuleSet, Unobserved, propagate};
+use super::state::OPEN;
+use crate::grid::{CELLS, Puzzle};
+use crate::simd::{self, Board, DigitSets, Stored, unroll};
+use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
+
+pub struct Search {
+    branching: Branching,
+    rules: RuleSet,
+    level: Level,
+    /// The states with untried alternatives. Each has more cells placed than the one before.
+    stack: Box<[Frame; CELLS + 1]>,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    state: Stored,
+    alternatives: Alternatives,
+}
+
+impl Search {
+    pub fn new(branching: Branching, rules: RuleSet) -> Self {
+        let frame = Frame { state: Stored::ZERO, alternatives: Alternatives::NONE };
+        Self { branching, rules, level: simd::level(), stack: Box::new([frame; CELLS + 1]) }
+    }
+
+    #[cfg(test)]
+    pub fn at_level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Searches as `solve` does, but slower, adding what each rule does to `counts`.
+    pub fn count_rules(&mut self, puzzle: &Puzzle, limits: &Limits, counts: &mut RuleCounts) {
+        dispatch!(self.level, simd => self.search(simd, puzzle, limits, counts));
+    }
+
+    /// Carries on another solver's search, below a state that holds candidates only.
+    pub fn take_over(&mut self, candidates: &Stored, tracker: &mut Tracker) -> Result<(), Halt> {
+        dispatch!(self.level, simd => {
+            let cells = candidates.load(simd).0;
+            let open = cells[0].all(OPEN);
+            let board = Board(unroll!([k in 9] => cells[k] | open.only(cells[k].simd_ne(0))));
+            self.descend(board, tracker, &mut Unobserved)
+        })
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        puzzle: &Puzzle,
+        limits: &Limits,
+        observer: &mut impl Observer,
+    ) -> Outcome {
+        let mut tracker = Tracker::new(limits);
+        // The tracker knows why a search halted.
+        let _ = match Board::with_givens(simd, puzzle) {
+            Ok(root) => self.descend(root, &mut tracker, observer),
+            Err(_) => tracker.visit(),
+        };
+        tracker.outcome()
+    }
+
+    #[inline(always)]
+    fn descend<S: Simd>(
+        &mut self,
+        mut board: Board<S>,
+        tracker: &mut Tracker,
+        observer: &mut impl Observer,
+    ) -> Result<(), Halt> {
+        let mut depth = 0;
+        loop {
+            tracker.visit()?;
+            let mut alternatives = Alternatives::NONE;
+            if propagate(self.rules, &mut board, observer).is_ok() {
+                let frame = &mut self.stack[depth];
+                frame.state = board.store();
+                match self.branching.choose(&board, &frame.state) {
+                    Some(chosen) => alternatives = chosen,
+                    None => tracker.record_solution(&board)?,
+                }
+            }
+            if alternatives.is_empty() {
+                let Some(parent) = depth.checked_sub(1) else { return Ok(()) };
+                depth = parent;
+                board = self.stack[depth].state.load(board.simd());
+                alternatives = self.stack[depth].alternatives;
+            }
+            let (cell, digit) = alternatives.take();
+            self.stack[depth].alternatives = alternatives;
+            let is_guess = !alternatives.is_empty();
+            tracker.guesses += u64::from(is_guess);
+            depth += usize::from(is_guess);
+            board.place(cell, digit);
+        }
+    }
+}
+
+impl Solver for Search {
+    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
+        dispatch!(self.level, simd => self.search(simd, puzzle, limits, &mut Unobserved))
+    }
+}

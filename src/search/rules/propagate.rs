@@ -1,0 +1,99 @@
+//! Applying a set of rules until none changes anything. The order affects time, never the result.
+
+use fearless_simd::prelude::*;
+
+use super::{Rule, RuleSet};
+use crate::search::state::Pruned;
+use crate::simd::{Board, fold, unroll};
+
+/// The four basic rules take turns with no test between them, since a pass costs about as much as
+/// a mispredicted branch. An advanced rule runs only when everything before it has stalled.
+#[inline(always)]
+pub fn propagate<S: Simd>(
+    rules: RuleSet,
+    board: &mut Board<S>,
+    observer: &mut impl Observer,
+) -> Pruned {
+    if rules.is_empty() {
+        return Ok(());
+    }
+    'changed: loop {
+        let before = *board;
+        macro_rules! apply_if_on {
+            ($($rule:expr),*) => {$(
+                if rules.contains($rule) {
+                    observer.apply($rule, board)?;
+                }
+            )*};
+        }
+        apply_if_on!(Rule::Naked, Rule::Hidden, Rule::Pointing, Rule::Claiming);
+        if board.differs_from(&before) {
+            continue;
+        }
+        for rule in rules.advanced().iter() {
+            // A copy goes out of line, so that the board itself can stay in registers.
+            let mut pruned = *board;
+            observer.apply_out_of_line(rule, &mut pruned)?;
+            if pruned.differs_from(board) {
+                *board = pruned;
+                continue 'changed;
+            }
+        }
+        return Ok(());
+    }
+}
+
+/// Sees each application of a rule.
+pub trait Observer {
+    fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned;
+    fn apply_out_of_line<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned;
+}
+
+/// The timed search, which pays for no counting.
+pub struct Unobserved;
+
+impl Observer for Unobserved {
+    #[inline(always)]
+    fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
+        rule.apply(board)
+    }
+
+    #[inline(never)]
+    fn apply_out_of_line<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
+        board.simd().vectorize(
+            #[inline(always)]
+            || rule.apply(board),
+        )
+    }
+}
+
+/// For each rule: its passes, those that changed the state or found it dead, and the candidates
+/// that they removed.
+#[derive(Default)]
+pub struct RuleCounts([[u64; 3]; Rule::ALL.len()]);
+
+impl RuleCounts {
+    pub fn of(&self, rule: Rule) -> [u64; 3] {
+        self.0[rule as usize]
+    }
+}
+
+impl Observer for RuleCounts {
+    #[inline(always)]
+    fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
+        let before = *board;
+        let result = Unobserved.apply_out_of_line(rule, board);
+        let (had, has) = (before.candidates(), board.candidates());
+        let lost = fold!(+, 9 of unroll!([k in 9] => (had[k] ^ has[k]).count_ones()));
+        let [runs, changes, removed] = &mut self.0[rule as usize];
+        *runs += 1;
+        *changes += u64::from(result.is_err() || board.differs_from(&before));
+        *removed += u64::from(lost.reduce_sum());
+        result
+    }
+
+    #[inline(always)]
+    fn apply_out_of_line<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
+        self.apply(rule, board)
+    }
+}

@@ -1,0 +1,88 @@
+//! Sets of rules, and the words for them.
+
+use std::ops::{BitOr, Sub};
+
+use super::Rule;
+use crate::grid::members;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RuleSet(u32);
+
+impl RuleSet {
+    pub const NONE: Self = Self(0);
+    pub const SINGLES: Self = Self::of(&[Rule::Naked, Rule::Hidden]);
+    pub const LOCKED: Self = Self::of(&[Rule::Pointing, Rule::Claiming]);
+    pub const ALIASES: [(&str, Self); 2] = [("singles", Self::SINGLES), ("locked", Self::LOCKED)];
+
+    pub const fn of(mut rules: &[Rule]) -> Self {
+        let mut bits = 0;
+        while let [rule, rest @ ..] = rules {
+            bits |= 1 << *rule as u32;
+            rules = rest;
+        }
+        Self(bits)
+    }
+
+    /// Every rule and alias, with what it stands for.
+    pub fn vocabulary() -> impl Iterator<Item = (&'static str, Self)> {
+        Rule::ALL.iter().map(|&rule| (rule.word(), Self::of(&[rule]))).chain(Self::ALIASES)
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::vocabulary().find(|&(known, _)| known == word).map(|(_, rules)| rules)
+    }
+
+    /// The canonical words, with an alias wherever one applies.
+    pub fn words(self) -> Vec<&'static str> {
+        let word_for = |rule: Rule| {
+            let applies = |&(_, alias): &(_, Self)| alias.contains(rule) && self.includes(alias);
+            Self::ALIASES.into_iter().find(applies).map_or(rule.word(), |(word, _)| word)
+        };
+        let mut words: Vec<_> = self.iter().map(word_for).collect();
+        words.dedup();
+        words
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub fn contains(self, rule: Rule) -> bool {
+        self.0 >> rule as u32 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn includes(self, other: Self) -> bool {
+        (other - self).is_empty()
+    }
+
+    /// The rules that need `singles`.
+    #[inline(always)]
+    pub fn advanced(self) -> Self {
+        self - Self::SINGLES - Self::LOCKED
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Rule> {
+        members(self.0).map(|index| Rule::ALL[index])
+    }
+}
+
+impl BitOr for RuleSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for RuleSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

@@ -1,0 +1,159 @@
+//! One puzzle in nine vectors, with a box in each lane.
+//!
+//! ```text
+//!  vector k holds cell k of every box        lane 4 × band + stack holds one box
+//!            0 1 2                                   0  1  2  ·
+//!            3 4 5                                   4  5  6  ·
+//!            6 7 8                                   8  9 10  ·
+//!                                                    ·  ·  ·  ·
+//! ```
+//!
+//! So work inside a box needs no shuffle, and the rest of a line is two shuffles away. The spare
+//! lanes (`·`) of a board are zero, and no shuffle moves a spare lane into a box.
+
+use fearless_simd::{mask16x16, prelude::*, u16x16};
+
+use super::{DigitSets, fold, unroll};
+use crate::grid::{CELLS, PEER_SETS};
+
+pub type BoxLanes<S> = u16x16<S>;
+
+#[derive(Clone, Copy)]
+pub struct Board<S: Simd>(pub [BoxLanes<S>; 9]);
+
+/// A board in memory, where single cells can be read and written.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Stored([[u16; 16]; 9]);
+
+const BOX_LANES: u64 = 0x0777;
+
+/// Where each cell lies in a flattened board.
+const SLOTS: [u8; CELLS] = {
+    let mut slots = [0; CELLS];
+    let mut cell = 0;
+    while cell < CELLS {
+        let (row, column) = (cell / 9, cell % 9);
+        slots[cell] = ((row % 3 * 3 + column % 3) * 16 + row / 3 * 4 + column / 3) as u8;
+        cell += 1;
+    }
+    slots
+};
+
+/// Each cell's own number. Spare lanes have one that is no cell's.
+pub const CELL_NUMBERS: Stored = {
+    let mut numbers = Stored([[127; 16]; 9]);
+    let mut cell = 0;
+    while cell < CELLS {
+        numbers.set(cell, cell as u16);
+        cell += 1;
+    }
+    numbers
+};
+
+/// For each cell, a board with all ones in its peers.
+pub static PEER_MASKS: [Stored; CELLS] = {
+    let mut masks = [Stored::ZERO; CELLS];
+    let mut pair = 0;
+    while pair < CELLS * CELLS {
+        let (cell, other) = (pair / CELLS, pair % CELLS);
+        if PEER_SETS[cell] >> other & 1 == 1 {
+            masks[cell].set(other, u16::MAX);
+        }
+        pair += 1;
+    }
+    masks
+};
+
+impl Stored {
+    pub const ZERO: Self = Self([[0; 16]; 9]);
+
+    #[inline(always)]
+    pub fn from_cells(mut value: impl FnMut(usize) -> u16) -> Self {
+        let mut stored = Self::ZERO;
+        unroll!(for row in 9 {
+            for cell in row * 9..row * 9 + 9 {
+                stored.set(cell, value(cell));
+            }
+        });
+        stored
+    }
+
+    #[inline(always)]
+    pub fn get(&self, cell: usize) -> u16 {
+        self.0.as_flattened()[usize::from(SLOTS[cell])]
+    }
+
+    #[inline(always)]
+    pub const fn set(&mut self, cell: usize, value: u16) {
+        self.0.as_flattened_mut()[SLOTS[cell] as usize] = value;
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Board<S> {
+        Board(unroll!([k in 9] => BoxLanes::load_array_ref(simd, &self.0[k])))
+    }
+}
+
+impl<S: Simd> Board<S> {
+    #[inline(always)]
+    pub fn simd(&self) -> S {
+        self.0[0].simd
+    }
+
+    #[inline(always)]
+    pub fn store(&self) -> Stored {
+        Stored(unroll!([k in 9] => self.0[k].to_array()))
+    }
+
+    #[inline(always)]
+    pub fn differs_from(&self, other: &Self) -> bool {
+        fold!(|, 9 of unroll!([k in 9] => self.0[k] ^ other.0[k])).simd_ne(0).any_true()
+    }
+
+    /// Whether some cell has none of `bits`.
+    #[inline(always)]
+    pub fn has_cell_without(&self, bits: u16) -> bool {
+        any_box(fold!(min, 9 of unroll!([k in 9] => self.0[k] & bits)).simd_eq(0))
+    }
+
+    /// Each cell's lowest digit, in reading order.
+    #[inline(always)]
+    pub fn digits(&self) -> [u8; CELLS] {
+        let digits = Board(unroll!([k in 9] => (self.0[k] ^ (self.0[k] - 1)).count_ones())).store();
+        let mut cells = [0; CELLS];
+        unroll!(for row in 9 {
+            unroll!(for column in 9 {
+                cells[row * 9 + column] = digits.get(row * 9 + column) as u8;
+            });
+        });
+        cells
+    }
+
+    /// The cells that hold exactly two of `bits`, as a set.
+    #[inline(always)]
+    pub fn cells_with_two(&self, bits: u16) -> u128 {
+        let mut cells = 0;
+        unroll!(for k in 9 {
+            let rest = (self.0[k] & bits).without_lowest();
+            let lanes = (rest.simd_ne(0) & rest.without_lowest().simd_eq(0)).to_bitmask();
+            unroll!(for band in 3 {
+                let stacks = lanes >> (4 * band);
+                let spread = stacks & 1 | (stacks & 2) << 2 | (stacks & 4) << 4;
+                cells |= u128::from(spread) << (band * 27 + k / 3 * 9 + k % 3);
+            });
+        });
+        cells
+    }
+}
+
+/// The lanes that `mask` picks, as bits, less the spare ones.
+#[inline(always)]
+pub fn boxes_in<S: Simd>(mask: mask16x16<S>) -> u64 {
+    mask.to_bitmask() & BOX_LANES
+}
+
+#[inline(always)]
+pub fn any_box<S: Simd>(mask: mask16x16<S>) -> bool {
+    boxes_in(mask) != 0
+}

@@ -1,0 +1,86 @@
+//! What a solver says about one puzzle. Nothing here has been checked yet.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::grid::Solution;
+
+/// What a solver found for one puzzle, and what that cost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub(crate) solutions: u64,
+    pub(crate) solution: Option<Solution>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) guesses: Option<u64>,
+    pub(crate) time_ns: Option<u64>,
+    pub(crate) ending: Ending,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    Capped,
+    /// The solver crashed, hung or broke its protocol, as the text says.
+    Failed(Arc<str>),
+}
+
+impl Outcome {
+    /// A finished search that found `solutions` solutions. Unless that is zero, give one of them.
+    pub fn new(solutions: u64, solution: Option<Solution>) -> Self {
+        let ending = Ending::Finished;
+        Self { solutions, solution, nodes: None, guesses: None, time_ns: None, ending }
+    }
+
+    pub(crate) fn failed(cause: &str) -> Self {
+        Self { ending: Ending::Failed(cause.into()), ..Self::new(0, None) }
+    }
+
+    /// Records how many nodes the search visited.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Records how many guesses the search made.
+    #[must_use]
+    pub fn with_guesses(self, guesses: u64) -> Self {
+        Self { guesses: Some(guesses), ..self }
+    }
+
+    /// Records how long the search took.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time_ns: Some(time.as_nanos() as u64), ..self }
+    }
+
+    /// Records that the search stopped at the node cap.
+    #[must_use]
+    pub fn capped(self) -> Self {
+        Self { ending: Ending::Capped, ..self }
+    }
+
+    /// How many solutions were found, up to the solution limit.
+    pub fn solutions(&self) -> u64 {
+        self.solutions
+    }
+
+    /// The first solution found.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solution.as_ref()
+    }
+
+    /// The nodes visited, if the solver counts them.
+    pub fn nodes(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    /// The guesses made, if the solver counts them.
+    pub fn guesses(&self) -> Option<u64> {
+        self.guesses
+    }
+
+    /// Whether the search stopped at the node cap, so that there may be more solutions.
+    pub fn is_capped(&self) -> bool {
+        self.ending == Ending::Capped
+    }
+}

@@ -1,0 +1,100 @@
+//! The counting and stopping that every built-in search shares.
+
+use fearless_simd::Simd;
+
+use super::{Ending, Limits, Outcome};
+use crate::grid::Solution;
+use crate::simd::Board;
+
+/// The search is over: it reached a limit, or was asked to stop.
+pub struct Halt;
+
+/// The counts of one search in progress.
+#[derive(Clone)]
+pub struct Tracker<'a> {
+    limits: &'a Limits,
+    pub nodes: u64,
+    pub guesses: u64,
+    solutions: u64,
+    solution: Option<Solution>,
+    capped: bool,
+    /// The node count at which to look at the limits again.
+    next_look: u64,
+    nodes_at_last_solution: u64,
+}
+
+/// Even the slowest variant visits this many nodes in a fraction of a second.
+const NODES_BETWEEN_LOOKS: u64 = 1024;
+
+impl<'a> Tracker<'a> {
+    #[inline(always)]
+    pub fn new(limits: &'a Limits) -> Self {
+        Self {
+            limits,
+            nodes: 0,
+            guesses: 0,
+            solutions: 0,
+            solution: None,
+            capped: false,
+            next_look: 0,
+            nodes_at_last_solution: 0,
+        }
+    }
+
+    /// Counts a node, unless that would pass the cap.
+    #[inline(always)]
+    pub fn visit(&mut self) -> Result<(), Halt> {
+        if self.nodes == self.next_look {
+            let cap = self.limits.max_nodes().unwrap_or(u64::MAX);
+            if self.nodes == cap || self.limits.stop.requested() {
+                self.capped = true;
+                return Err(Halt);
+            }
+            self.next_look = cap.min(self.nodes + NODES_BETWEEN_LOOKS);
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    /// Where to write the solution about to be counted, if it is the first.
+    #[inline(always)]
+    pub fn first_solution(&mut self) -> Option<&mut [u8; 81]> {
+        match self.solutions {
+            0 => Some(&mut self.solution.insert(Solution([0; 81])).0),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_solution(&mut self) -> Result<(), Halt> {
+        self.solutions += 1;
+        self.nodes_at_last_solution = self.nodes;
+        if self.solutions < self.limits.max_solutions() { Ok(()) } else { Err(Halt) }
+    }
+
+    /// Counts a solved board, and keeps it if it is the first.
+    #[inline(always)]
+    pub fn record_solution<S: Simd>(&mut self, board: &Board<S>) -> Result<(), Halt> {
+        if let Some(digits) = self.first_solution() {
+            *digits = board.digits();
+        }
+        self.count_solution()
+    }
+
+    #[inline(always)]
+    pub fn nodes_since_solution(&self) -> u64 {
+        self.nodes - self.nodes_at_last_solution
+    }
+
+    #[inline(always)]
+    pub fn outcome(&self) -> Outcome {
+        Outcome {
+            solutions: self.solutions,
+            solution: self.solution,
+            nodes: Some(self.nodes),
+            guesses: Some(self.guesses),
+            time_ns: None,
+            ending: if self.capped { Ending::Capped } else { Ending::Finished },
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! An HdrHistogram kept as its non-empty buckets, with the exact figures that it would round.
+
+use hdrhistogram::Histogram;
+use serde::{Deserialize, Serialize};
+
+/// `FIGURES` is how many significant figures the buckets keep.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Distribution<const FIGURES: u8> {
+    pub count: u64,
+    pub total: u64,
+    pub min: u64,
+    pub max: u64,
+    /// Each bucket's lowest value, its highest and its count, ascending.
+    pub buckets: Vec<[u64; 3]>,
+}
+
+impl<const FIGURES: u8> Distribution<FIGURES> {
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.total as f64 / self.count as f64)
+    }
+
+    /// The least value that `per_mille` thousandths of the values do not exceed, up to rounding.
+    pub fn percentile(&self, per_mille: u64) -> Option<u64> {
+        let rank = (u128::from(self.count) * u128::from(per_mille)).div_ceil(1000) as u64;
+        self.cumulative().find(|&(_, so_far)| so_far >= rank).map(|(value, _)| value)
+    }
+
+    /// Each bucket's highest value, and how many values do not exceed it.
+    pub fn cumulative(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.buckets.iter().scan(0, |so_far, &[_, high, count]| {
+            *so_far += count;
+            Some((high.min(self.max), *so_far))
+        })
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        if other.is_empty() {
+            return;
+        }
+        self.min = if self.is_empty() { other.min } else { self.min.min(other.min) };
+        self.max = self.max.max(other.max);
+        self.count += other.count;
+        self.total = self.total.saturating_add(other.total);
+        self.buckets.extend(&other.buckets);
+        // A stable sort merges two sorted runs in linear time.
+        self.buckets.sort_by_key(|&[low, ..]| low);
+        self.buckets.dedup_by(|next, kept| {
+            let same = next[0] == kept[0];
+            kept[2] += if same { next[2] } else { 0 };
+            same
+        });
+    }
+
+    pub fn is_consistent(&self) -> bool {
+        let counted = self.buckets.iter().try_fold(0u64, |sum, bucket| sum.checked_add(bucket[2]));
+        counted == Some(self.count) && self.buckets.is_sorted()
+    }
+
+    pub fn to_hdr(&self) -> Histogram<u64> {
+        let mut histogram = growing_histogram(FIGURES);
+        for &[low, _, count] in &self.buckets {
+            let _ = histogram.record_n(low.min(LARGEST), count);
+        }
+        histogram
+    }
+}
+
+/// A growing histogram can record every value up to this, so its result needs no checking.
+const LARGEST: u64 = u64::MAX / 4;
+
+fn growing_histogram(figures: u8) -> Histogram<u64> {
+    Histogram::new(figures).expect("two or three significant figures are allowed")
+}
+
+/// Records values quickly, and can be emptied and used again.
+pub struct Recorder<const FIGURES: u8>(Histogram<u64>);
+
+impl<const FIGURES: u8> Default for Recorder<FIGURES> {
+    fn default() -> Self {
+        Self(growing_histogram(FIGURES))
+    }
+}
+
+impl<const FIGURES: u8> Recorder<FIGURES> {
+    pub fn distribution_of(&mut self, values: impl Iterator<Item = u64>) -> Distribution<FIGURES> {
+        let (mut total, mut min, mut max) = (0u64, u64::MAX, 0);
+        for value in values {
+            let _ = self.0.record(value.min(LARGEST));
+            (total, min, max) = (total.saturating_add(value), min.min(value), max.max(value));
+        }
+        if self.0.is_empty() {
+            return Distribution::default();
+        }
+        let buckets = self.0.iter_recorded().map(|bucket| {
+            let high = bucket.value_iterated_to();
+            [self.0.lowest_equivalent(high), high, bucket.count_at_value()]
+        });
+        let found =
+            Distribution { count: self.0.len(), total, min, max, buckets: buckets.collect() };
+        self.0.reset();
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn merging_parts_gives_the_whole() {
+        let values = || (0..5000u64).map(|n| n * n % 100_003);
+        let mut recorder = Recorder::<3>::default();
+        let whole = recorder.distribution_of(values());
+        let mut parts = Distribution::default();
+        for part in 0..3 {
+            parts.merge(&recorder.distribution_of(values().skip(part).step_by(3)));
+        }
+        assert_eq!(parts, whole);
+        assert_eq!(whole.total, values().sum::<u64>());
+    }
+
+    #[test]
+    fn percentiles_are_nearest_ranks_and_never_pass_the_maximum() {
+        let found = Recorder::<3>::default().distribution_of((1..=99).chain([100_001]));
+        assert_eq!([500, 990, 999].map(|p| found.percentile(p)), [50, 99, 100_001].map(Some));
+    }
+}

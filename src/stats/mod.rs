@@ -1,0 +1,7 @@
+//! Mergeable histograms with exact totals, and confidence intervals.
+
+mod distribution;
+mod interval;
+
+pub use distribution::{Distribution, Recorder};
+pub use interval::{Estimate, jackknife, median};

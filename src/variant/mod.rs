@@ -1,0 +1,213 @@
+//! From a name to a solver.
+
+mod ablation;
+mod pairs;
+mod suite;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use ablation::design_ablation;
+pub use pairs::pairs;
+pub use suite::{SUITES, suite};
+
+use crate::engines::Engine;
+use crate::error::{Error, Result, bail, nearest};
+use crate::external::Outside;
+use crate::record::StoredVariant;
+use crate::search::{Branching, Model, NameError, RuleSet};
+use crate::solver::{Solver, Timing};
+
+#[derive(Clone)]
+pub struct Variant {
+    pub name: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    Model(Model),
+    Engine(Engine),
+    Outside(Outside),
+    /// A library user's own.
+    Custom(Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>),
+}
+
+/// The built-in solver with this name: an engine such as `lanes` or `band`, or a variant of the
+/// search model such as `mrv+singles+locked`.
+pub fn solver(name: &str) -> Result<Box<dyn Solver>> {
+    Ok(Variant::built_in(name)?.solver(Duration::ZERO))
+}
+
+impl Variant {
+    const CUSTOM_SPEC: &str = "custom";
+
+    /// Reads `[LABEL=]SPEC`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let (label, spec) = match text.split_once('=') {
+            Some((label, spec)) if !label.contains(':') => (Some(label), spec),
+            _ => (None, text),
+        };
+        let is_allowed = |c: char| c.is_alphanumeric() || "_.-".contains(c);
+        if let Some(label) =
+            label.filter(|label| label.is_empty() || !label.chars().all(is_allowed))
+        {
+            bail!("`{label}` cannot be a label: a label is letters, digits and _.-");
+        }
+        let variant = Self::from(Kind::parse(spec)?);
+        Ok(Self { name: label.map_or(variant.name, str::to_owned), ..variant })
+    }
+
+    /// As `parse`, but it never starts a process.
+    pub fn built_in(text: &str) -> Result<Self> {
+        match Self::parse(text)? {
+            Self { kind: Kind::Outside(_), .. } => {
+                bail!("`{text}` needs the dokubench program; in Rust, implement `Solver` instead")
+            }
+            variant => Ok(variant),
+        }
+    }
+
+    /// The variant that a run in `folder` stored.
+    pub fn from_stored(stored: &StoredVariant, folder: &Path) -> Result<Self> {
+        let kind = match (&stored.launch, Kind::parse(&stored.spec)) {
+            (Some(launch), _) => Kind::Outside(Outside::from_launch(&stored.spec, launch, folder)?),
+            _ if stored.spec == Self::CUSTOM_SPEC => bail!("it is part of another program"),
+            (None, kind) => kind?,
+        };
+        Ok(Self { name: stored.name.clone(), kind })
+    }
+
+    /// How a run in `folder` stores it.
+    pub fn to_stored(&self, folder: &Path) -> Result<StoredVariant> {
+        Ok(StoredVariant {
+            name: self.name.clone(),
+            spec: self.kind.spec(),
+            timing: self.timing(),
+            revision: if let Kind::Engine(engine) = self.kind {
+                Some(engine.revision())
+            } else {
+                None
+            },
+            launch: self.outside().map(|outside| outside.launch(folder)).transpose()?,
+            startup_ns: None,
+        })
+    }
+
+    pub fn model(&self) -> Option<Model> {
+        if let Kind::Model(model) = self.kind { Some(model) } else { None }
+    }
+
+    pub fn outside(&self) -> Option<&Outside> {
+        if let Kind::Outside(outside) = &self.kind { Some(outside) } else { None }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.kind, Kind::Model(_) | Kind::Engine(_))
+    }
+
+    pub fn timing(&self) -> Timing {
+        match &self.kind {
+            Kind::Engine(engine) => engine.timing(),
+            Kind::Outside(outside) => outside.timing(),
+            Kind::Model(_) | Kind::Custom(_) => Timing::Each,
+        }
+    }
+
+    /// A solver for one thread. `timeout` is for one puzzle of an outside solver.
+    pub fn solver(&self, timeout: Duration) -> Box<dyn Solver> {
+        match &self.kind {
+            Kind::Model(model) => model.solver(),
+            Kind::Engine(engine) => engine.solver(),
+            Kind::Outside(outside) => outside.solver(timeout),
+            Kind::Custom(make) => make(),
+        }
+    }
+
+    /// Adds it to a run's variants, unless it is there already.
+    pub fn add_to(self, variants: &mut Vec<Self>) -> Result<()> {
+        match variants.iter().find(|known| known.name == self.name) {
+            None => variants.push(self),
+            Some(known)
+                if known.kind.spec() == self.kind.spec()
+                    && !matches!(self.kind, Kind::Custom(_)) => {}
+            Some(_) => bail!("two different variants are both named `{}`", self.name),
+        }
+        Ok(())
+    }
+}
+
+impl From<Kind> for Variant {
+    fn from(kind: Kind) -> Self {
+        Self { name: crate::words::printable(&kind.spec()), kind }
+    }
+}
+
+impl Kind {
+    fn parse(spec: &str) -> Result<Self> {
+        if let Some(outside) = Outside::parse(spec)? {
+            return Ok(Self::Outside(outside));
+        }
+        if let Some(engine) = Engine::ALL.into_iter().find(|engine| engine.name() == spec) {
+            return Ok(Self::Engine(engine));
+        }
+        spec.parse().map(Self::Model).map_err(|cause| match cause {
+            NameError::NoBranching(_) | NameError::NoRule(_) => Error::new(format_args!(
+                "unknown variant `{spec}`: {cause}; the nearest valid name is `{}` (see `dokubench list`)",
+                nearest_variant(spec)
+            )),
+            _ => Error::new(format_args!("the variant `{spec}` is not allowed: {cause}")),
+        })
+    }
+
+    pub fn spec(&self) -> String {
+        match self {
+            Self::Model(model) => model.to_string(),
+            Self::Engine(engine) => engine.name().to_owned(),
+            Self::Outside(outside) => outside.spec().to_owned(),
+            Self::Custom(_) => Variant::CUSTOM_SPEC.to_owned(),
+        }
+    }
+}
+
+/// Mends each word, and then the whole.
+fn nearest_variant(spec: &str) -> String {
+    let rules = || RuleSet::vocabulary().map(|(word, _)| word).chain([Model::RESCAN]);
+    let branchings = Branching::ALL.map(Branching::word);
+    let everything = || rules().chain(branchings).chain(Engine::ALL.map(Engine::name));
+    let words: Vec<&str> =
+        spec.split(['+', ',', ' ']).map(|word| nearest(word, everything())).collect();
+    if let Some(engine) = Engine::ALL.iter().find(|engine| words[0] == engine.name()) {
+        return engine.name().to_owned();
+    }
+    let branching = words.iter().find(|word| branchings.contains(word)).unwrap_or(&"mrv");
+    let rules = words.iter().filter(|word| rules().any(|rule| rule == **word));
+    match rules.fold(branching.to_string(), |name, word| name + "+" + word).parse::<Model>() {
+        Ok(model) | Err(NameError::NeedsSingles { instead: model, .. }) => model.to_string(),
+        Err(_) => branching.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_name_is_valid() {
+        let typed = ["mvr+singels", "lane", "singles+locked", "mrv+xwing", "hidden+first", ""];
+        let found = typed.map(nearest_variant);
+        assert_eq!(
+            found[..5],
+            ["mrv+singles", "lanes", "mrv+singles+locked", "mrv+singles+x-wing", "first+hidden"]
+        );
+        assert!(found.iter().all(|name| Variant::parse(name).is_ok()));
+    }
+
+    #[test]
+    fn an_equals_sign_inside_a_command_is_no_label() {
+        assert_eq!(Variant::parse("cmd:solve --mode=fast").unwrap().name, "cmd:solve --mode=fast");
+        assert_eq!(Variant::parse("mine=cmd:solve --mode=fast").unwrap().name, "mine");
+        assert!(Variant::parse("my label=mrv").is_err());
+    }
+}

@@ -1,0 +1,63 @@
+//! Numbers as people read them.
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 puzzle`, `2 puzzles`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Three significant figures, or all the figures before the point.
+pub fn rounded(value: f64) -> String {
+    if value >= 99.95 || value <= 0.0 {
+        return grouped(value.round() as u128);
+    }
+    let decimals = 2 - (value * 1.0005).log10().floor() as i32;
+    format!("{value:.*}", decimals.clamp(0, 9) as usize)
+}
+
+pub fn duration(nanoseconds: f64) -> String {
+    let units = [(3.6e12, "h"), (6e10, "min"), (1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    let fits = |&(size, _): &(f64, &str)| nanoseconds >= size * 0.9995;
+    let (size, unit) = units.into_iter().find(fits).unwrap_or((1.0, "ns"));
+    format!("{} {unit}", rounded(nanoseconds / size))
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Users' text with nothing in it that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
+}
+
+/// The start of some text, fit to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(100) {
+        Some((cut, _)) => printable(&text[..cut]) + "…",
+        None => printable(text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_keeps_three_figures_across_powers_of_ten() {
+        let shown = [0.012_34, 0.999_9, 9.996, 12.34, 99.96, 12_345.6].map(rounded);
+        assert_eq!(shown, ["0.0123", "1.00", "10.0", "12.3", "100", "12,346"]);
+        assert_eq!([412.0, 999.9, 2.5e7].map(duration), ["412 ns", "1.00 µs", "25.0 ms"]);
+    }
+}
