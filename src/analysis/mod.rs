@@ -5,6 +5,8 @@ mod check;
 mod duel;
 mod factor;
 mod findings;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod warnings;
 

@@ -20,7 +20,7 @@ use crate::words::grouped;
 
 const PAIRS: usize = 12;
 /// One side's time for one pass over the workload, and for one batch of it, in nanoseconds.
-const PASS_NS: f64 = 20e6;
+const PASS_NS: f64 = 10e6;
 const BATCH_NS: f64 = 1e6;
 const REPEATS: usize = 5;
 /// How long to spend finding out what each puzzle costs.

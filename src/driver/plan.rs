@@ -152,6 +152,7 @@ impl Plan {
             command: String::new(),
             started: jiff::Timestamp::now().as_second().unsigned_abs(),
             wall_ns: 0,
+            serial_ns: 0,
             environments: vec![Environment::here(self.threads)],
             datasets: self.sources.iter().map(dataset).collect::<Result<_>>()?,
             puzzles_csv_bytes: 0,

@@ -89,7 +89,13 @@ impl<'a> Session<'a> {
             dataset: 0,
             open: None,
         };
+        let next = || {
+            let (start, job) = (Instant::now(), feed.next_job());
+            lock(&shared).serial_ns += start.elapsed().as_nanos() as u64;
+            job
+        };
         let deliver = |measured: Measured| {
+            let start = Instant::now();
             let written =
                 checkpoints.as_ref().map_or(Ok(0), |files| files.append(&measured.puzzles_csv))?;
             let mut run = lock(&shared);
@@ -99,6 +105,7 @@ impl<'a> Session<'a> {
             if !dataset.read_all && measured.read.puzzles > dataset.contents.puzzles {
                 dataset.contents = measured.read;
             }
+            run.serial_ns += start.elapsed().as_nanos() as u64;
             Ok(())
         };
         let mut saved = Instant::now();
@@ -115,7 +122,7 @@ impl<'a> Session<'a> {
         };
         let pipeline =
             Pipeline { threads: plan.threads, stop: &plan.stop, helper: &options.helper };
-        let result = pipeline.run(|| feed.next_job(), || Bench::new(plan, &pairs), deliver, tick);
+        let result = pipeline.run(next, || Bench::new(plan, &pairs), deliver, tick);
 
         let mut run = lock(&shared);
         let last = snapshot(&mut run);

@@ -10,7 +10,7 @@ use super::prune::{self, CANDIDATES};
 use crate::grid::{CELLS, Puzzle};
 use crate::search::{Branching, Rule, RuleSet, Search};
 use crate::simd::{
-    Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, any_box, each_triad, fold, line_sums,
+    Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, any_box, each_triad, line_sums,
     rest_of_lines, unroll,
 };
 use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
@@ -84,7 +84,7 @@ fn propagate<S: Simd>(board: &mut Board<S>) -> bool {
         let before = *board;
         let held = Triads::union(&board.0);
         let required = prune::required(&board.0, &held, &rest_of_lines(&held));
-        let (by_box, by_line) = (prune::barred(&required), rest_of_lines(&required));
+        let (by_box, by_line) = (prune::barred_strictly(&required), rest_of_lines(&required));
         prune::settle(&mut board.0, &required);
         prune::exclude(&mut board.0, &each_triad!(|by_box, by_line| by_box | by_line));
         if board.has_cell_without(u16::MAX) {
@@ -99,22 +99,11 @@ fn propagate<S: Simd>(board: &mut Board<S>) -> bool {
 /// `None` if the board is solved.
 #[inline(always)]
 fn branching_cell<S: Simd>(board: &Board<S>) -> Option<usize> {
-    let weights = unroll!([k in 9] => choose::weight(board.0[k].count_ones()));
-    let triads = Triads::sum(&weights);
-    let (in_box, in_line) = (fold!(+, 3 of triads.rows), line_sums(&triads));
-    let numbers = CELL_NUMBERS.load(board.simd());
-    let keys = unroll!([k in 9] => {
-        let around = in_box + in_line.rows[k / 3] + in_line.columns[k % 3];
-        choose::key(weights[k], around, numbers.0[k])
-    });
-    match !(!fold!(max, 9 of keys)).reduce_min() {
-        0 if in_box.simd_eq(0).all_true() => None,
-        0 => {
-            let cells = board.store();
-            Some(choose::narrowest_cell(|cell| cells.get(cell)))
-        }
-        key => Some(choose::cell_of(key)),
-    }
+    let open = choose::open_cells(&board.0);
+    let corners = CELL_NUMBERS.load(board.simd()).0[0];
+    let keys = choose::least_key(&board.0, &open, &line_sums(&open), corners);
+    let key = board.0[0].simd_eq(0).select(keys.all(u16::MAX), keys).reduce_min();
+    (key < choose::SOLVED).then_some(choose::cell_of(key))
 }
 
 /// Gives the cell its lowest digit, and returns the board on which it has the others.

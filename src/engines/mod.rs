@@ -8,6 +8,8 @@ mod choose;
 mod dlx;
 mod lanes;
 mod prune;
+#[cfg(test)]
+mod tests;
 
 pub use band::Band;
 pub use dlx::Dlx;

@@ -31,9 +31,10 @@ pub fn exclude<S: Simd, V: DigitSets<S>>(cells: &mut [V; 9], digits: &Triads<V>)
     *cells = unroll!([k in 9] => cells[k] & !digits.at(k));
 }
 
-/// What the triads of a box must lose, given what they require.
+/// What the triads of a box must lose: what the triads beside them require, and if they require
+/// three digits themselves, all others. The second part rarely bites, but cuts off heavy tails.
 #[inline(always)]
-pub fn barred<S: Simd, V: DigitSets<S>>(required: &Triads<V>) -> Triads<V> {
+pub fn barred_strictly<S: Simd, V: DigitSets<S>>(required: &Triads<V>) -> Triads<V> {
     let beside = required.rest_of_box();
     each_triad!(|required, beside| required
         .count_ones()
@@ -45,8 +46,8 @@ pub fn barred<S: Simd, V: DigitSets<S>>(required: &Triads<V>) -> Triads<V> {
 #[inline(always)]
 pub fn settle<S: Simd, V: DigitSets<S>>(cells: &mut [V; 9], required: &Triads<V>) {
     *cells = unroll!([k in 9] => {
-        let digit = required.rows[k / 3] & required.columns[k % 3];
-        digit.simd_ne(0).select(cells[k] & digit, cells[k])
+        let (row, column) = (required.rows[k / 3], required.columns[k % 3]);
+        (row & column).simd_ne(0).select(cells[k] & row & column, cells[k])
     });
 }
 

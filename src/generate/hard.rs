@@ -2,10 +2,11 @@
 
 use super::Generator;
 use crate::grid::Puzzle;
+use crate::search::Search;
 use crate::solver::{Limits, Solver};
 
 /// The walk ends at a puzzle that costs `mrv+singles+locked` this many nodes.
-const TARGET_NODES: u64 = 120;
+const TARGET_NODES: u64 = 100;
 /// A walk that has not arrived after this many swaps starts again elsewhere.
 const STEPS: usize = 30_000;
 
@@ -45,10 +46,14 @@ impl Generator {
         None
     }
 
-    /// The lesser of the nodes as it stands and on an isomorph, so that bad luck alone is not hard.
+    /// Bad luck alone is not hard: the cost is the least of the nodes as it stands, on an isomorph,
+    /// and (doubled) under a branching that breaks ties well.
     fn cost(&mut self, puzzle: &Puzzle) -> u64 {
-        let views = [*puzzle, puzzle.isomorph(&mut self.rng)];
-        let nodes = views.map(|view| self.locked.solve(&view, &Limits::default()).nodes());
-        nodes.into_iter().flatten().min().unwrap_or(0)
+        let nodes = |search: &mut Search, puzzle| {
+            search.solve(puzzle, &Limits::default()).nodes().unwrap_or(0)
+        };
+        let isomorph = puzzle.isomorph(&mut self.rng);
+        let by_degree = 2 * nodes(&mut self.degree, puzzle);
+        by_degree.min(nodes(&mut self.locked, puzzle)).min(nodes(&mut self.locked, &isomorph))
     }
 }

@@ -28,6 +28,7 @@ pub struct Generator {
     counter: Band,
     singles: Search,
     locked: Search,
+    degree: Search,
 }
 
 pub fn generate(kind: Kind, seed: u64, position: u64) -> Puzzle {
@@ -36,6 +37,7 @@ pub fn generate(kind: Kind, seed: u64, position: u64) -> Puzzle {
         counter: Band::new(crate::simd::level()),
         singles: Search::new(Branching::Mrv, RuleSet::SINGLES),
         locked: Search::new(Branching::Mrv, RuleSet::SINGLES | RuleSet::LOCKED),
+        degree: Search::new(Branching::Degree, RuleSet::SINGLES | RuleSet::LOCKED),
     };
     match kind {
         Kind::Easy => generator.easy(),
@@ -68,14 +70,18 @@ impl Generator {
         puzzle
     }
 
-    /// A minimal puzzle with one clue changed, so that it takes some search to refute.
+    /// A minimal puzzle with one clue changed, which singles alone cannot refute.
     fn unsolvable(&mut self) -> Puzzle {
+        let root_only = Limits::default().with_max_nodes(1);
         loop {
             let minimal = self.minimal();
             for _ in 0..20 {
                 let mut puzzle = minimal;
                 let cell = self.any_cell(&puzzle, true);
-                if self.set_random_digit(&mut puzzle, cell) && self.solutions(&puzzle) == 0 {
+                if self.set_random_digit(&mut puzzle, cell)
+                    && self.solutions(&puzzle) == 0
+                    && self.singles.solve(&puzzle, &root_only).is_capped()
+                {
                     return puzzle;
                 }
             }

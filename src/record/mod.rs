@@ -35,6 +35,8 @@ pub struct Run {
     /// Seconds since 1970.
     pub(crate) started: u64,
     pub(crate) wall_ns: u64,
+    /// The time spent on what only one thread at a time can do: handing out jobs and merging results.
+    pub(crate) serial_ns: u64,
     /// More than one if the run was resumed or merged on unlike machines.
     pub(crate) environments: Vec<Environment>,
     pub(crate) plan: StoredPlan,

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::state::OPEN;
-use crate::grid::{ALL_DIGITS, UNITS, members};
+use crate::grid::{ALL_DIGITS, CELLS, UNITS, members};
 use crate::simd::{
     Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, boxes_in, fold, line_sums, majority,
     swap_columns_and_boxes, swap_rows_and_boxes, unroll,
@@ -65,6 +65,29 @@ impl Branching {
             return Some(Alternatives { untried, of: Subject::Digit { unit: unit as u8, digit } });
         }
         Some(Alternatives { untried: digits, of: Subject::Cell(cell as u8) })
+    }
+}
+
+/// For each cell, the next that is open at the root. The entry after the last cell has the first.
+pub struct OpenCells([Option<u8>; CELLS + 1]);
+
+impl OpenCells {
+    pub fn of(root: &Stored) -> Self {
+        let mut next = [None; CELLS + 1];
+        for cell in (0..CELLS).rev() {
+            next[cell] = next[CELLS];
+            if root.get(cell) & OPEN != 0 {
+                next[CELLS] = Some(cell as u8);
+            }
+        }
+        Self(next)
+    }
+
+    /// The choice of `first`, if nothing but branching places digits.
+    #[inline(always)]
+    pub fn after(&self, last_placed: usize, state: &Stored) -> Option<Alternatives> {
+        let cell = self.0[last_placed]?;
+        Some(Alternatives { untried: state.get(cell.into()) & ALL_DIGITS, of: Subject::Cell(cell) })
     }
 }
 

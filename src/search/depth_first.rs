@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::branch::{Alternatives, Branching};
+use super::branch::{Alternatives, Branching, OpenCells};
 use super::rules::{Observer, RuleCounts, RuleSet, Unobserved, propagate};
 use super::state::OPEN;
 use crate::grid::{CELLS, Puzzle};
@@ -73,14 +73,22 @@ impl Search {
         tracker: &mut Tracker,
         observer: &mut impl Observer,
     ) -> Result<(), Halt> {
-        let mut depth = 0;
+        // With no rule that places, `first` takes the root's open cells in turn, and need not look.
+        let in_turn =
+            self.branching == Branching::First && self.rules - RuleSet::SINGLES == self.rules;
+        let turns = in_turn.then(|| OpenCells::of(&board.store()));
+        let (mut depth, mut last_placed) = (0, CELLS);
         loop {
             tracker.visit()?;
             let mut alternatives = Alternatives::NONE;
             if propagate(self.rules, &mut board, observer).is_ok() {
                 let frame = &mut self.stack[depth];
                 frame.state = board.store();
-                match self.branching.choose(&board, &frame.state) {
+                let chosen = match &turns {
+                    Some(cells) => cells.after(last_placed, &frame.state),
+                    None => self.branching.choose(&board, &frame.state),
+                };
+                match chosen {
                     Some(chosen) => alternatives = chosen,
                     None => tracker.record_solution(&board)?,
                 }
@@ -97,6 +105,7 @@ impl Search {
             tracker.guesses += u64::from(is_guess);
             depth += usize::from(is_guess);
             board.place(cell, digit);
+            last_placed = cell;
         }
     }
 }

@@ -7,6 +7,8 @@ mod name;
 mod rescan;
 mod rules;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub use branch::Branching;
 pub use depth_first::Search;

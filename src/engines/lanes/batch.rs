@@ -4,13 +4,14 @@ use std::time::Instant;
 
 use fearless_simd::prelude::*;
 
-use super::Lanes;
-use super::grids::{Cells, Grids};
+use super::branches::Branches;
+use super::grids::Grids;
+use crate::engines::Band;
 use crate::engines::choose::{self, PATIENCE};
 use crate::engines::prune::CANDIDATES;
-use crate::grid::{CELLS, Puzzle, members};
+use crate::grid::{Puzzle, members};
 use crate::simd::{DigitSets, Stored};
-use crate::solver::{Halt, Limits, Outcome, Tracker};
+use crate::solver::{Limits, Outcome, Tracker};
 
 /// The search in one lane.
 struct Lane<'a> {
@@ -22,7 +23,8 @@ struct Lane<'a> {
 struct Batch<'a, S, V> {
     grids: Grids<S, V>,
     lanes: Vec<Lane<'a>>,
-    engine: &'a mut Lanes,
+    branches: Branches<S, V>,
+    band: &'a mut Band,
     limits: &'a Limits,
     puzzles: &'a [Puzzle],
     next_puzzle: usize,
@@ -39,30 +41,30 @@ struct Batch<'a, S, V> {
 #[inline(always)]
 pub fn solve_at_native_width<S: Simd>(
     simd: S,
-    engine: &mut Lanes,
+    band: &mut Band,
     puzzles: &[Puzzle],
     limits: &Limits,
     outcomes: &mut Vec<Outcome>,
 ) {
-    solve::<S, S::u16s>(simd, engine, puzzles, limits, outcomes);
+    solve::<S, S::u16s>(simd, band, puzzles, limits, outcomes);
 }
 
 #[inline(always)]
 pub fn solve<S: Simd, V: DigitSets<S>>(
     simd: S,
-    engine: &mut Lanes,
+    band: &mut Band,
     puzzles: &[Puzzle],
     limits: &Limits,
     outcomes: &mut Vec<Outcome>,
 ) {
     let first = outcomes.len();
     outcomes.resize(first + puzzles.len(), Outcome::new(0, None));
-    engine.stacks.resize_with(V::LEN, || Vec::with_capacity(CELLS));
     let idle = |_| Lane { puzzle: 0, first_round: 0, tracker: Tracker::new(limits) };
     let mut batch = Batch::<S, V> {
         grids: Grids::new(simd),
         lanes: (0..V::LEN).map(idle).collect(),
-        engine,
+        branches: Branches::new(V::LEN),
+        band,
         limits,
         puzzles,
         next_puzzle: 0,
@@ -93,15 +95,8 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
             }
             let round = self.grids.round(std::mem::take(&mut self.rewritten));
             self.rounds += 1;
-            for lane in members(round.stalled & !round.solved & self.busy) {
-                self.branch(lane, round.keys[lane]);
-            }
-            for lane in members(round.solved & self.busy) {
-                if self.count_solution(lane).is_err() {
-                    self.retire(lane);
-                }
-            }
-            for lane in members((round.dead | round.solved) & self.busy) {
+            let solved = self.branch_or_count(round.stalled & self.busy);
+            for lane in members((round.dead | solved) & self.busy) {
                 self.backtrack(lane);
             }
         }
@@ -116,45 +111,50 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
         self.grids.write(lane, |cell| CANDIDATES[usize::from(givens[cell] & 15)]);
         let tracker = Tracker::new(self.limits);
         self.lanes[lane] = Lane { puzzle: self.next_puzzle, first_round: self.rounds, tracker };
-        self.engine.stacks[lane].clear();
         self.next_puzzle += 1;
         self.busy |= 1 << lane;
         self.rewritten |= 1 << lane;
         self.enter_node(lane);
     }
 
+    /// Deals with the stalled lanes, and returns those that turn out to be solved.
     #[inline(always)]
-    fn branch(&mut self, lane: usize, key: u16) {
-        let mut other = self.cells(lane);
-        let cell = match key {
-            0 => choose::narrowest_cell(|cell| other[cell]),
-            _ => choose::cell_of(key),
-        };
-        let digits = other[cell];
-        other[cell] = digits & (digits - 1);
-        self.grids.set(lane, cell, digits ^ other[cell]);
-        self.engine.stacks[lane].push(other);
-        self.lanes[lane].tracker.guesses += 1;
-        self.enter_node(lane);
-    }
-
-    #[inline(always)]
-    fn count_solution(&mut self, lane: usize) -> Result<(), Halt> {
-        let tracker = &mut self.lanes[lane].tracker;
-        if let Some(solution) = tracker.first_solution() {
-            self.grids.read(lane, |cell, digit| {
-                solution[cell] = (u32::from(digit) << 1).trailing_zeros() as u8
-            });
+    fn branch_or_count(&mut self, stalled: u64) -> u64 {
+        if stalled == 0 {
+            return 0;
         }
-        tracker.count_solution()
+        let keys = self.grids.keys();
+        let solved = keys.simd_ge(choose::SOLVED).to_bitmask() & stalled;
+        if stalled != solved {
+            let snapshot =
+                self.branches.snapshot(&self.grids.cells, (stalled ^ solved).count_ones());
+            for lane in members(stalled ^ solved) {
+                let cell = choose::cell_of(keys[lane]);
+                let digits = &mut self.grids.cells[cell][lane];
+                *digits &= digits.wrapping_neg();
+                self.branches.push(lane, snapshot, cell);
+                self.lanes[lane].tracker.guesses += 1;
+                self.enter_node(lane);
+            }
+        }
+        for lane in members(solved) {
+            let tracker = &mut self.lanes[lane].tracker;
+            if let Some(solution) = tracker.first_solution() {
+                self.grids.read(lane, solution);
+            }
+            if tracker.count_solution().is_err() {
+                self.retire(lane);
+            }
+        }
+        solved
     }
 
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) {
-        let stack = &mut self.engine.stacks[lane];
-        let Some(cells) = stack.last() else { return self.retire(lane) };
-        self.grids.write(lane, |cell| cells[cell]);
-        stack.pop();
+        let Some((cells, chosen)) = self.branches.pop(lane) else { return self.retire(lane) };
+        self.grids.write(lane, |cell| cells.get(cell));
+        let digits = &mut self.grids.cells[chosen][lane];
+        *digits &= *digits - 1;
         self.rewritten |= 1 << lane;
         self.enter_node(lane);
     }
@@ -172,14 +172,16 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
     #[inline(never)]
     fn hand_over(&mut self, lane: usize) {
         let start = Instant::now();
-        let current = self.cells(lane);
+        let mut pending = vec![Stored::from_cells(|cell| self.grids.cells[cell][lane])];
+        while let Some((cells, chosen)) = self.branches.pop(lane) {
+            let mut state = Stored::from_cells(|cell| cells.get(cell));
+            state.set(chosen, state.get(chosen) & (state.get(chosen) - 1));
+            pending.push(state);
+        }
         let Lane { puzzle, tracker, .. } = &mut self.lanes[lane];
         // The node in the lane has been counted, and `band` will count it again.
         tracker.nodes -= 1;
-        let pending = self.engine.stacks[lane].iter().chain([&current]);
-        self.engine
-            .band
-            .finish(pending.map(|cells| Stored::from_cells(|cell| cells[cell])), tracker);
+        self.band.finish(pending.into_iter().rev(), tracker);
         self.handed_over.push((*puzzle, start.elapsed().as_nanos() as u64));
         self.retire(lane);
     }
@@ -190,13 +192,7 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
         let time_ns = Some(self.rounds - first_round);
         self.outcomes[*puzzle] = Outcome { time_ns, ..tracker.outcome() };
         self.busy &= !(1 << lane);
-    }
-
-    #[inline(always)]
-    fn cells(&self, lane: usize) -> Cells {
-        let mut cells = [0; CELLS];
-        self.grids.read(lane, |cell, digits| cells[cell] = digits);
-        cells
+        while self.branches.pop(lane).is_some() {}
     }
 }
 

@@ -8,24 +8,21 @@ use crate::engines::{choose, prune};
 use crate::grid::{ALL_DIGITS, CELLS};
 use crate::simd::{DigitSets, Triads, each_triad, fold, unroll};
 
-/// The candidates of one lane, in reading order.
-pub type Cells = [u16; CELLS];
+/// Every lane's candidates, in reading order.
+pub type Cells<V> = [V; CELLS];
 
 pub struct Grids<S, V> {
-    cells: [V; CELLS],
+    pub cells: Cells<V>,
     /// What each box's triads held and required when it was last pruned.
     held: [Triads<V>; 9],
     required: [Triads<V>; 9],
     simd: PhantomData<S>,
 }
 
-/// How a round left the lanes. The sets have a bit for each lane.
-pub struct Round<V> {
+/// How a round left the lanes, as sets with a bit for each lane.
+pub struct Round {
     pub dead: u64,
     pub stalled: u64,
-    pub solved: u64,
-    /// Each lane's greatest `choose::key`.
-    pub keys: V,
 }
 
 impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
@@ -37,107 +34,84 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     }
 
     #[inline(always)]
-    pub fn get(&self, lane: usize, cell: usize) -> u16 {
-        self.cells[cell][lane % V::LEN]
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, cell: usize, digits: u16) {
-        self.cells[cell][lane % V::LEN] = digits;
-    }
-
-    #[inline(always)]
-    pub fn read(&self, lane: usize, mut take: impl FnMut(usize, u16)) {
-        for row in 0..9 {
-            unroll!(for column in 9 {
-                take(row * 9 + column, self.get(lane, row * 9 + column))
-            });
-        }
-    }
-
-    #[inline(always)]
     pub fn write(&mut self, lane: usize, digits: impl Fn(usize) -> u16) {
+        unroll!(for row in 9 {
+            unroll!(for column in 9 {
+                self.cells[row * 9 + column][lane % V::LEN] = digits(row * 9 + column);
+            });
+        });
+    }
+
+    /// The digits of a solved lane.
+    #[inline(always)]
+    pub fn read(&self, lane: usize, digits: &mut [u8; CELLS]) {
         for row in 0..9 {
             unroll!(for column in 9 {
-                self.set(lane, row * 9 + column, digits(row * 9 + column))
+                let digit = u32::from(self.cells[row * 9 + column][lane % V::LEN]);
+                digits[row * 9 + column] = (digit << 1).trailing_zeros() as u8;
             });
         }
     }
 
-    /// Prunes every lane. `rewritten` are those given a new state since the last round.
+    /// Prunes every lane three times over. `rewritten` are the lanes given a new state since the
+    /// last round. Only the last sweep pays for the rare rules, and for noticing a stall.
     #[inline(always)]
-    pub fn round(&mut self, rewritten: u64) -> Round<V> {
+    pub fn round(&mut self, rewritten: u64) -> Round {
         let zero = self.cells[0].all(0);
         let stale = zero.all(ALL_DIGITS).only(V::Mask::from_bitmask(zero.token(), rewritten));
         unroll!(for index in 9 {
-            self.prune_box(index, stale);
+            self.prune_box(index, stale, false)
         });
         unroll!(for index in 9 {
-            self.prune_box(index, zero);
+            self.prune_box(index, zero, false)
         });
-        let changed = fold!(|, 9 of unroll!([index in 9] => self.prune_box(index, zero)));
-        self.survey(changed.simd_eq(0).to_bitmask())
+        let (mut changed, mut dead) = (zero, zero.simd_ne(0));
+        unroll!(for index in 9 {
+            let (had, known) = (self.cells_of(index), self.required[index]);
+            self.prune_box(index, zero, true);
+            let (has, required) = (self.cells_of(index), self.required[index]);
+            let news = each_triad!(|known, required| known ^ required);
+            changed |= fold!(|, 9 of unroll!([k in 9] => had[k] ^ has[k]));
+            changed |= fold!(|, 3 of news.rows) | fold!(|, 3 of news.columns);
+            dead |= fold!(min, 9 of has).simd_eq(0) | prune::overfull(&required);
+        });
+        let dead = dead.to_bitmask();
+        Round { dead, stalled: changed.simd_eq(0).to_bitmask() & !dead }
     }
 
-    /// Prunes one box with the latest news of the others, and returns the bits that changed. In the
-    /// `stale` lanes, what the later boxes last said was about another state.
+    /// Prunes one box with the latest news of the others. In the `stale` lanes, what the later
+    /// boxes last said was about another state.
     #[inline(always)]
-    fn prune_box(&mut self, index: usize, stale: V) -> V {
-        let before = self.cells_of(index);
-        let mut cells = before;
-        let [a, b] = neighbours(&self.required, index);
+    fn prune_box(&mut self, index: usize, stale: V, strictly: bool) {
+        let mut cells = self.cells_of(index);
         let [stale_a, stale_b] = stale_neighbours(index, stale);
-        prune::exclude(
-            &mut cells,
-            &each_triad!(|a, b, stale_a, stale_b| a & !stale_a | b & !stale_b),
-        );
+        let [a, b] = neighbours(&self.required, index);
+        let taken = each_triad!(|a, b, stale_a, stale_b| a & !stale_a | b & !stale_b);
+        prune::exclude(&mut cells, &taken);
 
         let [a, b] = neighbours(&self.held, index);
         let elsewhere = each_triad!(|a, b, stale_a, stale_b| a | b | (stale_a | stale_b));
         let required = prune::required(&cells, &Triads::union(&cells), &elsewhere);
+        let barred =
+            if strictly { prune::barred_strictly(&required) } else { required.rest_of_box() };
+        prune::exclude(&mut cells, &barred);
         prune::settle(&mut cells, &required);
-        prune::exclude(&mut cells, &prune::barred(&required));
 
-        let known = std::mem::replace(&mut self.required[index], required);
-        self.held[index] = Triads::union(&cells);
+        (self.held[index], self.required[index]) = (Triads::union(&cells), required);
         unroll!(for k in 9 {
             self.cells[cell_at(index, k)] = cells[k]
         });
-
-        let news = each_triad!(|known, required| known ^ required);
-        fold!(|, 9 of unroll!([k in 9] => before[k] ^ cells[k]))
-            | fold!(|, 3 of news.rows)
-            | fold!(|, 3 of news.columns)
     }
 
-    /// Sorts the lanes into dead, stalled and solved, and picks where each would branch.
+    /// Each lane's least key, as `choose` defines it.
     #[inline(always)]
-    fn survey(&self, stalled: u64) -> Round<V> {
-        let zero = self.cells[0].all(0);
-        let mut weights = [[zero; 9]; 9];
-        let mut sums = [Triads { rows: [zero; 3], columns: [zero; 3] }; 9];
-        let (mut fewest, mut overfull) = (!zero, zero.simd_ne(0));
-        for index in 0..9 {
-            let cells = self.cells_of(index);
-            fewest = fewest.min(fold!(min, 9 of cells));
-            overfull |= prune::overfull(&self.required[index]);
-            weights[index] = unroll!([k in 9] => choose::weight(cells[k].count_ones()));
-            sums[index] = Triads::sum(&weights[index]);
-        }
-        let (mut keys, mut open) = (zero, zero);
-        unroll!(for index in 9 {
-            let in_box = fold!(+, 3 of sums[index].rows);
-            let [a, b] = neighbours(&sums, index);
-            let in_line = each_triad!(|a, b| a + b);
-            open |= in_box;
-            keys = keys.max(fold!(max, 9 of unroll!([k in 9] => {
-                let around = in_box + in_line.rows[k / 3] + in_line.columns[k % 3];
-                choose::key(weights[index][k], around, zero.all(cell_at(index, k) as u16))
-            })));
-        });
-        let dead = (fewest.simd_eq(0) | overfull).to_bitmask();
-        let stalled = stalled & !dead;
-        Round { dead, stalled, solved: stalled & open.simd_eq(0).to_bitmask(), keys }
+    pub fn keys(&self) -> V {
+        let open = unroll!([index in 9] => choose::open_cells(&self.cells_of(index)));
+        fold!(min, 9 of unroll!([index in 9] => {
+            let [a, b] = neighbours(&open, index);
+            let corner = self.cells[0].all(cell_at(index, 0) as u16);
+            choose::least_key(&self.cells_of(index), &open[index], &each_triad!(|a, b| a + b), corner)
+        }))
     }
 
     #[inline(always)]
@@ -146,25 +120,20 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     }
 }
 
+/// Cell `k` of box `index`.
 #[inline(always)]
 fn cell_at(index: usize, k: usize) -> usize {
     index / 3 * 27 + index % 3 * 3 + k / 3 * 9 + k % 3
 }
 
-/// The boxes `step` along from box `index`, in its band and in its stack.
-#[inline(always)]
-fn along(index: usize, step: usize) -> (usize, usize) {
-    (index / 3 * 3 + (index + step) % 3, (index + 3 * step) % 9)
-}
-
 /// For each triad of a box, the two others on its line.
 #[inline(always)]
 fn neighbours<V: Copy>(boxes: &[Triads<V>; 9], index: usize) -> [Triads<V>; 2] {
-    let ((a, c), (b, d)) = (along(index, 1), along(index, 2));
-    [
-        Triads { rows: boxes[a].rows, columns: boxes[c].columns },
-        Triads { rows: boxes[b].rows, columns: boxes[d].columns },
-    ]
+    let [_, a, b] = unroll!([step in 3] => Triads {
+        rows: boxes[index / 3 * 3 + (index + step) % 3].rows,
+        columns: boxes[(index + 3 * step) % 9].columns,
+    });
+    [a, b]
 }
 
 /// `stale` for those of the `neighbours` that come later in a sweep, and zero for the others.

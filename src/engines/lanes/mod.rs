@@ -4,7 +4,8 @@
 //! branches, and each that is dead or solved backtracks or takes the next puzzle. No lane waits for
 //! another. When too few are left busy, `band` finishes them: it walks the same tree.
 
-mod batch;
+pub(super) mod batch;
+mod branches;
 mod grids;
 
 use fearless_simd::{Level, dispatch};
@@ -16,13 +17,11 @@ use crate::solver::{Limits, Outcome, Solver, solve_as_batch};
 pub struct Lanes {
     level: Level,
     band: Band,
-    /// Each lane's states still to visit. They are kept only to save allocating them again.
-    stacks: Vec<Vec<grids::Cells>>,
 }
 
 impl Lanes {
     pub fn new(level: Level) -> Self {
-        Self { level, band: Band::new(level), stacks: Vec::new() }
+        Self { level, band: Band::new(level) }
     }
 }
 
@@ -32,6 +31,6 @@ impl Solver for Lanes {
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
-        dispatch!(self.level, simd => batch::solve_at_native_width(simd, self, puzzles, limits, outcomes));
+        dispatch!(self.level, simd => batch::solve_at_native_width(simd, &mut self.band, puzzles, limits, outcomes));
     }
 }

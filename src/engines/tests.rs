@@ -1,0 +1,85 @@
+//! `lanes` and `band` walk one tree, whatever the width, the level or the neighbours.
+
+use fearless_simd::{u16x8, u16x16, u16x32};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::lanes::batch;
+use super::*;
+use crate::grid::Puzzle;
+use crate::grid::samples::{any_puzzle, rng, seeded};
+use crate::search::Model;
+use crate::simd;
+use crate::solver::{Limits, Outcome};
+
+fn untimed(outcomes: Vec<Outcome>) -> Vec<Outcome> {
+    outcomes.into_iter().map(|outcome| Outcome { time_ns: None, ..outcome }).collect()
+}
+
+fn solve_all(solver: &mut dyn Solver, puzzles: &[Puzzle], limits: &Limits) -> Vec<Outcome> {
+    let mut outcomes = Vec::new();
+    solver.solve_batch(puzzles, limits, &mut outcomes);
+    untimed(outcomes)
+}
+
+/// At 8, 16 and 32 lanes, whatever the CPU's own width.
+fn at_each_width(puzzles: &[Puzzle], limits: &Limits) -> [Vec<Outcome>; 3] {
+    let simd = fearless_simd::Fallback::new();
+    let (band, mut all) = (&mut Band::new(simd::level()), [Vec::new(), Vec::new(), Vec::new()]);
+    batch::solve::<_, u16x8<_>>(simd, band, puzzles, limits, &mut all[0]);
+    batch::solve::<_, u16x16<_>>(simd, band, puzzles, limits, &mut all[1]);
+    batch::solve::<_, u16x32<_>>(simd, band, puzzles, limits, &mut all[2]);
+    all.map(untimed)
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn lanes_equals_band_at_every_width_and_level(
+        puzzles in vec(any_puzzle(), 1..120),
+        max_solutions in 1..20u64,
+        max_nodes in prop_oneof![Just(0), 1..40u64],
+    ) {
+        let limits = Limits::default().with_max_solutions(max_solutions).with_max_nodes(max_nodes);
+        let expected = solve_all(&mut Band::new(simd::level()), &puzzles, &limits);
+        for level in simd::available_levels() {
+            prop_assert_eq!(&solve_all(&mut Lanes::new(level), &puzzles, &limits), &expected);
+            prop_assert_eq!(&solve_all(&mut Band::new(level), &puzzles, &limits), &expected);
+        }
+        for outcomes in at_each_width(&puzzles, &limits) {
+            prop_assert_eq!(&outcomes, &expected);
+        }
+    }
+
+    #[test]
+    fn all_variants_agree_on_the_solutions(puzzles in vec(any_puzzle(), 12)) {
+        let limits = Limits::default().with_max_solutions(5);
+        let models = ["mrv", "mrv+rescan", "first+hidden", "degree+naked+locked", "exact", "first+singles+probe"];
+        let models = models.map(|name| name.parse::<Model>().unwrap().solver());
+        let counts = |outcomes: &[Outcome]| outcomes.iter().map(Outcome::solutions).collect::<Vec<_>>();
+        let expected = counts(&solve_all(&mut Dlx::new(), &puzzles, &limits));
+        for mut solver in models.into_iter().chain(Engine::ALL.map(Engine::solver)) {
+            let outcomes = solve_all(solver.as_mut(), &puzzles, &limits);
+            prop_assert_eq!(&counts(&outcomes), &expected);
+            for (outcome, puzzle) in outcomes.iter().zip(&puzzles) {
+                prop_assert_eq!(outcome.solution().map(|grid| grid.solves(puzzle)), (outcome.solutions() > 0).then_some(true));
+            }
+        }
+    }
+}
+
+/// Branching on cells takes tens of thousands of nodes to refute this puzzle.
+#[test]
+fn a_lost_search_is_handed_to_a_stronger_one_at_the_same_node() {
+    let lost: Puzzle =
+        ".965.3.1..........7..............6...2.1.5.....7.....4............4...2.8....1.5."
+            .parse()
+            .unwrap();
+    let puzzles: Vec<Puzzle> = (0..40).map(|seed| lost.isomorph(&mut rng(seed))).collect();
+    let by_band = solve_all(&mut Band::new(simd::level()), &puzzles, &Limits::default());
+    assert_eq!(solve_all(&mut Lanes::new(simd::level()), &puzzles, &Limits::default()), by_band);
+    let most_nodes = by_band.iter().filter_map(Outcome::nodes).max().unwrap();
+    assert!((choose::PATIENCE..choose::PATIENCE + 100).contains(&most_nodes), "{most_nodes}");
+    assert!(by_band.iter().all(|outcome| outcome.solutions() == 0));
+}

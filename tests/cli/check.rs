@@ -1,0 +1,139 @@
+//! `check` and `duel`. Solvers here report made-up times, so that no test depends on a clock.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const BASELINE: &str = "project/base/run.json";
+
+fn with_baseline() -> Scratch {
+    let here = Scratch::new();
+    here.write("project/puzzles", here.ok("convert builtin:hard --take 10").stdout);
+    here.ok("run project/puzzles -v mrv+singles -v lanes -o project/base");
+    here
+}
+
+fn scale_nodes(run: &mut Value, variant: usize, factor: f64) {
+    let total = &mut run["datasets"][0]["results"]["variants"][variant]["nodes"]["total"];
+    *total = json!((total.as_f64().unwrap() * factor) as u64);
+}
+
+#[test]
+fn a_baseline_holds_in_another_clone_until_its_dataset_changes() {
+    let here = with_baseline();
+    std::fs::rename(here.path("project"), here.path("clone")).unwrap();
+    here.write("clone/puzzles", here.read("clone/puzzles").replace('\n', "\r\n"));
+    assert_has(&here.ok("check clone/base").stdout, "2 passed");
+    here.write("clone/puzzles", SAMPLES);
+    here.refuses("check clone/base", "has changed");
+}
+
+#[test]
+fn more_nodes_fail_and_fewer_pass() {
+    let here = with_baseline();
+    let nodes = here.csv("project/base/summary.csv")[0]["nodes_total"].clone();
+    here.edit_json(BASELINE, |run| scale_nodes(run, 0, 0.98));
+    here.write("summary", "earlier\n");
+    let mut check =
+        here.command(&format!("check {BASELINE} --junit junit.xml --markdown verdict.md"));
+    let output = check.env("GITHUB_STEP_SUMMARY", "summary").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(
+        &String::from_utf8_lossy(&output.stdout).replace(',', ""),
+        "FAIL  puzzles  mrv+singles: nodes rose from",
+    );
+    assert_has(&here.read("verdict.md").replace(',', ""), &format!("to {nodes} "));
+    assert_eq!(here.read("summary"), format!("earlier\n\n{}", here.read("verdict.md")));
+    assert_has(&here.read("junit.xml"), r#"tests="2" failures="1""#);
+    here.ok(&format!("check {BASELINE} --tolerance 3"));
+
+    here.edit_json(BASELINE, |run| scale_nodes(run, 0, 2.0));
+    assert_has(&here.ok(&format!("check {BASELINE}")).stdout, "--update");
+    here.ok(&format!("check {BASELINE} --update"));
+    assert!(!here.ok(&format!("check {BASELINE}")).stdout.contains("--update"));
+}
+
+#[test]
+fn across_revisions_only_answers_count() {
+    let here = with_baseline();
+    here.edit_json(BASELINE, |run| {
+        scale_nodes(run, 1, 0.5);
+        run["plan"]["variants"][1]["revision"] = json!(0);
+    });
+    assert_has(&here.ok("check project/base").stdout, "only its answers");
+    here.edit_json(BASELINE, |run| {
+        run["datasets"][0]["results"]["variants"][1]["solutions"] = json!(11)
+    });
+    assert_has(&here.exits(1, "check project/base").stdout, "solutions went from 11 to 10");
+}
+
+#[test]
+fn a_missing_variant_fails_and_cannot_be_updated_away() {
+    let here = with_baseline();
+    here.edit_json(BASELINE, |run| run["plan"]["variants"][1]["spec"] = json!("quantum"));
+    assert_has(&here.exits(1, "check project/base --update").stdout, "`quantum` is missing");
+    here.exits(1, "check project/base");
+}
+
+#[test]
+fn stored_commands_start_only_when_allowed() {
+    let here = Scratch::new();
+    here.write("mine.sh", r#"touch started; exec "$DOKUBENCH" worker band"#);
+    here.ok("run builtin:poj3074 -v 'worker:sh mine.sh' --shard 1/1 -o run");
+    std::fs::remove_file(here.path("started")).unwrap();
+    here.refuses("check run", "--allow-external");
+    here.refuses(&format!("check run --allow-external --against '{BINARY}'"), "duel");
+    here.ok("report run");
+    here.ok("merge run -o deeper/merged");
+    assert!(!here.path("started").exists());
+    here.ok("check deeper/merged --allow-external");
+    assert!(here.path("started").exists());
+}
+
+#[test]
+fn a_pipe_cannot_be_checked() {
+    let here = Scratch::new();
+    here.piped(0, "run - -v band -o run", SAMPLES);
+    here.refuses("check run", "pipe");
+}
+
+/// A worker that finds no solutions, and claims that puzzle line `$line` took `$1` nanoseconds.
+const CLAIMS: &str = r#"echo >> starts; luck=$(wc -l < starts); echo dokubench-worker 1
+while read _ count _; do while [ $((count -= 1)) -ge 0 ]; do read line; eval "time=$1"; echo "0 - $time - -"; done; done"#;
+
+#[test]
+fn a_duel_passes_fails_or_admits_doubt() {
+    let here = Scratch::new();
+    here.write("claims.sh", CLAIMS);
+    let duel = |code, time: &str| {
+        let sides =
+            format!("'old=worker:sh claims.sh 1000' 'new=worker:sh claims.sh \\'{time}\\''")
+                .replace("\\'", "'\\''");
+        here.exits(code, &format!("duel {sides} builtin:unsolvable --take 20")).stdout
+    };
+    assert_has(&duel(0, "1040"), "1.040");
+    assert_has(&duel(1, "1100"), "1.100");
+    // Slow on one puzzle in twenty, and then by the luck of the process.
+    let one = here.ok("convert builtin:unsolvable --take 1").stdout;
+    assert_has(&duel(1, &format!("1000; [ $line != {} ] || time=5000", one.trim())), "1.200");
+    assert_has(&duel(3, "$((luck / 2 % 2 * 900 + 700))"), "24 pairs");
+    assert_has(
+        &here.exits(1, "duel band 'worker:sh claims.sh 1' builtin:easy").stdout,
+        "wrong answer",
+    );
+}
+
+#[test]
+fn against_duels_each_variant_with_the_other_build() {
+    let here = Scratch::new();
+    here.ok("run builtin:unsolvable --take 20 -v band -o run");
+    for (code, time) in [(1, 1), (0, 1_000_000_000)] {
+        here.write("old", format!("#!/bin/sh\nset -- {time}\n{CLAIMS}"));
+        std::fs::set_permissions(
+            here.path("old"),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
+        assert_has(&here.exits(code, "check run --against old").stdout, "new ÷ old time");
+    }
+}

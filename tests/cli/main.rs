@@ -1,0 +1,13 @@
+//! The program as its users meet it.
+
+mod ablate;
+mod check;
+mod counts;
+mod input;
+mod long_runs;
+mod outside;
+mod reports;
+mod run;
+mod shared;
+mod solve;
+mod support;

@@ -1,0 +1,157 @@
+//! Outside solvers, good and bad.
+
+use rustix::process::{Pid, Signal, test_kill_process};
+
+use crate::support::*;
+
+/// Forty puzzles, of which only the 25th starts with a 9.
+fn with_one_trap() -> Scratch {
+    let starting = |nine: bool| EASY.lines().filter(move |line| line.starts_with('9') == nine);
+    let lines = starting(false)
+        .take(24)
+        .chain(starting(true).take(1))
+        .chain(starting(false).skip(24).take(15));
+    let here = Scratch::new();
+    here.write("puzzles", lines.collect::<Vec<_>>().join("\n"));
+    here
+}
+
+/// Runs one solver alone, and expects the trap to be its only fault.
+#[track_caller]
+fn assert_caught(here: &Scratch, spec: &str, status: &str, cause: &str) {
+    let output = here
+        .exits(1, &format!("run puzzles -v 'bad={spec}' --timeout 2 --per-puzzle -o run --force"));
+    assert_has(&output.stderr, "bad on puzzles, puzzle 25 (9");
+    assert_has(&output.stderr, cause);
+    let mut rows = here.csv("run/puzzles.csv");
+    assert_eq!(rows.remove(24)["status"], status, "{spec}");
+    assert_eq!(
+        rows.iter().filter(|row| ["unique", "solved"].contains(&&*row["status"])).count(),
+        39,
+        "{spec}"
+    );
+}
+
+#[test]
+fn the_examples_work_beside_our_own_variants() {
+    let here = Scratch::new();
+    here.compile("examples/command.rs", "command");
+    here.compile("examples/worker.rs", "worker");
+    here.compile("examples/library.rs", "library.so");
+    let variants = "-v cmd:./command -v worker:./worker -v lib:library.so#solve -v band";
+    let output =
+        here.ok(&format!("run builtin:multi builtin:unsolvable --take 100 {variants} -j 2 -o run"));
+    assert_has(&output.stderr, "does less work");
+    assert_has(&output.stderr, "start-up cost");
+    let rows = here.csv("run/summary.csv");
+    assert_eq!(column(&rows[..4], "solved"), ["100", "0", "0", "0"]);
+    assert_eq!(column(&rows[..4], "multiple"), ["0", "100", "100", "100"]);
+    assert_eq!(column(&rows[4..], "unsolvable"), ["100"; 4]);
+    assert_eq!(
+        [
+            &rows[0]["timing"],
+            &rows[0]["p50_ns"],
+            &rows[0]["guesses_total"],
+            &rows[2]["nodes_total"]
+        ],
+        ["batch", "", "", ""]
+    );
+    assert_eq!(rows[1]["guesses_total"], rows[2]["guesses_total"]);
+    assert_eq!(
+        here.ok("solve builtin:easy -v lib:library.so#solve").stdout,
+        here.ok("solve builtin:easy").stdout
+    );
+    here.refuses("run -v lib:library.so#slove", "slove");
+    here.refuses("run -v cmd:./missing", "cannot start cmd:./missing");
+}
+
+#[test]
+fn a_library_that_lies_crashes_or_hangs_is_caught_on_that_puzzle() {
+    let here = with_one_trap();
+    here.compile("tests/data/faulty_library.rs", "faulty.so");
+    assert_caught(
+        &here,
+        "lib:faulty.so#denies",
+        "wrong",
+        "found 0 solutions, where the right count is 1",
+    );
+    assert_caught(&here, "lib:faulty.so#overcounts", "wrong", "found 2 solutions");
+    assert_caught(&here, "lib:faulty.so#drops_a_given", "wrong", "does not keep the givens");
+    assert_caught(&here, "lib:faulty.so#crashes", "failed", "SIGABRT");
+    assert_caught(&here, "lib:faulty.so#hangs", "failed", "timeout");
+    here.ok("run puzzles -v lib:faulty.so#babbles -o run --force");
+    assert_eq!(here.csv("run/summary.csv")[0]["guesses_total"], "");
+}
+
+#[test]
+fn a_command_that_misbehaves_is_caught_on_that_puzzle() {
+    let here = with_one_trap();
+    // It holds all of its output back until the end, as a program with a large buffer would.
+    here.write(
+        "bad.sh",
+        r#"input=$(cat); case "$input" in "") exit;; 9*|*"
+9"*) eval "$1";; esac; echo "$input" | "$DOKUBENCH" solve -j 1"#,
+    );
+    for (misdeed, cause) in [
+        ("kill -s SEGV $$", "SIGSEGV"),
+        ("echo out of luck >&2; exit 3", "saying: out of luck"),
+        ("sleep 600", "timeout"),
+        ("echo hello", "more lines"),
+        ("yes", "more lines"),
+        ("cat /dev/zero", "flooded"),
+    ] {
+        assert_caught(&here, &format!("cmd:sh bad.sh \"{misdeed}\""), "failed", cause);
+    }
+}
+
+#[test]
+fn a_lone_solver_that_never_finds_a_solution_is_wrong() {
+    let here = with_one_trap();
+    here.exits(1, "run puzzles -v 'cmd:sed s/.*/none/' -o run");
+    assert_eq!(here.csv("run/summary.csv")[0]["wrong"], "40");
+    assert_eq!(here.exits(1, "solve puzzles --take 1 -v 'cmd:sed s/.*/none/'").stdout, "wrong\n");
+}
+
+#[test]
+fn a_solver_that_fails_on_everything_is_given_up_on() {
+    let here = Scratch::new();
+    here.write("broken.sh", "echo >> starts; echo dokubench-worker 1; read _; echo nonsense");
+    let output = here.exits(1, "run builtin:easy -v 'worker:sh broken.sh' -v band -j 2 -o run");
+    assert_has(&output.stderr, "broke the protocol with the line `nonsense`");
+    assert_eq!(
+        column(&here.csv("run/summary.csv"), "failed"),
+        [&EASY.lines().count().to_string(), "0"]
+    );
+    assert!(here.read("starts").len() < 30);
+}
+
+#[test]
+fn no_descendant_outlives_us_however_we_end() {
+    for ending in [Signal::INT, Signal::KILL] {
+        let here = Scratch::new();
+        here.write(
+            "forks.sh",
+            "read _ || exit; sleep 600 & echo $! > pid.new; mv pid.new pid; wait",
+        );
+        let mut child =
+            here.spawn("run builtin:easy -v 'cmd:sh forks.sh' --timeout 600 -j 1 -o run");
+        wait_until(|| here.path("pid").exists());
+        signal(&child, ending);
+        assert_eq!(child.wait().unwrap().code(), (ending == Signal::INT).then_some(130));
+        let pid: i32 = here.read("pid").trim().parse().unwrap();
+        let is_zombie = || {
+            std::fs::read_to_string(format!("/proc/{pid}/stat"))
+                .is_ok_and(|stat| stat.contains(") Z"))
+        };
+        wait_until(|| test_kill_process(Pid::from_raw(pid).unwrap()).is_err() || is_zombie());
+    }
+}
+
+#[test]
+#[ignore = "needs qqwing"]
+fn qqwing_works_unchanged() {
+    let here = Scratch::new();
+    here.write("clash", "1".repeat(81));
+    here.ok("run builtin:minimal builtin:unsolvable clash --take 50 -v 'cmd:qqwing --solve --one-line' -o run");
+    assert_eq!(column(&here.csv("run/summary.csv"), "unsolvable"), ["0", "50", "1"]);
+}

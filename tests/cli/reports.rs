@@ -1,0 +1,110 @@
+//! `report`, and the promise that stored runs keep opening.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use hdrhistogram::serialization::interval_log::{IntervalLogIterator, LogEntry};
+
+use crate::support::*;
+
+fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let folders =
+        ["", "charts", "hgrm"].map(|inner| std::fs::read_dir(folder.join(inner)).unwrap());
+    let paths = folders
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file());
+    paths
+        .map(|path| {
+            (path.strip_prefix(folder).unwrap().display().to_string(), std::fs::read(path).unwrap())
+        })
+        .collect()
+}
+
+#[test]
+fn a_copied_run_json_alone_gives_the_same_reports() {
+    let here = Scratch::new();
+    here.ok("ablate builtin:hard builtin:multi --take 80 --rules locked,x-wing -v lanes --max-nodes 150 -o run");
+    here.write("copy/run.json", here.read("run/run.json"));
+    here.ok("report copy/run.json");
+    let original = files(&here.path("run"));
+    assert!(original.len() > 30 && original == files(&here.path("copy")));
+
+    let log = IntervalLogIterator::new(&original["latency.hlog"]).map(Result::unwrap);
+    assert_eq!(log.filter(|entry| matches!(entry, LogEntry::Interval(_))).count(), 10);
+    let html = here.read("run/report.html").replace("http://www.w3.org/2000/svg", "");
+    assert!(!["http", "<script", "src=", "NaN", "inf\""].iter().any(|word| html.contains(word)));
+}
+
+#[test]
+fn a_run_of_format_version_1_opens_whole() {
+    let here = Scratch::new();
+    here.write("old/run.json", include_str!("../data/version-1/run.json"));
+    here.ok("report old");
+    for name in
+        ["summary.csv", "payoff.csv", "histograms.csv", "worst.csv", "ablation.csv", "rules.csv"]
+    {
+        let (then, now) = (
+            read_csv(&project_file("tests/data/version-1").join(name)),
+            here.csv(&format!("old/{name}")),
+        );
+        assert_eq!(then.len(), now.len(), "{name}");
+        for (then, now) in then.iter().zip(now) {
+            assert!(
+                then.iter().all(|(column, cell)| now[column] == *cell),
+                "{name}: {then:?} became {now:?}"
+            );
+        }
+    }
+    here.ok("check old");
+}
+
+#[test]
+fn a_run_that_cannot_be_read_says_why() {
+    let here = Scratch::new();
+    here.ok("run builtin:poj3074 -v band -o run");
+    let whole = here.read("run/run.json");
+    here.write("cut.json", &whole[..whole.len() / 2]);
+    here.refuses("report cut.json", "truncated");
+    here.edit_json("run/run.json", |run| {
+        run["datasets"][0]["results"]["variants"] = serde_json::json!([])
+    });
+    here.refuses("report run", "damaged");
+    here.edit_json("run/run.json", |run| *run = serde_json::json!({"format_version": 2}));
+    here.refuses("report run", "format version 2");
+}
+
+#[test]
+fn names_stay_text() {
+    let here = Scratch::new();
+    let name = "=<script>|[x](y)*,\"../../z";
+    here.write("puzzles", SAMPLES);
+    here.ok("run puzzles -v band -o run");
+    here.edit_json("run/run.json", |run| {
+        run["datasets"][0]["name"] = name.into();
+        run["plan"]["variants"][0]["name"] = name.into();
+    });
+    here.ok("report run");
+    for (file, bytes) in
+        files(&here.path("run")).iter().filter(|(file, _)| !file.ends_with(".json"))
+    {
+        let text = String::from_utf8_lossy(bytes);
+        assert!(file.ends_with(".csv") || !text.contains("<script"), "{file}");
+        assert!(!file.contains(['<', '|', '=']) && !file.contains(".."), "{file}");
+    }
+    assert_has(&here.read("run/report.md"), r"\=&lt;script&gt;\|\[x\](y)\*");
+    assert_eq!(here.csv("run/summary.csv")[0]["dataset"], format!("'{name}"));
+}
+
+#[test]
+fn several_runs_stand_side_by_side() {
+    let here = Scratch::new();
+    here.ok("run builtin:hard --take 9 -v mine=mrv+singles -o before");
+    here.ok("run builtin:hard --take 9 -v mine=mrv+singles+probe --max-solutions 1 -o after");
+    here.refuses("report before after", "-o DIR");
+    here.refuses("report before after -o after --force", "holds another run");
+    assert_has(&here.ok("report before after/run.json -o both").stdout, "did not do the same work");
+    assert_eq!(column(&here.csv("both/summary.csv"), "run"), ["before", "after"]);
+    assert_has(&here.read("both/report.html"), "mine in after");
+}

@@ -1,0 +1,88 @@
+//! The standard corpora and samples of real files, which are kept in `../shared`.
+
+use crate::support::*;
+
+fn shared(path: &str) -> String {
+    project_file("../shared").join(path).display().to_string()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn totals_on_the_standard_corpora_are_exact() {
+    let here = Scratch::new();
+    let corpora = ["puzzles2_17_clue", "puzzles3_magictour_top1465"]
+        .map(|name| shared(&format!("corpora/{name}")));
+    here.ok(&format!(
+        "run {} -v mrv+singles -v mrv+singles+locked -o run",
+        shell_words::join(corpora)
+    ));
+    let rows = here.csv("run/summary.csv");
+    assert_eq!(column(&rows, "nodes_total"), ["565552", "175330", "135972", "56567"]);
+    assert_eq!(column(&rows, "guesses_total"), ["259131", "63213", "67375", "27559"]);
+    assert_eq!(column(&rows, "no_guess"), ["21905", "37375", "0", "60"]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tdokus_test_puzzles_get_their_counts() {
+    let path = shared("corpora/tdoku_test_puzzles");
+    let expected = std::fs::read_to_string(&path).unwrap();
+    assert_eq!(expected.lines().count(), 43);
+    for variant in ["lanes", "band", "dlx", "mrv+singles+locked"] {
+        assert_eq!(
+            Scratch::new()
+                .ok(&format!("solve '{path}' --count --max-solutions 1000 -v {variant}"))
+                .stdout,
+            expected
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_sample_shape_is_read() {
+    let here = Scratch::new();
+    let expected = std::fs::read_to_string(shared("inputs/three-puzzles.txt")).unwrap();
+    let files: Vec<_> = std::fs::read_dir(shared("inputs/read"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    assert!(files.len() > 40);
+    for file in files {
+        assert_eq!(here.ok(&format!("convert '{}'", file.display())).stdout, expected, "{file:?}");
+        assert_eq!(
+            here.piped(0, "convert", std::fs::read(&file).unwrap()).stdout,
+            expected,
+            "{file:?}"
+        );
+    }
+    for row in read_csv(shared("inputs/public.csv").as_ref()) {
+        let puzzles = here
+            .ok(&format!("convert '{}'", shared(&format!("inputs/public/{}", row["file"]))))
+            .stdout;
+        assert_eq!(puzzles.lines().count().to_string(), row["puzzles"], "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_damaged_sample_is_refused_at_its_line() {
+    let here = Scratch::new();
+    for row in read_csv(shared("inputs/refuse.csv").as_ref()) {
+        let message = here
+            .exits(2, &format!("convert '{}'", shared(&format!("inputs/refuse/{}", row["file"]))))
+            .stderr;
+        let line = row["line"]
+            .split('-')
+            .next()
+            .filter(|line| !line.is_empty())
+            .map(|line| format!(":{line}"));
+        assert_has(&message, &format!("{}{}: ", row["file"], line.unwrap_or_default()));
+        let cause = match row["file"].as_str() {
+            "stray-letter.txt" => "column 41 is no cell",
+            "leading-zeros-lost.csv" => "leading zeros were probably dropped",
+            _ => &row["cause"],
+        };
+        assert_has(&message, cause);
+    }
+}

@@ -1,0 +1,155 @@
+//! A scratch folder to run the program in, and readers for what it leaves.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_dokubench");
+pub const SAMPLES: &str = include_str!("../../datasets/poj3074.txt");
+pub const EASY: &str = include_str!("../../datasets/easy.txt");
+
+pub type Row = BTreeMap<String, String>;
+
+pub struct Scratch(tempfile::TempDir);
+
+pub struct Output {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn project_file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn read_csv(path: &Path) -> Vec<Row> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
+    rows.iter().map(|row| row[name].as_str()).collect()
+}
+
+/// Waits for something that is sure to happen. The limit only keeps a failing test from hanging.
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let has_happened = (0..12_000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        condition()
+    });
+    assert!(has_happened, "waited two minutes in vain");
+}
+
+pub fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, expected: &str) {
+    assert!(text.contains(expected), "expected `{expected}` in:\n{text}");
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn csv(&self, name: &str) -> Vec<Row> {
+        read_csv(&self.path(name))
+    }
+
+    pub fn edit_json(&self, name: &str, edit: impl FnOnce(&mut serde_json::Value)) {
+        let mut json = serde_json::from_str(&self.read(name)).unwrap();
+        edit(&mut json);
+        self.write(name, json.to_string());
+    }
+
+    /// `arguments` is split as a shell would split it.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(shell_words::split(arguments).unwrap()).current_dir(&self.0);
+        command.env_remove("GITHUB_STEP_SUMMARY").env("DOKUBENCH", BINARY);
+        command
+    }
+
+    pub fn spawn(&self, arguments: &str) -> Child {
+        self.command(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    #[track_caller]
+    pub fn piped(&self, code: i32, arguments: &str, input: impl Into<Vec<u8>>) -> Output {
+        let mut command = assert_cmd::Command::from_std(self.command(arguments));
+        let output = command.write_stdin(input).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "dokubench {arguments}\n{stdout}\n{stderr}");
+        Output { stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32, arguments: &str) -> Output {
+        self.piped(code, arguments, "")
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Output {
+        self.exits(0, arguments)
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, cause: &str) {
+        assert_has(&self.exits(2, arguments).stderr, cause);
+    }
+
+    /// Builds one of the project's stand-alone Rust files into this folder.
+    pub fn compile(&self, source: &str, name: &str) {
+        let kind = if name.ends_with(".so") { "cdylib" } else { "bin" };
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition", "2024", "-O", "--crate-type", kind]).arg(project_file(source));
+        assert!(rustc.arg("-o").arg(self.path(name)).status().unwrap().success());
+    }
+
+    /// Everything in a run folder's CSV files that is not a time.
+    pub fn counts(&self, run: &str) -> Vec<Row> {
+        let files = [
+            "summary",
+            "payoff",
+            "histograms",
+            "worst",
+            "puzzles",
+            "ablation",
+            "rules",
+            "rejected",
+        ];
+        let paths = files.map(|file| self.path(&format!("{run}/{file}.csv")));
+        let mut rows: Vec<Row> =
+            paths.iter().filter(|path| path.exists()).flat_map(|path| read_csv(path)).collect();
+        rows.retain(|row| row.get("metric").is_none_or(|metric| metric == "nodes"));
+        let is_time = |name: &str| {
+            name.contains("time")
+                || name.ends_with("_ns")
+                || name == "ns_per_puzzle"
+                || name == "threads"
+        };
+        rows.iter_mut().for_each(|row| row.retain(|name, _| !is_time(name)));
+        rows
+    }
+}
