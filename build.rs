@@ -1,4 +1,4 @@
-//! Records the compiler's version, which every run stores.
+//! Records the compiler's version and the profile, which every run stores.
 
 use std::process::Command;
 
@@ -7,5 +7,6 @@ fn main() {
     let output = Command::new(rustc).arg("--version").output();
     let version = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
     println!("cargo::rustc-env=DOKUBENCH_COMPILER={}", version.unwrap_or_default().trim());
+    println!("cargo::rustc-env=DOKUBENCH_PROFILE={}", std::env::var("PROFILE").unwrap_or_default());
     println!("cargo::rerun-if-changed=build.rs");
 }

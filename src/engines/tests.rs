@@ -1,6 +1,6 @@
 //! `lanes` and `band` walk one tree, whatever the width, the level or the neighbours.
 
-use fearless_simd::{u16x8, u16x16, u16x32};
+use fearless_simd::{u16x16, u16x32};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -22,13 +22,15 @@ fn solve_all(solver: &mut dyn Solver, puzzles: &[Puzzle], limits: &Limits) -> Ve
     untimed(outcomes)
 }
 
-/// At 8, 16 and 32 lanes, whatever the CPU's own width.
-fn at_each_width(puzzles: &[Puzzle], limits: &Limits) -> [Vec<Outcome>; 3] {
-    let simd = fearless_simd::Fallback::new();
-    let (band, mut all) = (&mut Band::new(simd::level()), [Vec::new(), Vec::new(), Vec::new()]);
-    batch::solve::<_, u16x8<_>>(simd, band, puzzles, limits, &mut all[0]);
-    batch::solve::<_, u16x16<_>>(simd, band, puzzles, limits, &mut all[1]);
-    batch::solve::<_, u16x32<_>>(simd, band, puzzles, limits, &mut all[2]);
+/// At 16 and 32 lanes on the narrowest vectors, so that every width is tested on every CPU.
+fn at_wider_widths(puzzles: &[Puzzle], limits: &Limits) -> [Vec<Outcome>; 2] {
+    #[cfg(target_arch = "x86_64")]
+    let simd = simd::level().as_sse2().unwrap();
+    #[cfg(target_arch = "aarch64")]
+    let simd = simd::level().as_neon().unwrap();
+    let (band, mut all) = (&mut Band::new(simd::level()), [Vec::new(), Vec::new()]);
+    batch::solve::<_, u16x16<_>>(simd, band, puzzles, limits, &mut all[0]);
+    batch::solve::<_, u16x32<_>>(simd, band, puzzles, limits, &mut all[1]);
     all.map(untimed)
 }
 
@@ -47,7 +49,7 @@ proptest! {
             prop_assert_eq!(&solve_all(&mut Lanes::new(level), &puzzles, &limits), &expected);
             prop_assert_eq!(&solve_all(&mut Band::new(level), &puzzles, &limits), &expected);
         }
-        for outcomes in at_each_width(&puzzles, &limits) {
+        for outcomes in at_wider_widths(&puzzles, &limits) {
             prop_assert_eq!(&outcomes, &expected);
         }
     }

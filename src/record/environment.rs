@@ -30,7 +30,7 @@ impl Environment {
             simd: simd::level_name(simd::level()).to_owned(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             compiler: env!("DOKUBENCH_COMPILER").to_owned(),
-            optimised: !cfg!(debug_assertions),
+            optimised: env!("DOKUBENCH_PROFILE") == "release",
             clock_ns: (0..5).map(|_| clock_cost()).min().unwrap_or(0),
         }
     }

@@ -6,7 +6,7 @@ use super::state::OPEN;
 use crate::grid::{ALL_DIGITS, CELLS, UNITS, members};
 use crate::simd::{
     Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, boxes_in, fold, line_sums, majority,
-    swap_columns_and_boxes, swap_rows_and_boxes, unroll,
+    out_of_line, swap_columns_and_boxes, swap_rows_and_boxes, unroll,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,8 +57,10 @@ impl Branching {
             }
         }?;
         let digits = stored.get(cell) & ALL_DIGITS;
+        let (simd, bound) = (board.simd(), digits.count_ones() as usize);
         if self == Self::Exact
-            && let Some((unit, digit)) = scarcest_digit(board, digits.count_ones() as usize)
+            && let Some((unit, digit)) =
+                out_of_line!(simd, scarcest_digit(&stored.load(simd), bound))
         {
             let holds = |&place: &usize| stored.get(UNITS[unit][place].into()) & digit != 0;
             let untried = (0..9).filter(holds).fold(0, |places, place| places | 1 << place);

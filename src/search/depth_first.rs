@@ -6,7 +6,7 @@ use super::branch::{Alternatives, Branching, OpenCells};
 use super::rules::{Observer, RuleCounts, RuleSet, Unobserved, propagate};
 use super::state::OPEN;
 use crate::grid::{CELLS, Puzzle};
-use crate::simd::{self, Board, DigitSets, Stored, unroll};
+use crate::simd::{self, Board, DigitSets, Stored, out_of_line, unroll};
 use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
 
 pub struct Search {
@@ -45,7 +45,7 @@ impl Search {
             let cells = candidates.load(simd).0;
             let open = cells[0].all(OPEN);
             let board = Board(unroll!([k in 9] => cells[k] | open.only(cells[k].simd_ne(0))));
-            self.descend(board, tracker, &mut Unobserved)
+            self.descend(&board, tracker, &mut Unobserved)
         })
     }
 
@@ -60,14 +60,23 @@ impl Search {
         let mut tracker = Tracker::new(limits);
         // The tracker knows why a search halted.
         let _ = match Board::with_givens(simd, puzzle) {
-            Ok(root) => self.descend(root, &mut tracker, observer),
+            Ok(root) => self.descend(&root, &mut tracker, observer),
             Err(_) => tracker.visit(),
         };
         tracker.outcome()
     }
 
-    #[inline(always)]
     fn descend<S: Simd>(
+        &mut self,
+        root: &Board<S>,
+        tracker: &mut Tracker,
+        observer: &mut impl Observer,
+    ) -> Result<(), Halt> {
+        out_of_line!(root.simd(), self.walk(*root, tracker, observer))
+    }
+
+    #[inline(always)]
+    fn walk<S: Simd>(
         &mut self,
         mut board: Board<S>,
         tracker: &mut Tracker,

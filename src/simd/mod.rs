@@ -46,6 +46,24 @@ pub trait DigitSets<S: Simd>: SimdInt<S, Element = u16> {
 
 impl<S: Simd, V: SimdInt<S, Element = u16>> DigitSets<S> for V {}
 
+/// Runs vector code in a function of its own, which keeps the wider instructions. Without such
+/// cuts, everything would be inlined into one function too large to compile in good time.
+macro_rules! out_of_line {
+    ($simd:expr, $body:expr) => {
+        $crate::simd::call_out_of_line(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use out_of_line;
+
+#[inline(never)]
+pub fn call_out_of_line<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}
+
 /// A loop over `0..3` or `0..9`, written out so that its vectors stay in registers.
 /// `unroll!([i in 3] => value)` makes an array, and `unroll!(for i in 3 { .. })` runs a block.
 macro_rules! unroll {

@@ -10,7 +10,7 @@ use crate::engines::Band;
 use crate::engines::choose::{self, PATIENCE};
 use crate::engines::prune::CANDIDATES;
 use crate::grid::{Puzzle, members};
-use crate::simd::{DigitSets, Stored};
+use crate::simd::{DigitSets, Stored, out_of_line};
 use crate::solver::{Limits, Outcome, Tracker};
 
 /// The search in one lane.
@@ -123,7 +123,7 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
         if stalled == 0 {
             return 0;
         }
-        let keys = self.grids.keys();
+        let keys = out_of_line!(self.grids.cells[0].token(), self.grids.keys());
         let solved = keys.simd_ge(choose::SOLVED).to_bitmask() & stalled;
         if stalled != solved {
             let snapshot =

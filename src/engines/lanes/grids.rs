@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use crate::engines::{choose, prune};
 use crate::grid::{ALL_DIGITS, CELLS};
-use crate::simd::{DigitSets, Triads, each_triad, fold, unroll};
+use crate::simd::{DigitSets, Triads, each_triad, fold, out_of_line, unroll};
 
 /// Every lane's candidates, in reading order.
 pub type Cells<V> = [V; CELLS];
@@ -59,12 +59,24 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     pub fn round(&mut self, rewritten: u64) -> Round {
         let zero = self.cells[0].all(0);
         let stale = zero.all(ALL_DIGITS).only(V::Mask::from_bitmask(zero.token(), rewritten));
-        unroll!(for index in 9 {
-            self.prune_box(index, stale, false)
+        let simd = zero.token();
+        out_of_line!(simd, {
+            unroll!(for index in 9 {
+                self.prune_box(index, stale, false)
+            });
         });
-        unroll!(for index in 9 {
-            self.prune_box(index, zero, false)
+        out_of_line!(simd, {
+            let none = V::splat(simd, 0);
+            unroll!(for index in 9 {
+                self.prune_box(index, none, false)
+            });
         });
+        out_of_line!(simd, self.last_sweep())
+    }
+
+    #[inline(always)]
+    fn last_sweep(&mut self) -> Round {
+        let zero = self.cells[0].all(0);
         let (mut changed, mut dead) = (zero, zero.simd_ne(0));
         unroll!(for index in 9 {
             let (had, known) = (self.cells_of(index), self.required[index]);
@@ -81,7 +93,8 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
 
     /// Prunes one box with the latest news of the others. In the `stale` lanes, what the later
     /// boxes last said was about another state.
-    #[inline(always)]
+    // The tests compile this at several more widths, which would take minutes if it were inlined.
+    #[cfg_attr(not(test), inline(always))]
     fn prune_box(&mut self, index: usize, stale: V, strictly: bool) {
         let mut cells = self.cells_of(index);
         let [stale_a, stale_b] = stale_neighbours(index, stale);

@@ -17,7 +17,7 @@ pub use propagate::{Observer, RuleCounts, Unobserved, propagate};
 pub use set::RuleSet;
 
 use super::state::Pruned;
-use crate::simd::Board;
+use crate::simd::{Board, out_of_line};
 
 macro_rules! rules {
     ($($rule:ident, $word:literal, $function:path, $summary:literal;)*) => {
@@ -37,7 +37,7 @@ macro_rules! rules {
 
             #[inline(always)]
             fn apply<S: Simd>(self, board: &mut Board<S>) -> Pruned {
-                match self { $(Self::$rule => $function(board)),* }
+                match self { $(Self::$rule => out_of_line!(board.simd(), $function(board))),* }
             }
         }
     };

@@ -2,38 +2,43 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Rule, RuleSet};
+use super::{Rule, RuleSet, locked, singles};
 use crate::search::state::Pruned;
-use crate::simd::{Board, fold, unroll};
+use crate::simd::{Board, fold, out_of_line, unroll};
 
 /// The four basic rules take turns with no test between them, since a pass costs about as much as
 /// a mispredicted branch. An advanced rule runs only when everything before it has stalled.
 #[inline(always)]
-pub fn propagate<S: Simd>(
+pub fn propagate<S: Simd, O: Observer>(
     rules: RuleSet,
     board: &mut Board<S>,
-    observer: &mut impl Observer,
+    observer: &mut O,
 ) -> Pruned {
     if rules.is_empty() {
         return Ok(());
     }
     'changed: loop {
         let before = *board;
-        macro_rules! apply_if_on {
-            ($($rule:expr),*) => {$(
-                if rules.contains($rule) {
-                    observer.apply($rule, board)?;
+        macro_rules! apply_inline {
+            ($($rule:ident => $function:path),*) => {$(
+                if rules.contains(Rule::$rule) {
+                    if O::IS_COUNTING { observer.apply(Rule::$rule, board)? } else { $function(board)? }
                 }
             )*};
         }
-        apply_if_on!(Rule::Naked, Rule::Hidden, Rule::Pointing, Rule::Claiming);
+        apply_inline!(
+            Naked => singles::naked,
+            Hidden => singles::hidden,
+            Pointing => locked::pointing,
+            Claiming => locked::claiming
+        );
         if board.differs_from(&before) {
             continue;
         }
         for rule in rules.advanced().iter() {
             // A copy goes out of line, so that the board itself can stay in registers.
             let mut pruned = *board;
-            observer.apply_out_of_line(rule, &mut pruned)?;
+            observer.apply(rule, &mut pruned)?;
             if pruned.differs_from(board) {
                 *board = pruned;
                 continue 'changed;
@@ -45,25 +50,20 @@ pub fn propagate<S: Simd>(
 
 /// Sees each application of a rule.
 pub trait Observer {
+    const IS_COUNTING: bool;
+
     fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned;
-    fn apply_out_of_line<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned;
 }
 
 /// The timed search, which pays for no counting.
 pub struct Unobserved;
 
 impl Observer for Unobserved {
+    const IS_COUNTING: bool = false;
+
     #[inline(always)]
     fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
         rule.apply(board)
-    }
-
-    #[inline(never)]
-    fn apply_out_of_line<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
-        board.simd().vectorize(
-            #[inline(always)]
-            || rule.apply(board),
-        )
     }
 }
 
@@ -79,21 +79,19 @@ impl RuleCounts {
 }
 
 impl Observer for RuleCounts {
-    #[inline(always)]
+    const IS_COUNTING: bool = true;
+
     fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
         let before = *board;
-        let result = Unobserved.apply_out_of_line(rule, board);
-        let (had, has) = (before.candidates(), board.candidates());
-        let lost = fold!(+, 9 of unroll!([k in 9] => (had[k] ^ has[k]).count_ones()));
+        let result = rule.apply(board);
         let [runs, changes, removed] = &mut self.0[rule as usize];
         *runs += 1;
-        *changes += u64::from(result.is_err() || board.differs_from(&before));
-        *removed += u64::from(lost.reduce_sum());
+        out_of_line!(board.simd(), {
+            let (had, has) = (before.candidates(), board.candidates());
+            let lost = fold!(+, 9 of unroll!([k in 9] => (had[k] ^ has[k]).count_ones()));
+            *changes += u64::from(result.is_err() || board.differs_from(&before));
+            *removed += u64::from(lost.reduce_sum());
+        });
         result
-    }
-
-    #[inline(always)]
-    fn apply_out_of_line<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
-        self.apply(rule, board)
     }
 }
