@@ -112,7 +112,9 @@ impl Harvest {
 
     /// The grids of one line: puzzles, any of which may have its answer beside it.
     pub fn grids_side_by_side(&mut self, line: u64, grids: &[Puzzle]) {
-        if grids.windows(2).any(|pair| relation(&pair[0], &pair[1]) == Relation::DamagedAnswer) {
+        let is_damaged = |puzzle, grid| relation(puzzle, grid) == Relation::DamagedAnswer;
+        if grids.windows(2).any(|two| is_damaged(&two[0], &two[1]) || is_damaged(&two[1], &two[0]))
+        {
             return self.damaged(line, DAMAGED_ANSWER);
         }
         let mut rest = match *grids {

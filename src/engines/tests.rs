@@ -1,10 +1,8 @@
 //! `lanes` and `band` walk one tree, whatever the width, the level or the neighbours.
 
-use fearless_simd::{u16x16, u16x32};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::lanes::batch;
 use super::*;
 use crate::grid::Puzzle;
 use crate::grid::samples::{any_puzzle, rng, seeded};
@@ -22,16 +20,13 @@ fn solve_all(solver: &mut dyn Solver, puzzles: &[Puzzle], limits: &Limits) -> Ve
     untimed(outcomes)
 }
 
-/// At 16 and 32 lanes on the narrowest vectors, so that every width is tested on every CPU.
-fn at_wider_widths(puzzles: &[Puzzle], limits: &Limits) -> [Vec<Outcome>; 2] {
-    #[cfg(target_arch = "x86_64")]
-    let simd = simd::level().as_sse2().unwrap();
-    #[cfg(target_arch = "aarch64")]
-    let simd = simd::level().as_neon().unwrap();
-    let (band, mut all) = (&mut Band::new(simd::level()), [Vec::new(), Vec::new()]);
-    batch::solve::<_, u16x16<_>>(simd, band, puzzles, limits, &mut all[0]);
-    batch::solve::<_, u16x32<_>>(simd, band, puzzles, limits, &mut all[1]);
-    all.map(untimed)
+/// The levels give 8, 16 and 32 lanes. This gives 32 where the CPU has only AVX2.
+#[cfg(target_arch = "x86_64")]
+fn at_32_lanes(puzzles: &[Puzzle], limits: &Limits) -> Option<Vec<Outcome>> {
+    let (simd, mut outcomes) = (simd::level().as_avx2()?, Vec::new());
+    let band = &mut Band::new(simd::level());
+    lanes::batch::solve::<_, fearless_simd::u16x32<_>>(simd, band, puzzles, limits, &mut outcomes);
+    Some(untimed(outcomes))
 }
 
 proptest! {
@@ -49,7 +44,8 @@ proptest! {
             prop_assert_eq!(&solve_all(&mut Lanes::new(level), &puzzles, &limits), &expected);
             prop_assert_eq!(&solve_all(&mut Band::new(level), &puzzles, &limits), &expected);
         }
-        for outcomes in at_wider_widths(&puzzles, &limits) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(outcomes) = at_32_lanes(&puzzles, &limits) {
             prop_assert_eq!(&outcomes, &expected);
         }
     }

@@ -9,8 +9,7 @@ mod worker;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use protocol::serve;
@@ -18,7 +17,7 @@ pub use protocol::serve;
 use crate::error::{Context, Error, Result, bail};
 use crate::record::{Launch, paths};
 use crate::solver::{Solver, Timing};
-use process::Program;
+use process::{Program, Trouble};
 use supervisor::Supervisor;
 
 #[derive(Clone)]
@@ -27,8 +26,8 @@ pub struct Outside {
     form: Form,
     /// Where it runs, if not here.
     directory: Option<PathBuf>,
-    /// Shared by all threads: it failed even on the easiest puzzle.
-    given_up: Arc<AtomicBool>,
+    /// Shared by all threads: how it failed even on the easiest puzzle, if it did.
+    given_up: Arc<OnceLock<Trouble>>,
 }
 
 #[derive(Clone)]

@@ -1,7 +1,6 @@
 //! Finds the puzzle that an outside solver failed on, and carries on with the rest.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::process::Trouble;
 use crate::grid::Puzzle;
@@ -23,16 +22,16 @@ pub trait Attempt {
 pub struct Supervisor<A> {
     solver: A,
     failures_in_a_row: u32,
-    given_up: Arc<AtomicBool>,
+    given_up: Arc<OnceLock<Trouble>>,
 }
 
 impl<A: Attempt> Supervisor<A> {
-    pub fn new(solver: A, given_up: Arc<AtomicBool>) -> Self {
+    pub fn new(solver: A, given_up: Arc<OnceLock<Trouble>>) -> Self {
         Self { solver, failures_in_a_row: 0, given_up }
     }
 
     fn is_over(&self, limits: &Limits) -> bool {
-        self.given_up.load(Ordering::Relaxed) || limits.stop.requested()
+        self.given_up.get().is_some() || limits.stop.requested()
     }
 
     /// Output may have been buffered, so the first puzzle without an answer need not be the culprit.
@@ -65,8 +64,9 @@ impl<A: Attempt> Supervisor<A> {
         self.failures_in_a_row += 1;
         if self.failures_in_a_row == FAILURES_BEFORE_DOUBT && !self.is_over(limits) {
             self.failures_in_a_row = 0;
-            if self.solver.attempt(&[easiest_puzzle()], limits, &mut Vec::new()).is_err() {
-                self.given_up.store(true, Ordering::Relaxed);
+            if let Err(trouble) = self.solver.attempt(&[easiest_puzzle()], limits, &mut Vec::new())
+            {
+                self.given_up.get_or_init(|| trouble);
             }
         }
     }
@@ -94,10 +94,12 @@ impl<A: Attempt> Solver for Supervisor<A> {
                 }
             }
         }
-        outcomes.resize(
-            first + puzzles.len(),
-            Outcome::failed("it was given up on, as it fails on everything"),
-        );
+        outcomes.resize_with(first + puzzles.len(), || match self.given_up.get() {
+            Some(trouble) => Outcome::failed(&format!(
+                "it was given up on, as it fails on everything: {trouble}"
+            )),
+            None => Outcome::failed("the run was stopped"),
+        });
     }
 }
 

@@ -98,7 +98,7 @@ fn a_pipe_cannot_be_checked() {
 }
 
 /// A worker that finds no solutions, and claims that puzzle line `$line` took `$1` nanoseconds.
-const CLAIMS: &str = r#"echo >> starts; luck=$(wc -l < starts); echo dokubench-worker 1
+const CLAIMS: &str = r#"echo >> "starts${#1}"; luck=$(wc -l < "starts${#1}"); echo dokubench-worker 1
 while read _ count _; do while [ $((count -= 1)) -ge 0 ]; do read line; eval "time=$1"; echo "0 - $time - -"; done; done"#;
 
 #[test]
@@ -116,7 +116,7 @@ fn a_duel_passes_fails_or_admits_doubt() {
     // Slow on one puzzle in twenty, and then by the luck of the process.
     let one = here.ok("convert builtin:unsolvable --take 1").stdout;
     assert_has(&duel(1, &format!("1000; [ $line != {} ] || time=5000", one.trim())), "1.200");
-    assert_has(&duel(3, "$((luck / 2 % 2 * 900 + 700))"), "24 pairs");
+    assert_has(&duel(3, "$((luck % 2 * 700 + 770))"), "24 pairs");
     assert_has(
         &here.exits(1, "duel band 'worker:sh claims.sh 1' builtin:easy").stdout,
         "wrong answer",

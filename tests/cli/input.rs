@@ -33,7 +33,7 @@ fn each_file_of_a_folder_or_zip_is_a_dataset_with_the_shortest_clear_name() {
     here.write("book", zip(&[("[Content_Types].xml", "")]));
     here.refuses("convert book", "workbooks");
     let mut damaged = zip(&[("four", SAMPLES)]);
-    damaged[40] ^= 1;
+    damaged[35] ^= 1;
     here.write("damaged", damaged);
     here.refuses("convert damaged", "checksum");
 }

@@ -133,8 +133,8 @@ fn an_empty_spreadsheet_row_may_be_in_a_grid_or_between_two() {
     assert_reads(&format!("{a}{b}"), &format!("{top_empty}{{B}}"));
     assert_reads(&format!("{b}{gap}{a}{gap}{b}"), &format!("{{B}}{top_empty}{{B}}"));
     assert_reads(
-        &[&a[..], gap].concat().repeat(400)[..400 * (a.len() + gap.len()) - gap.len()],
-        &top_empty.to_string().repeat(400),
+        &format!("{b}{gap}{a}{gap}").repeat(300),
+        &format!("{{B}}{top_empty}").repeat(300),
     );
     assert_refused(&format!("{a}{gap}"), "in just one way");
 }

@@ -24,6 +24,8 @@ pub struct Grids {
     count_above: Option<(u64, usize)>,
     /// An `.sdk` file's `[State]` is a game in progress, not another puzzle.
     skip_next: bool,
+    /// A grid ended right before these rows, so any gap at their start is one between grids.
+    follows_grid: bool,
 }
 
 fn is_doubtful((_, row): &(u64, Option<Row>)) -> bool {
@@ -83,6 +85,7 @@ impl Grids {
             }
         } else if self.rows.len() == 9 {
             self.emit(0, harvest);
+            self.follows_grid = true;
             self.rows.clear();
             self.gaps = 0;
         }
@@ -91,6 +94,7 @@ impl Grids {
     /// Blank lines may follow every band or every row. Anywhere else, one ends the grid.
     pub fn blank_line(&mut self, harvest: &mut Harvest) {
         let rows = self.rows.len();
+        self.follows_grid &= rows > 0;
         if rows == 0 || self.in_doubt() {
             return;
         }
@@ -128,7 +132,7 @@ impl Grids {
             }
         }
         self.rows.clear();
-        self.gaps = 0;
+        (self.gaps, self.follows_grid) = (0, false);
     }
 
     /// Finds the one way to cut the rows into grids with equal gaps of doubtful rows between them.
@@ -143,7 +147,8 @@ impl Grids {
             let gaps_fit =
                 (lead..needed).all(|at| (at - lead) % (9 + gap) < 9 || is_doubtful(&self.rows[at]));
             let ends_fit = !at_end || starts.last().is_none_or(|last| last + 9 <= self.rows.len());
-            if gaps_fit && ends_fit && leading < lead + 9 && !layouts.contains(&starts) {
+            let lead_fits = leading < lead + 9 && (lead == gap || !self.follows_grid);
+            if gaps_fit && ends_fit && lead_fits && !layouts.contains(&starts) {
                 layouts.push(starts);
             }
         }
@@ -171,6 +176,7 @@ impl Grids {
             ),
         }
         self.rows.drain(..used);
+        self.follows_grid = false;
     }
 
     fn emit(&mut self, start: usize, harvest: &mut Harvest) {

@@ -93,8 +93,7 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
 
     /// Prunes one box with the latest news of the others. In the `stale` lanes, what the later
     /// boxes last said was about another state.
-    // The tests compile this at several more widths, which would take minutes if it were inlined.
-    #[cfg_attr(not(test), inline(always))]
+    #[inline(always)]
     fn prune_box(&mut self, index: usize, stale: V, strictly: bool) {
         let mut cells = self.cells_of(index);
         let [stale_a, stale_b] = stale_neighbours(index, stale);
