@@ -5,7 +5,7 @@ use crate::record::{Dataset, Pair, Run, Summary};
 use crate::words::{duration, listed};
 
 /// Longer lists are cut short: the tables have them whole.
-const MOST_NAMED: usize = 4;
+const MOST_NAMED: usize = 6;
 
 /// A rule of an ablation with its Shapley factors, or else a step between two variants.
 pub struct Change {

@@ -10,8 +10,8 @@ use super::prune::{self, CANDIDATES};
 use crate::grid::{CELLS, Puzzle};
 use crate::search::{Branching, Rule, RuleSet, Search};
 use crate::simd::{
-    Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, any_box, each_triad, line_sums,
-    rest_of_lines, unroll,
+    Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, each_triad, line_sums, rest_of_lines,
+    unroll,
 };
 use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
 
@@ -83,15 +83,16 @@ fn propagate<S: Simd>(board: &mut Board<S>) -> bool {
     loop {
         let before = *board;
         let held = Triads::union(&board.0);
-        let required = prune::required(&board.0, &held, &rest_of_lines(&held));
-        let (by_box, by_line) = (prune::barred_strictly(&required), rest_of_lines(&required));
-        prune::settle(&mut board.0, &required);
-        prune::exclude(&mut board.0, &each_triad!(|by_box, by_line| by_box | by_line));
+        let spare = prune::spare(&board.0, &held, &rest_of_lines(&held));
+        let (in_box, needed) =
+            (prune::spared_in_box(&spare), rest_of_lines(&each_triad!(|spare| !spare)));
+        prune::settle(&mut board.0, &spare);
+        prune::keep_only(&mut board.0, &each_triad!(|in_box, needed| in_box & !needed));
         if board.has_cell_without(u16::MAX) {
             return false;
         }
         if !board.differs_from(&before) {
-            return !any_box(prune::overfull(&required));
+            return true;
         }
     }
 }
@@ -99,9 +100,9 @@ fn propagate<S: Simd>(board: &mut Board<S>) -> bool {
 /// `None` if the board is solved.
 #[inline(always)]
 fn branching_cell<S: Simd>(board: &Board<S>) -> Option<usize> {
-    let open = choose::open_cells(&board.0);
+    let survey = choose::survey(&board.0);
     let corners = CELL_NUMBERS.load(board.simd()).0[0];
-    let keys = choose::least_key(&board.0, &open, &line_sums(&open), corners);
+    let keys = choose::least_key(&survey, &line_sums(&survey.open), corners);
     let key = board.0[0].simd_eq(0).select(keys.all(u16::MAX), keys).reduce_min();
     (key < choose::SOLVED).then_some(choose::cell_of(key))
 }

@@ -10,7 +10,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::simd::{DigitSets, Triads, fold, unroll};
+use crate::simd::{DigitSets, Triads, each_triad, fold, unroll};
 
 /// A search that visits this many nodes without a solution is probably lost in a subtree that
 /// branching on cells cannot refute, and changes to a stronger search.
@@ -19,26 +19,39 @@ pub const PATIENCE: u64 = 2048;
 /// With one candidate, the top field wraps round: the least key is this large only on a full grid.
 pub const SOLVED: u16 = 0xf000;
 
-/// The open cells of each triad, in the units of the key's middle field.
-#[inline(always)]
-pub fn open_cells<S: Simd, V: DigitSets<S>>(cells: &[V; 9]) -> Triads<V> {
-    let one = cells[0].all(1 << 7);
-    Triads::sum(&unroll!([k in 9] => one.only(cells[k].without_lowest().simd_ne(0))))
+/// What the keys need to know of one box.
+#[derive(Clone, Copy)]
+pub struct Survey<V> {
+    /// How many candidates each cell has, shifted to the key's top field.
+    pub candidates: [V; 9],
+    /// For each triad, 2 for an open cell and 1 for any other, shifted to the middle field.
+    pub open: Triads<V>,
 }
 
-/// The least key in a box. `in_lines` is `open_cells` summed over the rest of each triad's line, and
+#[inline(always)]
+pub fn survey<S: Simd, V: DigitSets<S>>(cells: &[V; 9]) -> Survey<V> {
+    let candidates = unroll!([k in 9] => cells[k].count_ones() << 12);
+    let open = Triads::sum(&unroll!([k in 9] => candidates[k].min(2 << 12)));
+    Survey { candidates, open: each_triad!(|open| open >> 5) }
+}
+
+/// The least key in a box. `in_lines` is `open` summed over the rest of each triad's line, and
 /// `corner` is the number of the box's first cell.
 #[inline(always)]
 pub fn least_key<S: Simd, V: DigitSets<S>>(
-    cells: &[V; 9],
-    in_box: &Triads<V>,
+    survey: &Survey<V>,
     in_lines: &Triads<V>,
     corner: V,
 ) -> V {
-    let base = corner + (21 << 7) - (2 << 12) - fold!(+, 3 of in_box.rows);
+    let Survey { candidates, open } = survey;
+    // The rest of a column has 6 cells, and the box and the rest of a row have 15.
+    let base = corner + ((2 * 15) << 7) - fold!(+, 3 of open.rows);
     let rows = unroll!([r in 3] => base + 9 * r as u16 - in_lines.rows[r]);
-    let columns = unroll!([c in 3] => in_lines.columns[c] - c as u16);
-    fold!(min, 9 of unroll!([k in 9] => (cells[k].count_ones() << 12) + rows[k / 3] - columns[k % 3]))
+    let columns =
+        unroll!([c in 3] => in_lines.columns[c] + ((2 << 12) - ((2 * 6) << 7) - c as u16));
+    fold!(min, 3 of unroll!([r in 3] => {
+        fold!(min, 3 of unroll!([c in 3] => candidates[3 * r + c] - columns[c])) + rows[r]
+    }))
 }
 
 #[inline(always)]

@@ -13,7 +13,6 @@ mod tests;
 
 pub use band::Band;
 pub use dlx::Dlx;
-pub use lanes::Lanes;
 
 use crate::solver::{Solver, Timing};
 
@@ -58,7 +57,7 @@ impl Engine {
     pub fn solver(self) -> Box<dyn Solver> {
         match self {
             Self::Dlx => Box::new(Dlx::new()),
-            Self::Lanes => Box::new(Lanes::new(crate::simd::level())),
+            Self::Lanes => lanes::at_level(crate::simd::level()),
             Self::Band => Box::new(Band::new(crate::simd::level())),
         }
     }

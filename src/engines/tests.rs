@@ -23,10 +23,8 @@ fn solve_all(solver: &mut dyn Solver, puzzles: &[Puzzle], limits: &Limits) -> Ve
 /// The levels give 8, 16 and 32 lanes. This gives 32 where the CPU has only AVX2.
 #[cfg(target_arch = "x86_64")]
 fn at_32_lanes(puzzles: &[Puzzle], limits: &Limits) -> Option<Vec<Outcome>> {
-    let (simd, mut outcomes) = (simd::level().as_avx2()?, Vec::new());
-    let band = &mut Band::new(simd::level());
-    lanes::batch::solve::<_, fearless_simd::u16x32<_>>(simd, band, puzzles, limits, &mut outcomes);
-    Some(untimed(outcomes))
+    let mut lanes = lanes::Lanes::<_, fearless_simd::u16x32<_>>::new(simd::level().as_avx2()?);
+    Some(solve_all(&mut lanes, puzzles, limits))
 }
 
 proptest! {
@@ -41,7 +39,7 @@ proptest! {
         let limits = Limits::default().with_max_solutions(max_solutions).with_max_nodes(max_nodes);
         let expected = solve_all(&mut Band::new(simd::level()), &puzzles, &limits);
         for level in simd::available_levels() {
-            prop_assert_eq!(&solve_all(&mut Lanes::new(level), &puzzles, &limits), &expected);
+            prop_assert_eq!(&solve_all(lanes::at_level(level).as_mut(), &puzzles, &limits), &expected);
             prop_assert_eq!(&solve_all(&mut Band::new(level), &puzzles, &limits), &expected);
         }
         #[cfg(target_arch = "x86_64")]
@@ -76,7 +74,7 @@ fn a_lost_search_is_handed_to_a_stronger_one_at_the_same_node() {
             .unwrap();
     let puzzles: Vec<Puzzle> = (0..40).map(|seed| lost.isomorph(&mut rng(seed))).collect();
     let by_band = solve_all(&mut Band::new(simd::level()), &puzzles, &Limits::default());
-    assert_eq!(solve_all(&mut Lanes::new(simd::level()), &puzzles, &Limits::default()), by_band);
+    assert_eq!(solve_all(Engine::Lanes.solver().as_mut(), &puzzles, &Limits::default()), by_band);
     let most_nodes = by_band.iter().filter_map(Outcome::nodes).max().unwrap();
     assert!((choose::PATIENCE..choose::PATIENCE + 100).contains(&most_nodes), "{most_nodes}");
     assert!(by_band.iter().all(|outcome| outcome.solutions() == 0));

@@ -18,7 +18,7 @@ pub use lines::{
 pub(crate) use triads::each_triad;
 pub use triads::{Triads, majority};
 
-use fearless_simd::{Simd, SimdInt};
+use fearless_simd::prelude::*;
 
 /// A vector of digit sets, of any width.
 pub trait DigitSets<S: Simd>: SimdInt<S, Element = u16> {
@@ -37,6 +37,13 @@ pub trait DigitSets<S: Simd>: SimdInt<S, Element = u16> {
         self & !(self - 1)
     }
 
+    /// The sets that have one digit, and zero in the other lanes.
+    #[inline(always)]
+    fn if_single(self) -> Self {
+        // Twice the lowest digit, less the whole set, which any second digit takes below zero.
+        (self ^ (self - 1)).saturating_sub(self - 1)
+    }
+
     /// The lanes that `mask` picks, and zero in the others.
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {
@@ -47,7 +54,7 @@ pub trait DigitSets<S: Simd>: SimdInt<S, Element = u16> {
 impl<S: Simd, V: SimdInt<S, Element = u16>> DigitSets<S> for V {}
 
 /// Runs vector code in a function of its own, which keeps the wider instructions. Without such
-/// cuts, everything would be inlined into one function too large to compile in good time.
+/// cuts, everything would be inlined into one function, slow to compile and too large for the caches.
 macro_rules! out_of_line {
     ($simd:expr, $body:expr) => {
         $crate::simd::call_out_of_line(

@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use fearless_simd::prelude::*;
 
+use super::Lanes;
 use super::branches::Branches;
 use super::grids::Grids;
 use crate::engines::Band;
 use crate::engines::choose::{self, PATIENCE};
-use crate::engines::prune::CANDIDATES;
 use crate::grid::{Puzzle, members};
 use crate::simd::{DigitSets, Stored, out_of_line};
 use crate::solver::{Limits, Outcome, Tracker};
@@ -20,11 +20,11 @@ struct Lane<'a> {
     tracker: Tracker<'a>,
 }
 
-struct Batch<'a, S, V> {
-    grids: Grids<S, V>,
-    lanes: Vec<Lane<'a>>,
-    branches: Branches<S, V>,
+pub struct Batch<'a, S, V> {
+    grids: &'a mut Grids<S, V>,
+    branches: &'a mut Branches<S, V>,
     band: &'a mut Band,
+    lanes: Vec<Lane<'a>>,
     limits: &'a Limits,
     puzzles: &'a [Puzzle],
     next_puzzle: usize,
@@ -36,50 +36,43 @@ struct Batch<'a, S, V> {
     /// Sets of lanes: those with a puzzle, and those given a new state since the last round.
     busy: u64,
     rewritten: u64,
+    /// Whether stalled lanes were left to wait in the last round.
+    waited: bool,
 }
 
-#[inline(always)]
-pub fn solve_at_native_width<S: Simd>(
-    simd: S,
-    band: &mut Band,
-    puzzles: &[Puzzle],
-    limits: &Limits,
-    outcomes: &mut Vec<Outcome>,
-) {
-    solve::<S, S::u16s>(simd, band, puzzles, limits, outcomes);
-}
+impl<'a, S: Simd, V: DigitSets<S>> Batch<'a, S, V> {
+    #[inline(always)]
+    pub fn new(
+        Lanes { grids, branches, band }: &'a mut Lanes<S, V>,
+        puzzles: &'a [Puzzle],
+        limits: &'a Limits,
+        outcomes: &'a mut [Outcome],
+    ) -> Self {
+        let idle = |_| Lane { puzzle: 0, first_round: 0, tracker: Tracker::new(limits) };
+        Self {
+            grids,
+            branches,
+            band,
+            lanes: (0..V::LEN).map(idle).collect(),
+            limits,
+            puzzles,
+            next_puzzle: 0,
+            outcomes,
+            handed_over: Vec::new(),
+            rounds: 0,
+            busy: 0,
+            rewritten: 0,
+            waited: false,
+        }
+    }
 
-#[inline(always)]
-pub fn solve<S: Simd, V: DigitSets<S>>(
-    simd: S,
-    band: &mut Band,
-    puzzles: &[Puzzle],
-    limits: &Limits,
-    outcomes: &mut Vec<Outcome>,
-) {
-    let first = outcomes.len();
-    outcomes.resize(first + puzzles.len(), Outcome::new(0, None));
-    let idle = |_| Lane { puzzle: 0, first_round: 0, tracker: Tracker::new(limits) };
-    let mut batch = Batch::<S, V> {
-        grids: Grids::new(simd),
-        lanes: (0..V::LEN).map(idle).collect(),
-        branches: Branches::new(V::LEN),
-        band,
-        limits,
-        puzzles,
-        next_puzzle: 0,
-        outcomes: &mut outcomes[first..],
-        handed_over: Vec::new(),
-        rounds: 0,
-        busy: 0,
-        rewritten: 0,
-    };
-    let start = Instant::now();
-    batch.run();
-    share_out(start.elapsed().as_nanos() as u64, &batch.handed_over, batch.outcomes);
-}
+    #[inline(always)]
+    pub fn solve(mut self) {
+        let start = Instant::now();
+        self.run();
+        share_out(start.elapsed().as_nanos() as u64, &self.handed_over, self.outcomes);
+    }
 
-impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
     #[inline(always)]
     fn run(&mut self) {
         let all_lanes = u64::MAX >> (64 - V::LEN);
@@ -93,10 +86,15 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
             if draining && self.busy.count_ones() as usize <= V::LEN * 3 / 8 {
                 break;
             }
+            self.branches.current().copy_to(&mut self.grids.cells);
             let round = self.grids.round(std::mem::take(&mut self.rewritten));
+            self.branches.advance(&self.grids.cells);
             self.rounds += 1;
-            let solved = self.branch_or_count(round.stalled & self.busy);
-            for lane in members((round.dead | solved) & self.busy) {
+            self.branch(round.stalled & self.busy);
+            for lane in members(round.solved & self.busy) {
+                self.count_solution(lane);
+            }
+            for lane in members((round.dead | round.solved) & self.busy) {
                 self.backtrack(lane);
             }
         }
@@ -107,8 +105,7 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
 
     #[inline(always)]
     fn start_next_puzzle(&mut self, lane: usize) {
-        let givens = &self.puzzles[self.next_puzzle].0;
-        self.grids.write(lane, |cell| CANDIDATES[usize::from(givens[cell] & 15)]);
+        self.branches.current().write_givens(lane, &self.puzzles[self.next_puzzle]);
         let tracker = Tracker::new(self.limits);
         self.lanes[lane] = Lane { puzzle: self.next_puzzle, first_round: self.rounds, tracker };
         self.next_puzzle += 1;
@@ -117,44 +114,37 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
         self.enter_node(lane);
     }
 
-    /// Deals with the stalled lanes, and returns those that turn out to be solved.
     #[inline(always)]
-    fn branch_or_count(&mut self, stalled: u64) -> u64 {
-        if stalled == 0 {
-            return 0;
+    fn branch(&mut self, stalled: u64) {
+        // Branching costs about as much as two lanes' share of a round, so a few wait for company.
+        self.waited = !self.waited && (1..=V::LEN / 8).contains(&(stalled.count_ones() as usize));
+        if stalled == 0 || self.waited {
+            return;
         }
-        let keys = out_of_line!(self.grids.cells[0].token(), self.grids.keys());
-        let solved = keys.simd_ge(choose::SOLVED).to_bitmask() & stalled;
-        if stalled != solved {
-            let snapshot =
-                self.branches.snapshot(&self.grids.cells, (stalled ^ solved).count_ones());
-            for lane in members(stalled ^ solved) {
-                let cell = choose::cell_of(keys[lane]);
-                let digits = &mut self.grids.cells[cell][lane];
-                *digits &= digits.wrapping_neg();
-                self.branches.push(lane, snapshot, cell);
-                self.lanes[lane].tracker.guesses += 1;
-                self.enter_node(lane);
-            }
+        let keys = out_of_line!(self.grids.simd, self.grids.keys());
+        for lane in members(stalled) {
+            self.branches.split(lane, choose::cell_of(keys[lane]));
+            self.lanes[lane].tracker.guesses += 1;
+            self.enter_node(lane);
         }
-        for lane in members(solved) {
-            let tracker = &mut self.lanes[lane].tracker;
-            if let Some(solution) = tracker.first_solution() {
-                self.grids.read(lane, solution);
-            }
-            if tracker.count_solution().is_err() {
-                self.retire(lane);
-            }
+    }
+
+    #[inline(always)]
+    fn count_solution(&mut self, lane: usize) {
+        let tracker = &mut self.lanes[lane].tracker;
+        if let Some(solution) = tracker.first_solution() {
+            self.branches.current().read_digits(lane, solution);
         }
-        solved
+        if tracker.count_solution().is_err() {
+            self.retire(lane);
+        }
     }
 
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) {
-        let Some((cells, chosen)) = self.branches.pop(lane) else { return self.retire(lane) };
-        self.grids.write(lane, |cell| cells.get(cell));
-        let digits = &mut self.grids.cells[chosen][lane];
-        *digits &= *digits - 1;
+        if !self.branches.backtrack(lane) {
+            return self.retire(lane);
+        }
         self.rewritten |= 1 << lane;
         self.enter_node(lane);
     }
@@ -172,11 +162,9 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
     #[inline(never)]
     fn hand_over(&mut self, lane: usize) {
         let start = Instant::now();
-        let mut pending = vec![Stored::from_cells(|cell| self.grids.cells[cell][lane])];
-        while let Some((cells, chosen)) = self.branches.pop(lane) {
-            let mut state = Stored::from_cells(|cell| cells.get(cell));
-            state.set(chosen, state.get(chosen) & (state.get(chosen) - 1));
-            pending.push(state);
+        let mut pending = Vec::new();
+        while pending.is_empty() || self.branches.backtrack(lane) {
+            pending.push(Stored::from_cells(|cell| *self.branches.current().cell(lane, cell)));
         }
         let Lane { puzzle, tracker, .. } = &mut self.lanes[lane];
         // The node in the lane has been counted, and `band` will count it again.
@@ -192,7 +180,7 @@ impl<S: Simd, V: DigitSets<S>> Batch<'_, S, V> {
         let time_ns = Some(self.rounds - first_round);
         self.outcomes[*puzzle] = Outcome { time_ns, ..tracker.outcome() };
         self.busy &= !(1 << lane);
-        while self.branches.pop(lane).is_some() {}
+        self.branches.abandon(lane);
     }
 }
 

@@ -1,91 +1,102 @@
-//! The branches that the lanes have yet to take.
+//! The lanes' current states, and the branches that they have yet to take.
 //!
-//! Copying one lane out takes 81 scalar moves, and copying all of them takes 81 vector moves. So
-//! the lanes that branch in one round share a snapshot, and only a lane that backtracks reads it.
-
-use std::marker::PhantomData;
+//! Each round leaves a new frame. A lane that branches copies nothing: it keeps that frame alive,
+//! and reads its own part back if it ever backtracks.
 
 use fearless_simd::prelude::*;
 
+use super::frame::Frame;
 use super::grids::Cells;
 use crate::grid::CELLS;
 use crate::simd::DigitSets;
 
-/// Cells go in fours, interleaved so that a lane's four are side by side. Reading a lane back then
-/// touches a quarter of the cache lines.
-type Snapshot<V> = [[V; 4]; CELLS.div_ceil(4)];
-
-/// One lane of a snapshot.
-pub struct Saved<'a, S, V> {
-    snapshot: &'a Snapshot<V>,
-    lane: usize,
-    simd: PhantomData<S>,
-}
-
-impl<S: Simd, V: DigitSets<S>> Saved<'_, S, V> {
-    #[inline(always)]
-    pub fn get(&self, cell: usize) -> u16 {
-        let lanes_in_vector = V::LEN / 4;
-        let vector = &self.snapshot[cell / 4][self.lane / lanes_in_vector % 4];
-        vector[self.lane % lanes_in_vector * 4 + cell % 4]
-    }
+/// The state in `frame`, but with `digits` in `cell`.
+struct Branch {
+    frame: usize,
+    cell: usize,
+    digits: u16,
 }
 
 pub struct Branches<S, V> {
-    snapshots: Vec<Snapshot<V>>,
-    simd: PhantomData<S>,
-    /// How many branches refer to each snapshot.
+    frames: Vec<Frame<S, V>>,
+    current: usize,
+    /// How many branches refer to each frame.
     users: Vec<u32>,
-    /// Unused snapshots. The latest is reused first, as it is still in cache.
+    /// Unused frames. The latest is reused first, as it is still in cache.
     free: Vec<usize>,
-    /// For each lane, its branches' snapshots and cells, the next one last.
-    stacks: Vec<Vec<(usize, usize)>>,
+    /// By lane, the next branch last.
+    stacks: Vec<Vec<Branch>>,
 }
 
 impl<S: Simd, V: DigitSets<S>> Branches<S, V> {
-    pub fn new(lanes: usize) -> Self {
-        let snapshots = Vec::with_capacity(lanes * 4);
+    pub fn new(simd: S) -> Self {
+        // Most searches need no more, and so meet no page fault while they are timed.
+        let frames = V::LEN * 6;
         Self {
-            snapshots,
-            simd: PhantomData,
-            users: Vec::new(),
-            free: Vec::new(),
-            stacks: vec![Vec::new(); lanes],
+            frames: vec![Frame::new(simd); frames],
+            current: 0,
+            users: vec![0; frames],
+            free: (1..frames).collect(),
+            stacks: (0..V::LEN).map(|_| Vec::with_capacity(CELLS)).collect(),
         }
     }
 
-    /// Keeps the state for `users` branches, which must then be pushed.
     #[inline(always)]
-    pub fn snapshot(&mut self, cells: &Cells<V>, users: u32) -> usize {
-        if self.free.is_empty() {
-            self.free.push(self.snapshots.len());
-            self.snapshots.push([[cells[0]; 4]; _]);
-            self.users.push(0);
+    pub fn current(&mut self) -> &mut Frame<S, V> {
+        &mut self.frames[self.current]
+    }
+
+    /// Makes `cells` the current states.
+    #[inline(always)]
+    pub fn advance(&mut self, cells: &Cells<V>) {
+        if self.users[self.current] > 0 {
+            self.current = self.free.pop().unwrap_or_else(|| self.add_frame());
         }
-        let slot = self.free.pop().unwrap_or_default();
-        let fours = cells.as_chunks().0.iter().copied().chain([[cells[CELLS - 1]; 4]]);
-        for (saved, [a, b, c, d]) in self.snapshots[slot].iter_mut().zip(fours) {
-            let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-            let (low, high) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-            *saved = [low.0, low.1, high.0, high.1];
+        self.current().fill_from(cells);
+    }
+
+    /// Gives a cell its lowest digit, and keeps the branch on which it has the others.
+    #[inline(always)]
+    pub fn split(&mut self, lane: usize, cell: usize) {
+        let had = *self.current().cell(lane, cell);
+        let digits = had & (had - 1);
+        *self.current().cell(lane, cell) = had ^ digits;
+        self.stacks[lane].push(Branch { frame: self.current, cell, digits });
+        self.users[self.current] += 1;
+    }
+
+    /// Makes the lane's latest branch its current state. False if it has none.
+    #[inline(always)]
+    pub fn backtrack(&mut self, lane: usize) -> bool {
+        let Some(Branch { frame, cell, digits }) = self.pop(lane) else { return false };
+        // A branch from the current frame has nothing to copy.
+        if let Ok([current, saved]) = self.frames.get_disjoint_mut([self.current, frame]) {
+            current.copy_lane(lane, saved);
         }
-        self.users[slot] = users;
-        slot
+        *self.current().cell(lane, cell) = digits;
+        true
     }
 
     #[inline(always)]
-    pub fn push(&mut self, lane: usize, snapshot: usize, cell: usize) {
-        self.stacks[lane].push((snapshot, cell));
+    pub fn abandon(&mut self, lane: usize) {
+        while self.pop(lane).is_some() {}
     }
 
-    /// The state in which the lane last branched, and the cell that it branched on.
     #[inline(always)]
-    pub fn pop(&mut self, lane: usize) -> Option<(Saved<'_, S, V>, usize)> {
-        let (slot, cell) = self.stacks[lane].pop()?;
-        self.users[slot] -= 1;
-        if self.users[slot] == 0 {
-            self.free.push(slot);
-        }
-        Some((Saved { snapshot: &self.snapshots[slot], lane, simd: PhantomData }, cell))
+    fn pop(&mut self, lane: usize) -> Option<Branch> {
+        let branch = self.stacks[lane].pop()?;
+        self.users[branch.frame] -= 1;
+        // This is hard to predict, so it is settled without a jump.
+        let is_kept = (self.users[branch.frame] > 0) | (branch.frame == self.current);
+        self.free.push(branch.frame);
+        self.free.truncate(self.free.len() - usize::from(is_kept));
+        Some(branch)
+    }
+
+    #[cold]
+    fn add_frame(&mut self) -> usize {
+        self.frames.push(self.frames[0].clone());
+        self.users.push(0);
+        self.frames.len() - 1
     }
 }

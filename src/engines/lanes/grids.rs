@@ -1,27 +1,35 @@
 //! The vector side of `lanes`: 81 vectors, where vector c holds cell c of every lane's puzzle.
-
-use std::marker::PhantomData;
+//!
+//! The loops over boxes are not unrolled: a round must fit the CPU's cache of decoded instructions.
 
 use fearless_simd::prelude::*;
 
-use crate::engines::{choose, prune};
+use crate::engines::choose::{self, Survey};
+use crate::engines::prune;
 use crate::grid::{ALL_DIGITS, CELLS};
 use crate::simd::{DigitSets, Triads, each_triad, fold, out_of_line, unroll};
 
-/// Every lane's candidates, in reading order.
-pub type Cells<V> = [V; CELLS];
+/// Every lane's candidates, in reading order, padded for the sake of `Frame`.
+pub type Cells<V> = [V; CELLS.next_multiple_of(4)];
+
+/// By band, and then by stack.
+type Boxes<T> = [[T; 3]; 3];
 
 pub struct Grids<S, V> {
     pub cells: Cells<V>,
-    /// What each box's triads held and required when it was last pruned.
-    held: [Triads<V>; 9],
-    required: [Triads<V>; 9],
-    simd: PhantomData<S>,
+    /// What each box's triads held, and could spare, when it was last pruned.
+    held: Boxes<Triads<V>>,
+    spare: Boxes<Triads<V>>,
+    /// Room for `keys` to work in.
+    candidates: Boxes<[V; 9]>,
+    open: Boxes<Triads<V>>,
+    pub simd: S,
 }
 
-/// How a round left the lanes, as sets with a bit for each lane.
+/// How a round left the lanes, as sets with a bit for each lane. A lane is in one at most.
 pub struct Round {
     pub dead: u64,
+    pub solved: u64,
     pub stalled: u64,
 }
 
@@ -29,131 +37,140 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let zero = V::splat(simd, 0);
-        let triads = [Triads { rows: [zero; 3], columns: [zero; 3] }; 9];
-        Self { cells: [zero; CELLS], held: triads, required: triads, simd: PhantomData }
+        let triads = [[Triads { rows: [zero; 3], columns: [zero; 3] }; 3]; 3];
+        let candidates = [[[zero; 9]; 3]; 3];
+        Self { cells: [zero; _], held: triads, spare: triads, candidates, open: triads, simd }
     }
 
+    /// Prunes every lane three times over. `rewritten` are those given a new state since the last round.
     #[inline(always)]
-    pub fn write(&mut self, lane: usize, digits: impl Fn(usize) -> u16) {
-        unroll!(for row in 9 {
-            unroll!(for column in 9 {
-                self.cells[row * 9 + column][lane % V::LEN] = digits(row * 9 + column);
-            });
-        });
+    pub fn round(&mut self, rewritten: u64) -> Round {
+        let simd = self.simd;
+        out_of_line!(simd, self.take_stock(rewritten));
+        let mut sums = [V::splat(simd, 0); 2];
+        for _ in 0..3 {
+            sums = [sums[1], out_of_line!(simd, self.sweep())];
+        }
+        let (dead, solved) = out_of_line!(simd, self.dead_and_solved());
+        Round { dead, solved, stalled: sums[0].simd_eq(sums[1]).to_bitmask() & !dead & !solved }
     }
 
-    /// The digits of a solved lane.
+    /// Brings every box's news up to date, so that the first sweep knows of all guesses and givens.
     #[inline(always)]
-    pub fn read(&self, lane: usize, digits: &mut [u8; CELLS]) {
-        for row in 0..9 {
-            unroll!(for column in 9 {
-                let digit = u32::from(self.cells[row * 9 + column][lane % V::LEN]);
-                digits[row * 9 + column] = (digit << 1).trailing_zeros() as u8;
-            });
+    fn take_stock(&mut self, rewritten: u64) {
+        let rewritten = V::Mask::from_bitmask(self.simd, rewritten);
+        let anything = V::splat(self.simd, ALL_DIGITS).only(rewritten);
+        for band in 0..3 {
+            for stack in 0..3 {
+                let (cells, spare) = (self.cells_of(band, stack), self.spare[band][stack]);
+                self.publish(band, stack, &cells, &each_triad!(|spare| spare | anything));
+            }
         }
     }
 
-    /// Prunes every lane three times over. `rewritten` are the lanes given a new state since the
-    /// last round. Only the last sweep pays for the rare rules, and for noticing a stall.
+    /// Prunes each box in turn. The sum that it returns falls whenever a box has news.
     #[inline(always)]
-    pub fn round(&mut self, rewritten: u64) -> Round {
-        let zero = self.cells[0].all(0);
-        let stale = zero.all(ALL_DIGITS).only(V::Mask::from_bitmask(zero.token(), rewritten));
-        let simd = zero.token();
-        out_of_line!(simd, {
-            unroll!(for index in 9 {
-                self.prune_box(index, stale, false)
-            });
-        });
-        out_of_line!(simd, {
-            let none = V::splat(simd, 0);
-            unroll!(for index in 9 {
-                self.prune_box(index, none, false)
-            });
-        });
-        out_of_line!(simd, self.last_sweep())
+    fn sweep(&mut self) -> V {
+        let mut sum = V::splat(self.simd, 0);
+        for band in 0..3 {
+            for stack in 0..3 {
+                self.prune_box(band, stack);
+                let (held, spare) = (self.held[band][stack], self.spare[band][stack]);
+                let news = each_triad!(|held, spare| held + spare);
+                sum += fold!(+, 3 of news.rows) + fold!(+, 3 of news.columns);
+            }
+        }
+        sum
     }
 
     #[inline(always)]
-    fn last_sweep(&mut self) -> Round {
-        let zero = self.cells[0].all(0);
-        let (mut changed, mut dead) = (zero, zero.simd_ne(0));
-        unroll!(for index in 9 {
-            let (had, known) = (self.cells_of(index), self.required[index]);
-            self.prune_box(index, zero, true);
-            let (has, required) = (self.cells_of(index), self.required[index]);
-            let news = each_triad!(|known, required| known ^ required);
-            changed |= fold!(|, 9 of unroll!([k in 9] => had[k] ^ has[k]));
-            changed |= fold!(|, 3 of news.rows) | fold!(|, 3 of news.columns);
-            dead |= fold!(min, 9 of has).simd_eq(0) | prune::overfull(&required);
-        });
-        let dead = dead.to_bitmask();
-        Round { dead, stalled: changed.simd_eq(0).to_bitmask() & !dead }
-    }
+    fn prune_box(&mut self, band: usize, stack: usize) {
+        let mut cells = self.cells_of(band, stack);
+        let [a, b] = neighbours(&self.spare, band, stack);
+        prune::keep_only(&mut cells, &each_triad!(|a, b| a & b));
 
-    /// Prunes one box with the latest news of the others. In the `stale` lanes, what the later
-    /// boxes last said was about another state.
-    #[inline(always)]
-    fn prune_box(&mut self, index: usize, stale: V, strictly: bool) {
-        let mut cells = self.cells_of(index);
-        let [stale_a, stale_b] = stale_neighbours(index, stale);
-        let [a, b] = neighbours(&self.required, index);
-        let taken = each_triad!(|a, b, stale_a, stale_b| a & !stale_a | b & !stale_b);
-        prune::exclude(&mut cells, &taken);
+        let ([a, b], known) = (neighbours(&self.held, band, stack), self.spare[band][stack]);
+        let beside = Triads::union(&cells).rest_of_box();
+        let spare = each_triad!(|known, beside, a, b| known & beside & (a | b));
+        prune::keep_only(&mut cells, &prune::spared_in_box(&spare));
+        prune::settle(&mut cells, &spare);
 
-        let [a, b] = neighbours(&self.held, index);
-        let elsewhere = each_triad!(|a, b, stale_a, stale_b| a | b | (stale_a | stale_b));
-        let required = prune::required(&cells, &Triads::union(&cells), &elsewhere);
-        let barred =
-            if strictly { prune::barred_strictly(&required) } else { required.rest_of_box() };
-        prune::exclude(&mut cells, &barred);
-        prune::settle(&mut cells, &required);
-
-        (self.held[index], self.required[index]) = (Triads::union(&cells), required);
         unroll!(for k in 9 {
-            self.cells[cell_at(index, k)] = cells[k]
+            self.cells[cell_at(band, stack, k)] = cells[k]
         });
+        self.publish(band, stack, &cells, &spare);
+    }
+
+    /// Tells the other boxes what this one holds, and what it can spare of `at_most`.
+    #[inline(always)]
+    fn publish(&mut self, band: usize, stack: usize, cells: &[V; 9], at_most: &Triads<V>) {
+        let held = Triads::union(cells);
+        (self.held[band][stack], self.spare[band][stack]) =
+            (held, prune::spare(cells, &held, at_most));
+    }
+
+    /// A lane is dead if a cell has no digit, or a unit lacks one. If not, and its cells add up to
+    /// just nine of each digit, it is solved.
+    #[inline(always)]
+    fn dead_and_solved(&self) -> (u64, u64) {
+        let mut everywhere = V::splat(self.simd, ALL_DIGITS);
+        let (mut least, mut sum) = (everywhere, everywhere.all(0));
+        for (unit, cells) in self.cells.as_chunks::<9>().0.iter().enumerate() {
+            let (third, line) = (unit / 3, unit % 3);
+            let row = fold!(|, 3 of unroll!([stack in 3] => self.held[third][stack].rows[line]));
+            let column =
+                fold!(|, 3 of unroll!([band in 3] => self.held[band][third].columns[line]));
+            everywhere &= row & column & fold!(|, 3 of self.held[third][line].rows);
+            least = least.min(fold!(min, 9 of *cells));
+            sum += fold!(+, 9 of *cells);
+        }
+        let dead = (least.simd_eq(0) | everywhere.simd_ne(ALL_DIGITS)).to_bitmask();
+        (dead, sum.simd_eq(9 * ALL_DIGITS).to_bitmask() & !dead)
     }
 
     /// Each lane's least key, as `choose` defines it.
     #[inline(always)]
-    pub fn keys(&self) -> V {
-        let open = unroll!([index in 9] => choose::open_cells(&self.cells_of(index)));
-        fold!(min, 9 of unroll!([index in 9] => {
-            let [a, b] = neighbours(&open, index);
-            let corner = self.cells[0].all(cell_at(index, 0) as u16);
-            choose::least_key(&self.cells_of(index), &open[index], &each_triad!(|a, b| a + b), corner)
-        }))
+    pub fn keys(&mut self) -> V {
+        for band in 0..3 {
+            for stack in 0..3 {
+                let Survey { candidates, open } = choose::survey(&self.cells_of(band, stack));
+                (self.candidates[band][stack], self.open[band][stack]) = (candidates, open);
+            }
+        }
+        let mut least = V::splat(self.simd, u16::MAX);
+        for band in 0..3 {
+            for stack in 0..3 {
+                let survey = Survey {
+                    candidates: self.candidates[band][stack],
+                    open: self.open[band][stack],
+                };
+                let [a, b] = neighbours(&self.open, band, stack);
+                let corner = V::splat(self.simd, cell_at(band, stack, 0) as u16);
+                least = least.min(choose::least_key(&survey, &each_triad!(|a, b| a + b), corner));
+            }
+        }
+        least
     }
 
     #[inline(always)]
-    fn cells_of(&self, index: usize) -> [V; 9] {
-        unroll!([k in 9] => self.cells[cell_at(index, k)])
+    fn cells_of(&self, band: usize, stack: usize) -> [V; 9] {
+        unroll!([k in 9] => self.cells[cell_at(band, stack, k)])
     }
 }
 
-/// Cell `k` of box `index`.
+/// Cell `k` of a box.
 #[inline(always)]
-fn cell_at(index: usize, k: usize) -> usize {
-    index / 3 * 27 + index % 3 * 3 + k / 3 * 9 + k % 3
+fn cell_at(band: usize, stack: usize, k: usize) -> usize {
+    band * 27 + stack * 3 + k / 3 * 9 + k % 3
 }
 
 /// For each triad of a box, the two others on its line.
 #[inline(always)]
-fn neighbours<V: Copy>(boxes: &[Triads<V>; 9], index: usize) -> [Triads<V>; 2] {
-    let [_, a, b] = unroll!([step in 3] => Triads {
-        rows: boxes[index / 3 * 3 + (index + step) % 3].rows,
-        columns: boxes[(index + 3 * step) % 9].columns,
-    });
-    [a, b]
-}
-
-/// `stale` for those of the `neighbours` that come later in a sweep, and zero for the others.
-#[inline(always)]
-fn stale_neighbours<S: Simd, V: DigitSets<S>>(index: usize, stale: V) -> [Triads<V>; 2] {
-    let flags = unroll!([other in 9] => {
-        let flag = if other > index { stale } else { stale.all(0) };
-        Triads { rows: [flag; 3], columns: [flag; 3] }
-    });
-    neighbours(&flags, index)
+fn neighbours<V: Copy>(boxes: &Boxes<Triads<V>>, band: usize, stack: usize) -> [Triads<V>; 2] {
+    let others = |own: usize| (usize::from(own == 0), 2 - own / 2);
+    let ((left, right), (upper, lower)) = (others(stack), others(band));
+    [
+        Triads { rows: boxes[band][left].rows, columns: boxes[upper][stack].columns },
+        Triads { rows: boxes[band][right].rows, columns: boxes[lower][stack].columns },
+    ]
 }

@@ -1,36 +1,58 @@
 //! One puzzle in each SIMD lane, for throughput.
 //!
 //! All lanes are pruned together, a round at a time. Between rounds, each lane that has stalled
-//! branches, and each that is dead or solved backtracks or takes the next puzzle. No lane waits for
-//! another. When too few are left busy, `band` finishes them: it walks the same tree.
+//! branches, and each that is dead or solved backtracks or takes the next puzzle. When too few are
+//! left busy, `band` finishes them: it walks the same tree.
 
-pub(super) mod batch;
+mod batch;
 mod branches;
+mod frame;
 mod grids;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Band;
 use crate::grid::Puzzle;
+use crate::simd::{DigitSets, out_of_line};
 use crate::solver::{Limits, Outcome, Solver, solve_as_batch};
+use batch::Batch;
+use branches::Branches;
+use grids::Grids;
 
-pub struct Lanes {
-    level: Level,
+/// It has as many lanes as `V`.
+pub struct Lanes<S, V> {
+    grids: Grids<S, V>,
+    branches: Branches<S, V>,
     band: Band,
 }
 
-impl Lanes {
-    pub fn new(level: Level) -> Self {
-        Self { level, band: Band::new(level) }
+/// The solver for the widest vectors of a level.
+pub fn at_level(level: Level) -> Box<dyn Solver> {
+    fn at_native_width<S: Simd>(simd: S) -> Box<dyn Solver> {
+        Box::new(Lanes::<S, S::u16s>::new(simd))
+    }
+    dispatch!(level, simd => at_native_width(simd))
+}
+
+impl<S: Simd, V: DigitSets<S>> Lanes<S, V> {
+    pub fn new(simd: S) -> Self {
+        Self {
+            grids: Grids::new(simd),
+            branches: Branches::new(simd),
+            band: Band::new(simd.level()),
+        }
     }
 }
 
-impl Solver for Lanes {
+impl<S: Simd, V: DigitSets<S>> Solver for Lanes<S, V> {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
         solve_as_batch(self, puzzle, limits)
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
-        dispatch!(self.level, simd => batch::solve_at_native_width(simd, &mut self.band, puzzles, limits, outcomes));
+        let first = outcomes.len();
+        outcomes.resize(first + puzzles.len(), Outcome::new(0, None));
+        let simd = self.grids.simd;
+        out_of_line!(simd, Batch::new(self, puzzles, limits, &mut outcomes[first..]).solve());
     }
 }

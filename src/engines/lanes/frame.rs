@@ -1,0 +1,102 @@
+//! Every lane's state, laid out for scalar code.
+//!
+//! In the vectors of `Grids`, one lane's cells lie far apart, and writing them takes 81 stores.
+//! A frame keeps them in fours, so that it takes 21.
+
+use fearless_simd::{prelude::*, u8x16};
+
+use super::grids::Cells;
+use crate::engines::prune::CANDIDATES;
+use crate::grid::{ALL_DIGITS, CELLS, Puzzle};
+use crate::simd::DigitSets;
+
+const GROUPS: usize = CELLS.div_ceil(4);
+
+#[derive(Clone)]
+pub struct Frame<S, V> {
+    groups: [[V; 4]; GROUPS],
+    simd: S,
+}
+
+impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
+    pub fn new(simd: S) -> Self {
+        Self { groups: [[V::splat(simd, ALL_DIGITS); 4]; GROUPS], simd }
+    }
+
+    #[inline(always)]
+    pub fn fill_from(&mut self, cells: &Cells<V>) {
+        for (group, &four) in self.groups.iter_mut().zip(cells.as_chunks().0) {
+            *group = transpose(four);
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy_to(&self, cells: &mut Cells<V>) {
+        for (&group, four) in self.groups.iter().zip(cells.as_chunks_mut().0) {
+            *four = transpose(group);
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&mut self, lane: usize, cell: usize) -> &mut u16 {
+        &mut self.four(lane, cell / 4)[cell % 4]
+    }
+
+    #[inline(always)]
+    pub fn copy_lane(&mut self, lane: usize, from: &mut Self) {
+        for group in 0..GROUPS {
+            *self.four(lane, group) = *from.four(lane, group);
+        }
+    }
+
+    /// Looks up the candidates of 16 cells at a time, a byte of each at a time.
+    #[inline(always)]
+    pub fn write_givens(&mut self, lane: usize, puzzle: &Puzzle) {
+        let low = u8x16::load_array(self.simd, CANDIDATES.map(|set| set as u8));
+        let high = u8x16::load_array(self.simd, CANDIDATES.map(|set| (set >> 8) as u8));
+        for (at, givens) in puzzle.0.as_chunks().0.iter().enumerate() {
+            let givens = u8x16::load_array_ref(self.simd, givens);
+            let low = low.swizzle_dyn_within_blocks(givens);
+            let (first, second) = low.interleave(high.swizzle_dyn_within_blocks(givens));
+            let bytes = first.combine(second).to_array();
+            for (group, &four) in bytes.as_chunks().0.as_chunks().0.iter().enumerate() {
+                *self.four(lane, 4 * at + group) = <[_; 4]>::map(four, u16::from_le_bytes);
+            }
+        }
+        *self.cell(lane, CELLS - 1) = CANDIDATES[usize::from(puzzle.0[CELLS - 1])];
+    }
+
+    /// The digits of a solved lane.
+    #[inline(always)]
+    pub fn read_digits(&mut self, lane: usize, digits: &mut [u8; CELLS]) {
+        let mut cells = [[0; 4]; GROUPS];
+        for (group, four) in cells.iter_mut().enumerate() {
+            *four = *self.four(lane, group);
+        }
+        for (digit, &set) in digits.iter_mut().zip(cells.as_flattened()) {
+            // The ninth digit is the one with no bit in the low byte.
+            *digit = (set as u8).trailing_zeros() as u8 + 1;
+        }
+    }
+
+    #[inline(always)]
+    fn four(&mut self, lane: usize, group: usize) -> &mut [u16; 4] {
+        &mut self.groups[group][lane % 4].as_mut_slice().as_chunks_mut().0[lane % V::LEN / 4]
+    }
+}
+
+/// Transposes each square of four lanes by four vectors. It is its own inverse.
+#[inline(always)]
+fn transpose<S: Simd, V: DigitSets<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    let ((a, b), (c, d)) = (trade::<S, V, 1, 7>(a, b), trade::<S, V, 1, 7>(c, d));
+    let ((a, c), (b, d)) = (trade::<S, V, 2, 6>(a, c), trade::<S, V, 2, 6>(b, d));
+    [a, b, c, d]
+}
+
+/// Trades the odd runs of `RUN` lanes in `low` for the even runs in `high`. `BACK` is 8 - `RUN`.
+#[inline(always)]
+fn trade<S: Simd, V: DigitSets<S>, const RUN: usize, const BACK: usize>(low: V, high: V) -> (V, V) {
+    let even = V::Mask::from_bitmask(low.token(), u64::MAX / ((1 << RUN) + 1));
+    let (up, down) = (high.slide_within_blocks::<BACK>(high), low.slide_within_blocks::<RUN>(low));
+    (even.select(low, up), even.select(down, high))
+}
