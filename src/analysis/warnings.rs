@@ -3,6 +3,9 @@
 use crate::record::{Run, Summary};
 use crate::words::{counted, duration, grouped, listed};
 
+/// In percent of the time measured. A quiet machine stays well under this.
+const MOST_WAITING: f64 = 5.0;
+
 /// Each variant's wrong answers and failures, with the first few puzzles.
 pub fn faults(summary: &Summary) -> Vec<String> {
     let (variant, dataset, statuses) =
@@ -46,10 +49,16 @@ pub fn warnings(run: &Run) -> Vec<String> {
             "This is a debug build, so its times say little; build with --release.".to_owned(),
         );
     }
+    let timed: f64 = run.summaries().map(|summary| summary.tally.time.total as f64).sum();
+    let waited = 100.0 * run.waited_ns as f64 / timed.max(1.0);
     if run.environments.iter().any(|environment| environment.threads > environment.cores) {
         all.push(
             "There were more threads than cores, so times include waiting for a core.".to_owned(),
         );
+    } else if waited >= MOST_WAITING {
+        all.push(format!(
+            "The machine was busy: {waited:.0}% of the time measured was spent waiting for a core. Counts are exact, but times are not to be trusted."
+        ));
     }
     let mut cpus: Vec<String> =
         run.environments.iter().map(|e| format!("{} with {}", e.cpu, e.simd)).collect();

@@ -5,7 +5,7 @@ use super::{Exit, console, stream};
 use crate::corpus::Chunk;
 use crate::driver::{Pipeline, Stage};
 use crate::error::Result;
-use crate::grid::Puzzle;
+use crate::grid::plain_lines;
 
 /// Print the puzzles as read: 81 characters a line, with . for a blank
 #[derive(clap::Args)]
@@ -29,16 +29,8 @@ impl Stage for ToLines {
     type Output = Vec<u8>;
 
     fn work(&mut self, chunk: Chunk) -> Vec<u8> {
-        lines(chunk.puzzles())
+        plain_lines(chunk.puzzles())
     }
-}
-
-pub fn lines(puzzles: &[Puzzle]) -> Vec<u8> {
-    let mut text = vec![[b'\n'; 82]; puzzles.len()];
-    for (line, puzzle) in text.iter_mut().zip(puzzles) {
-        line[..81].copy_from_slice(&puzzle.text());
-    }
-    text.into_flattened()
 }
 
 impl Args {

@@ -1,10 +1,11 @@
 //! `dokubench generate`.
 
 use super::flags::Threads;
-use super::{Exit, console, convert};
+use super::{Exit, console};
 use crate::driver::{Pipeline, Stage};
 use crate::error::Result;
 use crate::generate::{Kind, generate};
+use crate::grid::plain_lines;
 
 /// Print new puzzles. A kind and a seed always give the same ones
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ impl Stage for &Args {
     type Output = Vec<u8>;
 
     fn work(&mut self, position: u64) -> Vec<u8> {
-        convert::lines(&[generate(self.kind, self.seed, position)])
+        plain_lines(&[generate(self.kind, self.seed, position)])
     }
 }
 

@@ -50,7 +50,11 @@ impl Args {
             .transpose()?;
         Ok(Stream {
             sources: self.input.sources_or_stdin(&stop)?,
-            options: ReadOptions { promptly: true, ..read_options(&settings, &stop) },
+            options: ReadOptions {
+                promptly: true,
+                digest: false,
+                ..read_options(&settings, &stop)
+            },
             settings,
             position: 0,
             selector: None,

@@ -17,11 +17,12 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn of(puzzles: &[Puzzle]) -> Self {
+    pub fn of(puzzles: &[Puzzle], digest: bool) -> Self {
         let add = |digest: u64, puzzle: &Puzzle| {
             digest.wrapping_mul(BASE).wrapping_add(xxh3_64(&puzzle.0))
         };
-        Self { puzzles: puzzles.len() as u64, digest: puzzles.iter().fold(0, add) }
+        let digest = if digest { puzzles.iter().fold(0, add) } else { 0 };
+        Self { puzzles: puzzles.len() as u64, digest }
     }
 
     /// `next` is one batch, so its count fits an exponent.

@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 use std::os::unix::fs::FileExt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
-use super::text::{PlainRun, parse_plain_lines};
-use super::{BATCH, Contents};
-use crate::grid::Puzzle;
+use super::text::PlainRun;
+use super::{BATCH, Contents, ReadOptions};
+use crate::grid::{Puzzle, parse_plain_lines};
 
 pub struct Block {
     pub puzzles: Vec<Puzzle>,
@@ -22,6 +22,7 @@ type Slot = OnceLock<Mutex<Option<Block>>>;
 
 struct Shared {
     run: PlainRun,
+    digest: bool,
     /// The number of the first block that is not yet taken, and the slots from that one on.
     queue: Mutex<(u64, VecDeque<Arc<Slot>>)>,
 }
@@ -52,8 +53,8 @@ impl Helper {
 }
 
 impl ReadAhead {
-    pub fn start(run: PlainRun, helper: &Helper) -> Self {
-        let shared = Arc::new(Shared { run, queue: Mutex::default() });
+    pub fn start(run: PlainRun, ReadOptions { helper, digest, .. }: &ReadOptions) -> Self {
+        let shared = Arc::new(Shared { run, digest: *digest, queue: Mutex::default() });
         *helper.0.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&shared);
         Self { shared, blocks_taken: 0 }
     }
@@ -93,7 +94,7 @@ impl Shared {
             if parse_plain_lines(bytes, line_end, PIECE, &mut block.puzzles) < PIECE {
                 return None;
             }
-            block.contents.append(Contents::of(&block.puzzles[first..]));
+            block.contents.append(Contents::of(&block.puzzles[first..], self.digest));
         }
         Some(block)
     }

@@ -24,6 +24,8 @@ pub struct ReadOptions {
     pub take: Option<u64>,
     /// Hand puzzles on as soon as a pipe pauses, even if their stated answers are yet to come.
     pub promptly: bool,
+    /// Without this, puzzles are only counted, which is a little faster.
+    pub digest: bool,
     pub helper: Helper,
     pub stop: Stop,
 }
@@ -146,8 +148,7 @@ impl Reader {
     fn block_read_ahead(&mut self, wanted: usize) -> io::Result<Option<Vec<Puzzle>>> {
         let Format::Text(text) = &mut self.format else { return Ok(None) };
         if self.read_ahead.is_none() && self.harvest.puzzles.is_empty() && !self.exhausted {
-            self.read_ahead =
-                text.plain_run().map(|run| ReadAhead::start(run, &self.options.helper));
+            self.read_ahead = text.plain_run().map(|run| ReadAhead::start(run, &self.options));
         }
         let Some(read_ahead) = &mut self.read_ahead else { return Ok(None) };
         if wanted == BATCH
@@ -197,7 +198,7 @@ impl Reader {
         let puzzles = std::mem::replace(&mut harvest.puzzles, rest);
         let first = harvest.handed_on;
         harvest.handed_on += puzzles.len() as u64;
-        self.contents.append(Contents::of(&puzzles));
+        self.contents.append(Contents::of(&puzzles, self.options.digest));
 
         let claims = harvest.claims.extract_if(.., |(position, _)| *position < harvest.handed_on);
         let claims =

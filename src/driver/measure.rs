@@ -6,10 +6,11 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::feed::{Job, Shared};
 use super::summarise::{Slice, Summariser, block_of};
+use super::waiting::WaitClock;
 use super::{Judge, Plan, Stage};
 use crate::corpus::Contents;
 use crate::grid::Puzzle;
@@ -25,6 +26,7 @@ pub struct Measured {
     pub read: Contents,
     pub results: Results,
     pub puzzles_csv: Vec<u8>,
+    pub waited: Duration,
 }
 
 pub struct Bench<'a> {
@@ -36,6 +38,8 @@ pub struct Bench<'a> {
     /// By variant, for the job at hand.
     outcomes: Vec<Vec<Outcome>>,
     turn: Vec<Outcome>,
+    /// The time that built-in variants have waited for a core in this job.
+    waited: Duration,
 }
 
 impl<'a> Bench<'a> {
@@ -56,6 +60,7 @@ impl<'a> Bench<'a> {
             summariser: Summariser::new(pairs),
             outcomes: vec![Vec::new(); plan.variants.len()],
             turn: Vec::new(),
+            waited: Duration::ZERO,
         }
     }
 
@@ -80,6 +85,8 @@ impl<'a> Bench<'a> {
             [job.dataset as u64, first],
         )
         .shuffle(&mut turns);
+        // Other solvers may be waited for with good reason.
+        let clock = self.plan.variants.iter().all(Variant::is_built_in).then(WaitClock::start);
         for (at, span) in turns.into_iter().take_while(|_| !self.plan.stop.requested()) {
             self.turn.clear();
             self.solvers[at].solve_batch(&puzzles[span.clone()], &self.limits, &mut self.turn);
@@ -91,6 +98,7 @@ impl<'a> Bench<'a> {
             }
             self.outcomes[at][span].swap_with_slice(&mut self.turn);
         }
+        self.waited += clock.map_or(Duration::ZERO, |clock| clock.waited());
     }
 
     /// Whichever job of a chunk comes here first runs the variants that need all of it.
@@ -109,7 +117,9 @@ impl<'a> Bench<'a> {
             for at in order {
                 all[at] = std::mem::take(&mut self.outcomes[at]);
                 all[at].clear();
-                self.solvers[at].solve_batch(shared.chunk.puzzles(), &self.limits, &mut all[at]);
+                let (puzzles, clock) = (shared.chunk.puzzles(), WaitClock::start());
+                self.solvers[at].solve_batch(puzzles, &self.limits, &mut all[at]);
+                self.waited += clock.waited();
             }
             all
         })
@@ -158,7 +168,9 @@ impl Stage for Bench<'_> {
             (start.elapsed().as_nanos() as u64 / job.range.len() as u64).max(1),
             Ordering::Relaxed,
         );
-        let measured = Measured { dataset: job.dataset, read: job.read, results, puzzles_csv };
+        let waited = std::mem::take(&mut self.waited);
+        let measured =
+            Measured { dataset: job.dataset, read: job.read, results, puzzles_csv, waited };
         self.recycle(job);
         measured
     }

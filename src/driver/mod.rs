@@ -11,6 +11,7 @@ mod resume;
 mod run;
 mod store;
 mod summarise;
+mod waiting;
 mod workload;
 
 pub use checkpoint::RejectedCsv;

@@ -153,6 +153,7 @@ impl Plan {
             started: jiff::Timestamp::now().as_second().unsigned_abs(),
             wall_ns: 0,
             serial_ns: 0,
+            waited_ns: 0,
             environments: vec![Environment::here(self.threads)],
             datasets: self.sources.iter().map(dataset).collect::<Result<_>>()?,
             puzzles_csv_bytes: 0,
@@ -189,6 +190,7 @@ pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
         column: settings.column.clone(),
         skip_bad: settings.skip_bad,
         take: settings.selection.take,
+        digest: true,
         stop: stop.clone(),
         ..ReadOptions::default()
     }

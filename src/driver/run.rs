@@ -100,6 +100,7 @@ impl<'a> Session<'a> {
                 checkpoints.as_ref().map_or(Ok(0), |files| files.append(&measured.puzzles_csv))?;
             let mut run = lock(&shared);
             run.puzzles_csv_bytes += written;
+            run.waited_ns += measured.waited.as_nanos() as u64;
             let dataset = &mut run.datasets[measured.dataset];
             dataset.results.merge(&measured.results);
             if !dataset.read_all && measured.read.puzzles > dataset.contents.puzzles {

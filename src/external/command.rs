@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::process::{Program, Trouble};
 use super::supervisor::Attempt;
-use crate::grid::{CELLS, Puzzle, Solution};
+use crate::grid::{CELLS, Puzzle, Solution, plain_lines};
 use crate::solver::{Limits, Outcome, Stop};
 use crate::words::{counted, excerpt};
 
@@ -36,8 +36,7 @@ impl Attempt for Command {
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<(), Trouble> {
-        let input =
-            puzzles.iter().flat_map(|puzzle| puzzle.text().into_iter().chain([b'\n'])).collect();
+        let input = plain_lines(puzzles);
         let mut process = self.program.start()?;
         // Closing its input is what makes a program that buffers its output let go of it.
         process.send(input, true);

@@ -8,7 +8,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::grid::{Puzzle, Solution};
+use crate::grid::{Puzzle, Solution, plain_lines};
 use crate::solver::{Ending, Limits, Outcome, Solver};
 use crate::words::excerpt;
 
@@ -18,10 +18,7 @@ const UNKNOWN: &str = "-";
 pub fn request(puzzles: &[Puzzle], limits: &Limits) -> Vec<u8> {
     let (solutions, nodes) = (limits.max_solutions(), limits.max_nodes().unwrap_or(0));
     let mut bytes = format!("solve {} {solutions} {nodes}\n", puzzles.len()).into_bytes();
-    for puzzle in puzzles {
-        bytes.extend(puzzle.text());
-        bytes.push(b'\n');
-    }
+    bytes.extend(plain_lines(puzzles));
     bytes
 }
 

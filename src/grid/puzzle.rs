@@ -49,27 +49,12 @@ impl Puzzle {
     }
 
     pub(crate) fn from_text(text: &[u8]) -> Result<Self, ParsePuzzleError> {
-        let cells = <&[u8; CELLS]>::try_from(text).ok();
-        if let Some(puzzle) = cells.and_then(Self::from_plain_text) {
-            return Ok(puzzle);
-        }
         if let Some(stray) = text.iter().position(|&byte| cell_value(byte).is_none()) {
             return Err(ParsePuzzleError::Cell(stray + 1));
         }
-        let cells = cells.ok_or(ParsePuzzleError::Length(text.len()))?;
+        let cells =
+            <[u8; CELLS]>::try_from(text).map_err(|_| ParsePuzzleError::Length(text.len()))?;
         Ok(Self(cells.map(|byte| cell_value(byte).unwrap_or(0))))
-    }
-
-    /// The fast path, for digits and dots only. It has no early exit, so that it vectorises.
-    #[inline]
-    pub(crate) fn from_plain_text(text: &[u8; CELLS]) -> Option<Self> {
-        let mut cells = [0; CELLS];
-        let mut largest = 0;
-        for (cell, &byte) in cells.iter_mut().zip(text) {
-            *cell = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-            largest = largest.max(*cell);
-        }
-        (largest <= 9).then_some(Self(cells))
     }
 
     #[inline]

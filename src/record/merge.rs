@@ -49,6 +49,7 @@ pub fn merge(shards: &[(String, Run)]) -> Result<Run> {
         merged.started = merged.started.min(run.started);
         merged.wall_ns += run.wall_ns;
         merged.serial_ns += run.serial_ns;
+        merged.waited_ns += run.waited_ns;
         run.environments.iter().for_each(|environment| merged.add_environment(environment));
         for (whole, part) in merged.datasets.iter_mut().zip(&run.datasets) {
             whole.results.merge(&part.results);

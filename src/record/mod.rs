@@ -37,6 +37,8 @@ pub struct Run {
     pub(crate) wall_ns: u64,
     /// The time spent on what only one thread at a time can do: handing out jobs and merging results.
     pub(crate) serial_ns: u64,
+    /// How much of the built-in variants' time was spent waiting for a core.
+    pub(crate) waited_ns: u64,
     /// More than one if the run was resumed or merged on unlike machines.
     pub(crate) environments: Vec<Environment>,
     pub(crate) plan: StoredPlan,

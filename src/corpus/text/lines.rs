@@ -4,12 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead};
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
-
 use crate::corpus::BATCH;
 use crate::corpus::input::{Input, LONGEST_LINE};
-use crate::grid::{CELLS, Puzzle};
-use crate::simd;
+use crate::grid::{CELLS, Puzzle, parse_plain_lines};
 
 /// The place in a file from which plain lines are likely to go on.
 pub struct PlainRun {
@@ -111,24 +108,4 @@ impl Lines {
         self.streak = 0;
         self.input.skip_in_file(count * (CELLS + self.line_end.len()) as u64)
     }
-}
-
-/// Parses up to `most` lines of 81 digits and dots from the start of `bytes`, and says how many.
-pub fn parse_plain_lines(
-    bytes: &[u8],
-    line_end: &[u8],
-    most: usize,
-    puzzles: &mut Vec<Puzzle>,
-) -> usize {
-    let before = puzzles.len();
-    dispatch!(simd::level(), _ => {
-        for line in bytes.chunks_exact(CELLS + line_end.len()).take(most) {
-            let ends_so = line[CELLS] == line_end[0] && line.last() == line_end.last();
-            match line.first_chunk().and_then(Puzzle::from_plain_text) {
-                Some(puzzle) if ends_so => puzzles.push(puzzle),
-                _ => break,
-            }
-        }
-    });
-    puzzles.len() - before
 }

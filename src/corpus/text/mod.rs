@@ -12,8 +12,8 @@ use std::io;
 
 pub use fields::grid_in_field;
 use grids::Grids;
+pub use lines::PlainRun;
 use lines::{Line, Lines};
-pub use lines::{PlainRun, parse_plain_lines};
 use row::Shape;
 use table::Tables;
 use words::Scan;

@@ -38,6 +38,7 @@ pub fn nodes_against_time(run: &Run, dataset: &Dataset) -> Option<Drawing> {
         }
     };
     let notes = [
+        Some("Above the line a change pays. In the shade it costs time.".to_owned()),
         changes.iter().any(|change| is_bound(&change.time)).then(|| {
             "A hollow point is only a bound (≥, ≤), or none (?): searches were capped.".to_owned()
         }),
@@ -49,8 +50,6 @@ pub fn nodes_against_time(run: &Run, dataset: &Dataset) -> Option<Drawing> {
         (plot.frame("gain in nodes", "gain in time"))
         (line([Plot::LEFT, even_y, Plot::RIGHT, even_y], INK, 1.0))
         (line([even_x, TOP, even_x, Plot::BOTTOM], INK, 1.0))
-        (label(Plot::RIGHT - 2.0, even_y - 5.0, "end", MUTED, "pays ↑"))
-        (label(Plot::RIGHT - 2.0, even_y + 14.0, "end", MUTED, "costs time ↓"))
         @for change in &changes {
             @let ((x, y), across, up) = (plot.point(change.nodes.value, change.time.value), range(&change.nodes), range(&change.time));
             @let (low, high) = (plot.point(across.0, up.0), plot.point(across.1, up.1));
