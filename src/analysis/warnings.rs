@@ -5,6 +5,8 @@ use crate::words::{counted, duration, grouped, listed};
 
 /// In percent of the time measured. A quiet machine stays well under this.
 const MOST_WAITING: f64 = 5.0;
+/// Less than one time slice of waiting can happen on any machine.
+const HARMLESS_WAIT_NS: u64 = 3_000_000;
 
 /// Each variant's wrong answers and failures, with the first few puzzles.
 pub fn faults(summary: &Summary) -> Vec<String> {
@@ -55,7 +57,7 @@ pub fn warnings(run: &Run) -> Vec<String> {
         all.push(
             "There were more threads than cores, so times include waiting for a core.".to_owned(),
         );
-    } else if waited >= MOST_WAITING {
+    } else if waited >= MOST_WAITING && run.waited_ns > HARMLESS_WAIT_NS {
         all.push(format!(
             "The machine was busy: {waited:.0}% of the time measured was spent waiting for a core. Counts are exact, but times are not to be trusted."
         ));

@@ -43,6 +43,13 @@ fn is_rounded_number(word: &str) -> bool {
     })
 }
 
+/// The cause, if a line starts with a spreadsheet's error value, which could pass for a comment.
+pub fn spreadsheet_error(line: &str) -> Option<String> {
+    let errors = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+    let error = errors.into_iter().find(|error| line.starts_with(error))?;
+    Some(format!("a spreadsheet's error, {error}, stands in place of a value"))
+}
+
 /// A whole puzzle, or one row, of a size that needs letters.
 pub fn is_other_size(word: &str) -> bool {
     let blanks = word.bytes().filter(|&byte| byte == b'.' || byte == b'0').count();

@@ -120,6 +120,13 @@ impl Reader {
         }
         match (self.error.clone(), self.contents.puzzles, self.rejected) {
             (Some(error), ..) => Err(error),
+            (None, 0, 0) if self.harvest.titles > 0 => {
+                bail!(
+                    "{}: no puzzles, only {} of other text",
+                    self.location,
+                    counted(self.harvest.titles, "line")
+                )
+            }
             (None, 0, 0) => bail!("{}: no puzzles", self.location),
             (None, 0, bad) => {
                 bail!("{}: no puzzles, only {}", self.location, counted(bad, "damaged line"))

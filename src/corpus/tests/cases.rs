@@ -94,6 +94,28 @@ fn two_puzzle_columns_need_a_name() {
 }
 
 #[test]
+fn numbered_cell_columns_may_come_in_any_order() {
+    let names: [fn(usize) -> String; 2] =
+        [|cell| format!("c{cell}"), |cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1)];
+    for name in names {
+        let mut columns: Vec<_> =
+            (0..81).map(|cell| (name(cell), hard().0[cell].to_string())).collect();
+        columns.sort_by(|a, b| b.cmp(a));
+        let (header, row): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
+        let ruler = ["-"; 81].join(",");
+        assert_reads(&format!("{}\n{ruler}\n{}\n", header.join(","), row.join(",")), "{B}");
+    }
+    assert_reads("| id | puzzle |\n|---|:--|\n| 1 | {A} |\n", "{A}");
+}
+
+#[test]
+fn a_spreadsheet_error_is_no_comment() {
+    assert_refused("{A}\n#N/A\n{B}\n", "file:2: a spreadsheet's error, #N/A");
+    assert_refused("puzzle,solution\n{A},{a}\n#REF!,{b}\n", "file:3: a spreadsheet's error");
+    assert_reads("id,puzzle\n1,{A}\n#N/A,{B}\n", "{A}{B}");
+}
+
+#[test]
 fn an_answer_never_stands_in_for_a_missing_puzzle() {
     assert_refused("puzzle,solution\n,{a}\n", "file:2: the puzzle's field is empty");
     assert_refused("puzzle,solution\n{A},{a}\nn/a,{b}\n", "file:3:");

@@ -125,8 +125,8 @@ impl Grids {
                 (_, rows) => harvest.damaged(
                     first,
                     format!(
-                        "a grid ends after {} rows where nine are needed (lines {first} to {last})",
-                        spelled(rows)
+                        "a grid ends after {} where nine are needed (lines {first} to {last})",
+                        spelled(rows, "row")
                     ),
                 ),
             }

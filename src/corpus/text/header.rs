@@ -7,11 +7,12 @@ use crate::corpus::columns::{self, Holds};
 use crate::corpus::diagnose;
 use crate::corpus::harvest::{Claim, StatedCount};
 use crate::grid::{CELLS, Puzzle, cell_value};
+use crate::words::counted;
 
-/// Each range is one column, or 81 with a cell in each.
+/// A grid is in one column, or in 81, which are listed in the order of their cells.
 pub struct Layout {
-    puzzle: Range<usize>,
-    answer: Option<Range<usize>>,
+    puzzle: Vec<usize>,
+    answer: Option<Vec<usize>>,
     count: Option<usize>,
     /// The column of our own `puzzles.csv` that says how far its count can be trusted.
     status: Option<usize>,
@@ -43,7 +44,8 @@ impl Layout {
     ) -> Result<Option<Self>, String> {
         let places = cell_columns(names);
         if let (Some(puzzle), true) = (places.first(), row.len() >= CELLS) {
-            let mut grids = [Some(puzzle.clone()), places.get(1).cloned()];
+            let mut grids =
+                [0, 1].map(|at| places.get(at).map(|place| in_cell_order(names, place)));
             if columns::names_answer(&names[puzzle.start]) && places.len() > 1 {
                 grids.reverse();
             }
@@ -70,8 +72,8 @@ impl Layout {
             row.iter().enumerate().map(|(at, field)| (name_at(at), holds(field))).collect();
         let find = |test: &dyn Fn(&str) -> bool| names.iter().position(|name| test(name));
         Ok(columns::choose(&columns, wanted)?.map(|puzzle| Self {
-            puzzle: puzzle..puzzle + 1,
-            answer: columns::answer_beside(&columns, puzzle).map(|at| at..at + 1),
+            puzzle: vec![puzzle],
+            answer: columns::answer_beside(&columns, puzzle).map(|at| vec![at]),
             count: find(&columns::names_count),
             status: find(&|name| name == "status"),
             width: names.len(),
@@ -108,7 +110,7 @@ impl Layout {
         let answer = self.answer.as_ref().and_then(|place| match grid_at(row, place) {
             Ok(grid) if grid.givens() > 0 => Some(grid),
             // A damaged answer is a wrong one. Words such as "no solution" are no answer.
-            Err(_) if row.get(place.start).is_some_and(|field| holds(field) == Holds::Puzzle) => {
+            Err(_) if row.get(place[0]).is_some_and(|field| holds(field) == Holds::Puzzle) => {
                 Some(Puzzle::EMPTY)
             }
             _ => None,
@@ -132,22 +134,39 @@ impl Layout {
     }
 }
 
-fn grid_at(row: &[String], place: &Range<usize>) -> Result<Puzzle, String> {
-    match row.get(place.clone()) {
-        None => Err(format!("the row ends after {} fields, short of the puzzle", row.len())),
-        Some([field]) if field.is_empty() => Err("the puzzle's field is empty".into()),
-        Some([field]) => grid_in_field(field).ok_or_else(|| diagnose::cause(unguarded(field), 0)),
-        Some(fields) => {
+fn grid_at(row: &[String], place: &[usize]) -> Result<Puzzle, String> {
+    if place.iter().any(|&at| at >= row.len()) {
+        let fields = counted(row.len() as u64, "field");
+        return Err(format!("the row ends after {fields}, short of the puzzle"));
+    }
+    match *place {
+        [at] if row[at].is_empty() => Err("the puzzle's field is empty".into()),
+        [at] => grid_in_field(&row[at]).ok_or_else(|| diagnose::cause(unguarded(&row[at]), 0)),
+        _ => {
             let mut grid = Puzzle::EMPTY;
-            for (at, (cell, field)) in grid.0.iter_mut().zip(fields).enumerate() {
-                let stray = || {
-                    format!("field {} is no cell: a cell is 0 to 9, or empty", place.start + at + 1)
-                };
-                *cell = cell_value(cell_in_field(field).ok_or_else(stray)?).unwrap_or(0);
+            for (cell, &at) in grid.0.iter_mut().zip(place) {
+                let stray = || format!("field {} is no cell: a cell is 0 to 9, or empty", at + 1);
+                *cell = cell_value(cell_in_field(&row[at]).ok_or_else(stray)?).unwrap_or(0);
             }
             Ok(grid)
         }
     }
+}
+
+/// Names such as `c17` or `r2c9` say which cell a column holds, wherever it stands: a sort by name
+/// puts `c10` before `c2`. Other columns are taken from left to right.
+fn in_cell_order(names: &[String], place: &Range<usize>) -> Vec<usize> {
+    let figures = |at: usize| names[at].replace(|c: char| !c.is_ascii_digit(), "").parse().ok();
+    let mut sorted: Vec<usize> = place.clone().collect();
+    sorted.sort_by_key(|&at| figures(at));
+    let are = |number: fn(usize) -> usize| {
+        sorted.iter().map(|&at| figures(at)).eq((0..CELLS).map(|cell| Some(number(cell))))
+    };
+    let row_first = names[place.start].starts_with(['r', 'R']);
+    let is_numbered = are(|cell| cell)
+        || are(|cell| cell + 1)
+        || row_first && are(|cell| 11 + cell / 9 * 10 + cell % 9);
+    if is_numbered { sorted } else { place.clone().collect() }
 }
 
 /// The runs of 81 columns whose names are numbered alike, such as `c0` to `c80` or `A1` to `I9`.

@@ -113,6 +113,11 @@ impl Parser {
             }
         } else if self.tables.line(number, line, harvest) {
             self.grids.interrupt(harvest);
+        } else if let Some(cause) = diagnose::spreadsheet_error(text) {
+            match self.grids.is_between_grids() {
+                true => harvest.damaged(number, cause),
+                false => self.grids.bad_row(number, cause, harvest),
+            }
         } else if let Some(comment) = text.strip_prefix('#').or(text.strip_prefix("//")) {
             if comment.len() == 80 && diagnose::is_suspect(comment) {
                 harvest.damaged(number, diagnose::stray_character('#', 1));

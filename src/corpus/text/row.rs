@@ -34,13 +34,14 @@ pub struct Row {
 
 pub fn wrong_length(cells: usize) -> String {
     let other_size = if matches!(cells, 4 | 6 | 16) { " (only 9x9 is supported)" } else { "" };
-    format!("a row of {} cells where nine are needed{other_size}", spelled(cells))
+    format!("a row of {} where nine are needed{other_size}", spelled(cells, "cell"))
 }
 
-pub fn spelled(count: usize) -> String {
+pub fn spelled(count: usize, noun: &str) -> String {
     let names =
         ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    names.get(count).map_or_else(|| count.to_string(), |&name| name.to_owned())
+    let number = names.get(count).map_or_else(|| count.to_string(), |&name| name.to_owned());
+    format!("{number} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn is_decoration(character: char) -> bool {

@@ -3,8 +3,8 @@
 use super::Scan;
 use super::fields::{DELIMITERS, Splitter};
 use super::header::{Layout, names_cells};
-use crate::corpus::columns;
 use crate::corpus::harvest::Harvest;
+use crate::corpus::{columns, diagnose};
 
 /// A record is split again with each line that might close it, so it must stay short.
 const LONGEST_QUOTED_RECORD: usize = 64 << 10;
@@ -106,7 +106,8 @@ impl Tables {
             self.unfinished = is_table.then(|| (number, record.to_owned()));
             return is_table;
         };
-        if row.iter().all(String::is_empty) {
+        // A row of dashes is a ruler, as under the header of a Markdown table.
+        if row.iter().all(|field| field.trim_matches(['-', ':']).is_empty()) {
             return table.is_likely || table.layout.is_some();
         }
         if table.layout.is_none() && !record.starts_with('#') {
@@ -126,7 +127,8 @@ impl Tables {
             _ if record.starts_with('#') && Scan::of(&row[0]).has_grids() => {}
             Ok((puzzle, claim)) => harvest.puzzle(puzzle, claim),
             Err(_) if row == table.names => {}
-            Err(_) if record.starts_with('#') && !crate::corpus::diagnose::is_suspect(&row[0]) => {}
+            Err(_) if diagnose::spreadsheet_error(record).is_some() => return false,
+            Err(_) if record.starts_with('#') && !diagnose::is_suspect(&row[0]) => {}
             Err(cause) => {
                 let is_title = layout.is_title(&row);
                 let is_other_shape = !layout.is_named && row.len() != layout.width;
