@@ -77,7 +77,7 @@ impl Monitor for Bar {
             let outlook = if done > done_before {
                 format!("about {} more", duration(left * 1e9))
             } else {
-                "long".to_owned()
+                "a long time".to_owned()
             };
             hint.call_once(|| self.note(&format!("this run will take {outlook}; --sample N measures N random puzzles of each dataset")));
         }
