@@ -26,14 +26,14 @@ impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
     #[inline(always)]
     pub fn fill_from(&mut self, cells: &Cells<V>) {
         for (group, &four) in self.groups.iter_mut().zip(cells.as_chunks().0) {
-            *group = transpose(four);
+            *group = riffle(riffle(four));
         }
     }
 
     #[inline(always)]
     pub fn copy_to(&self, cells: &mut Cells<V>) {
         for (&group, four) in self.groups.iter().zip(cells.as_chunks_mut().0) {
-            *four = transpose(group);
+            *four = riffle(riffle(riffle(group)));
         }
     }
 
@@ -81,22 +81,30 @@ impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
 
     #[inline(always)]
     fn four(&mut self, lane: usize, group: usize) -> &mut [u16; 4] {
-        &mut self.groups[group][lane % 4].as_mut_slice().as_chunks_mut().0[lane % V::LEN / 4]
+        let vector = &mut self.groups[group][lane / 2 % 4];
+        &mut vector.as_mut_slice().as_chunks_mut().0[lane % V::LEN / 8 * 2 + lane % 2]
     }
 }
 
-/// Transposes each square of four lanes by four vectors. It is its own inverse.
+/// A perfect shuffle of the 32 values that four vectors have in each block of eight lanes. Two
+/// bring a lane's four cells together, and three more put them back.
 #[inline(always)]
-fn transpose<S: Simd, V: DigitSets<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
-    let ((a, b), (c, d)) = (trade::<S, V, 1, 7>(a, b), trade::<S, V, 1, 7>(c, d));
-    let ((a, c), (b, d)) = (trade::<S, V, 2, 6>(a, c), trade::<S, V, 2, 6>(b, d));
-    [a, b, c, d]
+fn riffle<S: Simd, V: DigitSets<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    [zip(a, c, 0), zip(a, c, 4), zip(b, d, 0), zip(b, d, 4)]
 }
 
-/// Trades the odd runs of `RUN` lanes in `low` for the even runs in `high`. `BACK` is 8 - `RUN`.
+/// In each block, four lanes of `even` in turn with four of `odd`, from lane `first` on. It
+/// compiles to one instruction, where a zip of whole vectors would take two.
 #[inline(always)]
-fn trade<S: Simd, V: DigitSets<S>, const RUN: usize, const BACK: usize>(low: V, high: V) -> (V, V) {
-    let even = V::Mask::from_bitmask(low.token(), u64::MAX / ((1 << RUN) + 1));
-    let (up, down) = (high.slide_within_blocks::<BACK>(high), low.slide_within_blocks::<RUN>(low));
-    (even.select(low, up), even.select(down, high))
+fn zip<S: Simd, V: DigitSets<S>>(even: V, odd: V, first: usize) -> V {
+    let each_twice = V::ByteVector::from_fn(
+        even.token(),
+        #[inline(always)]
+        |byte| (2 * (first + byte % 16 / 4) + byte % 2) as u8,
+    );
+    let even_lanes = V::Mask::from_bitmask(even.token(), u64::MAX / 3);
+    even_lanes.select(
+        even.swizzle_dyn_within_blocks(each_twice),
+        odd.swizzle_dyn_within_blocks(each_twice),
+    )
 }
