@@ -88,7 +88,7 @@ pub struct Feed<'a> {
     pub options: &'a ReadOptions,
     pub monitor: &'a dyn Monitor,
     pub survey: &'a mut Survey,
-    /// How many puzzles of each dataset an earlier session did.
+    /// How many puzzles of each dataset an earlier sitting did.
     pub done: Vec<u64>,
     pub rejected_csv: Option<RejectedCsv>,
     pub tell: &'a (dyn Fn(News) + Sync),

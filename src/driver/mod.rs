@@ -21,5 +21,5 @@ pub use judge::Judge;
 pub use pipeline::{Pipeline, Stage};
 pub use plan::{Plan, read_options};
 pub use resume::check_unchanged;
-pub use run::{Monitor, Progress, Session};
+pub use run::{Monitor, Progress, Sitting};
 pub use store::{store, write_reports};

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Monitor, Session};
+use super::{Monitor, Sitting};
 use crate::corpus::{self, Builtin, Origin, ReadOptions, Source};
 use crate::error::{Result, bail};
 use crate::record::{
@@ -112,9 +112,9 @@ impl Plan {
     /// As `run`, with paths that are relative to `base`.
     pub(crate) fn run_in_memory(&self, base: &Path, monitor: &dyn Monitor) -> Result<Run> {
         let mut run = self.new_run(base)?;
-        let mut session = Session::new(self, monitor);
-        session.prepare(&mut run)?;
-        session.execute(&mut run, None)?;
+        let mut sitting = Sitting::new(self, monitor);
+        sitting.prepare(&mut run)?;
+        sitting.execute(&mut run, None)?;
         Ok(run)
     }
 

@@ -30,7 +30,7 @@ pub trait Monitor: Sync {
 
 impl Monitor for () {}
 
-pub struct Session<'a> {
+pub struct Sitting<'a> {
     plan: &'a Plan,
     monitor: &'a dyn Monitor,
     options: ReadOptions,
@@ -39,7 +39,7 @@ pub struct Session<'a> {
     estimates: Vec<Option<u64>>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Sitting<'a> {
     pub fn new(plan: &'a Plan, monitor: &'a dyn Monitor) -> Self {
         let estimates =
             plan.sources.iter().map(|source| Some(source.size()? / (CELLS as u64 + 1))).collect();

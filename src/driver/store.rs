@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::resume::check_resumable;
-use super::{Monitor, Plan, Session};
+use super::{Monitor, Plan, Sitting};
 use crate::corpus::Origin;
 use crate::error::{Result, bail};
 use crate::record::{Folder, Opening, RUN_JSON, Run};
@@ -36,12 +36,12 @@ impl Plan {
             }
             run = carried_on(stored, run);
         }
-        let mut session = Session::new(self, monitor);
-        session.prepare(&mut run)?;
+        let mut sitting = Sitting::new(self, monitor);
+        sitting.prepare(&mut run)?;
         if !resuming {
             self.clear(folder)?;
         }
-        session.execute(&mut run, Some(folder))?;
+        sitting.execute(&mut run, Some(folder))?;
         store(folder, &run)?;
         Ok(run)
     }

@@ -1,4 +1,4 @@
-//! Splitting text into lines, and the fast path for lines that are plain puzzles.
+//! Splitting text into lines, with a short cut for runs of plain puzzles.
 
 use std::fs::File;
 use std::io::{self, BufRead};
