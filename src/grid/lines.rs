@@ -31,6 +31,14 @@ pub fn parse_plain_lines(
     puzzles.len() - before
 }
 
+/// The puzzle in a word or field, if that is just 81 digits or dots.
+pub(super) fn parse_plain(text: &[u8]) -> Option<Puzzle> {
+    let mut puzzle = Puzzle::EMPTY;
+    let is_plain =
+        text.len() == CELLS && dispatch!(simd::level(), simd => parse(simd, text, &mut puzzle));
+    is_plain.then_some(puzzle)
+}
+
 #[inline(always)]
 fn parse<S: Simd>(simd: S, line: &[u8], puzzle: &mut Puzzle) -> bool {
     let mut largest = u8x32::splat(simd, 0);

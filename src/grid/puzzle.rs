@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::CELLS;
+use super::lines::parse_plain;
 
 /// The givens of a 9×9 Sudoku. They may clash: such a puzzle has no solution.
 ///
@@ -49,6 +50,9 @@ impl Puzzle {
     }
 
     pub(crate) fn from_text(text: &[u8]) -> Result<Self, ParsePuzzleError> {
+        if let Some(puzzle) = parse_plain(text) {
+            return Ok(puzzle);
+        }
         if let Some(stray) = text.iter().position(|&byte| cell_value(byte).is_none()) {
             return Err(ParsePuzzleError::Cell(stray + 1));
         }

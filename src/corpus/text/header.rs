@@ -94,8 +94,8 @@ impl Layout {
 
     pub fn read(&self, row: &[String]) -> Result<(Puzzle, Claim), String> {
         let swallowed_row = |(at, field): (usize, &String)| {
-            !self.puzzle.contains(&at)
-                && field.contains('\n')
+            field.contains('\n')
+                && !self.puzzle.contains(&at)
                 && super::Scan::of(field).has_grids()
                 && grid_in_field(field).is_none()
         };
