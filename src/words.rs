@@ -9,7 +9,12 @@ pub fn grouped(number: impl Into<u128>) -> String {
 
 /// `1 puzzle`, `2 puzzles`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!("{} {}", grouped(count), noun_for(count, noun))
+}
+
+/// The noun, in the plural unless the count is 1.
+pub fn noun_for(count: u64, noun: &str) -> String {
+    format!("{noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Three significant figures, or all the figures before the point.

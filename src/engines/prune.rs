@@ -31,11 +31,8 @@ pub fn spare<S: Simd, V: DigitSets<S>>(
 /// What both of the triads beside each one can spare.
 #[inline(always)]
 pub fn spared_in_box<S: Simd, V: DigitSets<S>>(spare: &Triads<V>) -> Triads<V> {
-    let Triads { rows, columns } = spare;
-    Triads {
-        rows: unroll!([r in 3] => rows[(r + 1) % 3] & rows[(r + 2) % 3]),
-        columns: unroll!([c in 3] => columns[(c + 1) % 3] & columns[(c + 2) % 3]),
-    }
+    let [a, b] = spare.beside();
+    each_triad!(|a, b| a & b)
 }
 
 #[inline(always)]

@@ -10,14 +10,11 @@ use crate::search::Model;
 use crate::simd;
 use crate::solver::{Limits, Outcome};
 
-fn untimed(outcomes: Vec<Outcome>) -> Vec<Outcome> {
-    outcomes.into_iter().map(|outcome| Outcome { time_ns: None, ..outcome }).collect()
-}
-
+/// The outcomes without their times.
 fn solve_all(solver: &mut dyn Solver, puzzles: &[Puzzle], limits: &Limits) -> Vec<Outcome> {
     let mut outcomes = Vec::new();
     solver.solve_batch(puzzles, limits, &mut outcomes);
-    untimed(outcomes)
+    outcomes.into_iter().map(|outcome| Outcome { time_ns: None, ..outcome }).collect()
 }
 
 /// The levels give 8, 16 and 32 lanes. This gives 32 where the CPU has only AVX2.

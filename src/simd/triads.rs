@@ -38,13 +38,21 @@ impl<V: Copy + Add<Output = V> + BitAnd<Output = V> + BitOr<Output = V>> Triads<
         }
     }
 
-    /// For each triad, the union of the two that lie beside it in the box.
+    /// For each triad, the two that lie beside it in the box.
+    #[inline(always)]
+    pub fn beside(&self) -> [Self; 2] {
+        let [_, a, b] = unroll!([step in 3] => Self {
+            rows: unroll!([r in 3] => self.rows[(r + step) % 3]),
+            columns: unroll!([c in 3] => self.columns[(c + step) % 3]),
+        });
+        [a, b]
+    }
+
+    /// For each triad, the union of the two beside it.
     #[inline(always)]
     pub fn rest_of_box(&self) -> Self {
-        Self {
-            rows: unroll!([r in 3] => self.rows[(r + 1) % 3] | self.rows[(r + 2) % 3]),
-            columns: unroll!([c in 3] => self.columns[(c + 1) % 3] | self.columns[(c + 2) % 3]),
-        }
+        let [a, b] = self.beside();
+        each_triad!(|a, b| a | b)
     }
 
     /// The union of the two triads that cross at a cell of the box.

@@ -11,17 +11,13 @@ pub struct Item {
     pub solution: Vec<String>,
 }
 
-fn joined(cells: &[String], between: &str) -> String {
-    cells.join(between)
-}
-
 fn rows(cells: &[String], row: impl Fn(&[String]) -> String) -> Vec<String> {
     cells.chunks(9).map(row).collect()
 }
 
 fn boxed(cells: &[String], bar: &str, ruler: &str) -> String {
     let triads = |row: &[String]| {
-        row.chunks(3).map(|triad| joined(triad, " ")).collect::<Vec<_>>().join(&format!(" {bar} "))
+        row.chunks(3).map(|triad| triad.join(" ")).collect::<Vec<_>>().join(&format!(" {bar} "))
     };
     let bands = rows(cells, |row| format!("{bar} {} {bar}\n", triads(row)));
     format!(
@@ -65,7 +61,7 @@ pub const SHAPES: &[Shape] = &[
     text(String::new, |_, i| format!("{}:1:{}\n", i.puzzle.concat(), i.solution.concat()), ""),
     text(String::new, |_, i| format!("{}\n{}\n", i.puzzle.concat(), i.solution.concat()), ""),
     text(String::new, |_, i| format!("{},{}\n", i.solution.concat(), i.puzzle.concat()), ""),
-    text(String::new, |_, i| joined(&i.puzzle, " "), "\n"),
+    text(String::new, |_, i| i.puzzle.join(" "), "\n"),
     text(
         || "quizzes,solutions\n".into(),
         |_, i| format!("{},{}\n", i.puzzle.concat(), i.solution.concat()),
@@ -86,15 +82,15 @@ pub const SHAPES: &[Shape] = &[
         |n, i| format!("{n};{};{}\n", i.puzzle.concat(), i.solution.concat()),
         "",
     ),
-    text(cell_names, |n, i| format!("{n},{}\n", joined(&i.puzzle, ",")), ""),
-    text(String::new, |_, i| joined(&i.puzzle, ";"), "\n"),
+    text(cell_names, |n, i| format!("{n},{}\n", i.puzzle.join(",")), ""),
+    text(String::new, |_, i| i.puzzle.join(";"), "\n"),
     text(String::new, |_, i| rows(&i.puzzle, <[_]>::concat).join("\n"), "\n"),
     text(
         String::new,
         |n, i| format!("Grid {n:02}\n{}\n", rows(&i.puzzle, <[_]>::concat).join("\n")),
         "",
     ),
-    text(String::new, |_, i| rows(&i.puzzle, |row| joined(row, ",")).join("\n"), "\n\n"),
+    text(String::new, |_, i| rows(&i.puzzle, |row| row.join(",")).join("\n"), "\n\n"),
     text(
         || "#A me\n".into(),
         |_, i| format!("[Puzzle]\n{}\n", rows(&i.puzzle, <[_]>::concat).join("\n")),
@@ -124,7 +120,7 @@ pub const SHAPES: &[Shape] = &[
     Shape {
         end: "]",
         needs_zeros: true,
-        ..text(|| "[".into(), |_, i| format!("[{}]", joined(&i.puzzle, ",")), ",\n")
+        ..text(|| "[".into(), |_, i| format!("[{}]", i.puzzle.join(",")), ",\n")
     },
     Shape {
         end: "]",
@@ -134,7 +130,7 @@ pub const SHAPES: &[Shape] = &[
             |_, i| {
                 format!(
                     "{{\"board\": [{}]}}",
-                    rows(&i.puzzle, |row| format!("[{}]", joined(row, ", "))).join(",")
+                    rows(&i.puzzle, |row| format!("[{}]", row.join(", "))).join(",")
                 )
             },
             ",",

@@ -2,6 +2,7 @@
 
 use crate::corpus::diagnose::{self, is_cell};
 use crate::grid::{CELLS, Puzzle, cell_value};
+use crate::words::noun_for;
 
 pub enum Shape {
     Blank,
@@ -41,7 +42,7 @@ pub fn spelled(count: usize, noun: &str) -> String {
     let names =
         ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     let number = names.get(count).map_or_else(|| count.to_string(), |&name| name.to_owned());
-    format!("{number} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{number} {}", noun_for(count as u64, noun))
 }
 
 fn is_decoration(character: char) -> bool {
