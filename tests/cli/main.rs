@@ -6,6 +6,8 @@ mod counts;
 mod input;
 mod long_runs;
 mod outside;
+mod released_library;
+mod released_runs;
 mod reports;
 mod run;
 mod shared;

@@ -1,4 +1,4 @@
-//! `report`, and the promise that stored runs keep opening.
+//! `report`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -35,29 +35,6 @@ fn a_copied_run_json_alone_gives_the_same_reports() {
     assert_eq!(log.filter(|entry| matches!(entry, LogEntry::Interval(_))).count(), 10);
     let html = here.read("run/report.html").replace("http://www.w3.org/2000/svg", "");
     assert!(!["http", "<script", "src=", "NaN", "inf\""].iter().any(|word| html.contains(word)));
-}
-
-#[test]
-fn a_run_of_format_version_1_opens_whole() {
-    let here = Scratch::new();
-    here.write("old/run.json", include_str!("../data/version-1/run.json"));
-    here.ok("report old");
-    for name in
-        ["summary.csv", "payoff.csv", "histograms.csv", "worst.csv", "ablation.csv", "rules.csv"]
-    {
-        let (then, now) = (
-            read_csv(&project_file("tests/data/version-1").join(name)),
-            here.csv(&format!("old/{name}")),
-        );
-        assert_eq!(then.len(), now.len(), "{name}");
-        for (then, now) in then.iter().zip(now) {
-            assert!(
-                then.iter().all(|(column, cell)| now[column] == *cell),
-                "{name}: {then:?} became {now:?}"
-            );
-        }
-    }
-    here.ok("check old");
 }
 
 #[test]
