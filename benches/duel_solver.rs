@@ -1,13 +1,13 @@
-//! Two `lib:` solvers for `duels.sh`, one of which takes 10% longer over every puzzle.
+//! Two `lib:` solvers for `duels.sh`. The slower one searches a tenth of the puzzles twice.
 #![allow(unsafe_code, missing_docs)]
 
 #[path = "../examples/library.rs"]
 mod library;
 
-use std::time::Instant;
+use std::hint::black_box;
 
 macro_rules! solver {
-    ($name:ident, $factor:literal) => {
+    ($name:ident, $again_in_ten:literal) => {
         #[unsafe(no_mangle)]
         pub extern "C" fn $name(
             puzzle: &[u8; 81],
@@ -16,14 +16,17 @@ macro_rules! solver {
             solution: &mut [u8; 81],
             guesses: &mut usize,
         ) -> usize {
-            let start = Instant::now();
-            let solutions = library::solve(puzzle, limit, flags, solution, guesses);
-            let due = start.elapsed().mul_f64($factor);
-            while start.elapsed() < due {}
-            solutions
+            let hash =
+                puzzle.iter().fold(0u32, |hash, &cell| hash.wrapping_mul(31) ^ u32::from(cell));
+            if hash % 10 < black_box($again_in_ten) {
+                // With its digits swapped, the search is new to the branch predictor.
+                let twin = puzzle.map(|cell| if cell == b'.' { cell } else { b'1' + b'9' - cell });
+                black_box(library::solve(&twin, limit, flags, solution, guesses));
+            }
+            library::solve(puzzle, limit, flags, solution, guesses)
         }
     };
 }
 
-solver!(normal, 1.0);
-solver!(slower, 1.1);
+solver!(normal, 0);
+solver!(slower, 1);

@@ -1,25 +1,19 @@
 #!/usr/bin/env bash
-# How often `duel` is right: on equal solvers, half of them a rebuilt copy, and on one 10% slower.
+# How often `duel` is right: on equal solvers, half of them a rebuilt copy, and on one that searches more.
 #
 #   benches/duels.sh DOKUBENCH idle|busy [DUELS]
 #
-# `busy` keeps every core occupied meanwhile.
+# `busy` runs twice as many spinning processes as there are cores.
 set -euo pipefail
+# shellcheck source=benches/load.sh
+source "$(dirname "$0")/load.sh"
 dokubench=$1 load=$2 duels=${3:-100}
-work=$(mktemp -d)
-spinners=()
-trap 'kill "${spinners[@]}" 2>/dev/null || true; rm -rf "$work"' EXIT
 
 for build in first second; do
     rustc --edition 2024 -O --crate-type cdylib --crate-name "$build" -C "metadata=$build" \
         -o "$work/$build.so" "$(dirname "$0")/duel_solver.rs"
 done
-if [[ $load == busy ]]; then
-    for _ in $(seq "$(nproc)"); do
-        while :; do :; done &
-        spinners+=($!)
-    done
-fi
+set_load "$load"
 
 # Duels against each of the new solvers in turn, and counts the exit codes.
 trial() {
@@ -36,4 +30,4 @@ trial() {
         "${counts[2]} errors, in $((SECONDS - start)) s"
 }
 trial "equal" first.so#normal second.so#normal
-trial "10% slower" first.so#slower second.so#slower
+trial "searches more" first.so#slower second.so#slower

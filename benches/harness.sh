@@ -5,9 +5,9 @@
 #
 # Each ratio is the median of seven, each from runs that follow one another.
 set -euo pipefail
+# shellcheck source=benches/load.sh
+source "$(dirname "$0")/load.sh"
 dokubench=$1 corpus=$2
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 copies=$((5000000 / $("$dokubench" convert "$corpus" | wc -l) + 1))
 "$dokubench" convert "$corpus" --isomorphs "$copies" >"$work/all"

@@ -46,9 +46,9 @@ mod corpus;
 mod driver;
 mod engines;
 mod error;
-mod external;
 mod generate;
 mod grid;
+mod outside;
 mod random;
 mod record;
 mod report;
@@ -56,6 +56,7 @@ mod search;
 mod simd;
 mod solver;
 mod stats;
+mod timing;
 mod variant;
 mod words;
 

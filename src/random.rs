@@ -10,6 +10,7 @@ pub enum Purpose {
     Generate = 2,
     RuleOrder = 3,
     TimingOrder = 4,
+    WarmUp = 5,
 }
 
 pub struct Rng(ChaCha8Rng);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::record::{Dataset, GROUPS, Pair, Run, Tally};
+use crate::record::{Dataset, GROUPS, Pair, Run, Score, Summary, Tally};
 use crate::solver::Timing;
 use crate::stats::{Estimate, jackknife};
 use crate::words::rounded;
@@ -39,6 +39,7 @@ pub struct Factor {
     pub value: f64,
     /// Its logarithm, if there was enough data to tell the variance.
     pub log: Option<Estimate>,
+    /// Puzzles on each side that were capped or timed out.
     pub capped_from: u64,
     pub capped_to: u64,
 }
@@ -50,8 +51,10 @@ impl Contrast {
 
     /// `None` if a variant has no figure for some puzzle, so that the totals cannot be compared.
     pub fn factor(&self, run: &Run, dataset: &Dataset, metric: Metric) -> Option<Factor> {
-        let by_batch =
-            self.terms.iter().any(|&(at, _)| run.plan.variants[at].timing != Timing::Each);
+        let by_batch = self
+            .terms
+            .iter()
+            .any(|&(at, _)| run.plan.variants[at].abilities.timing != Timing::Each);
         let mut costs = Vec::new();
         let mut capped = [0, 0];
         for &(at, power) in &self.terms {
@@ -59,7 +62,7 @@ impl Contrast {
             let (count, total, groups) = match metric {
                 Metric::Nodes => (tally.nodes.count, tally.nodes.total, &tally.nodes_by_group),
                 Metric::Time if by_batch => {
-                    (tally.time.count, tally.time.total, &tally.time_by_batch)
+                    (tally.time.count, tally.time.total, tally.time_by_whole_turns())
                 }
                 Metric::Time => (tally.time.count, tally.time.total, &tally.time_by_block),
             };
@@ -67,7 +70,7 @@ impl Contrast {
                 return None;
             }
             costs.push((power, total, groups));
-            capped[usize::from(power < 0.0)] += tally.statuses.capped;
+            capped[usize::from(power < 0.0)] += tally.cut_short();
         }
         let part = |groups: &Vec<u64>, group: usize| groups.get(group).copied().unwrap_or(0);
         let log_without = |group: usize| -> f64 {
@@ -79,7 +82,12 @@ impl Contrast {
         let used = (0..GROUPS).filter(|&group| costs.iter().any(|cost| part(cost.2, group) > 0));
         let leaving_out: Vec<f64> = used.map(log_without).collect();
         let whole = log_without(GROUPS);
-        let log = (leaving_out.len() >= FEWEST_GROUPS).then(|| jackknife(whole, &leaving_out));
+        // Batches can be many where all are isomorphs of a few puzzles. Blocks cannot.
+        let blocks = &dataset.results.variants[self.terms.first()?.0].time_by_block;
+        let has_blocks = blocks.iter().filter(|&&time| time > 0).count() >= FEWEST_GROUPS;
+        let has_samples =
+            leaving_out.len() >= FEWEST_GROUPS && (has_blocks || metric == Metric::Nodes);
+        let log = has_samples.then(|| jackknife(whole, &leaving_out));
         Some(Factor { value: whole.exp(), log, capped_from: capped[0], capped_to: capped[1] })
     }
 }
@@ -90,7 +98,7 @@ impl Factor {
         self.log?.bounds(0.025).map(|(low, high)| (low.exp(), high.exp()))
     }
 
-    /// What the node cap makes of it: a lower bound, an upper bound, or no bound at all.
+    /// What a cap or time-out makes of it: a lower bound, an upper bound, or no bound at all.
     pub fn mark(&self) -> &'static str {
         match (self.capped_from > 0, self.capped_to > 0) {
             (false, false) => "",
@@ -120,19 +128,36 @@ impl fmt::Display for Factor {
     }
 }
 
+/// The 95% interval of a variant's mean time for a puzzle, in nanoseconds.
+pub fn time_interval(summary: &Summary) -> Option<(f64, f64)> {
+    let (time, puzzles) = (&summary.tally.time, &summary.dataset.results.puzzles_by_block);
+    if time.count != summary.puzzles() || puzzles.iter().sum::<u64>() != time.count {
+        return None;
+    }
+    let log_without = |(&puzzles, &ns): (&u64, &u64)| {
+        (time.total.saturating_sub(ns) as f64 / (time.count - puzzles) as f64).ln()
+    };
+    let groups =
+        puzzles.iter().zip(&summary.tally.time_by_block).filter(|&(&puzzles, _)| puzzles > 0);
+    let leaving_out: Vec<f64> = groups.map(log_without).collect();
+    let log =
+        (leaving_out.len() >= FEWEST_GROUPS).then_some(jackknife(time.mean()?.ln(), &leaving_out));
+    log?.bounds(0.025).map(|(low, high)| (low.exp(), high.exp()))
+}
+
 /// What one change bought on one dataset.
 pub struct Payoff<'a> {
     pub pair: &'a Pair,
     pub nodes: Option<Factor>,
     pub time: Option<Factor>,
     /// Wins, ties and losses in nodes, if both sides count them.
-    pub score: Option<[u64; 3]>,
+    pub score: Option<Score>,
 }
 
 pub fn payoffs<'a>(run: &'a Run, dataset: &'a Dataset) -> impl Iterator<Item = Payoff<'a>> {
     run.plan.pairs.iter().zip(&dataset.results.pairs).map(move |(pair, &score)| {
         let contrast = Contrast::between(pair.from, pair.to);
         let [nodes, time] = Metric::ALL.map(|metric| contrast.factor(run, dataset, metric));
-        Payoff { pair, nodes, time, score: Some(score).filter(|&score| score != [0; 3]) }
+        Payoff { pair, nodes, time, score: Some(score).filter(|&score| score != Score::default()) }
     })
 }

@@ -12,8 +12,8 @@ mod warnings;
 
 pub use ablation::{Method, effects};
 pub use check::compare_counts;
-pub use duel::Rule;
-pub use factor::{Contrast, Factor, Metric, Payoff, payoffs};
+pub use duel::{DuelTimes, Retiming, SideTimes, Threshold};
+pub use factor::{Contrast, Factor, Metric, Payoff, payoffs, time_interval};
 pub use findings::{changes, findings};
-pub use verdict::{Judgement, Outcome, Verdict};
-pub use warnings::{faults, warnings};
+pub use verdict::{Decision, Judgement, Ratio, Verdict};
+pub use warnings::{faults, is_in_doubt, warnings};

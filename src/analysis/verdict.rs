@@ -2,13 +2,13 @@
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum Decision {
     Pass,
     Inconclusive,
     Fail,
 }
 
-impl Outcome {
+impl Decision {
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",
@@ -25,8 +25,27 @@ pub struct Judgement {
     pub variant: String,
     /// `counts` or `time`.
     pub measure: &'static str,
-    pub outcome: Outcome,
+    pub decision: Decision,
     pub reason: String,
+    /// For a time that was measured.
+    pub ratio: Option<Ratio>,
+}
+
+/// New time ÷ old time.
+#[derive(Clone, Copy, Debug)]
+pub struct Ratio {
+    pub value: f64,
+    /// `None` if too few puzzles were timed.
+    pub bounds: Option<(f64, f64)>,
+}
+
+impl Judgement {
+    /// It is inconclusive until something is found.
+    pub fn new(dataset: &str, variant: &str, measure: &'static str) -> Self {
+        let (dataset, variant) = (dataset.to_owned(), variant.to_owned());
+        let (decision, reason) = (Decision::Inconclusive, String::new());
+        Self { dataset, variant, measure, decision, reason, ratio: None }
+    }
 }
 
 #[derive(Default)]
@@ -36,7 +55,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub fn outcome(&self) -> Outcome {
-        self.judgements.iter().map(|judgement| judgement.outcome).max().unwrap_or(Outcome::Pass)
+    pub fn decision(&self) -> Decision {
+        self.judgements.iter().map(|judgement| judgement.decision).max().unwrap_or(Decision::Pass)
     }
 }

@@ -8,6 +8,15 @@ const MOST_WAITING: f64 = 5.0;
 /// Less than one time slice of waiting can happen on any machine.
 const HARMLESS_WAIT_NS: u64 = 3_000_000;
 
+/// In percent of a variant's time on a dataset.
+const MOST_DOUBT: u64 = 5;
+
+/// Whether interference may still be a noticeable part of its time.
+pub fn is_in_doubt(summary: &Summary) -> bool {
+    let doubt = summary.tally.interference.map_or(0, |interference| interference.doubt_ns);
+    doubt > summary.tally.time.total / 100 * MOST_DOUBT
+}
+
 /// Each variant's wrong answers and failures, with the first few puzzles.
 pub fn faults(summary: &Summary) -> Vec<String> {
     let (variant, dataset, statuses) =
@@ -54,12 +63,18 @@ pub fn warnings(run: &Run) -> Vec<String> {
     let timed: f64 = run.summaries().map(|summary| summary.tally.time.total as f64).sum();
     let waited = 100.0 * run.waited_ns as f64 / timed.max(1.0);
     if run.environments.iter().any(|environment| environment.threads > environment.cores) {
-        all.push(
-            "There were more threads than cores, so times include waiting for a core.".to_owned(),
-        );
-    } else if waited >= MOST_WAITING && run.waited_ns > HARMLESS_WAIT_NS {
+        all.push("There were more threads than cores, so they competed for caches.".to_owned());
+    }
+    if waited >= MOST_WAITING && run.waited_ns > HARMLESS_WAIT_NS {
         all.push(format!(
             "The machine was busy: {waited:.0}% of the time measured was spent waiting for a core. Counts are exact, but times are not to be trusted."
+        ));
+    }
+    let doubtful = run.summaries().filter(is_in_doubt).count() as u64;
+    if doubtful > 0 {
+        all.push(format!(
+            "The machine was busy, and {} stayed in doubt after being timed again; each is marked ~.",
+            counted(doubtful, "time")
         ));
     }
     let mut cpus: Vec<String> =
@@ -78,7 +93,7 @@ pub fn warnings(run: &Run) -> Vec<String> {
             orders.len()
         ));
     }
-    for variant in run.plan.variants.iter().filter(|variant| !variant.counts_solutions()) {
+    for variant in run.plan.variants.iter().filter(|variant| !variant.abilities.counts_solutions) {
         if run.plan.settings.max_solutions > 1 {
             all.push(format!(
                 "{} does not examine uniqueness, so it does less work than the others; --max-solutions 1 compares like with like.",

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use super::flags::{self, Threads, open_folder};
 use super::progress::Bar;
 use super::{Exit, console, duel, verdict};
-use crate::analysis::{Outcome, Verdict, compare_counts};
+use crate::analysis::{Decision, Verdict, compare_counts};
 use crate::driver::{Plan, check_unchanged, store};
 use crate::error::{Result, bail};
 use crate::record::{Folder, PUZZLES_CSV, RUN_JSON, Run, paths, run_file};
+use crate::solver::Stop;
 use crate::variant::Variant;
 use crate::words::listed;
 
@@ -49,7 +50,7 @@ impl Args {
         let file = run_file(&self.run);
         let (baseline, home) = (Run::load(&file)?, paths::folder_of(&file));
         let plan = self.plan(&baseline, home)?;
-        check_unchanged(&plan, &baseline)?;
+        check_unchanged(&plan, &baseline, &Stop::default())?;
         let rivals =
             self.against.as_deref().map(|binary| duel::rivals(&plan, binary)).transpose()?;
         let folder = self.update.then(|| open_folder(home, true)).transpose()?;
@@ -72,7 +73,7 @@ impl Args {
                 &plan.sources,
                 &pairs,
                 &plan.settings,
-                self.verdict.threshold,
+                &self.verdict,
             )?);
         }
         outputs.announce("check", &verdict)
@@ -108,6 +109,10 @@ impl Args {
             bail!("the stored plan would start {outside}; if you trust it, pass --allow-external");
         }
         plan.settings.timeout_ms = self.timeout.unwrap_or(plan.settings.timeout_ms);
+        if !self.update {
+            // Only counts are compared, and one pass gives them.
+            plan.settings.repeat = Some(1);
+        }
         plan.settings.per_puzzle = false;
         plan.settings.count_rules &= self.update;
         Ok(plan)
@@ -135,7 +140,7 @@ fn update(
     if baseline.plan.settings.per_puzzle && folder.file(PUZZLES_CSV).exists() {
         console::say("note", "puzzles.csv is still that of the earlier run");
     }
-    verdict.judgements.iter_mut().for_each(|judgement| judgement.outcome = Outcome::Pass);
+    verdict.judgements.iter_mut().for_each(|judgement| judgement.decision = Decision::Pass);
     verdict.notes = vec![format!("The new counts are stored in {}.", file.display())];
     Ok(())
 }

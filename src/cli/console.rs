@@ -46,14 +46,16 @@ pub fn say(kind: &str, text: &str) {
 }
 
 /// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved.
-pub fn stop_on_interrupt(stop: &Stop) -> Result<()> {
+pub fn stop_on_interrupt() -> Result<Stop> {
+    let stop = Stop::default();
     for signal in [SIGINT, SIGTERM] {
         flag::register(signal, INTERRUPTED.clone())
             .and_then(|_| flag::register(signal, stop.0.clone()))
             .map_err(Error::new)?;
     }
     // A file size limit then shows as a failed write, like a full disk.
-    flag::register(SIGXFSZ, Arc::default()).map(drop).map_err(Error::new)
+    flag::register(SIGXFSZ, Arc::default()).map_err(Error::new)?;
+    Ok(stop)
 }
 
 /// For commands with nothing to save. Outside solvers die with the process.

@@ -2,8 +2,7 @@
 
 use super::flags::Threads;
 use super::{Exit, console, stream};
-use crate::corpus::Chunk;
-use crate::driver::{Pipeline, Stage};
+use crate::driver::{Job, Stage};
 use crate::error::Result;
 use crate::grid::plain_lines;
 
@@ -25,24 +24,17 @@ pub struct Args {
 struct ToLines;
 
 impl Stage for ToLines {
-    type Job = Chunk;
     type Output = Vec<u8>;
 
-    fn work(&mut self, chunk: Chunk) -> Vec<u8> {
-        plain_lines(chunk.puzzles())
+    fn work(&mut self, job: Job) -> Vec<u8> {
+        plain_lines(job.puzzles())
     }
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let mut stream = self.stream.open()?;
-        let options = stream.options.clone();
-        let pipeline = Pipeline {
-            threads: self.threads.count(),
-            stop: &options.stop,
-            helper: &options.helper,
-        };
-        pipeline.run(|| stream.next_chunk(), || ToLines, console::print, || Ok(()))?;
+        let stream = self.stream.open()?;
+        stream.feed().run(self.threads.count(), || ToLines, &mut stream.sink(console::print)?)?;
         Ok(Exit::Done)
     }
 }

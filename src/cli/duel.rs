@@ -1,18 +1,19 @@
 //! `dokubench duel`, and the duels of `check --against`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::flags::{Input, Search};
+use super::flags::{InputFlags, SearchFlags, Warmup};
 use super::{Exit, verdict};
-use crate::analysis::{Judgement, Rule, Verdict};
+use crate::analysis::{Judgement, Threshold, Verdict};
 use crate::corpus::Source;
-use crate::driver::{Duel, Plan, puzzles_for_duel};
+use crate::driver::{Duel, DuelPuzzles, Plan};
 use crate::error::{Context, Result};
-use crate::external::{Outside, this_binary};
+use crate::outside::{Outside, this_binary};
 use crate::record::Settings;
-use crate::solver::{Stop, Timing};
+use crate::solver::Stop;
 use crate::variant::{Kind, Variant};
 
 /// Is variant NEW slower than variant OLD?
@@ -27,9 +28,11 @@ pub struct Args {
     /// The variant on trial
     new: String,
     #[command(flatten)]
-    input: Input,
+    input: InputFlags,
     #[command(flatten)]
-    search: Search,
+    search: SearchFlags,
+    #[command(flatten)]
+    warmup: Warmup,
     #[command(flatten)]
     verdict: verdict::Args,
 }
@@ -39,7 +42,8 @@ type Rivals = (String, [Variant; 2]);
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let settings = self.search.over(self.input.settings());
+        let warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
+        let settings = Settings { warmup_ms, ..self.search.over(self.input.settings()) };
         let sides = [Variant::parse(&self.old)?, Variant::parse(&self.new)?]
             .map(|side| served_by(&this_binary(), side));
         for outside in sides.iter().filter_map(Variant::outside) {
@@ -49,14 +53,14 @@ impl Args {
         let outputs = self.verdict.open()?;
 
         let mut notes = Vec::new();
-        if sides.iter().any(|side| side.timing() == Timing::Batch) {
+        if sides.iter().any(|side| !side.abilities().counts_solutions) {
             notes.push(
                 "A cmd: solver's time includes its start-up, and it does not examine uniqueness."
                     .to_owned(),
             );
         }
         let name = format!("{} against {}", sides[1].name, sides[0].name);
-        let judgements = judge_all(&sources, &[(name, sides)], &settings, self.verdict.threshold)?;
+        let judgements = judge_all(&sources, &[(name, sides)], &settings, &self.verdict)?;
         outputs.announce("duel", &Verdict { judgements, notes })
     }
 }
@@ -94,18 +98,23 @@ pub fn judge_all(
     sources: &[Source],
     rivals: &[Rivals],
     settings: &Settings,
-    threshold: f64,
+    flags: &verdict::Args,
 ) -> Result<Vec<Judgement>> {
+    let budget = Duration::from_millis(flags.budget);
     let datasets = sources
         .iter()
-        .map(|source| puzzles_for_duel(source, settings))
+        .map(|source| DuelPuzzles::read(source, settings, budget))
         .collect::<Result<Vec<_>>>()?;
-    let rule = Rule { threshold, rows: sources.len() * rivals.len() };
-    let (bar, mut judgements) = (ProgressBar::new(rule.rows as u64), Vec::new());
+    let threshold = Threshold { percent: flags.threshold, rows: sources.len() * rivals.len() };
+    let (bar, mut judgements) = (ProgressBar::new(threshold.rows as u64), Vec::new());
     for (source, puzzles) in sources.iter().zip(&datasets) {
         for (name, sides) in rivals {
             bar.tick();
-            judgements.push(Duel { sides, settings, rule }.judge(&source.name, name, puzzles));
+            judgements.push(Duel { sides, settings, threshold, budget }.judge(
+                &source.name,
+                name,
+                puzzles,
+            ));
             bar.inc(1);
         }
     }

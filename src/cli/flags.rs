@@ -11,7 +11,7 @@ use crate::record::{Environment, Folder, Opening, Run, Settings};
 use crate::solver::Stop;
 
 #[derive(clap::Args)]
-pub struct Input {
+pub struct InputFlags {
     /// A file, a folder, a zip, `-` for standard input, or builtin:KIND; LABEL=DATASET renames it
     #[arg(value_name = "DATASET")]
     datasets: Vec<OsString>,
@@ -35,7 +35,7 @@ pub struct Input {
     skip_bad: bool,
 }
 
-impl Input {
+impl InputFlags {
     pub fn sources_or_stdin(&self, stop: &Stop) -> Result<Vec<Source>> {
         if self.datasets.is_empty() {
             corpus::resolve(&["-"], stop)
@@ -66,7 +66,7 @@ impl Input {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
-pub struct Search {
+pub struct SearchFlags {
     /// Stop at N solutions; 2 proves uniqueness [default: 2; for solve, 1 without --count]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     max_solutions: Option<u64>,
@@ -78,7 +78,7 @@ pub struct Search {
     timeout: Option<u64>,
 }
 
-impl Search {
+impl SearchFlags {
     pub fn over(&self, defaults: Settings) -> Settings {
         Settings {
             max_solutions: self.max_solutions.unwrap_or(defaults.max_solutions),
@@ -87,6 +87,13 @@ impl Search {
             ..defaults
         }
     }
+}
+
+#[derive(clap::Args)]
+pub struct Warmup {
+    /// Warm each solver up for this long on other puzzles, as a JIT needs [default: three puzzles]
+    #[arg(long = "warmup", value_name = "SECONDS", value_parser = milliseconds_or_zero, help_heading = "Timing")]
+    pub warmup_ms: Option<u64>,
 }
 
 #[derive(clap::Args)]
@@ -112,11 +119,17 @@ pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<(String, Run)>> {
 }
 
 pub fn milliseconds(seconds: &str) -> Result<u64, &'static str> {
-    let seconds =
-        seconds.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite());
+    let seconds = seconds.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && *seconds < 1e9);
     seconds
         .map(|seconds| (seconds * 1000.0).ceil() as u64)
         .ok_or("it must be a number of seconds above 0")
+}
+
+pub fn milliseconds_or_zero(seconds: &str) -> Result<u64, &'static str> {
+    if seconds.parse() == Ok(0.0) {
+        return Ok(0);
+    }
+    milliseconds(seconds).map_err(|_| "it must be a number of seconds, 0 or more")
 }
 
 pub fn percent(text: &str) -> Result<f64, &'static str> {

@@ -2,10 +2,11 @@
 
 use super::flags::Threads;
 use super::{Exit, console};
-use crate::driver::{Pipeline, Stage};
+use crate::driver::in_parallel;
 use crate::error::Result;
-use crate::generate::{Kind, generate};
+use crate::generate::{Recipe, generate};
 use crate::grid::plain_lines;
+use crate::solver::Stop;
 
 /// Print new puzzles. A kind and a seed always give the same ones
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ use crate::grid::plain_lines;
 pub struct Args {
     /// What sort of puzzle
     #[arg(long, default_value = "minimal")]
-    kind: Kind,
+    kind: Recipe,
     /// How many
     #[arg(short, value_name = "N", default_value_t = 10)]
     n: u64,
@@ -24,24 +25,19 @@ pub struct Args {
     threads: Threads,
 }
 
-impl Stage for &Args {
-    type Job = u64;
-    type Output = Vec<u8>;
-
-    fn work(&mut self, position: u64) -> Vec<u8> {
-        plain_lines(&[generate(self.kind, self.seed, position)])
-    }
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut positions = 0..self.n;
-        let pipeline = Pipeline {
-            threads: self.threads.count(),
-            stop: &Default::default(),
-            helper: &Default::default(),
-        };
-        pipeline.run(|| Ok(positions.next()), || &self, console::print, || Ok(()))?;
+        let next = |_: &()| Ok(positions.next());
+        let line = |_: &mut (), position| plain_lines(&[generate(self.kind, self.seed, position)]);
+        in_parallel(
+            self.threads.count(),
+            &Stop::default(),
+            || (),
+            next,
+            line,
+            &mut console::print,
+        )?;
         Ok(Exit::Done)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{Input, Search, Threads};
+use super::flags::{InputFlags, SearchFlags, Threads, Warmup};
 use super::progress::Bar;
 use super::{Exit, console};
 use crate::analysis::{faults, warnings};
@@ -24,7 +24,7 @@ Examples:
   dokubench run puzzles.txt --suite engines --shard 3/8 -o shard-3 --resume")]
 pub struct Args {
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputFlags,
     /// A variant to measure, such as mrv+singles, lanes or cmd:COMMAND; repeatable
     #[arg(short, long = "variant", value_name = "[LABEL=]SPEC")]
     variants: Vec<String>,
@@ -54,8 +54,14 @@ pub struct Args {
     /// Also write rules.csv, from a second, untimed search; ablate always does
     #[arg(long, help_heading = "Output")]
     count_rules: bool,
+    /// Time each puzzle exactly N times, and keep the least [default: 3 on a small dataset, else 1,
+    /// and more where disturbed]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Timing")]
+    repeat: Option<u32>,
     #[command(flatten)]
-    search: Search,
+    warmup: Warmup,
+    #[command(flatten)]
+    search: SearchFlags,
 }
 
 impl Args {
@@ -67,14 +73,14 @@ impl Args {
     /// Runs `variants`, and after them those that the flags name.
     pub fn measure(&self, variants: Vec<Variant>, ablation: Option<Ablation>) -> Result<Exit> {
         let mut plan = self.plan(variants, ablation)?;
-        console::stop_on_interrupt(&plan.stop)?;
+        let stop = console::stop_on_interrupt()?;
         let folder = match (&self.out, self.force, self.resume) {
             (Some(out), true, _) => Folder::open(out, Opening::Force),
             (Some(out), _, true) => Folder::open(out, Opening::Resume),
             (Some(out), ..) => Folder::open(out, Opening::Empty),
             (None, ..) => Folder::new_under(Path::new("reports")),
         }?;
-        plan.sources = self.input.sources_or_builtins(&plan.stop)?;
+        plan.sources = self.input.sources_or_builtins(&stop)?;
         if self.resume && plan.sources.iter().any(Source::is_pipe) {
             bail!(
                 "--resume cannot be used with a pipe, which cannot be read again; save the puzzles to a file"
@@ -82,7 +88,7 @@ impl Args {
         }
 
         let bar = Bar::new(plan.settings.selection.sample.is_none());
-        let run = plan.run_in_folder(&folder, self.resume, command_line(), &bar)?;
+        let run = plan.run_in_folder(&folder, self.resume, command_line(), &bar, &stop)?;
         drop(bar);
         let exit = present(&run, folder.path())?;
         if !run.complete && !plan.sources.iter().any(Source::is_pipe) {
@@ -104,6 +110,8 @@ impl Args {
         }
         let mut settings = self.search.over(self.input.settings());
         settings.selection.shard = self.shard;
+        settings.repeat = self.repeat;
+        settings.warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
         settings.per_puzzle = self.per_puzzle;
         settings.count_rules = self.count_rules || ablation.is_some();
         let reference =

@@ -1,18 +1,15 @@
 //! `dokubench solve`.
 
 use std::io::Write;
-use std::ops::Range;
-use std::sync::Arc;
 
-use super::flags::{Search, Threads};
-use super::stream::{self, Stream};
-use super::{Exit, console};
-use crate::corpus::Chunk;
-use crate::driver::{Judge, Pipeline, Stage, Survey};
+use super::flags::{SearchFlags, Threads};
+use super::{Exit, console, stream};
+use crate::driver::{Job, Referee, Stage};
 use crate::error::Result;
 use crate::grid::Puzzle;
 use crate::record::{Settings, Status};
-use crate::solver::{Limits, Outcome, Solver, Timing};
+use crate::solver::{Limits, Outcome, Timing};
+use crate::timing::Runner;
 use crate::variant::Variant;
 
 /// Print a line for each puzzle: 81 digits, `no solution` or `capped`
@@ -35,7 +32,7 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    search: Search,
+    search: SearchFlags,
 }
 
 impl Args {
@@ -50,101 +47,67 @@ impl Args {
         if let Some(outside) = variant.outside() {
             outside.probe(settings.timeout())?;
         }
-        let stream = self.stream.open()?;
-        let (options, threads) = (stream.options.clone(), self.threads.count());
-        let limits = settings.limits().with_stop(&options.stop);
-        let mut jobs = Jobs {
-            survey: Survey::new(&stream.sources),
-            stream,
-            timing: variant.timing(),
-            threads,
-            rest: None,
-        };
+        let (stream, threads) = (self.stream.open()?, self.threads.count());
+        let limits = settings.limits().with_stop(&stream.stop);
         let new_stage = || Answerer {
-            solver: variant.solver(settings.timeout()),
-            judge: Judge::new(std::slice::from_ref(&variant), &limits),
+            runner: variant.runner(settings.timeout()),
+            referee: Referee::new(std::slice::from_ref(&variant), &limits),
             variant: &variant,
             limits: &limits,
             count: self.count,
+            threads,
             outcomes: Vec::new(),
         };
         let mut exit = Exit::Done;
-        let deliver = |(lines, faults): (Vec<u8>, Vec<String>)| {
+        let print = |Answers { lines, faults }| {
             for fault in faults {
                 console::say("error", &fault);
                 exit = Exit::Failed;
             }
             console::print(lines)
         };
-        Pipeline { threads, stop: &options.stop, helper: &options.helper }.run(
-            || jobs.next(),
-            new_stage,
-            deliver,
-            || Ok(()),
-        )?;
+        stream.feed().with_survey()?.run(threads, new_stage, &mut stream.sink(print)?)?;
         Ok(exit)
     }
 }
 
-type Job = (Range<usize>, Arc<Chunk>);
-
-struct Jobs {
-    stream: Stream,
-    survey: Survey,
-    timing: Timing,
-    threads: usize,
-    rest: Option<Job>,
-}
-
-impl Jobs {
-    /// Chunks are split so that even a short input uses every core.
-    fn next(&mut self) -> Result<Option<Job>> {
-        self.survey.read_if_due(
-            &self.stream.sources,
-            self.stream.position,
-            &self.stream.options,
-        )?;
-        if self.rest.is_none() {
-            self.rest =
-                self.stream.next_chunk()?.map(|chunk| (0..chunk.ids.len(), Arc::new(chunk)));
-        }
-        let Some((rest, chunk)) = self.rest.take() else { return Ok(None) };
-        let share = chunk.ids.len().div_ceil(self.threads);
-        let length = match self.timing {
-            Timing::Each => share.min(256),
-            _ if chunk.first > 0 => rest.len(),
-            _ => share,
-        };
-        let end = rest.end.min(rest.start + length);
-        self.rest = (end < rest.end).then(|| (end..rest.end, chunk.clone()));
-        Ok(Some((rest.start..end, chunk)))
-    }
-}
-
 struct Answerer<'a> {
-    solver: Box<dyn Solver>,
-    judge: Judge,
+    runner: Box<dyn Runner>,
+    referee: Referee,
     variant: &'a Variant,
     limits: &'a Limits,
     count: bool,
+    threads: usize,
     outcomes: Vec<Outcome>,
 }
 
-impl Stage for Answerer<'_> {
-    type Job = Job;
-    /// The lines, and any faults.
-    type Output = (Vec<u8>, Vec<String>);
+struct Answers {
+    lines: Vec<u8>,
+    faults: Vec<String>,
+}
 
-    fn work(&mut self, (range, chunk): Job) -> Self::Output {
-        let puzzles = &chunk.puzzles()[range.clone()];
-        self.outcomes.clear();
-        self.solver.solve_batch(puzzles, self.limits, &mut self.outcomes);
+impl Stage for Answerer<'_> {
+    type Output = Answers;
+
+    /// Batches are split so that even a short input uses every core.
+    fn job_length(&self, rest: &Job) -> usize {
+        let share = rest.batch.ids.len().div_ceil(self.threads);
+        match self.runner.timing() {
+            Timing::Each => share.min(256),
+            _ if rest.batch.first > 0 => rest.range.len(),
+            _ => share,
+        }
+    }
+
+    fn work(&mut self, job: Job) -> Answers {
+        let puzzles = job.puzzles();
+        self.runner.run(puzzles, self.limits, &mut self.outcomes);
         let (mut lines, mut faults) = (Vec::with_capacity(puzzles.len() * 82), Vec::new());
-        for ((puzzle, outcome), id) in puzzles.iter().zip(&self.outcomes).zip(&chunk.ids[range]) {
-            let truth = self.judge.truth(puzzle, [outcome].into_iter());
-            let status = self.judge.status(0, puzzle, outcome, truth);
-            if matches!(status, Status::Wrong | Status::Failed) {
-                let fault = self.judge.fault(0, puzzle, outcome, truth).unwrap_or_default();
+        for ((puzzle, outcome), id) in puzzles.iter().zip(&self.outcomes).zip(job.ids()) {
+            let truth = self.referee.truth(puzzle, [outcome].into_iter());
+            let status = self.referee.status(0, puzzle, outcome, truth);
+            if status.is_fault() {
+                let fault = self.referee.fault(0, puzzle, outcome, truth).unwrap_or_default();
                 faults.push(format!(
                     "{}, puzzle {} ({puzzle}): {fault}",
                     self.variant.name, id.index
@@ -152,7 +115,7 @@ impl Stage for Answerer<'_> {
             }
             self.write_line(puzzle, outcome, status, &mut lines);
         }
-        (lines, faults)
+        Answers { lines, faults }
     }
 }
 

@@ -1,11 +1,11 @@
-//! The selected puzzles of several datasets as one stream, for `solve` and `convert`.
+//! The two ends of the flow for `solve` and `convert`, which print as they read.
 
 use std::path::PathBuf;
 
 use super::console;
-use super::flags::{Input, open_folder};
-use crate::corpus::{Chunk, Damage, ReadOptions, Reader, Selector, Source};
-use crate::driver::{RejectedCsv, read_options};
+use super::flags::{InputFlags, open_folder};
+use crate::corpus::{Damage, ReadOptions, Source};
+use crate::driver::{Event, Feed, RejectedCsv, Sink, read_options};
 use crate::error::Result;
 use crate::record::{Folder, Settings};
 use crate::solver::Stop;
@@ -17,7 +17,7 @@ const MOST_NAMED: usize = 20;
 #[group(id = "stream")]
 pub struct Args {
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputFlags,
     /// A folder for the rejected.csv of --skip-bad
     #[arg(short, long, value_name = "DIR", requires = "skip_bad", help_heading = "Puzzles")]
     out: Option<PathBuf>,
@@ -27,82 +27,62 @@ pub struct Args {
 }
 
 pub struct Stream {
-    pub sources: Vec<Source>,
-    pub options: ReadOptions,
+    sources: Vec<Source>,
     settings: Settings,
-    /// The dataset being read.
-    pub position: usize,
-    selector: Option<Selector>,
-    rejects: Rejects,
-}
-
-struct Rejects {
-    csv: Option<(RejectedCsv, Folder)>,
-    named: usize,
+    pub stop: Stop,
+    /// Where `rejected.csv` goes.
+    folder: Option<Folder>,
 }
 
 impl Args {
     pub fn open(&self) -> Result<Stream> {
-        let (settings, stop) = (self.input.settings(), Stop::default());
+        let stop = Stop::default();
         let folder = self.out.as_deref().map(|out| open_folder(out, self.force)).transpose()?;
-        let csv = folder
-            .map(|folder| RejectedCsv::create(&folder).map(|csv| (csv, folder)))
-            .transpose()?;
-        Ok(Stream {
-            sources: self.input.sources_or_stdin(&stop)?,
-            options: ReadOptions {
-                promptly: true,
-                digest: false,
-                ..read_options(&settings, &stop)
-            },
-            settings,
-            position: 0,
-            selector: None,
-            rejects: Rejects { csv, named: 0 },
-        })
+        let sources = self.input.sources_or_stdin(&stop)?;
+        Ok(Stream { sources, settings: self.input.settings(), stop, folder })
     }
 }
 
 impl Stream {
-    pub fn next_chunk(&mut self) -> Result<Option<Chunk>> {
-        while let Some(source) = self.sources.get(self.position) {
-            let selector = match &mut self.selector {
-                Some(selector) => selector,
-                slot => slot.insert(Selector::new(
-                    Reader::open(source, &self.options)?,
-                    self.settings.selection,
-                    0,
-                )),
-            };
-            if let Some(chunk) =
-                selector.next_chunk(&mut |damage| self.rejects.add(source, &damage))?
-            {
-                return Ok(Some(chunk));
+    pub fn feed(&self) -> Feed<'_> {
+        let options = read_options(&self.settings, &self.stop);
+        let options = ReadOptions { promptly: true, digest: false, ..options };
+        Feed::new(&self.sources, options, self.settings.selection)
+    }
+
+    /// It gives each job's output to `print`, and tells the user how the datasets were read.
+    pub fn sink<T>(
+        &self,
+        mut print: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<impl Sink<Event<T>>> {
+        let mut csv = self.folder.as_ref().map(RejectedCsv::create).transpose()?;
+        let mut named = 0;
+        Ok(move |event| {
+            match (event, &mut csv) {
+                (Event::Work(output), _) => print(output)?,
+                (Event::Skipped { dataset, lines }, Some(csv)) => {
+                    csv.add(&self.sources[dataset].name, &lines)?;
+                }
+                (Event::Skipped { dataset, lines }, None) => {
+                    name_skipped(&self.sources[dataset], &lines, &mut named);
+                }
+                (Event::Finished { notes, .. }, _) => {
+                    notes.iter().for_each(|note| console::say("note", note));
+                }
+                (Event::Surveyed { .. }, _) => {}
             }
-            selector.reader.notes().iter().for_each(|note| console::say("note", note));
-            self.rejects.csv.iter_mut().try_for_each(|(csv, _)| csv.flush())?;
-            (self.position, self.selector) = (self.position + 1, None);
-        }
-        Ok(None)
+            Ok(())
+        })
     }
 }
 
-impl Rejects {
-    fn add(&mut self, source: &Source, damage: &Damage) -> Result<()> {
-        if let Some((csv, _)) = &mut self.csv {
-            return csv.add(&source.name, damage);
+fn name_skipped(source: &Source, lines: &[Damage], named: &mut usize) {
+    for Damage { line, cause } in lines {
+        if *named < MOST_NAMED {
+            console::say("skipped", &format!("{}:{line}: {cause}", source.location()));
+        } else if *named == MOST_NAMED {
+            console::say("note", "there are more; -o DIR lists them all in rejected.csv");
         }
-        self.named += 1;
-        match self.named {
-            ..=MOST_NAMED => console::say(
-                "skipped",
-                &format!("{}:{}: {}", source.location(), damage.line, damage.cause),
-            ),
-            next if next == MOST_NAMED + 1 => {
-                console::say("note", "there are more; -o DIR lists them all in rejected.csv")
-            }
-            _ => {}
-        }
-        Ok(())
+        *named += 1;
     }
 }

@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Exit, console, flags};
-use crate::analysis::{Outcome, Verdict};
+use crate::analysis::{Decision, Verdict};
 use crate::error::{Context, Result};
-use crate::report::{verdict_junit, verdict_markdown, verdict_text};
+use crate::report::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
 
 #[derive(clap::Args)]
 #[group(id = "verdict")]
@@ -16,27 +16,34 @@ pub struct Args {
     /// In a duel, a slowdown surely above this fails; else one surely under twice this passes
     #[arg(long, value_name = "PERCENT", default_value_t = 5.0, value_parser = flags::percent)]
     pub threshold: f64,
+    /// The most time that a duel spends solving, for each dataset and variant
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::milliseconds)]
+    pub budget: u64,
     /// Also write the verdict as Markdown. $GITHUB_STEP_SUMMARY gets it in any case
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
     /// Also write the verdict as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write the verdict as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
 }
 
-type Format = fn(&str, &Verdict) -> String;
+type Writer = fn(&str, &Verdict) -> String;
 
 /// The files are opened before the work starts, so that a bad path costs nothing.
-pub struct Outputs(Vec<(PathBuf, File, Format)>);
+pub struct Outputs(Vec<(PathBuf, File, Writer)>);
 
 impl Args {
     pub fn open(&self) -> Result<Outputs> {
         let summary = std::env::var_os("GITHUB_STEP_SUMMARY")
             .filter(|path| !path.is_empty())
             .map(PathBuf::from);
-        let wanted: [(_, _, Format); 3] = [
+        let wanted: [(_, _, Writer); 4] = [
             (self.markdown.clone(), false, verdict_markdown),
             (self.junit.clone(), false, verdict_junit),
+            (self.json.clone(), false, verdict_json),
             (summary, true, |command, verdict| format!("\n{}", verdict_markdown(command, verdict))),
         ];
         let mut outputs = Vec::new();
@@ -60,10 +67,10 @@ impl Outputs {
         for (path, mut file, format) in self.0 {
             file.write_all(format(command, verdict).as_bytes()).cannot("write", &path)?;
         }
-        Ok(match verdict.outcome() {
-            Outcome::Pass => Exit::Done,
-            Outcome::Fail => Exit::Failed,
-            Outcome::Inconclusive => Exit::Inconclusive,
+        Ok(match verdict.decision() {
+            Decision::Pass => Exit::Done,
+            Decision::Fail => Exit::Failed,
+            Decision::Inconclusive => Exit::Inconclusive,
         })
     }
 }

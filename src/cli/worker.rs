@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 
 use super::{Exit, flags};
 use crate::error::{Error, Result};
-use crate::external::serve;
+use crate::outside::serve;
 use crate::variant::Variant;
 
 /// Serve the worker protocol on standard input and output
@@ -28,10 +28,10 @@ impl Args {
         let (input, output) = take_standard_streams().map_err(Error::new)?;
         let library =
             variant.outside().map(|outside| outside.load_library()).transpose()?.flatten();
-        let mut solver = library
-            .unwrap_or_else(|| variant.solver(std::time::Duration::from_millis(self.timeout)));
+        let mut runner = library
+            .unwrap_or_else(|| variant.runner(std::time::Duration::from_millis(self.timeout)));
         match serve(
-            solver.as_mut(),
+            runner.as_mut(),
             BufReader::new(input),
             BufWriter::with_capacity(1 << 16, output),
         ) {

@@ -2,11 +2,11 @@
 //! What looks like a damaged puzzle is never guessed at. `docs/input.md` has the shapes.
 
 mod builtin;
+mod collector;
 mod columns;
 mod decode;
 mod diagnose;
 mod digest;
-mod harvest;
 mod input;
 mod json;
 mod pipe;
@@ -21,10 +21,9 @@ mod text;
 mod xml;
 
 pub use builtin::{BUILTINS, Builtin};
+pub use collector::{Claim, Damage, StatedCount};
 pub use digest::Contents;
-pub use harvest::{Claim, Damage, StatedCount};
-pub use read_ahead::Helper;
 pub use reader::{BATCH, ReadOptions, Reader};
 pub use resolve::resolve;
-pub use select::{Chunk, Id, Selection, Selector, Shard};
+pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use source::{Origin, Source};

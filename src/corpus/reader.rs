@@ -2,10 +2,10 @@
 
 use std::io;
 
-use super::harvest::{Claim, Damage, Harvest};
+use super::collector::{Claim, Collector, Damage};
 use super::input::Input;
 use super::json::{self, Json};
-use super::read_ahead::{Helper, ReadAhead};
+use super::read_ahead::ReadAhead;
 use super::text::Text;
 use super::xml::Xml;
 use super::{Contents, Origin, Source, decode::decode};
@@ -26,12 +26,12 @@ pub struct ReadOptions {
     pub promptly: bool,
     /// Without this, puzzles are only counted, which is a little faster.
     pub digest: bool,
-    pub helper: Helper,
     pub stop: Stop,
 }
 
+/// Up to a batch of puzzles, as the dataset has them.
 #[derive(Default)]
-pub struct Batch {
+pub struct Parsed {
     pub puzzles: Vec<Puzzle>,
     /// By position in `puzzles`, ascending.
     pub claims: Vec<(usize, Claim)>,
@@ -48,7 +48,7 @@ pub struct Reader {
     location: String,
     options: ReadOptions,
     format: Format,
-    harvest: Harvest,
+    collector: Collector,
     read_ahead: Option<ReadAhead>,
     contents: Contents,
     rejected: u64,
@@ -79,7 +79,7 @@ impl Reader {
             format: format.map_err(|cause| Error::new(format_args!("{location}: {cause}")))?,
             location,
             options: options.clone(),
-            harvest: Harvest::default(),
+            collector: Collector::default(),
             read_ahead: None,
             contents: Contents::default(),
             rejected: 0,
@@ -91,8 +91,7 @@ impl Reader {
 
     /// Reads a dataset to its end, for its digest and to find any damage.
     pub fn survey(source: &Source, options: &ReadOptions) -> Result<Contents> {
-        let mut reader =
-            Self::open(source, &ReadOptions { helper: Helper::default(), ..options.clone() })?;
+        let mut reader = Self::open(source, options)?;
         while reader.next_batch()?.is_some() {}
         Ok(reader.contents)
     }
@@ -102,15 +101,20 @@ impl Reader {
         self.contents
     }
 
+    /// How many damaged lines have been gone past.
+    pub fn skipped(&self) -> u64 {
+        self.rejected
+    }
+
     /// `None` at the end. A dataset with no puzzles is an error.
-    pub fn next_batch(&mut self) -> Result<Option<Batch>> {
+    pub fn next_batch(&mut self) -> Result<Option<Parsed>> {
         let left = self.options.take.unwrap_or(u64::MAX) - self.contents.puzzles;
         let wanted = left.min(BATCH as u64) as usize;
         if wanted == 0 {
             return Ok(None);
         }
-        match self.block_read_ahead(wanted) {
-            Ok(Some(puzzles)) => return Ok(Some(Batch { puzzles, ..Batch::default() })),
+        match self.batch_read_ahead(wanted) {
+            Ok(Some(puzzles)) => return Ok(Some(Parsed { puzzles, ..Parsed::default() })),
             Ok(None) => self.fill(wanted),
             Err(cause) => bail!("{}: {cause}", self.location),
         }
@@ -120,11 +124,11 @@ impl Reader {
         }
         match (self.error.clone(), self.contents.puzzles, self.rejected) {
             (Some(error), ..) => Err(error),
-            (None, 0, 0) if self.harvest.titles > 0 => {
+            (None, 0, 0) if self.collector.titles > 0 => {
                 bail!(
                     "{}: no puzzles, only {} of other text",
                     self.location,
-                    counted(self.harvest.titles, "line")
+                    counted(self.collector.titles, "line")
                 )
             }
             (None, 0, 0) => bail!("{}: no puzzles", self.location),
@@ -137,7 +141,7 @@ impl Reader {
 
     /// What the user should know about how the dataset was read.
     pub fn notes(&self) -> Vec<String> {
-        let Harvest { titles, first_title, notes, .. } = &self.harvest;
+        let Collector { titles, first_title, notes, .. } = &self.collector;
         let titles = (*titles > 0).then(|| match titles {
             1 => format!("skipped 1 line as a title (line {first_title})"),
             _ => format!(
@@ -152,19 +156,20 @@ impl Reader {
     }
 
     /// A whole batch of plain lines that other threads may have parsed already.
-    fn block_read_ahead(&mut self, wanted: usize) -> io::Result<Option<Vec<Puzzle>>> {
+    fn batch_read_ahead(&mut self, wanted: usize) -> io::Result<Option<Vec<Puzzle>>> {
         let Format::Text(text) = &mut self.format else { return Ok(None) };
-        if self.read_ahead.is_none() && self.harvest.puzzles.is_empty() && !self.exhausted {
-            self.read_ahead = text.plain_run().map(|run| ReadAhead::start(run, &self.options));
+        if self.read_ahead.is_none() && self.collector.puzzles.is_empty() && !self.exhausted {
+            self.read_ahead =
+                text.plain_run().map(|run| ReadAhead::start(run, self.options.digest));
         }
         let Some(read_ahead) = &mut self.read_ahead else { return Ok(None) };
         if wanted == BATCH
             && !self.options.stop.requested()
-            && let Some(block) = read_ahead.next_block()
+            && let Some(plain) = read_ahead.next_batch()
         {
-            self.contents.append(block.contents);
-            self.harvest.handed_on += block.contents.puzzles;
-            return Ok(Some(block.puzzles));
+            self.contents.append(plain.contents);
+            self.collector.handed_on += plain.contents.puzzles;
+            return Ok(Some(plain.puzzles));
         }
         text.skip_plain_lines(read_ahead.lines_taken())?;
         self.read_ahead = None;
@@ -172,24 +177,25 @@ impl Reader {
     }
 
     fn fill(&mut self, wanted: usize) {
-        let harvest = &mut self.harvest;
-        while !self.exhausted && harvest.damage.len() < BATCH {
-            let last_is_open = harvest.awaits_answer() && !self.options.promptly;
-            let paused = self.may_pause && !harvest.puzzles.is_empty() && self.format.would_wait();
-            if paused || harvest.puzzles.len() >= wanted + usize::from(last_is_open) {
+        let collector = &mut self.collector;
+        while !self.exhausted && collector.damage.len() < BATCH {
+            let last_is_open = collector.awaits_answer() && !self.options.promptly;
+            let paused =
+                self.may_pause && !collector.puzzles.is_empty() && self.format.would_wait();
+            if paused || collector.puzzles.len() >= wanted + usize::from(last_is_open) {
                 break;
             }
             let step = match self.options.stop.requested() {
                 true => Err(io::Error::other("interrupted")),
-                false => self.format.step(harvest, wanted),
+                false => self.format.step(collector, wanted),
             };
-            let first_damage = harvest.damage.first().filter(|_| !self.options.skip_bad).cloned();
+            let first_damage = collector.damage.first().filter(|_| !self.options.skip_bad).cloned();
             if let Some((position, _)) = first_damage {
-                harvest.puzzles.truncate((position - harvest.handed_on) as usize);
-                harvest.damage.clear();
+                collector.puzzles.truncate((position - collector.handed_on) as usize);
+                collector.damage.clear();
             }
             let cause =
-                match (first_damage.map(|(_, damage)| damage).or(harvest.fatal.take()), &step) {
+                match (first_damage.map(|(_, damage)| damage).or(collector.fatal.take()), &step) {
                     (Some(Damage { line, cause }), _) => Some(format!(":{line}: {cause}")),
                     (None, Err(cause)) => Some(format!(": {cause}")),
                     (None, Ok(_)) => None,
@@ -199,22 +205,23 @@ impl Reader {
         }
     }
 
-    fn cut_batch(&mut self, wanted: usize) -> Batch {
-        let harvest = &mut self.harvest;
-        let rest = harvest.puzzles.split_off(wanted.min(harvest.puzzles.len()));
-        let puzzles = std::mem::replace(&mut harvest.puzzles, rest);
-        let first = harvest.handed_on;
-        harvest.handed_on += puzzles.len() as u64;
+    fn cut_batch(&mut self, wanted: usize) -> Parsed {
+        let collector = &mut self.collector;
+        let rest = collector.puzzles.split_off(wanted.min(collector.puzzles.len()));
+        let puzzles = std::mem::replace(&mut collector.puzzles, rest);
+        let first = collector.handed_on;
+        collector.handed_on += puzzles.len() as u64;
         self.contents.append(Contents::of(&puzzles, self.options.digest));
 
-        let claims = harvest.claims.extract_if(.., |(position, _)| *position < harvest.handed_on);
+        let claims =
+            collector.claims.extract_if(.., |(position, _)| *position < collector.handed_on);
         let claims =
             claims.filter_map(|(at, claim)| Some((at.checked_sub(first)? as usize, claim)));
         let take = self.options.take.unwrap_or(u64::MAX);
-        let rejected = harvest.damage.drain(..).filter(|(position, _)| *position < take);
+        let rejected = collector.damage.drain(..).filter(|(position, _)| *position < take);
         let rejected: Vec<Damage> = rejected.map(|(_, damage)| damage).collect();
         self.rejected += rejected.len() as u64;
-        Batch { claims: claims.collect(), puzzles, rejected }
+        Parsed { claims: claims.collect(), puzzles, rejected }
     }
 }
 
@@ -232,11 +239,11 @@ impl Format {
     }
 
     /// Reads a little more. False at the end.
-    fn step(&mut self, harvest: &mut Harvest, wanted: usize) -> io::Result<bool> {
+    fn step(&mut self, collector: &mut Collector, wanted: usize) -> io::Result<bool> {
         match self {
-            Self::Text(text) => text.step(harvest, wanted),
-            Self::Json(json) => json.step(harvest),
-            Self::Xml(xml) => xml.step(harvest),
+            Self::Text(text) => text.step(collector, wanted),
+            Self::Json(json) => json.step(collector),
+            Self::Xml(xml) => xml.step(collector),
         }
     }
 

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::reader::Parsed;
 use super::{BATCH, Claim, Damage, Reader};
 use crate::error::Result;
 use crate::grid::Puzzle;
@@ -67,9 +68,9 @@ pub struct Id {
     pub isomorph: u32,
 }
 
-/// Up to a batch of the selected puzzles, in order.
+/// Up to `BATCH` of the selected puzzles, in order.
 #[derive(Default)]
-pub struct Chunk {
+pub struct Batch {
     /// How many selected puzzles come before these.
     pub first: u64,
     pub ids: Vec<Id>,
@@ -81,7 +82,7 @@ pub struct Chunk {
     isomorphs: OnceLock<Vec<Puzzle>>,
 }
 
-impl Chunk {
+impl Batch {
     /// The puzzles to solve. Isomorphs are made here, by whichever thread first needs them.
     pub fn puzzles(&self) -> &[Puzzle] {
         let Some(seed) = self.isomorph_seed else { return &self.originals };
@@ -102,66 +103,63 @@ pub struct Selector {
     skip: u64,
     /// The sample so far, by hash and index.
     sample: BTreeMap<(u64, u64), Entry>,
-    /// The puzzles of this shard that wait for a chunk, the next one last.
+    /// The puzzles of this shard that wait for a batch, the next one last.
     waiting: Vec<Entry>,
+    /// The batch being filled.
+    batch: Batch,
     dealt: u64,
-    /// How many selected puzzles, isomorphs included, have been put in chunks or skipped.
+    /// How many selected puzzles, isomorphs included, have been put in batches or skipped.
     position: u64,
 }
 
 impl Selector {
     pub fn new(reader: Reader, selection: Selection, skip: u64) -> Self {
-        let (sample, waiting) = Default::default();
-        Self { reader, selection, skip, sample, waiting, dealt: 0, position: 0 }
+        let (sample, waiting, batch) = Default::default();
+        Self { reader, selection, skip, sample, waiting, batch, dealt: 0, position: 0 }
     }
 
-    /// `None` at the end. `reject` hears of each damaged line that is skipped.
-    pub fn next_chunk(
-        &mut self,
-        reject: &mut impl FnMut(Damage) -> Result<()>,
-    ) -> Result<Option<Chunk>> {
-        let Selection { sample, isomorphs, shard, seed, .. } = self.selection;
+    /// Reads a little more. It gives any batch that is then ready, and any damaged lines that were
+    /// skipped. `None` at the end.
+    pub fn step(&mut self) -> Result<Option<(Option<Batch>, Vec<Damage>)>> {
+        let Selection { sample, isomorphs, shard, .. } = self.selection;
         let all_selected = sample.is_none() && isomorphs.is_none() && shard.is_none();
-        let first = self.position.max(self.skip);
-        let mut chunk = Chunk { first, isomorph_seed: isomorphs.map(|_| seed), ..Chunk::default() };
-        loop {
-            self.move_waiting_into(&mut chunk);
-            if chunk.ids.len() == BATCH || (all_selected && !chunk.ids.is_empty()) {
-                return Ok(Some(chunk));
-            }
-            let before = self.reader.contents().puzzles;
-            let Some(batch) = self.reader.next_batch()? else {
-                if self.sample.is_empty() {
-                    return Ok((!chunk.ids.is_empty()).then_some(chunk));
-                }
-                let mut sample: Vec<Entry> =
-                    std::mem::take(&mut self.sample).into_values().collect();
-                sample.sort_by_key(|&(index, ..)| index);
-                self.deal(sample.into_iter());
-                continue;
-            };
-            batch.rejected.into_iter().try_for_each(&mut *reject)?;
-            let indices = before + 1..before + 1 + batch.puzzles.len() as u64;
-            if all_selected && self.position >= self.skip && !indices.is_empty() {
-                self.position += batch.puzzles.len() as u64;
-                let ids = indices.map(|index| Id { index, isomorph: 0 }).collect();
-                return Ok(Some(Chunk {
-                    ids,
-                    claims: batch.claims,
-                    originals: batch.puzzles,
-                    ..chunk
-                }));
-            }
-            let mut claims = batch.claims.into_iter().peekable();
-            let entries = indices.zip(batch.puzzles).enumerate().map(|(at, (index, puzzle))| {
-                let claim = claims.next_if(|&(position, _)| position == at);
-                (index, puzzle, claim.unwrap_or_default().1)
-            });
-            match sample {
-                Some(size) => entries.for_each(|entry| self.offer_to_sample(entry, size)),
-                None => self.deal(entries),
-            }
+        self.fill_batch();
+        if self.batch.ids.len() == BATCH || (all_selected && !self.batch.ids.is_empty()) {
+            return Ok(Some((self.take_batch(), Vec::new())));
         }
+        let before = self.reader.contents().puzzles;
+        let Some(Parsed { puzzles, claims, rejected }) = self.reader.next_batch()? else {
+            if self.sample.is_empty() {
+                return Ok(self.take_batch().map(|batch| (Some(batch), Vec::new())));
+            }
+            let mut sample: Vec<Entry> = std::mem::take(&mut self.sample).into_values().collect();
+            sample.sort_by_key(|&(index, ..)| index);
+            self.deal(sample.into_iter());
+            return Ok(Some((None, Vec::new())));
+        };
+        let indices = before + 1..before + 1 + puzzles.len() as u64;
+        if all_selected && self.position >= self.skip {
+            self.position += puzzles.len() as u64;
+            let ids = indices.map(|index| Id { index, isomorph: 0 }).collect();
+            self.batch = Batch { ids, claims, originals: puzzles, ..Batch::default() };
+            return Ok(Some((self.take_batch(), rejected)));
+        }
+        let mut claims = claims.into_iter().peekable();
+        let entries = indices.zip(puzzles).enumerate().map(|(at, (index, puzzle))| {
+            let claim = claims.next_if(|&(position, _)| position == at);
+            (index, puzzle, claim.unwrap_or_default().1)
+        });
+        match sample {
+            Some(size) => entries.for_each(|entry| self.offer_to_sample(entry, size)),
+            None => self.deal(entries),
+        }
+        Ok(Some((None, rejected)))
+    }
+
+    fn take_batch(&mut self) -> Option<Batch> {
+        let batch = Some(std::mem::take(&mut self.batch)).filter(|batch| !batch.ids.is_empty())?;
+        let isomorph_seed = self.selection.isomorphs.map(|_| self.selection.seed);
+        Some(Batch { first: self.position - batch.ids.len() as u64, isomorph_seed, ..batch })
     }
 
     /// The sample is the puzzles with the smallest hashes of (seed, index).
@@ -187,19 +185,19 @@ impl Selector {
         self.waiting.reverse();
     }
 
-    fn move_waiting_into(&mut self, chunk: &mut Chunk) {
-        let copies = self.selection.copies();
-        while chunk.ids.len() < BATCH
+    fn fill_batch(&mut self) {
+        let (batch, copies) = (&mut self.batch, self.selection.copies());
+        while batch.ids.len() < BATCH
             && let Some(&(index, puzzle, claim)) = self.waiting.last()
         {
             let copy = self.position % copies;
             if self.position >= self.skip {
                 if copy == 0 && claim != Claim::default() {
-                    chunk.claims.push((chunk.ids.len(), claim));
+                    batch.claims.push((batch.ids.len(), claim));
                 }
                 let isomorph = self.selection.isomorphs.map_or(0, |_| copy as u32 + 1);
-                chunk.ids.push(Id { index, isomorph });
-                chunk.originals.push(puzzle);
+                batch.ids.push(Id { index, isomorph });
+                batch.originals.push(puzzle);
             }
             self.position += 1;
             if copy + 1 == copies {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::harvest::{Claim, Harvest};
+use super::collector::{Claim, Collector};
 use super::input::{Input, LONGEST_LINE, refusal, too_long};
 use super::{diagnose, json::DEEPEST_NESTING};
 use crate::grid::Puzzle;
@@ -21,7 +21,7 @@ impl Xml {
         Self { reader, event: Vec::new(), depth: 0 }
     }
 
-    pub fn step(&mut self, harvest: &mut Harvest) -> io::Result<bool> {
+    pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
         self.event.clear();
         self.reader.get_mut().in_event = 0;
         let line = self.reader.get_ref().line;
@@ -50,8 +50,8 @@ impl Xml {
                     && is(tag, "game")
                 {
                     match game(tag) {
-                        Ok(puzzle) => harvest.puzzle(puzzle, Claim::default()),
-                        Err(cause) => harvest.damaged(line, cause),
+                        Ok(puzzle) => collector.puzzle(puzzle, Claim::default()),
+                        Err(cause) => collector.damaged(line, cause),
                     }
                 }
                 return Ok(true);
@@ -59,7 +59,7 @@ impl Xml {
             Err(quick_xml::Error::Io(cause)) => cause.to_string(),
             Err(cause) => format!("the XML is damaged: {cause}"),
         };
-        harvest.unreadable(line, cause);
+        collector.unreadable(line, cause);
         Ok(false)
     }
 }

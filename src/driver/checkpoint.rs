@@ -1,82 +1,91 @@
 //! The files that grow during a run, and saving its progress.
 
 use std::fs::File;
-use std::io::{BufWriter, Seek, SeekFrom, Write};
+use std::io::{Seek, SeekFrom, Write};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use crate::corpus::Damage;
 use crate::error::{Context, Result, bail};
 use crate::record::{Folder, PUZZLES_CSV, REJECTED_CSV, RUN_JSON, Run};
-use crate::report::{PUZZLES_HEADER, csv_text};
+use crate::report::rows;
+
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(2);
+/// A very large run is saved less often, so that saving takes at most this part of the time.
+const SAVING_PART: u32 = 20;
 
 /// `run.json` never covers more of `puzzles.csv` than is safely on disk.
 pub struct Checkpoints<'a> {
     folder: &'a Folder,
     puzzles_csv: Option<File>,
+    rejected_csv: Option<RejectedCsv>,
+    due: Instant,
 }
 
 impl<'a> Checkpoints<'a> {
     /// Saves the run as it stands, and cuts `puzzles.csv` back to match it.
     pub fn start(folder: &'a Folder, run: &mut Run) -> Result<Self> {
-        let mut checkpoints = Self { folder, puzzles_csv: None };
+        let mut checkpoints =
+            Self { folder, puzzles_csv: None, rejected_csv: None, due: Instant::now() };
         checkpoints.save(run)?;
+        if run.plan.settings.skip_bad {
+            checkpoints.rejected_csv = Some(RejectedCsv::create(folder)?);
+        }
         if run.plan.settings.per_puzzle {
-            let path = folder.file(PUZZLES_CSV);
-            let mut file = File::options()
-                .create(true)
-                .write(true)
-                .truncate(false)
-                .open(&path)
-                .cannot("write", &path)?;
-            let kept = run.puzzles_csv_bytes;
+            let (path, kept) = (folder.file(PUZZLES_CSV), run.puzzles_csv_bytes);
+            let file = File::options().create(true).write(true).truncate(false).open(&path);
+            let mut file = file.cannot("write", &path)?;
             if file.metadata().cannot("read", &path)?.len() < kept {
                 bail!("cannot resume: {} has lost rows that the run had written", path.display());
             }
             file.set_len(kept).and_then(|()| file.seek(SeekFrom::End(0))).cannot("write", &path)?;
             checkpoints.puzzles_csv = Some(file);
             if kept == 0 {
-                run.puzzles_csv_bytes = checkpoints.append(PUZZLES_HEADER.as_bytes())?;
+                run.puzzles_csv_bytes = checkpoints.add_puzzle_rows(&rows::puzzles_header())?;
             }
         }
         Ok(checkpoints)
     }
 
-    /// Adds rows to `puzzles.csv`, and returns their length.
-    pub fn append(&self, rows: &[u8]) -> Result<u64> {
+    /// Returns how many bytes `puzzles.csv` gained.
+    pub fn add_puzzle_rows(&self, rows: &[u8]) -> Result<u64> {
         let Some(mut file) = self.puzzles_csv.as_ref() else { return Ok(0) };
         file.write_all(rows).cannot("write", &self.folder.file(PUZZLES_CSV))?;
         Ok(rows.len() as u64)
     }
 
-    pub fn save(&self, run: &Run) -> Result<()> {
-        self.puzzles_csv
-            .iter()
-            .try_for_each(File::sync_data)
-            .cannot("write", &self.folder.file(PUZZLES_CSV))?;
-        self.folder.save(RUN_JSON, run)
+    pub fn add_rejected(&mut self, dataset: &str, lines: &[Damage]) -> Result<()> {
+        self.rejected_csv.iter_mut().try_for_each(|csv| csv.add(dataset, lines))
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.due <= Instant::now()
+    }
+
+    pub fn save(&mut self, run: &Run) -> Result<()> {
+        let (start, rows) = (Instant::now(), self.folder.file(PUZZLES_CSV));
+        self.puzzles_csv.iter().try_for_each(File::sync_data).cannot("write", &rows)?;
+        self.folder.save(RUN_JSON, run)?;
+        self.due = start + BETWEEN_CHECKPOINTS.max(start.elapsed() * SAVING_PART);
+        Ok(())
     }
 }
 
 /// A resumed run reads every dataset from its start, so it writes this file anew.
 pub struct RejectedCsv {
     path: PathBuf,
-    file: BufWriter<File>,
+    file: File,
 }
 
 impl RejectedCsv {
     pub fn create(folder: &Folder) -> Result<Self> {
         let path = folder.file(REJECTED_CSV);
-        let mut file = BufWriter::new(File::create(&path).cannot("write", &path)?);
-        writeln!(file, "dataset,line,cause").cannot("write", &path)?;
+        let mut file = File::create(&path).cannot("write", &path)?;
+        file.write_all(&rows::rejected_header()).cannot("write", &path)?;
         Ok(Self { path, file })
     }
 
-    pub fn add(&mut self, dataset: &str, Damage { line, cause }: &Damage) -> Result<()> {
-        writeln!(self.file, "{},{line},{}", csv_text(dataset), csv_text(cause))
-            .cannot("write", &self.path)
-    }
-
-    pub fn flush(&mut self) -> Result<()> {
-        self.file.flush().cannot("write", &self.path)
+    pub fn add(&mut self, dataset: &str, lines: &[Damage]) -> Result<()> {
+        self.file.write_all(&rows::rejected(dataset, lines)).cannot("write", &self.path)
     }
 }

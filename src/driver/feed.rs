@@ -1,192 +1,230 @@
-//! Cutting the datasets into jobs of about equal time.
+//! The selected puzzles of some datasets, as one stream of jobs and of news about the reading.
 
+use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::checkpoint::RejectedCsv;
-use super::{Monitor, Plan};
-use crate::corpus::{BATCH, Chunk, Contents, ReadOptions, Reader, Selector, Source};
+use super::{Sink, in_parallel};
+use crate::corpus::{
+    Batch, Contents, Damage, Id, ReadOptions, Reader, Selection, Selector, Source,
+};
 use crate::error::{Result, bail};
-use crate::solver::{Outcome, Timing};
+use crate::grid::{CELLS, Puzzle};
+use crate::record::Settings;
+use crate::solver::Stop;
 
-/// Long enough for every variant to get a fair turn, short enough to lose little in a crash.
-const JOB_TIME: Duration = Duration::from_millis(400);
-/// Jobs shorter than this are not split to keep the threads level.
-const SHORT_JOB: Duration = Duration::from_millis(20);
-const FIRST_JOB: usize = 32;
-/// This bounds the memory of a job with hundreds of variants.
-const MOST_OUTCOMES: usize = 1 << 16;
-
-/// A chunk, with the outcomes of the variants that need a whole one to fill their lanes.
-pub struct Shared {
-    pub chunk: Chunk,
-    pub outcomes: OnceLock<Vec<Vec<Outcome>>>,
-}
-
+/// Some puzzles in a row, for one thread.
+#[derive(Clone)]
 pub struct Job {
     pub dataset: usize,
-    pub shared: Arc<Shared>,
+    pub batch: Arc<Batch>,
     pub range: Range<usize>,
-    /// The dataset's latest cost for one puzzle, in nanoseconds, which the job updates.
-    pub cost: Arc<AtomicU64>,
     /// What had been read of the dataset by then.
     pub read: Contents,
+    /// How many puzzles will be selected from the dataset, as far as is known by then.
+    pub expected: u64,
 }
 
-/// What has been learned by reading a dataset to its end.
-pub enum News {
-    Surveyed(usize, Contents),
-    Finished { dataset: usize, contents: Contents, rejected: u64 },
+/// It reaches the sink in the order of the input. `T` is first a job, and then its output.
+pub enum Event<T> {
+    /// The dataset was read through ahead of its turn.
+    Surveyed {
+        dataset: usize,
+        contents: Contents,
+    },
+    Skipped {
+        dataset: usize,
+        lines: Vec<Damage>,
+    },
+    Work(T),
+    Finished {
+        dataset: usize,
+        contents: Contents,
+        skipped: u64,
+        notes: Vec<String>,
+    },
 }
 
-/// Reading the datasets through once finds damage early, and gives the bar its total. For large
-/// files it is put off until the run has shown that it is long enough not to notice.
-pub struct Survey {
-    pub contents: Vec<Option<Contents>>,
-    due: Option<Instant>,
-}
+/// One thread's part.
+pub trait Stage {
+    type Output: Send;
 
-impl Survey {
-    pub fn new(sources: &[Source]) -> Self {
-        const FREE_BYTES: u64 = 64 << 20;
-        const WAIT_PER_BYTE_NS: u64 = 8;
-        let bytes: u64 = sources.iter().filter_map(Source::size).fold(0, u64::saturating_add);
-        let wait =
-            Duration::from_nanos(bytes.saturating_sub(FREE_BYTES).saturating_mul(WAIT_PER_BYTE_NS));
-        Self {
-            contents: vec![None; sources.len()],
-            due: Some(Instant::now() + wait.min(Duration::from_secs(10))),
-        }
+    /// How many puzzles it takes as its next job, when `rest` is left of a batch.
+    fn job_length(&self, rest: &Job) -> usize {
+        rest.range.len()
     }
 
-    /// Reads the datasets from `first` on, if it is time to.
-    pub fn read_if_due(
-        &mut self,
-        sources: &[Source],
-        first: usize,
-        options: &ReadOptions,
-    ) -> Result<Vec<News>> {
-        let mut news = Vec::new();
-        if self.due.take_if(|due| *due <= Instant::now()).is_some() {
-            for (at, source) in
-                sources.iter().enumerate().skip(first).filter(|(_, source)| !source.is_pipe())
-            {
-                news.push(News::Surveyed(
-                    at,
-                    *self.contents[at].insert(Reader::survey(source, options)?),
-                ));
-            }
-        }
-        Ok(news)
-    }
+    fn work(&mut self, job: Job) -> Self::Output;
 }
 
 pub struct Feed<'a> {
-    pub plan: &'a Plan,
-    pub options: &'a ReadOptions,
-    pub monitor: &'a dyn Monitor,
-    pub survey: &'a mut Survey,
-    /// How many puzzles of each dataset an earlier sitting did.
-    pub done: Vec<u64>,
-    pub rejected_csv: Option<RejectedCsv>,
-    pub tell: &'a (dyn Fn(News) + Sync),
-    pub dataset: usize,
-    pub open: Option<Open>,
+    sources: &'a [Source],
+    options: ReadOptions,
+    selection: Selection,
+    /// For each dataset: how many selected puzzles to pass over, what a survey found, and how many
+    /// puzzles it would have if it were plain lines.
+    done: Vec<u64>,
+    surveyed: Vec<Option<Contents>>,
+    estimates: Vec<Option<u64>>,
+    survey_due: Option<Instant>,
+    /// The dataset being read.
+    dataset: usize,
+    selector: Option<Selector>,
+    events: VecDeque<Event<Job>>,
 }
 
-/// The dataset being read.
-pub struct Open {
-    selector: Selector,
-    rest: Option<(Arc<Shared>, usize)>,
-    cost: Arc<AtomicU64>,
-    last_length: usize,
-    rejected: u64,
-}
-
-impl Feed<'_> {
-    pub fn next_job(&mut self) -> Result<Option<Job>> {
-        let Plan { sources, settings, .. } = self.plan;
-        self.survey
-            .read_if_due(sources, self.dataset, self.options)?
-            .into_iter()
-            .for_each(self.tell);
-        while let Some(source) = sources.get(self.dataset) {
-            let open = match &mut self.open {
-                Some(open) => open,
-                slot => {
-                    let selector = Selector::new(
-                        Reader::open(source, self.options)?,
-                        settings.selection,
-                        self.done[self.dataset],
-                    );
-                    slot.insert(Open {
-                        selector,
-                        rest: None,
-                        cost: Arc::default(),
-                        last_length: 0,
-                        rejected: 0,
-                    })
-                }
-            };
-            if open.rest.is_none() {
-                let chunk = open.selector.next_chunk(&mut |damage| {
-                    open.rejected += 1;
-                    self.rejected_csv.as_mut().map_or(Ok(()), |csv| csv.add(&source.name, &damage))
-                })?;
-                open.rest =
-                    chunk.map(|chunk| (Arc::new(Shared { chunk, outcomes: OnceLock::new() }), 0));
-            }
-            let (read, surveyed) =
-                (open.selector.reader.contents(), self.survey.contents[self.dataset]);
-            if let Some((shared, start)) = open.rest.take() {
-                let total = surveyed.map(|contents| settings.selection.count(contents.puzzles));
-                let left =
-                    total.map(|total| total.saturating_sub(shared.chunk.first + start as u64));
-                let end = shared.chunk.ids.len().min(start + open.job_length(self.plan, left));
-                open.rest = (end < shared.chunk.ids.len()).then(|| (shared.clone(), end));
-                return Ok(Some(Job {
-                    dataset: self.dataset,
-                    shared,
-                    range: start..end,
-                    cost: open.cost.clone(),
-                    read,
-                }));
-            }
-            if surveyed.is_some_and(|surveyed| surveyed != read) {
-                bail!("{} changed while it was being read", source.location());
-            }
-            open.selector.reader.notes().iter().for_each(|note| self.monitor.note(note));
-            self.rejected_csv.iter_mut().try_for_each(RejectedCsv::flush)?;
-            (self.tell)(News::Finished {
-                dataset: self.dataset,
-                contents: read,
-                rejected: open.rejected,
-            });
-            (self.dataset, self.open) = (self.dataset + 1, None);
-        }
-        Ok(None)
+pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
+    ReadOptions {
+        column: settings.column.clone(),
+        skip_bad: settings.skip_bad,
+        take: settings.selection.take,
+        digest: true,
+        stop: stop.clone(),
+        ..ReadOptions::default()
     }
 }
 
-impl Open {
-    fn job_length(&mut self, plan: &Plan, left: Option<u64>) -> usize {
-        let most = (MOST_OUTCOMES / plan.variants.len()).max(1);
-        if plan.variants.iter().all(|variant| variant.timing() == Timing::Shared) {
-            return BATCH;
+impl Job {
+    pub fn puzzles(&self) -> &[Puzzle] {
+        &self.batch.puzzles()[self.range.clone()]
+    }
+
+    pub fn ids(&self) -> &[Id] {
+        &self.batch.ids[self.range.clone()]
+    }
+
+    /// How many selected puzzles of the dataset come before these.
+    pub fn first(&self) -> u64 {
+        self.batch.first + self.range.start as u64
+    }
+}
+
+impl<'a> Feed<'a> {
+    pub fn new(sources: &'a [Source], options: ReadOptions, selection: Selection) -> Self {
+        Self {
+            sources,
+            options,
+            selection,
+            done: vec![0; sources.len()],
+            surveyed: vec![None; sources.len()],
+            estimates: vec![None; sources.len()],
+            survey_due: None,
+            dataset: 0,
+            selector: None,
+            events: VecDeque::new(),
         }
-        let level_share =
-            left.map_or(usize::MAX, |left| left.div_ceil(plan.threads as u64) as usize);
-        let length = match self.cost.load(Ordering::Relaxed) {
-            0 => FIRST_JOB.min(level_share),
-            cost => {
-                let within = |time: Duration| (time.as_nanos() as u64 / cost) as usize;
-                within(JOB_TIME).min(level_share.max(within(SHORT_JOB))).min(self.last_length * 8)
+    }
+
+    /// Passes over this many selected puzzles of each dataset.
+    pub fn after(self, done: Vec<u64>) -> Self {
+        Self { done, ..self }
+    }
+
+    /// Reads the datasets through once, which finds damage early and gives their sizes. For large
+    /// files that is put off until the work has shown that it is long enough not to notice.
+    pub fn with_survey(mut self) -> Result<Self> {
+        const FREE_BYTES: u64 = 64 << 20;
+        const WAIT_PER_BYTE_NS: u64 = 8;
+        const LONGEST_WAIT: Duration = Duration::from_secs(10);
+        let sizes: Vec<Option<u64>> = self.sources.iter().map(Source::size).collect();
+        self.estimates = sizes.iter().map(|size| Some((*size)? / (CELLS as u64 + 1))).collect();
+        let bytes = sizes.into_iter().flatten().fold(0, u64::saturating_add);
+        let wait_ns = bytes.saturating_sub(FREE_BYTES).saturating_mul(WAIT_PER_BYTE_NS);
+        self.survey_due = Some(Instant::now() + Duration::from_nanos(wait_ns).min(LONGEST_WAIT));
+        self.survey_if_due()?;
+        Ok(self)
+    }
+
+    /// Roughly how many puzzles each dataset has. A pipe has no estimate.
+    pub fn estimates(&self) -> Vec<Option<u64>> {
+        self.estimates.clone()
+    }
+
+    /// Runs every job through a stage, and every event into the sink. It returns the serial time.
+    pub fn run<S: Stage>(
+        mut self,
+        threads: usize,
+        new_stage: impl Fn() -> S + Sync,
+        sink: &mut impl Sink<Event<S::Output>>,
+    ) -> Result<Duration> {
+        let stop = self.options.stop.clone();
+        let work = |stage: &mut S, event: Event<Job>| event.map(|job| stage.work(job));
+        in_parallel(threads, &stop, new_stage, |stage| self.next(stage), work, sink)
+    }
+
+    fn next(&mut self, stage: &impl Stage) -> Result<Option<Event<Job>>> {
+        self.survey_if_due()?;
+        while self.events.is_empty() && self.dataset < self.sources.len() {
+            self.read_more()?;
+        }
+        if let Some(Event::Work(rest)) = self.events.front_mut() {
+            let end = rest.range.start.saturating_add(stage.job_length(rest).max(1));
+            if end < rest.range.end {
+                let job = Job { range: rest.range.start..end, ..rest.clone() };
+                rest.range.start = end;
+                return Ok(Some(Event::Work(job)));
+            }
+        }
+        Ok(self.events.pop_front())
+    }
+
+    fn survey_if_due(&mut self) -> Result<()> {
+        if self.survey_due.take_if(|due| *due <= Instant::now()).is_none() {
+            return Ok(());
+        }
+        let unfinished = self.sources.iter().enumerate().skip(self.dataset);
+        for (dataset, source) in unfinished.filter(|(_, source)| !source.is_pipe()) {
+            let contents = Reader::survey(source, &self.options)?;
+            self.surveyed[dataset] = Some(contents);
+            self.events.push_back(Event::Surveyed { dataset, contents });
+        }
+        Ok(())
+    }
+
+    fn read_more(&mut self) -> Result<()> {
+        let (dataset, source) = (self.dataset, &self.sources[self.dataset]);
+        let selector = match &mut self.selector {
+            Some(selector) => selector,
+            slot => {
+                let reader = Reader::open(source, &self.options)?;
+                slot.insert(Selector::new(reader, self.selection, self.done[dataset]))
             }
         };
-        // Whole blocks keep the variants' turns even.
-        self.last_length = if length > 8 { length / 8 * 8 } else { length }.clamp(1, most);
-        self.last_length
+        let step = selector.step()?;
+        let (reader, surveyed) = (&selector.reader, self.surveyed[dataset]);
+        let read = reader.contents();
+        let Some((batch, lines)) = step else {
+            if surveyed.is_some_and(|surveyed| surveyed != read) {
+                bail!("{} changed while it was being read", source.location());
+            }
+            let (skipped, notes) = (reader.skipped(), reader.notes());
+            self.events.push_back(Event::Finished { dataset, contents: read, skipped, notes });
+            (self.dataset, self.selector) = (dataset + 1, None);
+            return Ok(());
+        };
+        if !lines.is_empty() {
+            self.events.push_back(Event::Skipped { dataset, lines });
+        }
+        if let Some(batch) = batch {
+            let known = surveyed.map(|contents| contents.puzzles).or(self.estimates[dataset]);
+            let expected = self.selection.count(known.unwrap_or(0).max(read.puzzles));
+            let (range, batch) = (0..batch.ids.len(), Arc::new(batch));
+            self.events.push_back(Event::Work(Job { dataset, batch, range, read, expected }));
+        }
+        Ok(())
+    }
+}
+
+impl<T> Event<T> {
+    fn map<U>(self, work: impl FnOnce(T) -> U) -> Event<U> {
+        match self {
+            Self::Surveyed { dataset, contents } => Event::Surveyed { dataset, contents },
+            Self::Skipped { dataset, lines } => Event::Skipped { dataset, lines },
+            Self::Work(job) => Event::Work(work(job)),
+            Self::Finished { dataset, contents, skipped, notes } => {
+                Event::Finished { dataset, contents, skipped, notes }
+            }
+        }
     }
 }

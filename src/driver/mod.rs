@@ -1,25 +1,35 @@
-//! Running a plan: threads, clocks, checking answers, checkpoints and duels.
+//! Moving puzzles from datasets through solvers to results. Everything flows one way:
+//!
+//! ```text
+//! Feed ──jobs──▶ a Stage on each thread ──outputs, in order──▶ Sink
+//! ```
+//!
+//! | Command | Stage | Sink |
+//! |---|---|---|
+//! | `run`, `ablate`, `check` | `Bench` | `Recorder` |
+//! | `solve`, `convert` | their own | standard output |
+//! | `duel` | a copy of the puzzles | a list |
 
+mod bench;
+mod blocks;
 mod checkpoint;
 mod duel;
 mod feed;
-mod judge;
-mod measure;
 mod pipeline;
 mod plan;
+mod recorder;
+mod referee;
 mod resume;
-mod run;
+mod session;
 mod store;
 mod summarise;
-mod waiting;
-mod workload;
 
 pub use checkpoint::RejectedCsv;
-pub use duel::{Duel, puzzles_for_duel};
-pub use feed::Survey;
-pub use judge::Judge;
-pub use pipeline::{Pipeline, Stage};
-pub use plan::{Plan, read_options};
+pub use duel::{Duel, DuelPuzzles};
+pub use feed::{Event, Feed, Job, Stage, read_options};
+pub use pipeline::{Sink, in_parallel};
+pub use plan::Plan;
+pub use recorder::{Monitor, Progress};
+pub use referee::Referee;
 pub use resume::check_unchanged;
-pub use run::{Monitor, Progress, Sitting};
 pub use store::{store, write_reports};

@@ -4,8 +4,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Monitor, Sitting};
-use crate::corpus::{self, Builtin, Origin, ReadOptions, Source};
+use super::Monitor;
+use super::session::Session;
+use crate::corpus::{self, Builtin, Origin, Source};
 use crate::error::{Result, bail};
 use crate::record::{
     Ablation, Dataset, Environment, FORMAT_VERSION, Place, Results, Run, Settings, StoredPlan,
@@ -37,7 +38,6 @@ pub struct Plan {
     pub(crate) reference: Option<usize>,
     pub(crate) ablation: Option<Ablation>,
     pub(crate) threads: usize,
-    pub(crate) stop: Stop,
 }
 
 impl Default for Plan {
@@ -56,13 +56,12 @@ impl Plan {
             reference: None,
             ablation: None,
             threads: Environment::cores(),
-            stop: Stop::default(),
         }
     }
 
     /// Adds a file, a folder or a `builtin:` dataset, with or without a `LABEL=` before it.
     pub fn dataset(mut self, dataset: impl AsRef<OsStr>) -> Result<Self> {
-        for source in corpus::resolve(&[dataset], &self.stop)? {
+        for source in corpus::resolve(&[dataset], &Stop::default())? {
             if self.sources.iter().any(|known| known.name == source.name) {
                 bail!("two datasets are named {}; give one a label, as LABEL=DATASET", source.name);
             }
@@ -77,8 +76,8 @@ impl Plan {
         Ok(self)
     }
 
-    /// Adds a solver of your own. `make` is called once on each thread. A built-in search referees
-    /// every answer.
+    /// Adds a solver of your own. `make` is called once on each thread. The solver is warmed up on a
+    /// few puzzles, and may get a puzzle several times. A built-in search checks every answer.
     pub fn solver<S: Solver + 'static>(
         mut self,
         name: &str,
@@ -112,9 +111,7 @@ impl Plan {
     /// As `run`, with paths that are relative to `base`.
     pub(crate) fn run_in_memory(&self, base: &Path, monitor: &dyn Monitor) -> Result<Run> {
         let mut run = self.new_run(base)?;
-        let mut sitting = Sitting::new(self, monitor);
-        sitting.prepare(&mut run)?;
-        sitting.execute(&mut run, None)?;
+        Session::prepare(self, &mut run, &Stop::default())?.measure(&mut run, None, monitor)?;
         Ok(run)
     }
 
@@ -142,6 +139,7 @@ impl Plan {
                 place: place_of(source, folder)?,
                 contents: Default::default(),
                 read_all: false,
+                solved_from: None,
                 rejected: 0,
                 results: Results::empty(plan.variants.len(), plan.pairs.len()),
             })
@@ -182,17 +180,6 @@ impl Plan {
             ablation: stored.ablation.clone().filter(|_| is_whole),
             ..Self::new()
         })
-    }
-}
-
-pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
-    ReadOptions {
-        column: settings.column.clone(),
-        skip_bad: settings.skip_bad,
-        take: settings.selection.take,
-        digest: true,
-        stop: stop.clone(),
-        ..ReadOptions::default()
     }
 }
 

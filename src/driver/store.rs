@@ -3,18 +3,20 @@
 use std::path::Path;
 
 use super::resume::check_resumable;
-use super::{Monitor, Plan, Sitting};
+use super::session::Session;
+use super::{Monitor, Plan};
 use crate::corpus::Origin;
 use crate::error::{Result, bail};
 use crate::record::{Folder, Opening, RUN_JSON, Run};
 use crate::report;
+use crate::solver::Stop;
 
 impl Plan {
     /// As [`run`](Self::run), but it also writes a run folder, with `run.json` and every report.
     /// The folder must be new or empty.
     pub fn run_into(&self, folder: impl AsRef<Path>) -> Result<Run> {
         let folder = Folder::open(folder.as_ref(), Opening::Empty)?;
-        self.run_in_folder(&folder, false, String::new(), &())
+        self.run_in_folder(&folder, false, String::new(), &(), &Stop::default())
     }
 
     /// The run comes back incomplete if it was stopped. After an error, its progress is saved.
@@ -24,24 +26,24 @@ impl Plan {
         resume: bool,
         command: String,
         monitor: &dyn Monitor,
+        stop: &Stop,
     ) -> Result<Run> {
         let mut run = Run { command, ..self.new_run(folder.path())? };
         let resuming = resume && folder.file(RUN_JSON).exists();
         if resuming {
             let stored = Run::load(folder.path())?;
-            check_resumable(self, &run, &stored)?;
+            check_resumable(self, &run, &stored, stop)?;
             if stored.complete {
                 monitor.note("the run is already complete: there is nothing to resume");
                 return Ok(stored);
             }
             run = carried_on(stored, run);
         }
-        let mut sitting = Sitting::new(self, monitor);
-        sitting.prepare(&mut run)?;
+        let session = Session::prepare(self, &mut run, stop)?;
         if !resuming {
             self.clear(folder)?;
         }
-        sitting.execute(&mut run, Some(folder))?;
+        session.measure(&mut run, Some(folder), monitor)?;
         store(folder, &run)?;
         Ok(run)
     }

@@ -100,9 +100,9 @@ fn propagate<S: Simd>(board: &mut Board<S>) -> bool {
 /// `None` if the board is solved.
 #[inline(always)]
 fn branching_cell<S: Simd>(board: &Board<S>) -> Option<usize> {
-    let survey = choose::survey(&board.0);
+    let counts = choose::count_box(&board.0);
     let corners = CELL_NUMBERS.load(board.simd()).0[0];
-    let keys = choose::least_key(&survey, &line_sums(&survey.open), corners);
+    let keys = choose::least_key(&counts, &line_sums(&counts.open), corners);
     let key = board.0[0].simd_eq(0).select(keys.all(u16::MAX), keys).reduce_min();
     (key < choose::SOLVED).then_some(choose::cell_of(key))
 }

@@ -21,7 +21,7 @@ pub const SOLVED: u16 = 0xf000;
 
 /// What the keys need to know of one box.
 #[derive(Clone, Copy)]
-pub struct Survey<V> {
+pub struct BoxCounts<V> {
     /// How many candidates each cell has, shifted to the key's top field.
     pub candidates: [V; 9],
     /// For each triad, 2 for an open cell and 1 for any other, shifted to the middle field.
@@ -29,21 +29,21 @@ pub struct Survey<V> {
 }
 
 #[inline(always)]
-pub fn survey<S: Simd, V: DigitSets<S>>(cells: &[V; 9]) -> Survey<V> {
+pub fn count_box<S: Simd, V: DigitSets<S>>(cells: &[V; 9]) -> BoxCounts<V> {
     let candidates = unroll!([k in 9] => cells[k].count_ones() << 12);
     let open = Triads::sum(&unroll!([k in 9] => candidates[k].min(2 << 12)));
-    Survey { candidates, open: each_triad!(|open| open >> 5) }
+    BoxCounts { candidates, open: each_triad!(|open| open >> 5) }
 }
 
 /// The least key in a box. `in_lines` is `open` summed over the rest of each triad's line, and
 /// `corner` is the number of the box's first cell.
 #[inline(always)]
 pub fn least_key<S: Simd, V: DigitSets<S>>(
-    survey: &Survey<V>,
+    counts: &BoxCounts<V>,
     in_lines: &Triads<V>,
     corner: V,
 ) -> V {
-    let Survey { candidates, open } = survey;
+    let BoxCounts { candidates, open } = counts;
     // The rest of a column has 6 cells, and the box and the rest of a row have 15.
     let base = corner + ((2 * 15) << 7) - fold!(+, 3 of open.rows);
     let rows = unroll!([r in 3] => base + 9 * r as u16 - in_lines.rows[r]);

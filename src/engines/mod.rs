@@ -54,6 +54,11 @@ impl Engine {
         if self == Self::Lanes { Timing::Shared } else { Timing::Each }
     }
 
+    /// With fewer puzzles at once than this, it is not at its full speed.
+    pub fn full_load(self) -> usize {
+        if self == Self::Lanes { 1024 } else { 1 }
+    }
+
     pub fn solver(self) -> Box<dyn Solver> {
         match self {
             Self::Dlx => Box::new(Dlx::new()),

@@ -14,7 +14,10 @@ use crate::solver::{Limits, Outcome};
 fn solve_all(solver: &mut dyn Solver, puzzles: &[Puzzle], limits: &Limits) -> Vec<Outcome> {
     let mut outcomes = Vec::new();
     solver.solve_batch(puzzles, limits, &mut outcomes);
-    outcomes.into_iter().map(|outcome| Outcome { time_ns: None, ..outcome }).collect()
+    outcomes
+        .into_iter()
+        .map(|outcome| Outcome { time_ns: None, timed_alone: false, ..outcome })
+        .collect()
 }
 
 /// The levels give 8, 16 and 32 lanes. This gives 32 where the CPU has only AVX2.

@@ -10,7 +10,7 @@ use crate::search::{Branching, RuleSet, Search};
 use crate::solver::{Limits, Outcome, Solver};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Kind {
+pub enum Recipe {
     /// Singles suffice
     Easy,
     /// One solution, and no clue can go
@@ -31,7 +31,7 @@ pub struct Generator {
     degree: Search,
 }
 
-pub fn generate(kind: Kind, seed: u64, position: u64) -> Puzzle {
+pub fn generate(kind: Recipe, seed: u64, position: u64) -> Puzzle {
     let mut generator = Generator {
         rng: Rng::new(Purpose::Generate, seed, [kind as u64, position]),
         counter: Band::new(crate::simd::level()),
@@ -40,11 +40,11 @@ pub fn generate(kind: Kind, seed: u64, position: u64) -> Puzzle {
         degree: Search::new(Branching::Degree, RuleSet::SINGLES | RuleSet::LOCKED),
     };
     match kind {
-        Kind::Easy => generator.easy(),
-        Kind::Minimal => generator.minimal(),
-        Kind::Hard => generator.hard(),
-        Kind::Multi => generator.multi(),
-        Kind::Unsolvable => generator.unsolvable(),
+        Recipe::Easy => generator.easy(),
+        Recipe::Minimal => generator.minimal(),
+        Recipe::Hard => generator.hard(),
+        Recipe::Multi => generator.multi(),
+        Recipe::Unsolvable => generator.unsolvable(),
     }
 }
 

@@ -64,6 +64,7 @@ impl Run {
         });
         let results_fit = self.datasets.iter().map(|dataset| &dataset.results).all(|results| {
             results.variants.len() == variants
+                && matches!(results.puzzles_by_block.len(), 0 | GROUPS)
                 && results.pairs.len() == pairs.len()
                 && results.variants.iter().all(|tally| tally_fits(tally, results.puzzles))
         });
@@ -74,6 +75,7 @@ impl Run {
                 self.plan.settings.selection.shard.is_none_or(|s| (1..=s.of).contains(&s.part)),
                 "shard numbers",
             ),
+            (self.plan.settings.selection.isomorphs != Some(0), "isomorphs"),
             (ablation_fits, "ablation's subsets"),
             (results_fit, "results"),
         ];

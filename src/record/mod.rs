@@ -20,7 +20,9 @@ pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
 pub use merge::merge;
 pub use merge_rows::{check_row_files, merge_row_files};
 pub use plan::{Ablation, Launch, Pair, Settings, StoredPlan, StoredVariant};
-pub use tally::{Fault, GROUPS, Results, RuleTally, Stated, Status, Tally, Worst};
+pub use tally::{
+    Fault, GROUPS, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
+};
 
 use crate::corpus::Contents;
 
@@ -37,7 +39,7 @@ pub struct Run {
     pub(crate) wall_ns: u64,
     /// The time spent on what only one thread at a time can do: handing out jobs and merging results.
     pub(crate) serial_ns: u64,
-    /// How much of the built-in variants' time was spent waiting for a core.
+    /// How much waiting for a core is in the times. It is zero where tallies have `interference`.
     pub(crate) waited_ns: u64,
     /// More than one if the run was resumed or merged on unlike machines.
     pub(crate) environments: Vec<Environment>,
@@ -54,6 +56,9 @@ pub struct Dataset {
     /// What has been read: all of it, up to `--take`, once `read_all` is set.
     pub contents: Contents,
     pub read_all: bool,
+    /// Until the dataset is finished: what had been read of it when its latest results were made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solved_from: Option<Contents>,
     /// Damaged lines that were skipped.
     pub rejected: u64,
     pub results: Results,
@@ -137,6 +142,11 @@ impl<'a> Summary<'a> {
         self.tally.statuses.wrong + self.tally.statuses.failed
     }
 
+    /// How many puzzles were capped or timed out, so that their times are only lower bounds.
+    pub(crate) fn cut_short(&self) -> u64 {
+        self.tally.cut_short()
+    }
+
     /// The nodes visited in all, if the solver counts them.
     pub fn nodes(&self) -> Option<u64> {
         (!self.tally.nodes.is_empty()).then_some(self.tally.nodes.total)
@@ -147,7 +157,7 @@ impl<'a> Summary<'a> {
         self.tally.guesses
     }
 
-    /// The time spent solving, summed over threads.
+    /// The time spent solving, summed over threads. Each puzzle counts once, with its least time.
     pub fn time(&self) -> std::time::Duration {
         std::time::Duration::from_nanos(self.tally.time.total)
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Selection;
-use crate::solver::{Limits, Timing};
+use crate::solver::{Abilities, Limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredPlan {
@@ -26,6 +26,11 @@ pub struct Settings {
     pub per_puzzle: bool,
     pub count_rules: bool,
     pub timeout_ms: u64,
+    /// Exactly this many passes. Otherwise the driver decides.
+    #[serde(default)]
+    pub repeat: Option<u32>,
+    #[serde(default)]
+    pub warmup_ms: u64,
 }
 
 impl Default for Settings {
@@ -39,6 +44,8 @@ impl Default for Settings {
             per_puzzle: false,
             count_rules: false,
             timeout_ms: 10_000,
+            repeat: None,
+            warmup_ms: 0,
         }
     }
 }
@@ -51,13 +58,18 @@ impl Settings {
     pub fn timeout(&self) -> std::time::Duration {
         std::time::Duration::from_millis(self.timeout_ms)
     }
+
+    pub fn warmup(&self) -> std::time::Duration {
+        std::time::Duration::from_millis(self.warmup_ms)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredVariant {
     pub name: String,
     pub spec: String,
-    pub timing: Timing,
+    #[serde(flatten)]
+    pub abilities: Abilities,
     /// An engine's revision. The model's counts need none.
     pub revision: Option<u32>,
     /// How to start an outside solver.
@@ -109,6 +121,8 @@ impl StoredPlan {
                 per_puzzle,
                 count_rules,
                 timeout_ms: _,
+                repeat: _,
+                warmup_ms: _,
             } = &plan.settings;
             let shown = |value: Option<String>| value.unwrap_or_else(|| "unset".to_owned());
             [
@@ -157,10 +171,5 @@ impl StoredVariant {
         } else {
             format!("{}={}", self.name, self.spec)
         }
-    }
-
-    /// Whether it says anything about uniqueness.
-    pub fn counts_solutions(&self) -> bool {
-        self.timing != Timing::Batch
     }
 }

@@ -14,10 +14,53 @@ pub const GROUPS: usize = 64;
 pub struct Results {
     /// How many of the selected puzzles are done. They are always the first ones.
     pub puzzles: u64,
+    /// How many puzzles each group of `time_by_block` has.
+    #[serde(default)]
+    pub puzzles_by_block: Vec<u64>,
     pub stated: Stated,
-    /// For each pair of the plan: the puzzles on which `to` needed fewer nodes, as many, and more.
-    pub pairs: Vec<[u64; 3]>,
+    /// For each pair of the plan.
+    pub pairs: Vec<Score>,
     pub variants: Vec<Tally>,
+}
+
+/// The puzzles on which a pair's `to` needed fewer nodes than its `from`, as many, and more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[u64; 3]", into = "[u64; 3]")]
+pub struct Score {
+    pub wins: u64,
+    pub ties: u64,
+    pub losses: u64,
+}
+
+impl From<[u64; 3]> for Score {
+    fn from([wins, ties, losses]: [u64; 3]) -> Self {
+        Self { wins, ties, losses }
+    }
+}
+
+impl From<Score> for [u64; 3] {
+    fn from(score: Score) -> Self {
+        [score.wins, score.ties, score.losses]
+    }
+}
+
+/// What it took to keep other work on the machine out of a variant's times.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Interference {
+    /// Timings of a puzzle beyond its first.
+    pub retimed: u64,
+    /// Waiting for a core that was taken out of the times.
+    pub waited_ns: u64,
+    /// How much of the time may still be wrong.
+    pub doubt_ns: u64,
+}
+
+impl Interference {
+    pub fn merge(&mut self, other: &Self) {
+        self.retimed = self.retimed.saturating_add(other.retimed);
+        self.waited_ns = self.waited_ns.saturating_add(other.waited_ns);
+        self.doubt_ns = self.doubt_ns.saturating_add(other.doubt_ns);
+    }
 }
 
 /// The answers and counts that the dataset itself gives.
@@ -41,13 +84,19 @@ pub struct Tally {
     pub log_nodes: u64,
     pub nodes: Distribution<3>,
     pub time: Distribution<2>,
-    /// The part of `time` that is of capped puzzles.
+    /// The part of `time` that is of puzzles that were capped or timed out.
     pub capped_time: Distribution<2>,
+    /// The failures that were time-outs, and that have the time used.
+    #[serde(default)]
+    pub timed_out: u64,
+    /// `None` if each puzzle was timed once by the wall clock, with no regard to waiting.
+    #[serde(default)]
+    pub interference: Option<Interference>,
     /// Grouped by the puzzle's index.
     pub nodes_by_group: Vec<u64>,
-    /// Grouped by block: a few puzzles in a row, which variants take in turn.
+    /// Grouped by block: puzzles in a row, which each variant was timed on apart from the others.
     pub time_by_block: Vec<u64>,
-    /// Grouped by batch, for comparing with a variant that is timed a batch at a time.
+    /// Coarser groups, if some variant's turns crossed blocks. Only runs with no `interference` have them.
     pub time_by_batch: Vec<u64>,
     pub worst: Vec<Worst>,
     /// The first few wrong answers and failures.
@@ -85,6 +134,12 @@ macro_rules! statuses {
 }
 statuses!(Unique unique, Multiple multiple, Solved solved, Unsolvable unsolvable, Capped capped, Wrong wrong, Failed failed);
 
+impl Status {
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Wrong | Self::Failed)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Worst {
     pub index: u64,
@@ -114,7 +169,7 @@ pub struct RuleTally {
 impl Results {
     pub fn empty(variants: usize, pairs: usize) -> Self {
         Self {
-            pairs: vec![[0; 3]; pairs],
+            pairs: vec![Score::default(); pairs],
             variants: vec![Tally::default(); variants],
             ..Self::default()
         }
@@ -128,7 +183,12 @@ impl Results {
         ours.counts += theirs.counts;
         ours.wrong_counts += theirs.wrong_counts;
         ours.first_wrong = ours.first_wrong.into_iter().chain(theirs.first_wrong).min();
-        add_each(self.pairs.as_flattened_mut(), other.pairs.as_flattened());
+        add_each(&mut self.puzzles_by_block, &other.puzzles_by_block);
+        for (ours, theirs) in self.pairs.iter_mut().zip(&other.pairs) {
+            ours.wins += theirs.wins;
+            ours.ties += theirs.ties;
+            ours.losses += theirs.losses;
+        }
         self.variants.iter_mut().zip(&other.variants).for_each(|(ours, theirs)| ours.merge(theirs));
     }
 }
@@ -143,6 +203,15 @@ impl Tally {
         (count > 0).then(|| (self.log_nodes as f64 / Self::LOG_UNIT / count as f64).exp2())
     }
 
+    pub fn cut_short(&self) -> u64 {
+        self.statuses.capped.saturating_add(self.timed_out)
+    }
+
+    /// Groups of times that no turn of any variant crossed.
+    pub fn time_by_whole_turns(&self) -> &Vec<u64> {
+        if self.time_by_batch.is_empty() { &self.time_by_block } else { &self.time_by_batch }
+    }
+
     fn merge(&mut self, other: &Self) {
         Status::ALL.iter().for_each(|&status| self.statuses.add(status, other.statuses.of(status)));
         self.solutions = self.solutions.saturating_add(other.solutions);
@@ -152,14 +221,16 @@ impl Tally {
         self.nodes.merge(&other.nodes);
         self.time.merge(&other.time);
         self.capped_time.merge(&other.capped_time);
-        for (ours, theirs) in [
-            (&mut self.nodes_by_group, &other.nodes_by_group),
-            (&mut self.time_by_block, &other.time_by_block),
-            (&mut self.time_by_batch, &other.time_by_batch),
-        ] {
-            ours.resize(ours.len().max(theirs.len()), 0);
-            add_each(ours, theirs);
+        self.timed_out += other.timed_out;
+        if let Some(theirs) = &other.interference {
+            self.interference.get_or_insert_default().merge(theirs);
         }
+        if !self.time_by_batch.is_empty() || !other.time_by_batch.is_empty() {
+            self.time_by_batch = self.time_by_whole_turns().clone();
+            add_each(&mut self.time_by_batch, other.time_by_whole_turns());
+        }
+        add_each(&mut self.time_by_block, &other.time_by_block);
+        add_each(&mut self.nodes_by_group, &other.nodes_by_group);
 
         self.worst.extend_from_slice(&other.worst);
         self.worst.sort_by_key(|w| (Reverse(w.nodes.unwrap_or(w.time_ns)), w.index, w.isomorph));
@@ -180,6 +251,7 @@ impl Tally {
     }
 }
 
-fn add_each(ours: &mut [u64], theirs: &[u64]) {
+fn add_each(ours: &mut Vec<u64>, theirs: &[u64]) {
+    ours.resize(ours.len().max(theirs.len()), 0);
     ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours = ours.saturating_add(*theirs));
 }

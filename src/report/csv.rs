@@ -1,27 +1,26 @@
 //! The CSV files. Their columns are promised to users: new ones go last.
 
 use super::File;
-use crate::analysis::{Factor, Method, Metric, effects, payoffs};
+use super::rows::{header, text, to_csv};
+use crate::analysis::{Factor, Method, Metric, effects, is_in_doubt, payoffs, time_interval};
 use crate::record::{Dataset, Run, Status, Summary};
-use crate::solver::Timing;
 
-pub const PUZZLES_HEADER: &str =
-    "dataset,index,isomorph,puzzle,variant,status,solutions,nodes,guesses,time_ns\n";
-
-type Rows = fn(&Run, &Dataset) -> Vec<Vec<String>>;
+type RowsOf = fn(&Run, &Dataset) -> Vec<Vec<String>>;
 
 /// Each file's name, its columns after `dataset`, and its rows.
-const FILES: &[(&str, &str, Rows)] = &[
+const FILES: &[(&str, &str, RowsOf)] = &[
     (
         "summary.csv",
         "variant,puzzles,unique,multiple,solved,unsolvable,capped,wrong,failed,nodes_total,nodes_geomean,\
          nodes_p50,nodes_p99,nodes_max,guesses_total,no_guess,time_total_ns,ns_per_puzzle,p50_ns,p90_ns,\
-         p99_ns,p999_ns,max_ns,timing,spec,max_solutions,max_nodes,threads",
+         p99_ns,p999_ns,max_ns,timing,spec,max_solutions,max_nodes,threads,ns_low,ns_high,\
+         timed_out,retimed,waited_ns,in_doubt",
         summary,
     ),
     (
         "payoff.csv",
-        "change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to",
+        "change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
+         timed_out_from,timed_out_to",
         payoff,
     ),
     ("histograms.csv", "variant,metric,low,high,count", histograms),
@@ -37,37 +36,24 @@ pub fn files(runs: &[(&str, &Run)]) -> Vec<File> {
         "rules.csv" => runs.iter().any(|(_, run)| run.plan.settings.count_rules),
         _ => true,
     };
-    let file = |&(name, columns, rows): &(&str, &str, Rows)| {
-        let last = |cell: &str| {
-            if runs.len() > 1 { format!(",{}", csv_text(cell)) } else { String::new() }
-        };
-        let mut text = format!("dataset,{columns}{}\n", last("run"));
+    let file = |&(name, columns, rows): &(&str, &str, RowsOf)| {
+        let is_several = runs.len() > 1;
+        let mut bytes =
+            header(&format!("dataset,{columns}{}", if is_several { ",run" } else { "" }));
         for (run_name, run) in runs {
-            for dataset in &run.datasets {
-                let (first, last) = (csv_text(&dataset.name), last(run_name));
-                text.extend(
-                    rows(run, dataset)
-                        .iter()
-                        .map(|row| format!("{first},{}{last}\n", row.join(","))),
-                );
-            }
+            let last = is_several.then(|| csv_text(run_name));
+            bytes.extend(to_csv(run.datasets.iter().flat_map(|dataset| {
+                let rows = rows(run, dataset).into_iter();
+                rows.map(|row| (text(&dataset.name), row, last.as_slice()))
+            })));
         }
-        (name.to_owned(), text.into_bytes())
+        (name.to_owned(), bytes)
     };
     FILES.iter().filter(|(name, ..)| is_wanted(name)).map(file).collect()
 }
 
-/// A user's text as a cell: quoted if need be, and never the start of a spreadsheet formula.
-pub fn csv_text(text: &str) -> String {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    let text = if is_formula { format!("'{text}") } else { text.to_owned() };
-    // Some spreadsheets split at semicolons and tabs, and would find a new cell after one.
-    if text.contains([',', ';', '\t', '"', '\n', '\r']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
-    }
+fn csv_text(name: &str) -> String {
+    text(name).into_owned()
 }
 
 fn cell(value: Option<impl ToString>) -> String {
@@ -99,15 +85,24 @@ fn summary(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
             [time.mean().map(|_| time.total), time.mean().map(|mean| mean.round() as u64)]
                 .map(cell),
         );
-        let latency =
-            |per_mille| time.percentile(per_mille).filter(|_| variant.timing != Timing::Batch);
+        let latency = |per_mille| {
+            time.percentile(per_mille).filter(|_| variant.abilities.times_each_puzzle())
+        };
         row.extend([500, 900, 990, 999, 1000].map(latency).map(cell));
-        row.extend([variant.timing.name().to_owned(), csv_text(&variant.spec)]);
+        row.extend([variant.abilities.timing.name().to_owned(), csv_text(&variant.spec)]);
         let settings = &run.plan.settings;
         row.extend(
             [settings.max_solutions, settings.max_nodes, run.threads() as u64]
                 .map(|n| n.to_string()),
         );
+        let (low, high) = time_interval(&summary).unzip();
+        row.extend([low, high].map(|bound| cell(bound.map(|ns| format!("{ns:.1}")))));
+        row.extend([
+            tally.timed_out.to_string(),
+            cell(tally.interference.map(|interference| interference.retimed)),
+            cell(tally.interference.map(|interference| interference.waited_ns)),
+            cell(tally.interference.map(|_| is_in_doubt(&summary))),
+        ]);
         row
     };
     run.summaries_of(dataset).map(row).collect()
@@ -120,8 +115,9 @@ fn payoff(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
         row.extend(sides.map(|at| csv_text(&run.plan.variants[at].name)));
         row.push(decimal(payoff.nodes.map(|factor| factor.value)));
         row.extend(factor_and_interval(payoff.time));
-        row.extend([0, 1, 2].map(|at| cell(payoff.score.map(|score| score[at]))));
+        row.extend([0, 1, 2].map(|at| cell(payoff.score.map(|score| <[u64; 3]>::from(score)[at]))));
         row.extend(sides.map(|at| dataset.results.variants[at].statuses.capped.to_string()));
+        row.extend(sides.map(|at| dataset.results.variants[at].timed_out.to_string()));
         row
     });
     rows.collect()
@@ -130,7 +126,8 @@ fn payoff(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
 fn histograms(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for Summary { variant, tally, .. } in run.summaries_of(dataset) {
-        let latencies = if variant.timing == Timing::Batch { &[][..] } else { &tally.time.buckets };
+        let latencies =
+            if !variant.abilities.times_each_puzzle() { &[][..] } else { &tally.time.buckets };
         for (metric, buckets) in [("nodes", &tally.nodes.buckets[..]), ("latency_ns", latencies)] {
             let start = [csv_text(&variant.name), metric.to_owned()];
             rows.extend(

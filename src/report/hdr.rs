@@ -9,7 +9,6 @@ use hdrhistogram::serialization::interval_log::{IntervalLogWriterBuilder, Tag};
 
 use super::{File, slug};
 use crate::record::Run;
-use crate::solver::Timing;
 
 pub fn files(run: &Run) -> Vec<File> {
     const IN_MEMORY: &str = "a histogram can be written to memory";
@@ -21,7 +20,7 @@ pub fn files(run: &Run) -> Vec<File> {
         .expect(IN_MEMORY);
     for (d, dataset) in run.datasets.iter().enumerate() {
         for (v, summary) in run.summaries_of(dataset).enumerate() {
-            if summary.variant.timing == Timing::Batch || summary.tally.time.is_empty() {
+            if !summary.variant.abilities.times_each_puzzle() || summary.tally.time.is_empty() {
                 continue;
             }
             let name = format!("{}--{}", slug(d, summary.dataset()), slug(v, summary.variant()));

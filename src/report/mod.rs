@@ -8,14 +8,14 @@ mod document;
 mod hdr;
 mod html;
 mod markdown;
+pub mod rows;
 mod sections;
 mod tables;
 mod terminal;
 mod verdict;
 
-pub use self::csv::{PUZZLES_HEADER, csv_text};
 pub use terminal::terminal;
-pub use verdict::{verdict_junit, verdict_markdown, verdict_text};
+pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
 
 use crate::record::Run;
 use document::{Block, Document};
@@ -61,16 +61,21 @@ fn pages(document: &Document) -> Vec<File> {
     files
 }
 
-/// The node totals, in the `customSmallerIsBetter` form of github-action-benchmark.
+/// For github-action-benchmark, in its `customSmallerIsBetter` form. It refuses an empty list, so a
+/// solver that counts no nodes is given by its guesses, or else by its time.
 fn benchmark_json(run: &Run) -> Vec<u8> {
-    let entries = run.summaries().filter_map(|summary| {
+    let entries = run.summaries().map(|summary| {
+        let mean_time = summary.tally.time.mean().map(|mean| mean.round() as u64);
+        let measures = [("nodes", summary.nodes()), ("guesses", summary.guesses()), ("ns/puzzle", mean_time)];
+        let known = measures.into_iter().find_map(|(unit, value)| Some((unit, value?)));
+        let (unit, value) = known.unwrap_or(("faults", summary.faults()));
         let incomplete = if run.complete { "" } else { ", incomplete" };
-        Some(serde_json::json!({
+        serde_json::json!({
             "name": format!("{} / {}", summary.dataset(), summary.variant()),
-            "unit": "nodes",
-            "value": summary.nodes()?,
+            "unit": unit,
+            "value": value,
             "extra": format!("{} puzzles, {} capped{incomplete}", summary.puzzles(), summary.capped()),
-        }))
+        })
     });
     format!("{:#}\n", entries.collect::<serde_json::Value>()).into_bytes()
 }

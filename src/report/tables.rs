@@ -1,9 +1,8 @@
 //! The tables that people read, in any format.
 
 use super::document::Table;
-use crate::analysis::{Contrast, Factor, Method, Metric, effects, payoffs};
+use crate::analysis::{Contrast, Factor, Method, Metric, effects, is_in_doubt, payoffs};
 use crate::record::{Dataset, Pair, Run, Status, Summary};
-use crate::solver::Timing;
 use crate::words::{counted, duration, grouped, rounded};
 
 pub const FACTOR_KEY: &str = "A gain is total cost before the step ÷ total cost after it: above 1×, the step pays. \
@@ -12,12 +11,12 @@ pub const CAP_KEY: &str = "Some searches hit the node cap, so ≥ marks a lower 
     ? is no bound at all, as both sides were capped. --max-nodes 0 lifts the cap.";
 
 pub fn has_capped(run: &Run) -> bool {
-    run.summaries().any(|summary| summary.capped() > 0)
+    run.summaries().any(|summary| summary.cut_short() > 0)
 }
 
 /// Marks a total, mean or maximum that includes a capped puzzle.
 pub fn bound(summary: &Summary) -> &'static str {
-    if summary.capped() > 0 { "≥" } else { "" }
+    if summary.cut_short() > 0 { "≥" } else { "" }
 }
 
 pub fn mean_nodes(summary: &Summary) -> String {
@@ -34,7 +33,14 @@ pub fn mean_time(summary: &Summary) -> String {
         .tally
         .time
         .mean()
-        .map(|mean| format!("{}{}", bound(summary), duration(mean)))
+        .map(|mean| {
+            format!(
+                "{}{}{}",
+                if is_in_doubt(summary) { "~" } else { "" },
+                bound(summary),
+                duration(mean)
+            )
+        })
         .unwrap_or_default()
 }
 
@@ -44,7 +50,7 @@ fn latency(summary: &Summary, per_mille: u64) -> String {
         .tally
         .time
         .percentile(per_mille)
-        .filter(|_| summary.variant.timing != Timing::Batch)
+        .filter(|_| summary.variant.abilities.times_each_puzzle())
     else {
         return String::new();
     };
@@ -156,7 +162,10 @@ pub fn pairs(run: &Run, dataset: &Dataset) -> Table {
     let rows = payoffs(run, dataset).map(|payoff| {
         let [from, to] =
             [payoff.pair.from, payoff.pair.to].map(|at| run.plan.variants[at].name.clone());
-        let score = payoff.score.map(|score| score.map(grouped).join(" / ")).unwrap_or_default();
+        let score = payoff
+            .score
+            .map(|score| <[u64; 3]>::from(score).map(grouped).join(" / "))
+            .unwrap_or_default();
         vec![
             payoff.pair.change.clone(),
             from,

@@ -1,15 +1,15 @@
 //! What every solver has in common: puzzles and limits in, outcomes out.
 
+mod abilities;
 mod limits;
 mod outcome;
+mod stopwatch;
 mod tracker;
 
-use std::time::Instant;
-
-use serde::{Deserialize, Serialize};
-
+pub use abilities::{Abilities, Timing};
 pub use limits::{Limits, Stop};
 pub use outcome::{Ending, Outcome};
+pub use stopwatch::{Stopwatch, Usage, WaitClock};
 pub use tracker::{Halt, Tracker};
 
 use crate::grid::Puzzle;
@@ -22,36 +22,25 @@ pub trait Solver {
 
     /// Appends an outcome for each puzzle, in order, with its time.
     ///
-    /// The default reads the clock around each call of [`solve`](Self::solve). A solver that works
-    /// on many puzzles at once overrides it, and shares out its time with [`Outcome::with_time`].
+    /// The default times each call of [`solve`](Self::solve), less any wait for a core. A solver that
+    /// works on many puzzles at once overrides it, and may share out its time with
+    /// [`Outcome::with_time`]; otherwise each puzzle gets an equal share.
     fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
-        for puzzle in puzzles {
-            let start = Instant::now();
-            let outcome = self.solve(puzzle, limits);
-            outcomes.push(outcome.with_time(start.elapsed()));
-        }
+        solve_each(self, &mut Stopwatch::start(WaitClock::RunQueue), puzzles, limits, outcomes);
     }
 }
 
-/// How a variant's time for one puzzle comes about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Timing {
-    /// A clock around every puzzle.
-    Each,
-    /// A batch's time, split by how long each puzzle held a lane.
-    Shared,
-    /// A batch's time, split evenly. It says nothing about single puzzles.
-    Batch,
-}
-
-impl Timing {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Each => "each",
-            Self::Shared => "shared",
-            Self::Batch => "batch",
-        }
+/// Appends each puzzle's outcome, with a time of its own.
+pub fn solve_each(
+    solver: &mut (impl Solver + ?Sized),
+    watch: &mut Stopwatch,
+    puzzles: &[Puzzle],
+    limits: &Limits,
+    outcomes: &mut Vec<Outcome>,
+) {
+    for puzzle in puzzles {
+        let (outcome, time) = watch.time(|| solver.solve(puzzle, limits));
+        outcomes.push(Outcome { timed_alone: true, ..outcome.with_time(time) });
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Outcome {
     pub(crate) nodes: Option<u64>,
     pub(crate) guesses: Option<u64>,
     pub(crate) time_ns: Option<u64>,
+    /// Whether the time is from a clock around this puzzle alone.
+    pub(crate) timed_alone: bool,
     pub(crate) ending: Ending,
 }
 
@@ -20,15 +22,25 @@ pub struct Outcome {
 pub enum Ending {
     Finished,
     Capped,
-    /// The solver crashed, hung or broke its protocol, as the text says.
+    /// The solver crashed or broke its protocol, as the text says.
     Failed(Arc<str>),
+    /// The solver failed by giving no answer in time. The outcome has the time that it used.
+    TimedOut(Arc<str>),
 }
 
 impl Outcome {
     /// A finished search that found `solutions` solutions. Unless that is zero, give one of them.
     pub fn new(solutions: u64, solution: Option<Solution>) -> Self {
-        let ending = Ending::Finished;
-        Self { solutions, solution, nodes: None, guesses: None, time_ns: None, ending }
+        let (nodes, guesses, time_ns) = (None, None, None);
+        Self {
+            solutions,
+            solution,
+            nodes,
+            guesses,
+            time_ns,
+            timed_alone: false,
+            ending: Ending::Finished,
+        }
     }
 
     pub(crate) fn failed(cause: &str) -> Self {
@@ -50,7 +62,7 @@ impl Outcome {
     /// Records how long the search took.
     #[must_use]
     pub fn with_time(self, time: Duration) -> Self {
-        Self { time_ns: Some(time.as_nanos() as u64), ..self }
+        Self { time_ns: Some(time.as_nanos() as u64), timed_alone: false, ..self }
     }
 
     /// Records that the search stopped at the node cap.
@@ -81,6 +93,29 @@ impl Outcome {
 
     /// Whether the search stopped at the node cap, so that there may be more solutions.
     pub fn is_capped(&self) -> bool {
-        self.ending == Ending::Capped
+        matches!(self.ending, Ending::Capped)
+    }
+
+    /// Why there is no answer, if there is none.
+    pub(crate) fn failure(&self) -> Option<&str> {
+        match &self.ending {
+            Ending::Failed(cause) | Ending::TimedOut(cause) => Some(cause),
+            Ending::Finished | Ending::Capped => None,
+        }
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failure().is_some()
+    }
+
+    /// Whether its time is only a lower bound.
+    pub(crate) fn was_cut_short(&self) -> bool {
+        matches!(self.ending, Ending::Capped | Ending::TimedOut(_))
+    }
+
+    pub(crate) fn has_same_answer(&self, other: &Self) -> bool {
+        self.solutions == other.solutions
+            && self.solution == other.solution
+            && self.ending == other.ending
     }
 }

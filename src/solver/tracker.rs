@@ -94,6 +94,7 @@ impl<'a> Tracker<'a> {
             nodes: Some(self.nodes),
             guesses: Some(self.guesses),
             time_ns: None,
+            timed_alone: false,
             ending: if self.capped { Ending::Capped } else { Ending::Finished },
         }
     }

@@ -1,6 +1,5 @@
 //! An HdrHistogram kept as its non-empty buckets, with the exact figures that it would round.
 
-use hdrhistogram::Histogram;
 use serde::{Deserialize, Serialize};
 
 /// `FIGURES` is how many significant figures the buckets keep.
@@ -60,7 +59,7 @@ impl<const FIGURES: u8> Distribution<FIGURES> {
         counted == Some(self.count) && self.buckets.is_sorted()
     }
 
-    pub fn to_hdr(&self) -> Histogram<u64> {
+    pub fn to_hdr(&self) -> hdrhistogram::Histogram<u64> {
         let mut histogram = growing_histogram(FIGURES);
         for &[low, _, count] in &self.buckets {
             let _ = histogram.record_n(low.min(LARGEST), count);
@@ -72,20 +71,20 @@ impl<const FIGURES: u8> Distribution<FIGURES> {
 /// A growing histogram can record every value up to this, so its result needs no checking.
 const LARGEST: u64 = u64::MAX / 4;
 
-fn growing_histogram(figures: u8) -> Histogram<u64> {
-    Histogram::new(figures).expect("two or three significant figures are allowed")
+fn growing_histogram(figures: u8) -> hdrhistogram::Histogram<u64> {
+    hdrhistogram::Histogram::new(figures).expect("two or three significant figures are allowed")
 }
 
 /// Records values quickly, and can be emptied and used again.
-pub struct Recorder<const FIGURES: u8>(Histogram<u64>);
+pub struct Histogram<const FIGURES: u8>(hdrhistogram::Histogram<u64>);
 
-impl<const FIGURES: u8> Default for Recorder<FIGURES> {
+impl<const FIGURES: u8> Default for Histogram<FIGURES> {
     fn default() -> Self {
         Self(growing_histogram(FIGURES))
     }
 }
 
-impl<const FIGURES: u8> Recorder<FIGURES> {
+impl<const FIGURES: u8> Histogram<FIGURES> {
     pub fn distribution_of(&mut self, values: impl Iterator<Item = u64>) -> Distribution<FIGURES> {
         let (mut total, mut min, mut max) = (0u64, u64::MAX, 0);
         for value in values {
@@ -113,7 +112,7 @@ mod tests {
     #[test]
     fn merging_parts_gives_the_whole() {
         let values = || (0..5000u64).map(|n| n * n % 100_003);
-        let mut recorder = Recorder::<3>::default();
+        let mut recorder = Histogram::<3>::default();
         let whole = recorder.distribution_of(values());
         let mut parts = Distribution::default();
         for part in 0..3 {
@@ -125,7 +124,7 @@ mod tests {
 
     #[test]
     fn percentiles_are_nearest_ranks_and_never_pass_the_maximum() {
-        let found = Recorder::<3>::default().distribution_of((1..=99).chain([100_001]));
+        let found = Histogram::<3>::default().distribution_of((1..=99).chain([100_001]));
         assert_eq!([500, 990, 999].map(|p| found.percentile(p)), [50, 99, 100_001].map(Some));
     }
 }

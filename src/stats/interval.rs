@@ -19,9 +19,13 @@ impl Estimate {
 
     /// The bounds that the truth lies beyond with probability `tail` on each side.
     pub fn bounds(&self, tail: f64) -> Option<(f64, f64)> {
+        self.margin(tail).map(|margin| (self.value - margin, self.value + margin))
+    }
+
+    pub fn margin(&self, tail: f64) -> Option<f64> {
         let t = StudentsT::new(0.0, 1.0, self.samples as f64 - 1.0).ok()?;
         let margin = t.inverse_cdf(1.0 - tail) * self.variance.sqrt();
-        margin.is_finite().then_some((self.value - margin, self.value + margin))
+        margin.is_finite().then_some(margin)
     }
 }
 
@@ -33,12 +37,6 @@ pub fn jackknife(value: f64, leaving_out: &[f64]) -> Estimate {
         variance: spread.variance * (leaving_out.len() as f64 - 1.0).powi(2),
         ..spread
     }
-}
-
-/// `values` must not be empty.
-pub fn median(values: &mut [f64]) -> f64 {
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
 #[cfg(test)]

@@ -3,5 +3,5 @@
 mod distribution;
 mod interval;
 
-pub use distribution::{Distribution, Recorder};
-pub use interval::{Estimate, jackknife, median};
+pub use distribution::{Distribution, Histogram};
+pub use interval::{Estimate, jackknife};

@@ -14,10 +14,11 @@ pub use suite::{SUITES, suite};
 
 use crate::engines::Engine;
 use crate::error::{Error, Result, bail, nearest};
-use crate::external::Outside;
-use crate::record::StoredVariant;
+use crate::outside::Outside;
+use crate::record::{Settings, StoredVariant};
 use crate::search::{Branching, Model, NameError, RuleSet};
-use crate::solver::{Solver, Timing};
+use crate::solver::{Abilities, Limits, Solver, Timing};
+use crate::timing::{InProcess, Runner};
 
 #[derive(Clone)]
 pub struct Variant {
@@ -37,7 +38,11 @@ pub enum Kind {
 /// The built-in solver with this name: an engine such as `lanes` or `band`, or a variant of the
 /// search model such as `mrv+singles+locked`.
 pub fn solver(name: &str) -> Result<Box<dyn Solver>> {
-    Ok(Variant::built_in(name)?.solver(Duration::ZERO))
+    match Variant::built_in(name)?.kind {
+        Kind::Model(model) => Ok(model.solver()),
+        Kind::Engine(engine) => Ok(engine.solver()),
+        Kind::Outside(_) | Kind::Custom(_) => bail!("`{name}` is not built in"),
+    }
 }
 
 impl Variant {
@@ -84,7 +89,7 @@ impl Variant {
         Ok(StoredVariant {
             name: self.name.clone(),
             spec: self.kind.spec(),
-            timing: self.timing(),
+            abilities: self.abilities(),
             revision: if let Kind::Engine(engine) = self.kind {
                 Some(engine.revision())
             } else {
@@ -107,22 +112,34 @@ impl Variant {
         matches!(self.kind, Kind::Model(_) | Kind::Engine(_))
     }
 
-    pub fn timing(&self) -> Timing {
+    pub fn abilities(&self) -> Abilities {
         match &self.kind {
-            Kind::Engine(engine) => engine.timing(),
-            Kind::Outside(outside) => outside.timing(),
-            Kind::Model(_) | Kind::Custom(_) => Timing::Each,
+            Kind::Engine(engine) => Abilities { timing: engine.timing(), ..Abilities::ALL },
+            Kind::Outside(outside) => outside.abilities(),
+            Kind::Model(_) | Kind::Custom(_) => Abilities::ALL,
         }
     }
 
-    /// A solver for one thread. `timeout` is for one puzzle of an outside solver.
-    pub fn solver(&self, timeout: Duration) -> Box<dyn Solver> {
+    /// With fewer puzzles at once than this, it is not at its full speed.
+    pub fn full_load(&self) -> usize {
+        if let Kind::Engine(engine) = self.kind { engine.full_load() } else { 1 }
+    }
+
+    /// A runner for one thread. `timeout` is for one puzzle of an outside solver.
+    pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
         match &self.kind {
-            Kind::Model(model) => model.solver(),
-            Kind::Engine(engine) => engine.solver(),
-            Kind::Outside(outside) => outside.solver(timeout),
-            Kind::Custom(make) => make(),
+            Kind::Model(model) => Box::new(InProcess::built_in(model.solver(), Timing::Each)),
+            Kind::Engine(engine) => Box::new(InProcess::built_in(engine.solver(), engine.timing())),
+            Kind::Outside(outside) => outside.runner(timeout),
+            Kind::Custom(make) => Box::new(InProcess::custom(make())),
         }
+    }
+
+    /// A runner that is ready to be timed.
+    pub fn warm(&self, settings: &Settings, limits: &Limits) -> Box<dyn Runner> {
+        let mut runner = self.runner(settings.timeout());
+        runner.warm_up(settings.warmup(), limits);
+        runner
     }
 
     /// Adds it to a run's variants, unless it is there already.

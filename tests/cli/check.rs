@@ -137,3 +137,64 @@ fn against_duels_each_variant_with_the_other_build() {
         assert_has(&here.exits(code, "check run --against old").stdout, "new ÷ old time");
     }
 }
+
+#[test]
+fn capped_puzzles_excuse_only_the_differences_that_they_can_explain() {
+    let here = Scratch::new();
+    here.ok("run builtin:hard --take 40 -v band --max-nodes 80 -o base");
+    let stored = here.read("base/run.json");
+    let capped: u64 = here.csv("base/summary.csv")[0]["capped"].parse().unwrap();
+    assert!((5..35).contains(&capped));
+    let check = |exit, [capped, unique, unsolvable]: [u64; 3]| {
+        here.write("base/run.json", &stored);
+        here.edit_json("base/run.json", |run| {
+            run["plan"]["variants"][0]["revision"] = json!(0);
+            let tally = &mut run["datasets"][0]["results"]["variants"][0];
+            tally["solutions"] = json!(unique);
+            for (status, count) in
+                [("capped", capped), ("unique", unique), ("unsolvable", unsolvable)]
+            {
+                tally["statuses"][status] = json!(count);
+            }
+        });
+        here.exits(exit, "check base").stdout
+    };
+    assert_has(&check(0, [capped + 1, 39 - capped, 0]), "no solution count for");
+    assert_has(&check(1, [0, 40, 0]), "capped puzzles rose from 0");
+    here.write("base/run.json", &stored);
+    here.edit_json("base/run.json", |run| run["plan"]["settings"]["max_nodes"] = json!(0));
+    here.ok("check base --tolerance 1000");
+    here.edit_json("base/run.json", |run| {
+        let statuses = &mut run["datasets"][0]["results"]["variants"][0]["statuses"];
+        (statuses["unique"], statuses["multiple"]) = (json!(39 - capped), json!(1));
+    });
+    assert_has(&here.exits(1, "check base --tolerance 1000").stdout, "multiple went from 1 to 0");
+}
+
+#[test]
+fn verdicts_are_also_json() {
+    let here = with_baseline();
+    here.write("claims.sh", CLAIMS);
+    let rows =
+        || serde_json::from_str::<Value>(&here.read("verdict.json")).unwrap()["rows"].clone();
+    here.ok("check project/base --json verdict.json");
+    let row = &rows()[1];
+    assert_eq!(
+        [&row["dataset"], &row["variant"], &row["measure"], &row["outcome"]],
+        ["puzzles", "lanes", "counts", "pass"]
+    );
+    assert_has(row["reason"].as_str().unwrap(), "as before");
+
+    let duel = "duel 'worker:sh claims.sh 1000' 'worker:sh claims.sh 1500' builtin:unsolvable --json verdict.json";
+    here.exits(1, &format!("{duel} --take 9 --budget 600"));
+    let row = &rows()[0];
+    assert_eq!([&row["measure"], &row["outcome"]], ["time", "fail"]);
+    assert!(
+        ["ratio", "low", "high"].iter().all(|key| (row[key].as_f64().unwrap() - 1.5).abs() < 1e-9)
+    );
+
+    // The budget is gone after the first puzzle of each look.
+    here.write("claims.sh", CLAIMS.replace("read line;", "read line; sleep 0.05;"));
+    assert_has(&here.exits(3, &format!("{duel} --budget 0.1")).stdout, "too few puzzles");
+    assert_eq!([&rows()[0]["outcome"], &rows()[0]["low"]], [&json!("inconclusive"), &Value::Null]);
+}

@@ -131,3 +131,21 @@ fn merge_names_every_shard_that_does_not_fit() {
     here.edit_json("f/run.json", |run| run["environments"][0]["cpu"] = "an abacus".into());
     assert_has(&here.ok("merge e f -o merged").stderr, "CPUs differ");
 }
+
+#[test]
+fn a_file_that_was_changed_and_put_back_cannot_be_resumed() {
+    let here = Scratch::new();
+    let [first, original, changed] = [0, 1, 2].map(|part| &EASY[82 * 20 * part..][..82 * 20]);
+    for (name, puzzles) in [("first", first), ("second", original), ("changed", changed)] {
+        here.write(name, puzzles);
+    }
+    // The worker starts after both files have been surveyed, and before either is read again.
+    here.write(
+        "meddles.sh",
+        r#"[ ! -e changed ] || mv changed second; exec "$DOKUBENCH" worker band"#,
+    );
+    let plan = "run first second -v 'worker:sh meddles.sh' -j 1 --resume -o run";
+    here.refuses(plan, "second changed while it was being read");
+    here.write("second", original);
+    here.refuses(plan, "second was changed while the stopped run read it");
+}

@@ -13,3 +13,4 @@ mod run;
 mod shared;
 mod solve;
 mod support;
+mod timing;

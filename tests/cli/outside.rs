@@ -155,3 +155,12 @@ fn qqwing_works_unchanged() {
     here.ok("run builtin:minimal builtin:unsolvable clash --take 50 -v 'cmd:qqwing --solve --one-line' -o run");
     assert_eq!(column(&here.csv("run/summary.csv"), "unsolvable"), ["0", "50", "1"]);
 }
+
+#[test]
+fn benchmark_json_has_an_entry_for_a_solver_that_counts_nothing() {
+    let here = Scratch::new();
+    here.ok(&format!("run builtin:poj3074 -v 'cmd:{BINARY} solve' -o run"));
+    let entries: serde_json::Value =
+        serde_json::from_str(&here.read("run/benchmark.json")).unwrap();
+    assert!(entries[0]["unit"] == "ns/puzzle" && entries[0]["value"].is_u64());
+}

@@ -15,11 +15,13 @@ fn a_run_leaves_its_files_with_the_promised_columns() {
         header("summary.csv"),
         "dataset,variant,puzzles,unique,multiple,solved,unsolvable,capped,wrong,failed,nodes_total,nodes_geomean,\
          nodes_p50,nodes_p99,nodes_max,guesses_total,no_guess,time_total_ns,ns_per_puzzle,p50_ns,p90_ns,p99_ns,\
-         p999_ns,max_ns,timing,spec,max_solutions,max_nodes,threads"
+         p999_ns,max_ns,timing,spec,max_solutions,max_nodes,threads,ns_low,ns_high,timed_out,\
+         retimed,waited_ns,in_doubt"
     );
     assert_eq!(
         header("payoff.csv"),
-        "dataset,change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to"
+        "dataset,change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
+         timed_out_from,timed_out_to"
     );
     assert_eq!(header("histograms.csv"), "dataset,variant,metric,low,high,count");
     assert_eq!(header("worst.csv"), "dataset,variant,index,isomorph,puzzle,nodes,time_ns");

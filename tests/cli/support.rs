@@ -146,8 +146,8 @@ impl Scratch {
         let is_time = |name: &str| {
             name.contains("time")
                 || name.ends_with("_ns")
-                || name == "ns_per_puzzle"
-                || name == "threads"
+                || name.starts_with("ns_")
+                || ["threads", "in_doubt"].contains(&name)
         };
         rows.iter_mut().for_each(|row| row.retain(|name, _| !is_time(name)));
         rows

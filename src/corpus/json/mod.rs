@@ -8,7 +8,7 @@ use std::io;
 use lexer::{Lexer, Token};
 use values::{Container, Value};
 
-use super::harvest::Harvest;
+use super::collector::Collector;
 use super::input::Input;
 
 pub const DEEPEST_NESTING: usize = 64;
@@ -55,27 +55,28 @@ impl Json {
         self.lexer.would_wait()
     }
 
-    pub fn step(&mut self, harvest: &mut Harvest) -> io::Result<bool> {
+    pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
         let token = self.lexer.next()?;
         if matches!(token, Token::End) && self.open.is_empty() {
             return Ok(false);
         }
-        let Err(cause) = self.accept(token, harvest) else { return Ok(true) };
+        let Err(cause) = self.accept(token, collector) else { return Ok(true) };
         if self.has_line_records {
-            harvest.damaged(self.open.first().map_or(self.lexer.line, |record| record.line), cause);
+            collector
+                .damaged(self.open.first().map_or(self.lexer.line, |record| record.line), cause);
             // A record that was cut short has swallowed the start of the next.
             if let Some(record) = self.open.first().filter(|record| record.line < self.lexer.line) {
-                harvest.damaged(self.lexer.line, format!("it runs on from line {}", record.line));
+                collector.damaged(self.lexer.line, format!("it runs on from line {}", record.line));
             }
             (self.open, self.expect) = (Vec::new(), Expect::Value);
             self.lexer.skip_line()?;
         } else {
-            harvest.unreadable(self.lexer.line, cause);
+            collector.unreadable(self.lexer.line, cause);
         }
         Ok(true)
     }
 
-    fn accept(&mut self, token: Token, harvest: &mut Harvest) -> Result<(), String> {
+    fn accept(&mut self, token: Token, collector: &mut Collector) -> Result<(), String> {
         use Expect::*;
         let line = self.lexer.line;
         let closer =
@@ -98,8 +99,8 @@ impl Json {
                 if let Some(container) = self.open.pop() {
                     let start = container.line;
                     self.has_line_records |= self.open.is_empty() && start == line;
-                    let value = container.close(self.column.as_deref(), harvest);
-                    self.deliver(value, start, harvest);
+                    let value = container.close(self.column.as_deref(), collector);
+                    self.deliver(value, start, collector);
                 }
             }
             (Token::Mark(b','), CommaOrClose) => {
@@ -111,10 +112,10 @@ impl Json {
                 self.expect = Colon;
             }
             (Token::Text(text), Value | ValueOrClose) => {
-                self.deliver(values::of_text(&text), line, harvest)
+                self.deliver(values::of_text(&text), line, collector)
             }
             (Token::Word(word), Value | ValueOrClose) => {
-                self.deliver(values::of_word(&word), line, harvest)
+                self.deliver(values::of_word(&word), line, collector)
             }
             (Token::Invalid(cause), _) => return Err(cause),
             (Token::End, _) => return Err("the JSON ends early".into()),
@@ -126,10 +127,10 @@ impl Json {
         Ok(())
     }
 
-    fn deliver(&mut self, value: Value, line: u64, harvest: &mut Harvest) {
+    fn deliver(&mut self, value: Value, line: u64, collector: &mut Collector) {
         match self.open.last_mut() {
-            Some(container) => container.add(value, line, harvest),
-            None => value.stand_alone(line, harvest),
+            Some(container) => container.add(value, line, collector),
+            None => value.stand_alone(line, collector),
         }
         self.expect = if self.open.is_empty() { Expect::Value } else { Expect::CommaOrClose };
     }

@@ -1,9 +1,9 @@
 //! Puzzles in JSON values: a string of 81 cells, 81 cells in an array, or nine rows in an array.
 //! They may stand in arrays at any depth, or under a key of an object.
 
+use crate::corpus::collector::{Claim, Collector, StatedCount};
 use crate::corpus::columns::{self, Holds};
 use crate::corpus::diagnose;
-use crate::corpus::harvest::{Claim, Harvest, StatedCount};
 use crate::corpus::text::grid_in_field;
 use crate::grid::{CELLS, Puzzle, cell_value};
 
@@ -48,10 +48,10 @@ pub fn of_word(word: &str) -> Value {
 
 impl Value {
     /// Harvests a value that is an item of a list.
-    pub fn stand_alone(self, line: u64, harvest: &mut Harvest) {
+    pub fn stand_alone(self, line: u64, collector: &mut Collector) {
         match self {
-            Self::Grid(grid) => harvest.lone_grid(line, grid),
-            Self::Damaged(cause) => harvest.damaged(line, cause),
+            Self::Grid(grid) => collector.lone_grid(line, grid),
+            Self::Damaged(cause) => collector.damaged(line, cause),
             _ => {}
         }
     }
@@ -105,16 +105,16 @@ impl Container {
         Self { is_object, line, is_answer, ..Self::default() }
     }
 
-    pub fn add(&mut self, value: Value, line: u64, harvest: &mut Harvest) {
+    pub fn add(&mut self, value: Value, line: u64, collector: &mut Collector) {
         match value {
             Value::Harvested => self.has_puzzles = true,
-            _ if self.is_object => self.add_field(value, line, harvest),
+            _ if self.is_object => self.add_field(value, line, collector),
             Value::Grid(_) | Value::Damaged(_) if !self.is_answer => {
                 self.has_puzzles = true;
-                value.stand_alone(line, harvest);
+                value.stand_alone(line, collector);
             }
             Value::Cells(cells) if self.has_puzzles && cells.len() > 9 => {
-                harvest.damaged(line, wrong_count(&cells));
+                collector.damaged(line, wrong_count(&cells));
             }
             _ if self.cells.len() > MOST_CELLS => self.strays += 1,
             Value::Number(number) => self.cells.push(number.min(99) as u8),
@@ -127,7 +127,7 @@ impl Container {
         }
     }
 
-    fn add_field(&mut self, value: Value, line: u64, harvest: &mut Harvest) {
+    fn add_field(&mut self, value: Value, line: u64, collector: &mut Collector) {
         let key = crate::words::excerpt(&self.key);
         let is_named = columns::puzzle_rank(&key) == columns::CERTAIN || columns::names_count(&key);
         if value.holds() != Holds::Other || is_named {
@@ -135,23 +135,23 @@ impl Container {
         }
         if self.fields.len() > MOST_FIELDS && !self.is_answer {
             self.has_puzzles = true;
-            self.fields.drain(..).for_each(|(_, value, line)| value.stand_alone(line, harvest));
+            self.fields.drain(..).for_each(|(_, value, line)| value.stand_alone(line, collector));
         }
         self.fields.truncate(MOST_FIELDS);
     }
 
-    pub fn close(self, column: Option<&str>, harvest: &mut Harvest) -> Value {
+    pub fn close(self, column: Option<&str>, collector: &mut Collector) -> Value {
         match (self.is_object, self.has_puzzles) {
             (true, _) if self.is_answer => Value::Other,
-            (true, false) => self.close_record(column, harvest),
+            (true, false) => self.close_record(column, collector),
             (false, false) => self.close_array(),
             (_, true) => {
                 if let Some(&length) = self.rows.iter().find(|&&length| length > 9) {
-                    harvest.damaged(self.line, diagnose::wrong_count(length, 9));
+                    collector.damaged(self.line, diagnose::wrong_count(length, 9));
                 }
                 let puzzles =
                     self.fields.into_iter().filter(|(key, ..)| !columns::names_answer(key));
-                puzzles.for_each(|(_, value, line)| value.stand_alone(line, harvest));
+                puzzles.for_each(|(_, value, line)| value.stand_alone(line, collector));
                 Value::Harvested
             }
         }
@@ -183,7 +183,7 @@ impl Container {
         }
     }
 
-    fn close_record(mut self, column: Option<&str>, harvest: &mut Harvest) -> Value {
+    fn close_record(mut self, column: Option<&str>, collector: &mut Collector) -> Value {
         let names: Vec<_> =
             self.fields.iter().map(|(key, value, _)| (key.as_str(), value.holds())).collect();
         // A record with nothing like a grid is damaged only if a key promises a puzzle.
@@ -196,13 +196,13 @@ impl Container {
         let chosen = match columns::choose(&names, column) {
             Ok(chosen) => chosen.or_else(promised),
             Err(cause) => {
-                harvest.unreadable(self.line, cause);
+                collector.unreadable(self.line, cause);
                 return Value::Harvested;
             }
         };
         let Some(chosen) = chosen else {
             if names.iter().any(|&(_, holds)| holds != Holds::Other) {
-                harvest.damaged(self.line, "this record has an answer, but no puzzle");
+                collector.damaged(self.line, "this record has an answer, but no puzzle");
             }
             return Value::Other;
         };
@@ -218,9 +218,9 @@ impl Container {
         });
         let (_, value, line) = self.fields.swap_remove(chosen);
         match value.into_puzzle() {
-            Ok(puzzle) => harvest
+            Ok(puzzle) => collector
                 .puzzle(puzzle, Claim { count, ..answer.map(Claim::answer).unwrap_or_default() }),
-            Err(cause) => harvest.damaged(line, cause),
+            Err(cause) => collector.damaged(line, cause),
         }
         Value::Harvested
     }

@@ -17,11 +17,11 @@ fn filled(template: &str) -> String {
     parts.iter().fold(template.to_owned(), |text, (name, grid)| text.replace(name, grid))
 }
 
-fn read_with(template: &str, options: &ReadOptions) -> Result<Batch, String> {
+fn read_with(template: &str, options: &ReadOptions) -> Result<Parsed, String> {
     read_split(filled(template).into_bytes(), Vec::new(), options)
 }
 
-fn read(template: &str) -> Result<Batch, String> {
+fn read(template: &str) -> Result<Parsed, String> {
     read_with(template, &ReadOptions::default())
 }
 

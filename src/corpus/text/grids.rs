@@ -5,7 +5,7 @@
 //! block shows one regular layout.
 
 use super::row::{Row, spelled, wrong_length};
-use crate::corpus::harvest::Harvest;
+use crate::corpus::collector::Collector;
 use crate::grid::Puzzle;
 
 /// Enough rows to show a layout, with no more kept than that.
@@ -53,7 +53,7 @@ impl Grids {
         self.count_above = Some((line, length));
     }
 
-    pub fn row(&mut self, line: u64, row: Row, harvest: &mut Harvest) {
+    pub fn row(&mut self, line: u64, row: Row, collector: &mut Collector) {
         let is_like = |a: &Row, b: &Row| a.blank == b.blank && a.width == b.width;
         let starts_grid = self.is_between_grids();
         if !row.doubtful {
@@ -66,25 +66,25 @@ impl Grids {
         } else if !starts_grid && !self.style.is_some_and(|style| is_like(&style, &row)) {
             return;
         }
-        self.push(line, Some(row), harvest);
+        self.push(line, Some(row), collector);
     }
 
     /// It keeps its place, so that `--skip-bad` loses only its own grid.
-    pub fn bad_row(&mut self, line: u64, cause: String, harvest: &mut Harvest) {
+    pub fn bad_row(&mut self, line: u64, cause: String, collector: &mut Collector) {
         if self.in_doubt() || self.rows.iter().all(|(_, row)| row.is_some()) {
-            harvest.damaged(line, cause);
+            collector.damaged(line, cause);
         }
-        self.push(line, None, harvest);
+        self.push(line, None, collector);
     }
 
-    fn push(&mut self, line: u64, row: Option<Row>, harvest: &mut Harvest) {
+    fn push(&mut self, line: u64, row: Option<Row>, collector: &mut Collector) {
         self.rows.push((line, row));
         if self.in_doubt() {
             if self.rows.len() == MOST_ROWS_IN_DOUBT {
-                self.resolve(false, harvest);
+                self.resolve(false, collector);
             }
         } else if self.rows.len() == 9 {
-            self.emit(0, harvest);
+            self.emit(0, collector);
             self.follows_grid = true;
             self.rows.clear();
             self.gaps = 0;
@@ -92,7 +92,7 @@ impl Grids {
     }
 
     /// Blank lines may follow every band or every row. Anywhere else, one ends the grid.
-    pub fn blank_line(&mut self, harvest: &mut Harvest) {
+    pub fn blank_line(&mut self, collector: &mut Collector) {
         let rows = self.rows.len();
         self.follows_grid &= rows > 0;
         if rows == 0 || self.in_doubt() {
@@ -106,23 +106,23 @@ impl Grids {
         {
             self.gaps |= 1 << rows;
         } else {
-            self.interrupt(harvest);
+            self.interrupt(collector);
         }
     }
 
     /// Something that is no part of a grid has come.
-    pub fn interrupt(&mut self, harvest: &mut Harvest) {
+    pub fn interrupt(&mut self, collector: &mut Collector) {
         if self.in_doubt() {
-            self.resolve(true, harvest);
+            self.resolve(true, collector);
         }
         if let (Some(&(first, _)), Some(&(last, _))) = (self.rows.first(), self.rows.last())
             && self.rows.iter().all(|(_, row)| row.is_some())
         {
             match (self.count_above, self.rows.len()) {
                 (Some((line, length @ 7..)), 8) if line + 1 == first => {
-                    harvest.damaged(line, wrong_length(length))
+                    collector.damaged(line, wrong_length(length))
                 }
-                (_, rows) => harvest.damaged(
+                (_, rows) => collector.damaged(
                     first,
                     format!(
                         "a grid ends after {} where nine are needed (lines {first} to {last})",
@@ -136,7 +136,7 @@ impl Grids {
     }
 
     /// Finds the one way to cut the rows into grids with equal gaps of doubtful rows between them.
-    fn resolve(&mut self, at_end: bool, harvest: &mut Harvest) {
+    fn resolve(&mut self, at_end: bool, collector: &mut Collector) {
         let needed = self.rows.iter().rposition(|row| !is_doubtful(row)).map_or(0, |last| last + 1);
         let leading = self.rows.iter().take_while(|row| is_doubtful(row)).count();
         let mut layouts: Vec<Vec<usize>> = Vec::new();
@@ -166,10 +166,10 @@ impl Grids {
             [starts] => {
                 let whole =
                     starts.iter().take_while(|&&start| start + 9 <= self.rows.len()).count();
-                starts[..whole].iter().for_each(|&start| self.emit(start, harvest));
+                starts[..whole].iter().for_each(|&start| self.emit(start, collector));
                 used = starts.get(whole).copied().unwrap_or(used);
             }
-            _ => harvest.damaged(
+            _ => collector.damaged(
                 self.rows[0].0,
                 "the rows from here on do not fall into grids of nine in just one way, since an \
                  empty row could be in a grid or between two; write its blanks as 0",
@@ -179,12 +179,12 @@ impl Grids {
         self.follows_grid = false;
     }
 
-    fn emit(&mut self, start: usize, harvest: &mut Harvest) {
+    fn emit(&mut self, start: usize, collector: &mut Collector) {
         let rows = self.rows[start..start + 9].iter().map(|(_, row)| row.map(|row| row.cells));
         let cells =
             rows.collect::<Option<Vec<_>>>().and_then(|rows| rows.as_flattened().try_into().ok());
         if let (Some(cells), false) = (cells, std::mem::take(&mut self.skip_next)) {
-            harvest.lone_grid(self.rows[start].0, Puzzle(cells));
+            collector.lone_grid(self.rows[start].0, Puzzle(cells));
         }
     }
 }

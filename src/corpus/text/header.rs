@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::fields::{cell_in_field, grid_in_field, unguarded};
+use crate::corpus::collector::{Claim, StatedCount};
 use crate::corpus::columns::{self, Holds};
 use crate::corpus::diagnose;
-use crate::corpus::harvest::{Claim, StatedCount};
 use crate::grid::{CELLS, Puzzle, cell_value};
 use crate::words::counted;
 

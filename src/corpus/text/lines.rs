@@ -9,6 +9,7 @@ use crate::corpus::input::{Input, LONGEST_LINE};
 use crate::grid::{CELLS, Puzzle, parse_plain_lines};
 
 /// The place in a file from which plain lines are likely to go on.
+#[derive(Clone)]
 pub struct PlainRun {
     pub file: Arc<File>,
     pub offset: u64,

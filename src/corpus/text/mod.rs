@@ -18,9 +18,9 @@ use row::Shape;
 use table::Tables;
 use words::Scan;
 
+use super::collector::Collector;
 use super::decode::BINARY;
 use super::diagnose;
-use super::harvest::Harvest;
 use super::input::{Input, too_long};
 use crate::words::{counted, grouped};
 
@@ -65,24 +65,24 @@ impl Text {
         self.lines.skip_plain(count)
     }
 
-    pub fn step(&mut self, harvest: &mut Harvest, wanted: usize) -> io::Result<bool> {
-        if self.parser.is_idle() && !harvest.may_alternate() {
-            let room = wanted.saturating_sub(harvest.puzzles.len());
-            if self.lines.take_plain(room, &mut harvest.puzzles)? > 0 {
+    pub fn step(&mut self, collector: &mut Collector, wanted: usize) -> io::Result<bool> {
+        if self.parser.is_idle() && !collector.may_alternate() {
+            let room = wanted.saturating_sub(collector.puzzles.len());
+            if self.lines.take_plain(room, &mut collector.puzzles)? > 0 {
                 return Ok(true);
             }
         }
         let number = self.lines.number + 1;
         match self.lines.next()? {
             Line::Whole(bytes) if bytes.contains(&0) => {
-                harvest.damaged(number, format!("this line is {BINARY}"))
+                collector.damaged(number, format!("this line is {BINARY}"))
             }
             Line::Whole(bytes) => {
-                self.parser.line(number, &String::from_utf8_lossy(bytes), harvest)
+                self.parser.line(number, &String::from_utf8_lossy(bytes), collector)
             }
-            Line::TooLong => harvest.unreadable(number, too_long("the line")),
+            Line::TooLong => collector.unreadable(number, too_long("the line")),
             Line::End => {
-                self.parser.finish(harvest);
+                self.parser.finish(collector);
                 return Ok(false);
             }
         }
@@ -97,82 +97,82 @@ impl Parser {
         self.tables.is_idle() && self.grids.is_idle() && self.end.is_none()
     }
 
-    fn line(&mut self, number: u64, line: &str, harvest: &mut Harvest) {
+    fn line(&mut self, number: u64, line: &str, collector: &mut Collector) {
         // Files that were joined together have byte-order marks inside.
         let line = line.trim_start_matches('\u{feff}');
         let text = line.trim();
         if text.eq_ignore_ascii_case("end") {
-            self.grids.interrupt(harvest);
+            self.grids.interrupt(collector);
             self.end = Some(number);
         } else if let Some(end) = self.end {
             if !Scan::of(text).is_empty() || matches!(Shape::of(line), Shape::Row(_)) {
                 let cause = format!(
                     "a puzzle comes after the `end` on line {end}; remove one or the other"
                 );
-                harvest.damaged(number, cause);
+                collector.damaged(number, cause);
             }
-        } else if self.tables.line(number, line, harvest) {
-            self.grids.interrupt(harvest);
+        } else if self.tables.line(number, line, collector) {
+            self.grids.interrupt(collector);
         } else if let Some(cause) = diagnose::spreadsheet_error(text) {
             match self.grids.is_between_grids() {
-                true => harvest.damaged(number, cause),
-                false => self.grids.bad_row(number, cause, harvest),
+                true => collector.damaged(number, cause),
+                false => self.grids.bad_row(number, cause, collector),
             }
         } else if let Some(comment) = text.strip_prefix('#').or(text.strip_prefix("//")) {
             if comment.len() == 80 && diagnose::is_suspect(comment) {
-                harvest.damaged(number, diagnose::stray_character('#', 1));
+                collector.damaged(number, diagnose::stray_character('#', 1));
             }
         } else {
-            self.content(number, line, harvest);
+            self.content(number, line, collector);
         }
     }
 
-    fn content(&mut self, number: u64, line: &str, harvest: &mut Harvest) {
+    fn content(&mut self, number: u64, line: &str, collector: &mut Collector) {
         let scan = Scan::of(line);
         let shape = if scan.has_grids() { Shape::Text } else { Shape::of(line) };
         match shape {
-            Shape::Blank => return self.grids.blank_line(harvest),
+            Shape::Blank => return self.grids.blank_line(collector),
             Shape::Ruler => return,
-            Shape::Row(row) => return self.grids.row(number, row, harvest),
-            Shape::BadRow(cause) => return self.grids.bad_row(number, cause, harvest),
+            Shape::Row(row) => return self.grids.row(number, row, collector),
+            Shape::BadRow(cause) => return self.grids.bad_row(number, cause, collector),
             Shape::Few { cells, .. } if !self.grids.is_between_grids() => {
-                return self.grids.bad_row(number, row::wrong_length(cells), harvest);
+                return self.grids.bad_row(number, row::wrong_length(cells), collector);
             }
-            _ => self.grids.interrupt(harvest),
+            _ => self.grids.interrupt(collector),
         }
         match shape {
-            Shape::Whole(grids) => harvest.grids_side_by_side(number, &grids),
-            _ if !scan.is_empty() => scan.harvest(number, self.tables.wanted(), harvest),
+            Shape::Whole(grids) => collector.grids_side_by_side(number, &grids),
+            _ if !scan.is_empty() => scan.collect_into(number, self.tables.wanted(), collector),
             Shape::Damaged(cause) | Shape::Few { damage: Some(cause), .. } => {
-                harvest.damaged(number, cause)
+                collector.damaged(number, cause)
             }
             Shape::Few { count: Some(value), .. } => {
-                self.count = Some(Count { value, line: number, puzzles_before: harvest.total() });
+                self.count = Some(Count { value, line: number, puzzles_before: collector.total() });
                 self.grids.after_count(number, line.trim().len());
-                return harvest.title(number);
+                return collector.title(number);
             }
             _ => {
                 self.grids.after_title(line.trim());
                 self.tables.after_title(line);
-                return harvest.title(number);
+                return collector.title(number);
             }
         }
         self.tables.forget_title();
     }
 
-    fn finish(&mut self, harvest: &mut Harvest) {
-        self.tables.finish(harvest);
-        self.grids.interrupt(harvest);
+    fn finish(&mut self, collector: &mut Collector) {
+        self.tables.finish(collector);
+        self.grids.interrupt(collector);
         let Some(Count { value, line, puzzles_before }) = self.count else { return };
-        let total = harvest.total();
+        let total = collector.total();
         if puzzles_before == 0 && line == 1 && value != total {
             let (stated, read) = (grouped(value), counted(total, "puzzle"));
-            harvest
+            collector
                 .notes
                 .push(format!("line 1 looks like a count of {stated}, but the file has {read}"));
         } else if puzzles_before == total && total > 0 && value != total {
             // No puzzle follows it, so it is more likely the start of one that was cut off.
-            harvest.damaged(line, diagnose::wrong_count(value.to_string().len(), 9));
+            collector.damaged(line, diagnose::wrong_count(value.to_string().len(), 9));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Scan;
 use super::fields::{DELIMITERS, Splitter};
 use super::header::{Layout, names_cells};
-use crate::corpus::harvest::Harvest;
+use crate::corpus::collector::Collector;
 use crate::corpus::{columns, diagnose};
 
 /// A record is split again with each line that might close it, so it must stay short.
@@ -11,12 +11,12 @@ const LONGEST_QUOTED_RECORD: usize = 64 << 10;
 
 pub struct Tables {
     wanted: Option<String>,
-    table: Option<Table>,
+    table: Option<OpenTable>,
     /// The first line and the text so far of a record whose quote is still open.
     unfinished: Option<(u64, String)>,
 }
 
-struct Table {
+struct OpenTable {
     splitter: Splitter,
     names: Vec<String>,
     /// Whether some name is one that a puzzle's column has.
@@ -50,7 +50,7 @@ impl Tables {
         self.table.take_if(|table| table.layout.is_none());
     }
 
-    fn as_header(&self, line: &str) -> Option<Table> {
+    fn as_header(&self, line: &str) -> Option<OpenTable> {
         let tables = DELIMITERS
             .into_iter()
             .filter(|&delimiter| line.contains(delimiter))
@@ -62,44 +62,44 @@ impl Tables {
                         || self.wanted().is_some_and(|wanted| columns::is_named(name, wanted))
                 };
                 let is_likely = names.iter().any(is_known) || names_cells(&names);
-                Some(Table { splitter, names, is_likely, layout: None })
+                Some(OpenTable { splitter, names, is_likely, layout: None })
             });
         tables.max_by_key(|table| (table.is_likely, table.names.len()))
     }
 
     /// Takes the line if it belongs to a table.
-    pub fn line(&mut self, number: u64, line: &str, harvest: &mut Harvest) -> bool {
+    pub fn line(&mut self, number: u64, line: &str, collector: &mut Collector) -> bool {
         if let Some((first, mut record)) = self.unfinished.take() {
             record.push('\n');
             record.push_str(line);
             if record.len() > LONGEST_QUOTED_RECORD {
-                harvest.unreadable(first, "a quote is not closed within the limit of 64 KiB");
+                collector.unreadable(first, "a quote is not closed within the limit of 64 KiB");
             } else if !line.contains('"') {
                 self.unfinished = Some((first, record));
-            } else if !self.record(first, &record, harvest) && Scan::of(&record).has_grids() {
-                harvest.damaged(first, "a quote is not closed, and takes in the lines after it");
+            } else if !self.record(first, &record, collector) && Scan::of(&record).has_grids() {
+                collector.damaged(first, "a quote is not closed, and takes in the lines after it");
             }
             return true;
         }
         if line.len() > 160 && self.table.as_ref().is_none_or(|table| table.layout.is_none()) {
             // Numbers from 0 to 80 are a header, though they look like cells.
             let is_cell_header =
-                |table: &Table| names_cells(&table.names) && !Scan::of(line).has_grids();
+                |table: &OpenTable| names_cells(&table.names) && !Scan::of(line).has_grids();
             let has_many_fields = DELIMITERS.iter().any(|&d| line.matches(d).nth(79).is_some());
             if let Some(table) =
                 has_many_fields.then(|| self.as_header(line)).flatten().filter(is_cell_header)
             {
                 self.table = Some(table);
-                harvest.title(number);
+                collector.title(number);
                 return true;
             }
         }
         let text = line.trim_start();
         let is_comment = text.starts_with("# ") || text.starts_with("//");
-        !text.is_empty() && !is_comment && self.record(number, line, harvest)
+        !text.is_empty() && !is_comment && self.record(number, line, collector)
     }
 
-    fn record(&mut self, number: u64, record: &str, harvest: &mut Harvest) -> bool {
+    fn record(&mut self, number: u64, record: &str, collector: &mut Collector) -> bool {
         let Some(table) = &mut self.table else { return false };
         let Some(row) = table.splitter.split(record) else {
             let is_table = table.is_likely || table.layout.is_some();
@@ -114,18 +114,18 @@ impl Tables {
             match Layout::of(&table.names, &row, self.wanted.as_deref()) {
                 Ok(layout) => table.layout = layout,
                 Err(cause) => {
-                    harvest.unreadable(number, cause);
+                    collector.unreadable(number, cause);
                     return true;
                 }
             }
             // The header was counted as a title until now.
-            harvest.titles -= u64::from(table.layout.is_some());
+            collector.titles -= u64::from(table.layout.is_some());
         }
         let Some(layout) = &table.layout else { return false };
         match layout.read(&row) {
             // A commented-out row has its mark on the first of several fields.
             _ if record.starts_with('#') && Scan::of(&row[0]).has_grids() => {}
-            Ok((puzzle, claim)) => harvest.puzzle(puzzle, claim),
+            Ok((puzzle, claim)) => collector.puzzle(puzzle, claim),
             Err(_) if row == table.names => {}
             Err(_) if diagnose::spreadsheet_error(record).is_some() => return false,
             Err(_) if record.starts_with('#') && !diagnose::is_suspect(&row[0]) => {}
@@ -137,21 +137,21 @@ impl Tables {
                         && self.as_header(record).is_some_and(|t| t.is_likely)
                 };
                 if is_title {
-                    harvest.title(number);
+                    collector.title(number);
                 } else if is_other_shape || is_header() {
                     self.table = None;
                     return false;
                 } else {
-                    harvest.damaged(number, cause);
+                    collector.damaged(number, cause);
                 }
             }
         }
         true
     }
 
-    pub fn finish(&mut self, harvest: &mut Harvest) {
+    pub fn finish(&mut self, collector: &mut Collector) {
         if let Some((first, _)) = self.unfinished.take() {
-            harvest.damaged(first, "a quote is not closed, and takes in the rest of the file");
+            collector.damaged(first, "a quote is not closed, and takes in the rest of the file");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Puzzles as words of a line, among ids, ratings and comments.
 
+use crate::corpus::collector::{Claim, Collector, StatedCount};
 use crate::corpus::diagnose;
-use crate::corpus::harvest::{Claim, Harvest, StatedCount};
 use crate::grid::{CELLS, Puzzle};
 
 /// The words of a line that are grids, and the first that is a damaged one.
@@ -48,22 +48,23 @@ impl<'a> Scan<'a> {
         self.grids.is_empty() && self.suspect.is_none()
     }
 
-    pub fn harvest(&self, number: u64, column: Option<&str>, harvest: &mut Harvest) {
+    pub fn collect_into(&self, number: u64, column: Option<&str>, collector: &mut Collector) {
         if let Some((offset, word)) = self.suspect {
-            return harvest
+            return collector
                 .damaged(number, diagnose::cause(word, self.line[..offset].chars().count()));
         }
         match (&self.grids[..], self.stated_count(), column) {
             (&[puzzle], count @ Some(_), _) => {
-                harvest.puzzle(puzzle, Claim { answer: None, count })
+                collector.puzzle(puzzle, Claim { answer: None, count })
             }
             (&[puzzle, answer], count @ Some(_), _) if answer.is_full() => {
-                harvest.puzzle(puzzle, Claim { count, ..Claim::answer(answer) });
+                collector.puzzle(puzzle, Claim { count, ..Claim::answer(answer) });
             }
             (grids, _, Some(column)) if grids.iter().filter(|grid| !grid.is_full()).count() > 1 => {
-                harvest.unreadable(number, format!("there is no header with a column `{column}`"));
+                collector
+                    .unreadable(number, format!("there is no header with a column `{column}`"));
             }
-            (grids, ..) => harvest.grids_side_by_side(number, grids),
+            (grids, ..) => collector.grids_side_by_side(number, grids),
         }
     }
 

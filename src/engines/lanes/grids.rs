@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::engines::choose::{self, Survey};
+use crate::engines::choose::{self, BoxCounts};
 use crate::engines::prune;
 use crate::grid::{ALL_DIGITS, CELLS};
 use crate::simd::{DigitSets, Triads, each_triad, fold, out_of_line, unroll};
@@ -133,20 +133,20 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     pub fn keys(&mut self) -> V {
         for band in 0..3 {
             for stack in 0..3 {
-                let Survey { candidates, open } = choose::survey(&self.cells_of(band, stack));
+                let BoxCounts { candidates, open } = choose::count_box(&self.cells_of(band, stack));
                 (self.candidates[band][stack], self.open[band][stack]) = (candidates, open);
             }
         }
         let mut least = V::splat(self.simd, u16::MAX);
         for band in 0..3 {
             for stack in 0..3 {
-                let survey = Survey {
+                let counts = BoxCounts {
                     candidates: self.candidates[band][stack],
                     open: self.open[band][stack],
                 };
                 let [a, b] = neighbours(&self.open, band, stack);
                 let corner = V::splat(self.simd, cell_at(band, stack, 0) as u16);
-                least = least.min(choose::least_key(&survey, &each_triad!(|a, b| a + b), corner));
+                least = least.min(choose::least_key(&counts, &each_triad!(|a, b| a + b), corner));
             }
         }
         least

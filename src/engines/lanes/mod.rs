@@ -4,10 +4,10 @@
 //! branches, and each that is dead or solved backtracks or takes the next puzzle. When too few are
 //! left busy, `band` finishes them: it walks the same tree.
 
-mod batch;
 mod branches;
 mod frame;
 mod grids;
+mod scheduler;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
@@ -15,9 +15,9 @@ use super::Band;
 use crate::grid::Puzzle;
 use crate::simd::{DigitSets, out_of_line};
 use crate::solver::{Limits, Outcome, Solver, solve_as_batch};
-use batch::Batch;
 use branches::Branches;
 use grids::Grids;
+use scheduler::Scheduler;
 
 /// It has as many lanes as `V`.
 pub struct Lanes<S, V> {
@@ -53,6 +53,6 @@ impl<S: Simd, V: DigitSets<S>> Solver for Lanes<S, V> {
         let first = outcomes.len();
         outcomes.resize(first + puzzles.len(), Outcome::new(0, None));
         let simd = self.grids.simd;
-        out_of_line!(simd, Batch::new(self, puzzles, limits, &mut outcomes[first..]).solve());
+        out_of_line!(simd, Scheduler::new(self, puzzles, limits, &mut outcomes[first..]).solve());
     }
 }

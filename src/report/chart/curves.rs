@@ -89,7 +89,7 @@ pub fn finished_within(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
 }
 
 fn latencies<'a>(summary: &Summary<'a>) -> Option<&'a Distribution<2>> {
-    (summary.variant.timing != Timing::Batch && !summary.tally.time.is_empty())
+    (summary.variant.abilities.times_each_puzzle() && !summary.tally.time.is_empty())
         .then_some(&summary.tally.time)
 }
 
@@ -138,7 +138,7 @@ fn draw(
     let name = |summary: &Summary| {
         let marks = [
             (summary.capped() > 0, " *"),
-            (summary.variant.timing == Timing::Shared && titles[1] != "nodes", " †"),
+            (summary.variant.abilities.timing == Timing::Shared && titles[1] != "nodes", " †"),
         ];
         shortened(summary.variant(), LINE - 4)
             + &marks.map(|(applies, mark)| if applies { mark } else { "" }).concat()

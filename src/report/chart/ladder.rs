@@ -11,19 +11,19 @@ use crate::words::rounded;
 const RUNG: f64 = 38.0;
 const BAR: f64 = 150.0;
 
-struct Column {
+struct Measure {
     title: &'static str,
     mean: fn(&Summary) -> Option<f64>,
     text: fn(&Summary) -> String,
 }
 
-const COLUMNS: [Column; 2] = [
-    Column {
+const COLUMNS: [Measure; 2] = [
+    Measure {
         title: "nodes for each puzzle",
         mean: |summary| summary.tally.nodes.mean(),
         text: mean_nodes,
     },
-    Column {
+    Measure {
         title: "time for each puzzle",
         mean: |summary| summary.tally.time.mean(),
         text: mean_time,

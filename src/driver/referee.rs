@@ -1,37 +1,34 @@
 //! Checks every answer: a valid grid that keeps the givens, and the right number of solutions.
 //!
-//! Built-in variants that agree vouch for each other. An untimed referee settles any disagreement,
+//! Built-in variants that agree vouch for each other. An untimed search settles any disagreement,
 //! and sees every puzzle if an outside solver takes part.
 
 use crate::grid::Puzzle;
 use crate::record::Status;
 use crate::search::{Branching, Rule, RuleSet, Search};
-use crate::solver::{Ending, Limits, Outcome, Solver, Timing};
+use crate::solver::{Abilities, Ending, Limits, Outcome, Solver};
 use crate::variant::Variant;
 use crate::words::counted;
 
-pub struct Judge {
-    referee: Search,
+pub struct Referee {
+    search: Search,
     uncapped: Limits,
     has_cap: bool,
-    always_referee: bool,
-    /// Each variant's solution limit: `cmd:` solvers stop at one.
-    limits: Vec<u64>,
+    checks_all: bool,
+    /// By variant.
+    abilities: Vec<Abilities>,
 }
 
-impl Judge {
+impl Referee {
     pub fn new(variants: &[Variant], limits: &Limits) -> Self {
         // The model is checked against independent counts, and `alldiff` spares it a heavy tail.
         let rules = RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff]);
-        let limit_of = |variant: &Variant| {
-            if variant.timing() == Timing::Batch { 1 } else { limits.max_solutions() }
-        };
         Self {
-            referee: Search::new(Branching::Exact, rules),
+            search: Search::new(Branching::Exact, rules),
             uncapped: limits.clone().with_max_nodes(0),
             has_cap: limits.max_nodes().is_some(),
-            always_referee: !variants.iter().all(Variant::is_built_in),
-            limits: variants.iter().map(limit_of).collect(),
+            checks_all: !variants.iter().all(Variant::is_built_in),
+            abilities: variants.iter().map(Variant::abilities).collect(),
         }
     }
 
@@ -50,12 +47,11 @@ impl Judge {
             }
             None => true,
         };
-        if !self.always_referee && outcomes.clone().all(agrees) {
+        if !self.checks_all && outcomes.clone().all(agrees) {
             return count;
         }
-        let is_needed =
-            outcomes.clone().any(|outcome| !matches!(outcome.ending, Ending::Failed(_)));
-        is_needed.then(|| self.referee.solve(puzzle, &self.uncapped).solutions)
+        let is_needed = outcomes.clone().any(|outcome| !outcome.has_failed());
+        is_needed.then(|| self.search.solve(puzzle, &self.uncapped).solutions)
     }
 
     #[inline]
@@ -67,11 +63,11 @@ impl Judge {
         truth: Option<u64>,
     ) -> Status {
         match (&outcome.ending, outcome.solutions) {
-            (Ending::Failed(_), _) => Status::Failed,
+            (Ending::Failed(_) | Ending::TimedOut(_), _) => Status::Failed,
             _ if self.mistake(variant, puzzle, outcome, truth).is_some() => Status::Wrong,
             (Ending::Capped, _) => Status::Capped,
             (_, 0) => Status::Unsolvable,
-            _ if self.limits[variant] == 1 => Status::Solved,
+            _ if self.limit_of(variant) == 1 => Status::Solved,
             (_, 1) => Status::Unique,
             _ => Status::Multiple,
         }
@@ -85,7 +81,7 @@ impl Judge {
         outcome: &Outcome,
         truth: Option<u64>,
     ) -> Option<String> {
-        if let Ending::Failed(cause) = &outcome.ending {
+        if let Some(cause) = outcome.failure() {
             return Some(format!("failed: {cause}"));
         }
         let what = match self.mistake(variant, puzzle, outcome, truth)? {
@@ -105,6 +101,22 @@ impl Judge {
         Some(format!("wrong answer: {what}"))
     }
 
+    /// As `fault`, for an outcome that no other variant vouches for.
+    pub fn fault_alone(
+        &mut self,
+        variant: usize,
+        puzzle: &Puzzle,
+        outcome: &Outcome,
+    ) -> Option<String> {
+        let truth = self.truth(puzzle, std::iter::once(outcome));
+        self.fault(variant, puzzle, outcome, truth)
+    }
+
+    #[inline]
+    fn limit_of(&self, variant: usize) -> u64 {
+        if self.abilities[variant].counts_solutions { self.uncapped.max_solutions() } else { 1 }
+    }
+
     #[inline]
     fn mistake(
         &self,
@@ -113,14 +125,14 @@ impl Judge {
         outcome: &Outcome,
         truth: Option<u64>,
     ) -> Option<Mistake> {
-        let limit = self.limits[variant];
+        let limit = self.limit_of(variant);
         let (found, right) = (outcome.solutions.min(limit), truth.map(|truth| truth.min(limit)));
         match (&outcome.solution, right) {
             (Some(grid), _) if found > 0 && !grid.solves(puzzle) => Some(Mistake::Grid),
             (_, Some(right)) if found > right || (found < right && !outcome.is_capped()) => {
                 Some(Mistake::Count(right))
             }
-            (None, _) if found > 0 => Some(Mistake::NoGrid),
+            (None, _) if found > 0 && self.abilities[variant].gives_grid => Some(Mistake::NoGrid),
             _ => (outcome.is_capped() && !self.has_cap).then_some(Mistake::NoCap),
         }
     }

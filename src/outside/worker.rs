@@ -1,12 +1,13 @@
-//! The driver's side of the worker protocol: one long-lived process, started again after trouble.
+//! The driver's side of the worker protocol: one long-lived process, started again after an error.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::process::{Process, Program, Trouble};
+use super::process::{Process, ProcessError, Program};
 use super::protocol::{self, GREETING};
 use super::supervisor::Attempt;
+use super::usage::waiting_in;
 use crate::grid::Puzzle;
-use crate::solver::{Limits, Outcome, Stop};
+use crate::solver::{Limits, Outcome, Stop, Timing};
 use crate::words::excerpt;
 
 pub struct Worker {
@@ -15,24 +16,24 @@ pub struct Worker {
     process: Option<Process>,
 }
 
-pub fn greet(program: &Program, timeout: Duration) -> Result<(), Trouble> {
+pub fn greet(program: &Program, timeout: Duration) -> Result<(), ProcessError> {
     start(program, timeout, &Stop::default()).map(drop)
 }
 
-fn start(program: &Program, timeout: Duration, stop: &Stop) -> Result<Process, Trouble> {
+fn start(program: &Program, timeout: Duration, stop: &Stop) -> Result<Process, ProcessError> {
     let mut process = program.start()?;
     // Starting up is not a puzzle, so a short timeout must not cut it off.
     match process.next_line(timeout.max(Duration::from_secs(2)), stop) {
         Ok(Some(line)) if line == GREETING => Ok(process),
-        Ok(Some(line)) => Err(Trouble::Broken(format!(
+        Ok(Some(line)) => Err(ProcessError::Broken(format!(
             "it broke the protocol: it began with `{}`, not `{GREETING}`",
             excerpt(&line)
         ))),
         Ok(None) => Err(process.ended("ended before its greeting")),
-        Err(Trouble::Timeout(_)) => Err(Trouble::Broken(format!(
+        Err(ProcessError::Timeout(_)) => Err(ProcessError::Broken(format!(
             "it did not say `{GREETING}` in time; does it flush its output?"
         ))),
-        Err(trouble) => Err(trouble),
+        Err(error) => Err(error),
     }
 }
 
@@ -43,16 +44,19 @@ impl Worker {
 }
 
 impl Attempt for Worker {
+    const TIMING: Timing = Timing::Each;
+
     fn attempt(
         &mut self,
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<Duration, ProcessError> {
         let mut process = match self.process.take() {
             Some(process) => process,
             None => start(&self.program, self.timeout, &limits.stop)?,
         };
+        let (before, start) = (process.threads(), Instant::now());
         process.resume();
         process.send(protocol::request(puzzles, limits), false);
         let first = outcomes.len();
@@ -61,18 +65,26 @@ impl Attempt for Worker {
                 .next_line(self.timeout, &limits.stop)?
                 .ok_or_else(|| process.ended("ended"))?;
             let broken = || {
-                Trouble::Broken(format!("it broke the protocol with the line `{}`", excerpt(&line)))
+                ProcessError::Broken(format!(
+                    "it broke the protocol with the line `{}`",
+                    excerpt(&line)
+                ))
             };
             outcomes.push(protocol::parse_reply(&line).ok_or_else(broken)?);
         }
         if process.has_unread_output() {
             outcomes.truncate(first);
-            return Err(Trouble::Broken(
+            return Err(ProcessError::Broken(
                 "it broke the protocol with more lines than puzzles".into(),
             ));
         }
+        let wall = start.elapsed();
         process.pause();
+        let usage = process.threads().busiest_since(&before);
         self.process = Some(process);
-        Ok(())
+        let said = outcomes[first..].iter().filter_map(|outcome| outcome.time_ns);
+        let said = Duration::from_nanos(said.fold(0, u64::saturating_add));
+        // Times that add up to more than went by are not from the wall clock.
+        Ok(if said <= wall { waiting_in(said, usage) } else { Duration::ZERO })
     }
 }

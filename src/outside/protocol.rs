@@ -9,7 +9,8 @@
 use std::io::{self, BufRead, Write};
 
 use crate::grid::{Puzzle, Solution, plain_lines};
-use crate::solver::{Ending, Limits, Outcome, Solver};
+use crate::solver::{Ending, Limits, Outcome};
+use crate::timing::Runner;
 use crate::words::excerpt;
 
 pub const GREETING: &str = "dokubench-worker 1";
@@ -38,6 +39,7 @@ pub fn parse_reply(line: &str) -> Option<Outcome> {
             Some(Solution(solution.parse::<Puzzle>().ok()?.0))
         },
         time_ns: Some(number(time)?),
+        timed_alone: true,
         nodes: optional(nodes)?,
         guesses: optional(guesses)?,
         ending: match rest {
@@ -52,11 +54,13 @@ fn write_reply(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
     fn shown(value: Option<impl ToString>) -> String {
         value.map_or_else(|| UNKNOWN.to_owned(), |value| value.to_string())
     }
-    let Outcome { solutions, solution, nodes, guesses, time_ns, ending } = outcome;
+    let Outcome { solutions, solution, nodes, guesses, time_ns, ending, .. } = outcome;
     let capped = match ending {
         Ending::Finished => "",
         Ending::Capped => " capped",
-        Ending::Failed(cause) => return Err(io::Error::other(cause.to_string())),
+        Ending::Failed(cause) | Ending::TimedOut(cause) => {
+            return Err(io::Error::other(cause.to_string()));
+        }
     };
     let time = time_ns.unwrap_or(0);
     writeln!(
@@ -69,7 +73,7 @@ fn write_reply(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// Answers requests until the input ends.
-pub fn serve(solver: &mut dyn Solver, input: impl BufRead, mut out: impl Write) -> io::Result<()> {
+pub fn serve(runner: &mut dyn Runner, input: impl BufRead, mut out: impl Write) -> io::Result<()> {
     writeln!(out, "{GREETING}")?;
     out.flush()?;
     let unexpected = |wanted: &str, line: &str| {
@@ -89,8 +93,7 @@ pub fn serve(solver: &mut dyn Solver, input: impl BufRead, mut out: impl Write) 
         });
         let puzzles: Vec<Puzzle> = puzzles.collect::<io::Result<_>>()?;
         let limits = Limits::default().with_max_solutions(solutions).with_max_nodes(nodes);
-        outcomes.clear();
-        solver.solve_batch(&puzzles, &limits, &mut outcomes);
+        runner.run(&puzzles, &limits, &mut outcomes);
         outcomes.iter().try_for_each(|outcome| write_reply(outcome, &mut out))?;
         out.flush()?;
     }

@@ -1,7 +1,5 @@
 //! The scalar side of `lanes`: moving puzzles and branches in and out of lanes between rounds.
 
-use std::time::Instant;
-
 use fearless_simd::prelude::*;
 
 use super::Lanes;
@@ -11,7 +9,7 @@ use crate::engines::Band;
 use crate::engines::choose::{self, PATIENCE};
 use crate::grid::{Puzzle, members};
 use crate::simd::{DigitSets, Stored, out_of_line};
-use crate::solver::{Limits, Outcome, Tracker};
+use crate::solver::{Limits, Outcome, Stopwatch, Tracker, WaitClock};
 
 /// The search in one lane.
 struct Lane<'a> {
@@ -20,7 +18,7 @@ struct Lane<'a> {
     tracker: Tracker<'a>,
 }
 
-pub struct Batch<'a, S, V> {
+pub struct Scheduler<'a, S, V> {
     grids: &'a mut Grids<S, V>,
     branches: &'a mut Branches<S, V>,
     band: &'a mut Band,
@@ -32,6 +30,7 @@ pub struct Batch<'a, S, V> {
     outcomes: &'a mut [Outcome],
     /// The puzzles that `band` finished, with the time that it took.
     handed_over: Vec<(usize, u64)>,
+    band_watch: Option<Stopwatch>,
     rounds: u64,
     /// Sets of lanes: those with a puzzle, and those given a new state since the last round.
     busy: u64,
@@ -40,7 +39,7 @@ pub struct Batch<'a, S, V> {
     waited: bool,
 }
 
-impl<'a, S: Simd, V: DigitSets<S>> Batch<'a, S, V> {
+impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
     #[inline(always)]
     pub fn new(
         Lanes { grids, branches, band }: &'a mut Lanes<S, V>,
@@ -59,6 +58,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Batch<'a, S, V> {
             next_puzzle: 0,
             outcomes,
             handed_over: Vec::new(),
+            band_watch: None,
             rounds: 0,
             busy: 0,
             rewritten: 0,
@@ -68,9 +68,12 @@ impl<'a, S: Simd, V: DigitSets<S>> Batch<'a, S, V> {
 
     #[inline(always)]
     pub fn solve(mut self) {
-        let start = Instant::now();
-        self.run();
-        share_out(start.elapsed().as_nanos() as u64, &self.handed_over, self.outcomes);
+        let mut watch = Stopwatch::start(WaitClock::OffCore);
+        let ((), time) = watch.time(
+            #[inline(always)]
+            || self.run(),
+        );
+        share_out(time.as_nanos() as u64, &self.handed_over, self.outcomes);
     }
 
     #[inline(always)]
@@ -116,7 +119,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Batch<'a, S, V> {
 
     #[inline(always)]
     fn branch(&mut self, stalled: u64) {
-        // Branching costs about as much as two lanes' share of a round, so a few wait for company.
+        // Branching costs two lanes' share of a round, so delay one round for several lanes to share it.
         self.waited = !self.waited && (1..=V::LEN / 8).contains(&(stalled.count_ones() as usize));
         if stalled == 0 || self.waited {
             return;
@@ -161,7 +164,6 @@ impl<'a, S: Simd, V: DigitSets<S>> Batch<'a, S, V> {
 
     #[inline(never)]
     fn hand_over(&mut self, lane: usize) {
-        let start = Instant::now();
         let mut pending = Vec::new();
         while pending.is_empty() || self.branches.backtrack(lane) {
             pending.push(Stored::from_cells(|cell| *self.branches.current().cell(lane, cell)));
@@ -169,8 +171,9 @@ impl<'a, S: Simd, V: DigitSets<S>> Batch<'a, S, V> {
         let Lane { puzzle, tracker, .. } = &mut self.lanes[lane];
         // The node in the lane has been counted, and `band` will count it again.
         tracker.nodes -= 1;
-        self.band.finish(pending.into_iter().rev(), tracker);
-        self.handed_over.push((*puzzle, start.elapsed().as_nanos() as u64));
+        let watch = self.band_watch.get_or_insert_with(|| Stopwatch::start(WaitClock::OffCore));
+        let ((), time) = watch.time(|| self.band.finish(pending.into_iter().rev(), tracker));
+        self.handed_over.push((*puzzle, time.as_nanos() as u64));
         self.retire(lane);
     }
 

@@ -5,6 +5,7 @@ mod library;
 mod process;
 mod protocol;
 mod supervisor;
+mod usage;
 mod worker;
 
 use std::ffi::OsString;
@@ -16,8 +17,9 @@ pub use protocol::serve;
 
 use crate::error::{Context, Error, Result, bail};
 use crate::record::{Launch, paths};
-use crate::solver::{Solver, Timing};
-use process::{Program, Trouble};
+use crate::solver::{Abilities, Timing};
+use crate::timing::Runner;
+use process::{ProcessError, Program};
 use supervisor::Supervisor;
 
 #[derive(Clone)]
@@ -27,7 +29,7 @@ pub struct Outside {
     /// Where it runs, if not here.
     directory: Option<PathBuf>,
     /// Shared by all threads: how it failed even on the easiest puzzle, if it did.
-    given_up: Arc<OnceLock<Trouble>>,
+    given_up: Arc<OnceLock<ProcessError>>,
 }
 
 #[derive(Clone)]
@@ -122,8 +124,13 @@ impl Outside {
         })
     }
 
-    pub fn timing(&self) -> Timing {
-        if matches!(self.form, Form::Command(_)) { Timing::Batch } else { Timing::Each }
+    pub fn abilities(&self) -> Abilities {
+        match self.form {
+            Form::Command(_) => {
+                Abilities { counts_solutions: false, timing: Timing::Batch, ..Abilities::ALL }
+            }
+            _ => Abilities::ALL,
+        }
     }
 
     /// Starts it once, so that a mistyped name is an error before any solving. For `cmd:`, it gives
@@ -141,7 +148,7 @@ impl Outside {
         probed.map_err(|cause| Error::new(format_args!("cannot start {}: {cause}", self.spec)))
     }
 
-    pub fn solver(&self, timeout: Duration) -> Box<dyn Solver> {
+    pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
         let (program, given_up) = (self.program(), self.given_up.clone());
         match self.form {
             Form::Command(_) => {
@@ -152,7 +159,7 @@ impl Outside {
     }
 
     /// For `lib:`, its function in this very process. Only `dokubench worker` may use it.
-    pub fn load_library(&self) -> Result<Option<Box<dyn Solver>>> {
+    pub fn load_library(&self) -> Result<Option<Box<dyn Runner>>> {
         let Form::Library { path, symbol } = &self.form else { return Ok(None) };
         Ok(Some(Box::new(library::Library::load(path, symbol).cannot("load", path)?)))
     }

@@ -12,8 +12,11 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
 
+use super::usage::Threads;
 use crate::solver::Stop;
 use crate::words::excerpt;
 
@@ -41,21 +44,21 @@ pub struct Process {
 
 /// Why a process gave no answer.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Trouble {
+pub enum ProcessError {
     #[error("it gave no answer within the timeout of {} s", .0.as_secs_f64())]
     Timeout(Duration),
     #[error("{0}")]
     Broken(String),
 }
 
-impl From<io::Error> for Trouble {
+impl From<io::Error> for ProcessError {
     fn from(cause: io::Error) -> Self {
         Self::Broken(cause.to_string())
     }
 }
 
 impl Program {
-    pub fn start(&self) -> Result<Process, Trouble> {
+    pub fn start(&self) -> Result<Process, ProcessError> {
         let mut watchdog = Command::new("/bin/sh")
             .args(["-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"])
             .process_group(0)
@@ -100,7 +103,11 @@ impl Process {
     }
 
     /// The next line of output, or `None` at its end.
-    pub fn next_line(&mut self, timeout: Duration, stop: &Stop) -> Result<Option<String>, Trouble> {
+    pub fn next_line(
+        &mut self,
+        timeout: Duration,
+        stop: &Stop,
+    ) -> Result<Option<String>, ProcessError> {
         let waiting_since = Instant::now();
         loop {
             let unread = &self.output[self.taken..];
@@ -112,7 +119,7 @@ impl Process {
                 ));
             }
             if unread.len() > LONGEST_LINE {
-                return Err(Trouble::Broken(
+                return Err(ProcessError::Broken(
                     "it flooded its output with a line that does not end".into(),
                 ));
             }
@@ -120,7 +127,7 @@ impl Process {
                 return Ok(None);
             }
             if waiting_since.elapsed() > timeout || stop.requested() {
-                return Err(Trouble::Timeout(timeout));
+                return Err(ProcessError::Timeout(timeout));
             }
             self.output.drain(..std::mem::take(&mut self.taken));
             self.move_bytes()?;
@@ -142,7 +149,7 @@ impl Process {
             }
         }
         self.child.stdin.take_if(|_| self.input.is_empty() && self.close_after_input);
-        let has_exited = self.child.try_wait()?.is_some();
+        let has_exited = self.has_exited();
 
         let Child { stdin, stdout: Some(stdout), stderr, .. } = &mut self.child else {
             return Ok(());
@@ -178,6 +185,16 @@ impl Process {
         Ok(())
     }
 
+    /// It leaves the process unreaped, so that its usage can still be read.
+    fn has_exited(&self) -> bool {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        !matches!(waitid(WaitId::Pid(Pid::from_child(&self.child)), options), Ok(None))
+    }
+
+    pub fn threads(&self) -> Threads {
+        Threads::of(self.child.id())
+    }
+
     /// How it exited, given that its output has ended. `None` if it is still running.
     pub fn exit_status(&mut self) -> Option<ExitStatus> {
         let since = Instant::now();
@@ -191,13 +208,13 @@ impl Process {
     }
 
     /// Says that it `did` something wrong, with its exit and its last words.
-    pub fn ended(&mut self, did: &str) -> Trouble {
+    pub fn ended(&mut self, did: &str) -> ProcessError {
         let status = self.exit_status().map(|status| format!(" ({status})")).unwrap_or_default();
         let _ = self.move_bytes();
         let stderr = String::from_utf8_lossy(&self.stderr_tail);
         let last_words =
             stderr.trim().lines().last().map(|line| format!(", saying: {}", excerpt(line)));
-        Trouble::Broken(format!("it {did}{status}{}", last_words.unwrap_or_default()))
+        ProcessError::Broken(format!("it {did}{status}{}", last_words.unwrap_or_default()))
     }
 
     /// Freezes it between batches, so that it cannot disturb other timings. The watchdog runs on.

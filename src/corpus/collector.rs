@@ -38,7 +38,7 @@ enum Alternation {
 }
 
 #[derive(Default)]
-pub struct Harvest {
+pub struct Collector {
     /// The puzzles not yet handed on. Claims and damage are placed by position among all puzzles.
     pub puzzles: Vec<Puzzle>,
     pub handed_on: u64,
@@ -53,7 +53,7 @@ pub struct Harvest {
     answer_lines: u64,
 }
 
-impl Harvest {
+impl Collector {
     pub fn total(&self) -> u64 {
         self.handed_on + self.puzzles.len() as u64
     }

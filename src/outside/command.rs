@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::process::{Program, Trouble};
+use super::process::{ProcessError, Program};
 use super::supervisor::Attempt;
+use super::usage::{Threads, waiting_in};
 use crate::grid::{CELLS, Puzzle, Solution, plain_lines};
-use crate::solver::{Limits, Outcome, Stop};
+use crate::solver::{Limits, Outcome, Stop, Timing, Usage};
 use crate::words::{counted, excerpt};
 
 pub struct Command {
@@ -14,7 +15,10 @@ pub struct Command {
 }
 
 /// The least time that the program takes with no input, if it ends by itself.
-pub fn startup_cost(program: &Program, timeout: Duration) -> Result<Option<Duration>, Trouble> {
+pub fn startup_cost(
+    program: &Program,
+    timeout: Duration,
+) -> Result<Option<Duration>, ProcessError> {
     let mut least = None::<Duration>;
     for _ in 0..3 {
         let mut process = program.start()?;
@@ -30,14 +34,17 @@ pub fn startup_cost(program: &Program, timeout: Duration) -> Result<Option<Durat
 }
 
 impl Attempt for Command {
+    const TIMING: Timing = Timing::Batch;
+
     fn attempt(
         &mut self,
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<Duration, ProcessError> {
         let input = plain_lines(puzzles);
         let mut process = self.program.start()?;
+        let ours = Usage::of_this_thread().unwrap_or_default();
         // Closing its input is what makes a program that buffers its output let go of it.
         process.send(input, true);
         let (mut lines, mut time) = (Vec::new(), Duration::ZERO);
@@ -45,18 +52,23 @@ impl Attempt for Command {
             match process.next_line(self.timeout, &limits.stop) {
                 Ok(Some(line)) if lines.len() == puzzles.len() => {
                     let extra = excerpt(&line);
-                    break Err(Trouble::Broken(format!(
+                    break Err(ProcessError::Broken(format!(
                         "it printed more lines than it was given puzzles: `{extra}`"
                     )));
                 }
                 Ok(Some(line)) => lines.push(line),
                 Ok(None) => break Ok(()),
-                Err(trouble) => break Err(trouble),
+                Err(error) => break Err(error),
             }
             time = process.started.elapsed();
         };
+        let mut waited = Duration::ZERO;
         if result.is_ok() {
             time = process.started.elapsed();
+            // Our own wait for a core delays our seeing it end.
+            let delay = Usage::of_this_thread().unwrap_or_default().since(ours).waiting;
+            let usage = process.threads().busiest_since(&Threads::default());
+            waited = waiting_in(time, Usage { waiting: usage.waiting + delay, ..usage });
             // An exit code may only mean "no solution", but a signal is a crash.
             if lines.len() < puzzles.len()
                 || process.exit_status().is_some_and(|status| status.code().is_none())
@@ -84,7 +96,7 @@ impl Attempt for Command {
                 .into_iter()
                 .map(|found| Outcome::new(found.is_some().into(), found).with_time(share)),
         );
-        result
+        result.map(|()| waited)
     }
 }
 

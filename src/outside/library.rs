@@ -2,25 +2,30 @@
 //! function may keep global state, crash or hang. It is the crate's only unsafe code.
 #![allow(unsafe_code)]
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::ffi::c_char;
 use std::path::Path;
-use std::time::Instant;
 
 use crate::grid::{CELLS, Puzzle, Solution, cell_value};
-use crate::solver::{Limits, Outcome, Solver, solve_as_batch};
+use crate::solver::{Limits, Outcome, Stopwatch, Timing, WaitClock};
+use crate::timing::{Runner, Waits, scramble_branch_predictor};
 
 type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
 
 pub struct Library {
     function: Function,
     _loaded: libloading::Library,
+    /// The first puzzle of each recent request, to tell when another pass begins.
+    recent: HashSet<Puzzle>,
 }
 
 /// Room for the zero after the 81st cell, and for a solver that reads or writes whole vectors.
 const BUFFER: usize = 128;
 /// Left in the count of guesses by a solver that has none.
 const UNTOUCHED: usize = usize::MAX;
+/// After this many requests, the predictor has forgotten the first.
+const MOST_RECENT: usize = 4096;
 
 impl Library {
     pub fn load(path: &Path, symbol: &str) -> Result<Self, String> {
@@ -34,16 +39,15 @@ impl Library {
         unsafe {
             let loaded = libloading::Library::new(&path).map_err(explain)?;
             let function = *loaded.get::<Function>(symbol.as_bytes()).map_err(explain)?;
-            Ok(Self { function, _loaded: loaded })
+            Ok(Self { function, _loaded: loaded, recent: HashSet::new() })
         }
     }
 
-    fn call(&self, puzzle: &Puzzle, limit: u64) -> Outcome {
+    fn call(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
         let (mut text, mut answer, mut guesses) = ([0u8; BUFFER], [0u8; BUFFER], UNTOUCHED);
         text[..CELLS].copy_from_slice(&puzzle.text());
-        let start = Instant::now();
         // SAFETY: both buffers hold 81 cells and a zero, and they outlive the call.
-        let solutions = unsafe {
+        let (solutions, time) = watch.time(|| unsafe {
             (self.function)(
                 text.as_ptr().cast(),
                 limit as usize,
@@ -51,8 +55,7 @@ impl Library {
                 answer.as_mut_ptr().cast(),
                 &mut guesses,
             )
-        };
-        let time = start.elapsed();
+        });
         let grid = Solution(std::array::from_fn(|cell| cell_value(answer[cell]).unwrap_or(0)));
         let outcome = Outcome::new((solutions as u64).min(limit), (solutions > 0).then_some(grid));
         Outcome {
@@ -62,21 +65,30 @@ impl Library {
     }
 }
 
-impl Solver for Library {
-    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
-        solve_as_batch(self, puzzle, limits)
+impl Runner for Library {
+    fn timing(&self) -> Timing {
+        Timing::Each
     }
 
-    fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
-        let first = outcomes.len();
-        outcomes.extend(puzzles.iter().map(|puzzle| self.call(puzzle, limits.max_solutions())));
+    fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
+        // The driver scrambles the predictor of its own core, and this process may be on another.
+        let is_repeat = puzzles.first().is_some_and(|first| self.recent.contains(first));
+        if is_repeat || self.recent.len() == MOST_RECENT {
+            scramble_branch_predictor();
+            self.recent.clear();
+        }
+        self.recent.extend(puzzles.first());
+
+        let (limit, mut watch) = (limits.max_solutions(), Stopwatch::start(WaitClock::RunQueue));
+        outcomes.clear();
+        outcomes.extend(puzzles.iter().map(|puzzle| self.call(puzzle, limit, &mut watch)));
+        let removed = watch.waited();
         // tdoku writes a solution only at limit 1. These calls come last, so they warm nothing up.
-        for (outcome, puzzle) in outcomes[first..].iter_mut().zip(puzzles) {
-            if outcome.solution.is_some_and(|grid| !grid.solves(puzzle))
-                && limits.max_solutions() > 1
-            {
-                outcome.solution = self.call(puzzle, 1).solution.or(outcome.solution);
+        for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
+            if limit > 1 && outcome.solution.is_some_and(|grid| !grid.solves(puzzle)) {
+                outcome.solution = self.call(puzzle, 1, &mut watch).solution.or(outcome.solution);
             }
         }
+        Waits { removed, ..Waits::default() }
     }
 }

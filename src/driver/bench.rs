@@ -1,0 +1,249 @@
+//! One thread's part of a run: every variant on the same puzzles, taking short turns in random order.
+//!
+//! Short turns spread drift evenly over the variants. A pass is one turn of each variant at each
+//! puzzle of the job. The first pass gives the answers and counts, and later ones only lower times.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::blocks::{Block, blocks_of};
+use super::summarise::{JobOutcomes, Summariser};
+use super::{Job, Plan, Referee, Stage};
+use crate::corpus::Contents;
+use crate::random::{Purpose, Rng};
+use crate::record::{Interference, Pair, Results};
+use crate::solver::{Ending, Limits, Outcome, Stop, Timing};
+use crate::timing::{Calm, Runner, Slowness, Timings, scramble_branch_predictor};
+
+/// Long enough for every variant to get a fair turn, short enough to lose little in a crash.
+const JOB_TIME: Duration = Duration::from_millis(400);
+/// Jobs shorter than this are not split to keep the threads level.
+const SHORT_JOB: Duration = Duration::from_millis(20);
+const FIRST_JOB: usize = 32;
+/// This bounds the memory of a job with hundreds of variants.
+const MOST_OUTCOMES: usize = 1 << 16;
+/// For a solver that takes one puzzle at a time.
+const LONGEST_TURN: usize = 256;
+
+/// A dataset this small gets `PASSES`, until a variant's times on it add up to `ENOUGH_NS`.
+const SMALL_DATASET: u64 = 1 << 16;
+const PASSES: u32 = 3;
+const PASSES_IF_SLOWED: u32 = 6;
+const ENOUGH_NS: u64 = 100_000_000;
+
+/// What a job adds to the run.
+pub struct Measured {
+    pub dataset: usize,
+    pub read: Contents,
+    pub results: Results,
+    pub timings: Vec<Timing>,
+    pub puzzles_csv: Vec<u8>,
+}
+
+pub struct Bench<'a> {
+    plan: &'a Plan,
+    limits: Limits,
+    runners: Vec<Box<dyn Runner>>,
+    referee: Referee,
+    summariser: Summariser<'a>,
+    pace: Pace,
+    calm: Calm,
+    /// By variant, for the job at hand.
+    outcomes: Vec<Vec<Outcome>>,
+    latest: Vec<Outcome>,
+}
+
+/// What this thread has seen of the dataset that it is on.
+#[derive(Default)]
+struct Pace {
+    dataset: Option<usize>,
+    last_length: usize,
+    time_per_puzzle: Duration,
+    /// By variant.
+    timed_ns: Vec<u64>,
+}
+
+/// One variant on some puzzles of one block.
+struct Turn {
+    variant: usize,
+    range: Range<usize>,
+    timings: Timings,
+    /// The core at the calmest of those timings, if it was probed.
+    slowness: Option<Slowness>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(plan: &'a Plan, pairs: &'a [Pair], stop: &Stop) -> Self {
+        let limits = plan.settings.limits().with_stop(stop);
+        let runners = plan.variants.iter().map(|variant| variant.warm(&plan.settings, &limits));
+        Self {
+            plan,
+            runners: runners.collect(),
+            referee: Referee::new(&plan.variants, &limits),
+            limits,
+            summariser: Summariser::new(pairs),
+            pace: Pace::default(),
+            calm: Calm::new(),
+            outcomes: vec![Vec::new(); plan.variants.len()],
+            latest: Vec::new(),
+        }
+    }
+
+    fn turns(&self, blocks: &[Block]) -> Vec<Turn> {
+        let mut turns = Vec::new();
+        for (variant, runner) in self.runners.iter().enumerate() {
+            for Block { range, .. } in blocks {
+                let parts = match runner.timing() {
+                    Timing::Each => range.len().div_ceil(LONGEST_TURN),
+                    Timing::Shared | Timing::Batch => 1,
+                };
+                let cut = |part: usize| range.start + range.len() * part / parts;
+                turns.extend((0..parts).map(|part| Turn {
+                    variant,
+                    range: cut(part)..cut(part + 1),
+                    timings: Timings::default(),
+                    slowness: None,
+                }));
+            }
+        }
+        turns
+    }
+
+    fn is_due(&self, turn: &Turn, job: &Job) -> bool {
+        let Turn { timings, variant, slowness, .. } = turn;
+        let was_calm = slowness.is_none_or(|slowness| self.calm.was_calm(slowness));
+        let is_small = job.expected <= SMALL_DATASET && self.pace.timed_ns[*variant] < ENOUGH_NS;
+        match self.plan.settings.repeat {
+            _ if timings.count() == 0 => true,
+            Some(passes) => timings.count() < passes && timings.can_repeat(),
+            None if !is_small => timings.wants_another(1),
+            None => timings.wants_another(if was_calm { PASSES } else { PASSES_IF_SLOWED }),
+        }
+    }
+
+    fn make_passes(&mut self, job: &Job, turns: &mut [Turn]) {
+        let position = [job.dataset as u64, job.first()];
+        let mut rng = Rng::new(Purpose::TimingOrder, self.plan.settings.selection.seed, position);
+        for pass in 0.. {
+            let mut due: Vec<&mut Turn> =
+                turns.iter_mut().filter(|turn| self.is_due(turn, job)).collect();
+            if due.is_empty() || self.limits.stop.requested() {
+                return;
+            }
+            if pass > 0 {
+                scramble_branch_predictor();
+            }
+            rng.shuffle(&mut due);
+            due.into_iter().for_each(|turn| self.take(turn, job));
+        }
+    }
+
+    fn take(&mut self, Turn { variant, range, timings, slowness }: &mut Turn, job: &Job) {
+        if self.limits.stop.requested() {
+            return;
+        }
+        // An engine that needs more puzzles to fill its lanes also gets their neighbours.
+        let (batch, runner) = (job.batch.puzzles(), &mut self.runners[*variant]);
+        let start = job.range.start + range.start;
+        let length = self.plan.variants[*variant].full_load().min(batch.len()).max(range.len());
+        let first = (start + range.len() / 2).saturating_sub(length / 2).min(batch.len() - length);
+        if length > range.len() {
+            scramble_branch_predictor();
+        }
+        let mut run = || runner.run(&batch[first..first + length], &self.limits, &mut self.latest);
+        // On a large dataset, slow spells average out.
+        let waits = if job.expected <= SMALL_DATASET {
+            let (waits, now) = self.calm.around(run);
+            *slowness = Some(slowness.map_or(now, |least| least.min(now)));
+            waits
+        } else {
+            run()
+        };
+
+        let kept = &mut self.outcomes[*variant];
+        if timings.count() == 0 && length == kept.len() && length == range.len() {
+            std::mem::swap(kept, &mut self.latest);
+            *timings = Timings::first(kept, waits);
+            return;
+        }
+        let (kept, latest) =
+            (&mut kept[range.clone()], &mut self.latest[start - first..][..range.len()]);
+        if timings.count() == 0 {
+            kept.swap_with_slice(latest);
+            *timings = Timings::first(kept, waits);
+            return;
+        }
+        timings.add(kept, latest, waits, runner.timing());
+        for ((kept, again), puzzle) in kept.iter_mut().zip(latest).zip(&batch[start..]) {
+            // A later answer is checked too. A later time-out says only that the machine stalled.
+            if !again.has_same_answer(kept)
+                && !matches!(again.ending, Ending::TimedOut(_))
+                && self.referee.fault_alone(*variant, puzzle, again).is_some()
+            {
+                std::mem::swap(kept, again);
+            }
+        }
+    }
+
+    /// Fixes the times, and says for each variant what it took to keep interference out of them.
+    fn settle(&mut self, turns: &[Turn]) -> Vec<Interference> {
+        let mut all = vec![Interference::default(); self.runners.len()];
+        for Turn { variant, range, timings, .. } in turns {
+            let removed = timings.settle(&mut self.outcomes[*variant][range.clone()]);
+            all[*variant].merge(&Interference {
+                retimed: u64::from(timings.count().saturating_sub(1)) * range.len() as u64,
+                waited_ns: removed.as_nanos() as u64,
+                doubt_ns: timings.doubt_ns(),
+            });
+            self.pace.timed_ns[*variant] += timings.kept_ns();
+        }
+        all
+    }
+}
+
+impl Stage for Bench<'_> {
+    type Output = Measured;
+
+    fn job_length(&self, rest: &Job) -> usize {
+        let left = rest.expected.saturating_sub(rest.first()).max(rest.range.len() as u64);
+        let level_share = left.div_ceil(self.plan.threads as u64) as usize;
+        let Pace { dataset, last_length, time_per_puzzle, .. } = self.pace;
+        let length = if dataset == Some(rest.dataset) {
+            let within = |time: Duration| time.div_duration_f64(time_per_puzzle) as usize;
+            within(JOB_TIME).min(level_share.max(within(SHORT_JOB))).min(last_length * 8)
+        } else {
+            FIRST_JOB.min(level_share)
+        };
+        // Ending with a block keeps turns long. A solver that is timed by batch needs that most.
+        let blocks = blocks_of(rest, &self.plan.settings.selection);
+        let whole_blocks = blocks.iter().map(|block| block.range.end).rfind(|&end| end <= length);
+        let by_batch = self.runners.iter().any(|runner| runner.timing() == Timing::Batch);
+        let length = whole_blocks.unwrap_or(if by_batch { blocks[0].range.end } else { length });
+        length.min(MOST_OUTCOMES / self.runners.len())
+    }
+
+    fn work(&mut self, job: Job) -> Measured {
+        let (start, length) = (Instant::now(), job.range.len());
+        if self.pace.dataset != Some(job.dataset) {
+            let timed_ns = vec![0; self.runners.len()];
+            self.pace = Pace { dataset: Some(job.dataset), timed_ns, ..Pace::default() };
+        }
+        self.outcomes.iter_mut().for_each(|all| all.resize(length, Outcome::new(0, None)));
+        let blocks = blocks_of(&job, &self.plan.settings.selection);
+        let mut turns = self.turns(&blocks);
+        self.make_passes(&job, &mut turns);
+        let interference = self.settle(&turns);
+
+        let timings: Vec<Timing> = self.runners.iter().map(|runner| runner.timing()).collect();
+        let judged = JobOutcomes::new(self.plan, &job, &self.outcomes, &timings, &mut self.referee);
+        let mut results = self.summariser.summarise(&judged, &blocks, &self.limits);
+        for (tally, interference) in results.variants.iter_mut().zip(interference) {
+            tally.interference = Some(interference);
+        }
+        let puzzles_csv =
+            if self.plan.settings.per_puzzle { judged.puzzle_rows() } else { Vec::new() };
+        self.pace.time_per_puzzle = start.elapsed() / length as u32;
+        self.pace.last_length = self.pace.last_length.max(length);
+        Measured { dataset: job.dataset, read: job.read, results, timings, puzzles_csv }
+    }
+}

@@ -1,0 +1,41 @@
+//! Cutting a dataset into blocks, the independent samples behind every interval for a time.
+//!
+//! Noise is shared within a turn, so no turn crosses from one block to the next. The isomorphs of a
+//! puzzle are one sample, so they stay in one block.
+
+use std::ops::Range;
+
+use super::Job;
+use crate::corpus::{BATCH, Selection};
+use crate::record::GROUPS;
+
+/// A dataset has about this many, unless that would make them shorter or longer than the limits.
+const BLOCKS: u64 = 12;
+const SHORTEST: u64 = 8;
+const LONGEST: u64 = BATCH as u64;
+
+/// The part of a block that lies in one job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// Positions in the job.
+    pub range: Range<usize>,
+    /// Which of the stored totals it adds to.
+    pub group: usize,
+}
+
+pub fn blocks_of(job: &Job, selection: &Selection) -> Vec<Block> {
+    let copies = selection.copies();
+    let originals = (job.expected / copies).div_ceil(BLOCKS).clamp(SHORTEST, LONGEST);
+    let length = originals * copies;
+    // Shards use different groups, and so do the ever longer blocks of a pipe.
+    let offset = originals + selection.shard.map_or(0, |shard| shard.part % GROUPS as u64 * BLOCKS);
+    let (mut blocks, mut start) = (Vec::new(), 0);
+    while start < job.range.len() {
+        let position = job.first() + start as u64;
+        let left = (job.range.len() - start).min((length - position % length) as usize);
+        let group = (position / length + offset) as usize % GROUPS;
+        blocks.push(Block { range: start..start + left, group });
+        start += left;
+    }
+    blocks
+}

@@ -1,0 +1,58 @@
+//! One session of a run: from where the record stands until it is done, stopped or broken off.
+
+use std::time::Instant;
+
+use super::bench::Bench;
+use super::checkpoint::Checkpoints;
+use super::recorder::Recorder;
+use super::{Feed, Monitor, Plan, read_options};
+use crate::error::Result;
+use crate::record::{Folder, Run};
+use crate::solver::Stop;
+
+pub struct Session<'a> {
+    plan: &'a Plan,
+    stop: &'a Stop,
+    feed: Feed<'a>,
+}
+
+impl<'a> Session<'a> {
+    /// Finds what can be found wrong before anything is written: damage, and solvers that cannot start.
+    pub fn prepare(plan: &'a Plan, run: &mut Run, stop: &'a Stop) -> Result<Self> {
+        let done = run.datasets.iter().map(|dataset| dataset.results.puzzles).collect();
+        let options = read_options(&plan.settings, stop);
+        let feed = Feed::new(&plan.sources, options, plan.settings.selection);
+        let feed = feed.after(done).with_survey()?;
+        for (variant, stored) in plan.variants.iter().zip(&mut run.plan.variants) {
+            if let Some(outside) = variant.outside() {
+                let startup = outside.probe(plan.settings.timeout())?;
+                stored.startup_ns = startup.map(|time| time.as_nanos() as u64);
+            }
+        }
+        Ok(Self { plan, stop, feed })
+    }
+
+    /// Whatever happens, `run` ends up with the results so far, and `folder` with a checkpoint that
+    /// is marked incomplete: the run is complete on disk only once its reports are.
+    pub fn measure(
+        self,
+        run: &mut Run,
+        folder: Option<&Folder>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        let Self { plan, stop, feed } = self;
+        let pairs = run.plan.pairs.clone();
+        let mut recorder = Recorder {
+            checkpoints: folder.map(|folder| Checkpoints::start(folder, run)).transpose()?,
+            run,
+            monitor,
+            estimates: feed.estimates(),
+            counted_until: Instant::now(),
+        };
+        let serial = feed.run(plan.threads, || Bench::new(plan, &pairs, stop), &mut recorder);
+        let saved = recorder.save();
+        run.serial_ns += serial?.as_nanos() as u64;
+        run.complete = !stop.requested();
+        saved
+    }
+}

@@ -1,0 +1,75 @@
+//! Running a solver on the calling thread.
+
+use std::time::Duration;
+
+use super::{Runner, Waits};
+use crate::grid::Puzzle;
+use crate::solver::{Limits, Outcome, Solver, Stopwatch, Timing, WaitClock, solve_each};
+
+pub struct InProcess {
+    solver: Box<dyn Solver>,
+    /// `None` for a library user's solver, until it has run.
+    timing: Option<Timing>,
+    clock: WaitClock,
+}
+
+impl InProcess {
+    pub fn built_in(solver: Box<dyn Solver>, timing: Timing) -> Self {
+        Self { solver, timing: Some(timing), clock: WaitClock::OffCore }
+    }
+
+    pub fn custom(solver: Box<dyn Solver>) -> Self {
+        Self { solver, timing: None, clock: WaitClock::RunQueue }
+    }
+}
+
+impl Runner for InProcess {
+    fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
+        outcomes.clear();
+        let is_built_in = self.clock == WaitClock::OffCore;
+        let mut watch = Stopwatch::start(self.clock);
+        if is_built_in && self.timing == Some(Timing::Each) {
+            solve_each(self.solver.as_mut(), &mut watch, puzzles, limits, outcomes);
+            return Waits { removed: watch.waited(), ..Waits::default() };
+        }
+        let ((), time) = watch.time(|| self.solver.solve_batch(puzzles, limits, outcomes));
+        if outcomes.len() != puzzles.len() {
+            let failure = Outcome::failed("it did not give one outcome for each puzzle");
+            *outcomes = vec![failure; puzzles.len()];
+        }
+        let timing = *self.timing.get_or_insert_with(|| timing_of(outcomes));
+        if is_built_in || timing == Timing::Each {
+            return Waits { removed: watch.waited(), ..Waits::default() };
+        }
+        if outcomes.iter().all(|outcome| outcome.time_ns.is_none()) {
+            share_equally(time, outcomes);
+            return Waits { removed: watch.waited(), ..Waits::default() };
+        }
+        // What the solver says beyond the time that it had is waiting, unless it is beyond even that.
+        let said: u64 = outcomes.iter().filter_map(|outcome| outcome.time_ns).sum();
+        let excess = Duration::from_nanos(said).saturating_sub(time);
+        let suspected = if excess <= watch.waited() { excess } else { Duration::ZERO };
+        Waits { suspected, ..Waits::default() }
+    }
+
+    fn timing(&self) -> Timing {
+        self.timing.unwrap_or(Timing::Each)
+    }
+}
+
+fn timing_of(outcomes: &[Outcome]) -> Timing {
+    let times = || outcomes.iter().map(|outcome| outcome.time_ns.unwrap_or(0));
+    if outcomes.iter().all(|outcome| outcome.timed_alone) {
+        Timing::Each
+    } else if times().max().zip(times().min()).is_some_and(|(most, least)| most - least > 1) {
+        Timing::Shared
+    } else {
+        Timing::Batch
+    }
+}
+
+fn share_equally(time: Duration, outcomes: &mut [Outcome]) {
+    let share = time.as_nanos() as u64 / outcomes.len().max(1) as u64;
+    let answered = outcomes.iter_mut().filter(|outcome| !outcome.has_failed());
+    answered.for_each(|outcome| outcome.time_ns = Some(share));
+}

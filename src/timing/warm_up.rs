@@ -1,0 +1,32 @@
+//! Untimed work that gets a solver's first-call costs, and any JIT, out of the way.
+//!
+//! The puzzles are isomorphs of built-in ones, so that no dataset has them and any solver can do them.
+
+use std::time::{Duration, Instant};
+
+use crate::corpus::Builtin;
+use crate::grid::Puzzle;
+use crate::random::{Purpose, Rng};
+use crate::solver::Limits;
+
+/// A weak search gains nothing from going on.
+const MOST_NODES: u64 = 2000;
+const FIRST_CALL: usize = 3;
+const LATER_CALLS: usize = 16;
+
+/// Calls `solve` once on easy puzzles, and then on harder ones until `time` is up or it returns false.
+pub fn warm_up(time: Duration, limits: &Limits, mut solve: impl FnMut(&[Puzzle], &Limits) -> bool) {
+    let limits = &limits.clone().with_max_nodes(MOST_NODES);
+    let (start, mut rng) = (Instant::now(), Rng::new(Purpose::WarmUp, 0, [0, 0]));
+    let mut isomorphs = |dataset: &str, skip: usize, count: usize| -> Vec<Puzzle> {
+        let text = Builtin::named(dataset).map_or("", |builtin| builtin.text);
+        let lines = text.lines().cycle().skip(skip % 1000).take(count);
+        lines.filter_map(|line| Some(line.parse::<Puzzle>().ok()?.isomorph(&mut rng))).collect()
+    };
+    let mut goes_on = solve(&isomorphs("builtin:easy", 0, FIRST_CALL), limits);
+    let mut done = 0;
+    while goes_on && start.elapsed() < time && !limits.stop.requested() {
+        goes_on = solve(&isomorphs("builtin:minimal", done, LATER_CALLS), limits);
+        done += LATER_CALLS;
+    }
+}
