@@ -33,6 +33,35 @@ pub fn duration(nanoseconds: f64) -> String {
     format!("{} {unit}", rounded(nanoseconds / size))
 }
 
+/// `1.07`, `6.0` and `238`: as many figures as a ratio of times can bear.
+pub fn ratio(value: f64) -> String {
+    match value {
+        ..1.995 => format!("{value:.2}"),
+        ..9.95 => format!("{value:.1}"),
+        _ => grouped(value.round() as u128),
+    }
+}
+
+/// Long names lose their middle: variants differ at the end, and start alike.
+pub fn shortened(text: &str, most: usize) -> String {
+    let characters: Vec<char> = printable(text).chars().collect();
+    if characters.len() <= most {
+        return characters.into_iter().collect();
+    }
+    let (head, tail) = (most / 3, most - most / 3 - 1);
+    characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]).collect()
+}
+
+/// The first `most` items, and then how many more there are.
+pub fn some_of(items: impl IntoIterator<Item = String>, most: usize) -> Vec<String> {
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > most + 1 {
+        let more = items.split_off(most).len() as u64;
+        items.push(format!("{} more", grouped(more)));
+    }
+    items
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
@@ -63,6 +92,10 @@ mod tests {
     fn rounding_keeps_three_figures_across_powers_of_ten() {
         let shown = [0.012_34, 0.999_9, 9.996, 12.34, 99.96, 12_345.6].map(rounded);
         assert_eq!(shown, ["0.0123", "1.00", "10.0", "12.3", "100", "12,346"]);
+        assert_eq!(
+            [0.97, 1.996, 6.04, 9.96, 1905.2].map(ratio),
+            ["0.97", "2.0", "6.0", "10", "1,905"]
+        );
         assert_eq!([412.0, 999.9, 2.5e7].map(duration), ["412 ns", "1.00 µs", "25.0 ms"]);
     }
 }

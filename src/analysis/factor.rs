@@ -1,11 +1,9 @@
 //! A factor is total cost without a change ÷ total cost with it: above 1, the change pays.
 
-use std::fmt;
-
+use super::is_in_doubt;
 use crate::record::{Dataset, GROUPS, Pair, Run, Score, Summary, Tally};
 use crate::solver::Timing;
 use crate::stats::{Estimate, jackknife};
-use crate::words::rounded;
 
 /// With fewer groups than this, there is no interval.
 const FEWEST_GROUPS: usize = 5;
@@ -42,6 +40,8 @@ pub struct Factor {
     /// Puzzles on each side that were capped or timed out.
     pub capped_from: u64,
     pub capped_to: u64,
+    /// Whether interference may be a noticeable part of a time in it.
+    pub in_doubt: bool,
 }
 
 impl Contrast {
@@ -88,23 +88,63 @@ impl Contrast {
         let has_samples =
             leaving_out.len() >= FEWEST_GROUPS && (has_blocks || metric == Metric::Nodes);
         let log = has_samples.then(|| jackknife(whole, &leaving_out));
-        Some(Factor { value: whole.exp(), log, capped_from: capped[0], capped_to: capped[1] })
+        let is_doubtful = |&(at, _): &(usize, f64)| is_in_doubt(&run.summary(dataset, at));
+        let in_doubt = metric == Metric::Time && self.terms.iter().any(is_doubtful);
+        let [capped_from, capped_to] = capped;
+        Some(Factor { value: whole.exp(), log, capped_from, capped_to, in_doubt })
+    }
+
+    pub fn over(&self, run: &Run, datasets: &[&Dataset], metric: Metric) -> Option<Factor> {
+        Factor::geometric_mean(datasets.iter().map(|dataset| self.factor(run, dataset, metric)))
     }
 }
 
+/// What a cap or a time-out makes of a factor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    AtLeast,
+    AtMost,
+    /// Both sides were cut short.
+    Unknown,
+}
+
 impl Factor {
+    /// Over several datasets, each of which counts the same. `None` if any has no factor.
+    pub fn geometric_mean(each: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        let each: Vec<Self> = each.into_iter().collect::<Option<_>>()?;
+        let logs: Vec<f64> = each.iter().map(|factor| factor.value.ln()).collect();
+        let estimates: Option<Vec<Estimate>> = each.iter().map(|factor| factor.log).collect();
+        let spread = Estimate::mean_of(&logs);
+        // Datasets that are too small for intervals of their own are the samples, if they are many.
+        let log = estimates.map(|estimates| Estimate::average(&estimates));
+        (!each.is_empty()).then(|| Self {
+            value: spread.value.exp(),
+            log: log.or((each.len() >= FEWEST_GROUPS).then_some(spread)),
+            capped_from: each.iter().map(|factor| factor.capped_from).sum(),
+            capped_to: each.iter().map(|factor| factor.capped_to).sum(),
+            in_doubt: each.iter().any(|factor| factor.in_doubt),
+        })
+    }
+
+    /// The factor of the opposite change.
+    pub fn inverse(self) -> Self {
+        let log = self.log.map(|log| Estimate { value: -log.value, ..log });
+        let (capped_from, capped_to) = (self.capped_to, self.capped_from);
+        Self { value: 1.0 / self.value, log, capped_from, capped_to, ..self }
+    }
+
     /// The 95% interval.
     pub fn interval(&self) -> Option<(f64, f64)> {
         self.log?.bounds(0.025).map(|(low, high)| (low.exp(), high.exp()))
     }
 
-    /// What a cap or time-out makes of it: a lower bound, an upper bound, or no bound at all.
-    pub fn mark(&self) -> &'static str {
+    pub fn bound(&self) -> Bound {
         match (self.capped_from > 0, self.capped_to > 0) {
-            (false, false) => "",
-            (true, false) => "≥",
-            (false, true) => "≤",
-            (true, true) => "?",
+            (false, false) => Bound::Exact,
+            (true, false) => Bound::AtLeast,
+            (false, true) => Bound::AtMost,
+            (true, true) => Bound::Unknown,
         }
     }
 
@@ -113,23 +153,27 @@ impl Factor {
     }
 
     pub fn surely_costs(&self) -> bool {
-        self.capped_from == 0 && self.interval().is_some_and(|(_, high)| high < 1.0)
+        self.inverse().surely_pays()
     }
 }
 
-/// `≥2.31×`, and with `{:#}`, `≥2.31× (2.10–2.54)`.
-impl fmt::Display for Factor {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}×", self.mark(), rounded(self.value))?;
-        match self.interval().filter(|_| f.alternate()) {
-            Some((low, high)) => write!(f, " ({}–{})", rounded(low), rounded(high)),
-            None => Ok(()),
-        }
-    }
+/// A variant's mean nanoseconds for a puzzle, as the value of a factor.
+pub fn mean_time(summary: &Summary) -> Option<Factor> {
+    Some(Factor {
+        value: summary.tally.time.mean()?.max(1.0),
+        log: log_of_mean_time(summary),
+        capped_from: summary.cut_short(),
+        capped_to: 0,
+        in_doubt: is_in_doubt(summary),
+    })
 }
 
 /// The 95% interval of a variant's mean time for a puzzle, in nanoseconds.
 pub fn time_interval(summary: &Summary) -> Option<(f64, f64)> {
+    mean_time(summary)?.interval()
+}
+
+fn log_of_mean_time(summary: &Summary) -> Option<Estimate> {
     let (time, puzzles) = (&summary.tally.time, &summary.dataset.results.puzzles_by_block);
     if time.count != summary.puzzles() || puzzles.iter().sum::<u64>() != time.count {
         return None;
@@ -140,9 +184,7 @@ pub fn time_interval(summary: &Summary) -> Option<(f64, f64)> {
     let groups =
         puzzles.iter().zip(&summary.tally.time_by_block).filter(|&(&puzzles, _)| puzzles > 0);
     let leaving_out: Vec<f64> = groups.map(log_without).collect();
-    let log =
-        (leaving_out.len() >= FEWEST_GROUPS).then_some(jackknife(time.mean()?.ln(), &leaving_out));
-    log?.bounds(0.025).map(|(low, high)| (low.exp(), high.exp()))
+    (leaving_out.len() >= FEWEST_GROUPS).then_some(jackknife(time.mean()?.ln(), &leaving_out))
 }
 
 /// What one change bought on one dataset.

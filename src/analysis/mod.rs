@@ -1,19 +1,25 @@
-//! Pure functions of stored runs and samples: pay-offs, ablation, findings and verdicts.
+//! Pure functions of stored runs and samples: pay-offs, rankings, trends and verdicts.
 
 mod ablation;
+mod changes;
 mod check;
 mod duel;
 mod factor;
-mod findings;
+mod leaderboard;
+mod profile;
 #[cfg(test)]
 mod tests;
+mod trend;
 mod verdict;
 mod warnings;
 
 pub use ablation::{Method, effects};
+pub use changes::{Change, Gain, Worth, best_set, changes};
 pub use check::compare_counts;
 pub use duel::{DuelTimes, Retiming, SideTimes, Threshold};
-pub use factor::{Contrast, Factor, Metric, Payoff, payoffs, time_interval};
-pub use findings::{changes, findings};
+pub use factor::{Bound, Contrast, Factor, Metric, mean_time, payoffs, time_interval};
+pub use leaderboard::{Standing, leaderboard};
+pub use profile::{Profile, sampled_puzzles};
+pub use trend::{History, Series};
 pub use verdict::{Decision, Judgement, Ratio, Verdict};
-pub use warnings::{faults, is_in_doubt, warnings};
+pub use warnings::{all_faults, faults, is_in_doubt, warnings};

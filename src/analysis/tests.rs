@@ -48,10 +48,34 @@ fn two_rules_that_do_one_job_share_the_credit() {
     assert_eq!(factors(&run, Method::AddOne), [4.0, 4.0, 0.5].map(Some));
     assert_eq!(factors(&run, Method::LeaveOneOut), [1.0, 1.0, 0.5].map(Some));
     assert_eq!(factors(&run, Method::Shapley), [2.0, 2.0, 0.5].map(Some));
-    let sentences = findings(&run, &run.datasets[0]).join(" ");
-    assert!(
-        sentences.contains("Pays in time: ") && sentences.contains("saving in nodes: probe"),
-        "{sentences}"
+    assert_eq!(worths(&run), [Worth::Pays, Worth::Pays, Worth::Costs]);
+}
+
+fn worths(run: &Run) -> Vec<Worth> {
+    changes(run).iter().map(|change| change.overall.worth).collect()
+}
+
+#[test]
+fn a_rule_that_only_spares_a_slower_one_does_not_pay() {
+    // `probe` costs a little alone, and saves most of what `x-wing` costs.
+    let cost = |subset: u32, _| [1.0, 8.0, 1.2, 2.0][subset as usize];
+    let run = made_up("mrv+singles", &["x-wing", "probe"], cost);
+    assert!(factors(&run, Method::Shapley)[1] > Some(1.5));
+    assert_eq!(worths(&run), [Worth::Costs, Worth::OnlyBesideSlowerRules]);
+    assert_eq!(best_set(&run, &run.measured()).map(|(best, _)| best.name), Some("mrv+singles"));
+}
+
+#[test]
+fn solvers_that_cannot_be_told_apart_tie_and_unfinished_ones_have_no_rank() {
+    let wobble = |subset: u32, group: usize| 1.0 + f64::from((group as u32 + subset) % 2) / 10.0;
+    let cost = |subset: u32, group| [3.0, 1.001, 1.0, 0.1][subset as usize] * wobble(subset, group);
+    let mut run = made_up("mrv+singles", &["x-wing", "probe"], cost);
+    run.datasets[0].results.variants[3].statuses.capped = 1;
+    let board = leaderboard(&run, &run.measured());
+    let places: Vec<_> = board.iter().map(|row| (row.variant, row.rank, row.is_tied)).collect();
+    assert_eq!(
+        places,
+        [(2, Some(1), true), (1, Some(1), true), (0, Some(3), false), (3, None, false)]
     );
 }
 
@@ -121,7 +145,10 @@ fn a_capped_side_makes_a_factor_a_bound() {
             .iter_mut()
             .zip(capped)
             .for_each(|(tally, n)| tally.statuses.capped = n);
-        Contrast::between(0, 1).factor(&run, &run.datasets[0], Metric::Nodes).unwrap().to_string()
+        Contrast::between(0, 1).factor(&run, &run.datasets[0], Metric::Nodes).unwrap().bound()
     };
-    assert_eq!([[0, 0], [3, 0], [0, 3], [3, 3]].map(mark), ["2.00×", "≥2.00×", "≤2.00×", "?2.00×"]);
+    assert_eq!(
+        [[0, 0], [3, 0], [0, 3], [3, 3]].map(mark),
+        [Bound::Exact, Bound::AtLeast, Bound::AtMost, Bound::Unknown]
+    );
 }

@@ -1,6 +1,6 @@
 //! What a reader must know before trusting a run's figures.
 
-use crate::record::{Run, Summary};
+use crate::record::{Fault, Run, Summary};
 use crate::words::{counted, duration, grouped, listed};
 
 /// In percent of the time measured. A quiet machine stays well under this.
@@ -8,6 +8,9 @@ const MOST_WAITING: f64 = 5.0;
 /// Less than one time slice of waiting can happen on any machine.
 const HARMLESS_WAIT_NS: u64 = 3_000_000;
 
+const MOST_CAUSES: usize = 5;
+const MOST_FAULT_LINES: usize = 24;
+const MOST_ABOUT_DATASETS: usize = 8;
 /// In percent of a variant's time on a dataset.
 const MOST_DOUBT: u64 = 5;
 
@@ -17,31 +20,58 @@ pub fn is_in_doubt(summary: &Summary) -> bool {
     doubt > summary.tally.time.total / 100 * MOST_DOUBT
 }
 
-/// Each variant's wrong answers and failures, with the first few puzzles.
+/// A variant's wrong answers and failures on a dataset: the totals, then each cause once.
 pub fn faults(summary: &Summary) -> Vec<String> {
-    let (variant, dataset, statuses) =
-        (summary.variant(), summary.dataset(), summary.tally.statuses);
-    let mut named = summary.tally.faults.clone();
-    // Puzzles that were never tried all have one cause, and one of them is enough.
-    named.dedup_by(|next, kept| next.cause == kept.cause && next.cause.contains("given up"));
-    let each = named.into_iter().map(|fault| {
+    let (variant, dataset, tally) = (summary.variant(), summary.dataset(), summary.tally);
+    let total = format!(
+        "{variant} on {dataset}: {} and {} of {}",
+        counted(tally.statuses.wrong, "wrong answer"),
+        counted(tally.statuses.failed, "failure"),
+        counted(summary.puzzles(), "puzzle")
+    );
+    let mut lines = Vec::from_iter((summary.faults() > 0).then_some(total));
+    for (at, fault) in tally.faults.iter().enumerate() {
+        let same = |other: &&Fault| other.cause == fault.cause;
+        if tally.faults[..at].iter().any(|earlier| same(&earlier)) {
+            continue;
+        }
         let isomorph = if fault.isomorph > 0 {
             format!(", isomorph {}", fault.isomorph)
         } else {
             String::new()
         };
-        format!(
-            "{variant} on {dataset}, puzzle {}{isomorph} ({}): {}",
-            fault.index, fault.puzzle, fault.cause
-        )
-    });
-    let total = format!(
-        "{variant} on {dataset}: {} and {} of {}",
-        counted(statuses.wrong, "wrong answer"),
-        counted(statuses.failed, "failure"),
-        counted(summary.puzzles(), "puzzle")
-    );
-    (summary.faults() > 0).then_some(total).into_iter().chain(each).collect()
+        let others: Vec<String> = tally.faults[at + 1..]
+            .iter()
+            .filter(same)
+            .map(|other| other.index.to_string())
+            .collect();
+        let at_least = if summary.faults() > tally.faults.len() as u64 { "at least " } else { "" };
+        let again = match others.len() as u64 {
+            0 => String::new(),
+            more => {
+                format!("; the same on {at_least}{} more: {}", grouped(more), others.join(", "))
+            }
+        };
+        let Fault { index, puzzle, cause, .. } = fault;
+        lines.push(format!(
+            "{variant} on {dataset}, puzzle {index}{isomorph} ({puzzle}): {cause}{again}"
+        ));
+    }
+    lines
+}
+
+pub fn all_faults(run: &Run) -> Vec<String> {
+    let all =
+        run.summaries().flat_map(|summary| faults(&summary).into_iter().take(1 + MOST_CAUSES));
+    cut_short(all.collect(), MOST_FAULT_LINES, "faults; summary.csv counts them all")
+}
+
+fn cut_short(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
+    if lines.len() > most {
+        lines.truncate(most);
+        lines.push(format!("There are more {what}."));
+    }
+    lines
 }
 
 pub fn warnings(run: &Run) -> Vec<String> {
@@ -73,7 +103,7 @@ pub fn warnings(run: &Run) -> Vec<String> {
     let doubtful = run.summaries().filter(is_in_doubt).count() as u64;
     if doubtful > 0 {
         all.push(format!(
-            "The machine was busy, and {} stayed in doubt after being timed again; each is marked ~.",
+            "{} stayed in doubt, as the machine was busy. Each is marked ~.",
             counted(doubtful, "time")
         ));
     }
@@ -108,6 +138,16 @@ pub fn warnings(run: &Run) -> Vec<String> {
             ));
         }
     }
+    all.extend(cut_short(
+        about_datasets(run),
+        MOST_ABOUT_DATASETS,
+        "such datasets; run.json has them all",
+    ));
+    all
+}
+
+fn about_datasets(run: &Run) -> Vec<String> {
+    let mut all = Vec::new();
     for dataset in &run.datasets {
         let (name, stated) = (&dataset.name, &dataset.results.stated);
         if let Some(first) = stated.first_wrong {

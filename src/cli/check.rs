@@ -8,7 +8,7 @@ use super::{Exit, console, duel, verdict};
 use crate::analysis::{Decision, Verdict, compare_counts};
 use crate::driver::{Plan, check_unchanged, store};
 use crate::error::{Result, bail};
-use crate::record::{Folder, PUZZLES_CSV, RUN_JSON, Run, paths, run_file};
+use crate::record::{Folder, PUZZLES_CSV, RUN_JSON, Run, current_commit, paths, run_file};
 use crate::solver::Stop;
 use crate::variant::Variant;
 use crate::words::listed;
@@ -60,6 +60,7 @@ impl Args {
         if !plan.variants.is_empty() {
             fresh = Run {
                 command: baseline.command.clone(),
+                commit: self.update.then(current_commit).flatten(),
                 ..plan.run_in_memory(home, &Bar::new(false))?
             };
         }

@@ -30,6 +30,9 @@ pub struct InputFlags {
     /// The puzzle's column or key, where the file leaves doubt
     #[arg(long, value_name = "NAME", help_heading = "Puzzles")]
     column: Option<String>,
+    /// Read each folder or zip file as one dataset, and not as one for each of its files
+    #[arg(long, help_heading = "Puzzles")]
+    pool: bool,
     /// Go past damaged lines, and list them
     #[arg(long, help_heading = "Puzzles")]
     skip_bad: bool,
@@ -38,9 +41,9 @@ pub struct InputFlags {
 impl InputFlags {
     pub fn sources_or_stdin(&self, stop: &Stop) -> Result<Vec<Source>> {
         if self.datasets.is_empty() {
-            corpus::resolve(&["-"], stop)
+            corpus::resolve(&["-"], self.pool, stop)
         } else {
-            corpus::resolve(&self.datasets, stop)
+            corpus::resolve(&self.datasets, self.pool, stop)
         }
     }
 
@@ -51,9 +54,9 @@ impl InputFlags {
             .map(|builtin| builtin.name)
             .collect();
         if self.datasets.is_empty() {
-            corpus::resolve(&generated, stop)
+            corpus::resolve(&generated, self.pool, stop)
         } else {
-            corpus::resolve(&self.datasets, stop)
+            corpus::resolve(&self.datasets, self.pool, stop)
         }
     }
 
@@ -107,6 +110,13 @@ impl Threads {
     pub fn count(&self) -> usize {
         self.threads.map_or_else(Environment::cores, usize::from)
     }
+}
+
+#[derive(clap::Args)]
+pub struct Details {
+    /// Also print the tables for each dataset
+    #[arg(long, help_heading = "Output")]
+    pub details: bool,
 }
 
 pub fn open_folder(path: &Path, force: bool) -> Result<Folder> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{load_runs, open_folder};
+use super::flags::{Details, load_runs, open_folder};
 use super::{Exit, run};
 use crate::driver::store;
 use crate::error::{Result, bail};
@@ -21,6 +21,8 @@ pub struct Args {
     /// Replace dokubench's own files in a folder that is not empty
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    details: Details,
 }
 
 impl Args {
@@ -44,6 +46,6 @@ impl Args {
         merged.move_paths(&homes[0], folder.path())?;
         record::merge_row_files(&mut merged, &shards, &folder)?;
         store(&folder, &merged)?;
-        run::present(&merged, folder.path())
+        run::present(&merged, folder.path(), &self.details)
     }
 }

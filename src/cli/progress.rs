@@ -1,5 +1,6 @@
 //! The progress bar, and the early word that a run will be long.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, Once, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,7 @@ use crate::driver::{Monitor, Progress};
 use crate::words::{duration, rounded};
 
 const LONG_RUN: Duration = Duration::from_secs(30);
+const MOST_NOTES: usize = 10;
 const TIME_TO_JUDGE: Duration = Duration::from_secs(2);
 
 pub struct Bar {
@@ -19,17 +21,23 @@ pub struct Bar {
     first: OnceLock<(Instant, u64)>,
     has_total: Mutex<Option<bool>>,
     hint: Option<Once>,
+    notes: AtomicUsize,
 }
 
 impl Bar {
     pub fn new(may_suggest_sample: bool) -> Self {
-        let (first, has_total) = Default::default();
+        let (first, has_total, notes) = Default::default();
         Self {
             bar: ProgressBar::no_length(),
             first,
             has_total,
+            notes,
             hint: may_suggest_sample.then(Once::new),
         }
+    }
+
+    fn say(&self, text: &str) {
+        self.bar.suspend(|| console::say("note", text));
     }
 
     fn style(has_total: bool) -> ProgressStyle {
@@ -48,7 +56,11 @@ impl Bar {
 
 impl Monitor for Bar {
     fn note(&self, text: &str) {
-        self.bar.suspend(|| console::say("note", text));
+        match self.notes.fetch_add(1, Ordering::Relaxed) {
+            ..MOST_NOTES => self.say(text),
+            MOST_NOTES => self.say("there are more notes; `dokubench convert` prints them all"),
+            _ => {}
+        }
     }
 
     fn progress(&self, Progress { dataset, done, total }: Progress) {
@@ -79,7 +91,7 @@ impl Monitor for Bar {
             } else {
                 "a long time".to_owned()
             };
-            hint.call_once(|| self.note(&format!("this run will take {outlook}; --sample N measures N random puzzles of each dataset")));
+            hint.call_once(|| self.say(&format!("this run will take {outlook}; --sample N measures N random puzzles of each dataset")));
         }
     }
 }

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::flags::{load_runs, open_folder};
+use super::flags::{Details, load_runs, open_folder};
 use super::{Exit, console, run};
 use crate::driver::write_reports;
 use crate::error::{Result, bail};
 use crate::record::{Folder, RUN_JSON, Run, paths, run_file};
 use crate::report;
 
-/// Write the reports again from a stored run, or set several side by side
+/// Write a stored run's reports again; for several runs of one plan, show the trend
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  dokubench report reports/example\n  dokubench report before after -o comparison"
+    after_help = "Examples:\n  dokubench report reports/example\n  dokubench report history/* -o trend"
 )]
 pub struct Args {
     /// A run folder, or its run.json
@@ -24,6 +24,8 @@ pub struct Args {
     /// Replace dokubench's own files in a folder that is not empty
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    details: Details,
 }
 
 impl Args {
@@ -48,15 +50,15 @@ impl Args {
             [(_, run)] => {
                 write_reports(&folder, &report::files(run))?;
                 // The faults are the stored run's, not this command's.
-                run::present(run, folder.path())?;
+                run::present(run, folder.path(), &self.details)?;
             }
-            _ => side_by_side(&runs, &folder)?,
+            _ => compare(&runs, &folder, &self.details)?,
         }
         Ok(Exit::Done)
     }
 }
 
-fn side_by_side(runs: &[(String, Run)], folder: &Folder) -> Result<()> {
+fn compare(runs: &[(String, Run)], folder: &Folder, details: &Details) -> Result<()> {
     let short = |path: &str| {
         let path = path.strip_suffix(RUN_JSON).unwrap_or(path).trim_end_matches('/');
         path.rsplit('/').next().unwrap_or(path).to_owned()
@@ -72,7 +74,7 @@ fn side_by_side(runs: &[(String, Run)], folder: &Folder) -> Result<()> {
     let names: Vec<String> = runs.iter().enumerate().map(name).collect();
     let named: Vec<(&str, &Run)> =
         names.iter().zip(runs).map(|(name, (_, run))| (name.as_str(), run)).collect();
-    let (files, text) = report::side_by_side(&named);
+    let (files, text) = report::of_several(&named, details.details);
     write_reports(folder, &files)?;
     console::print_result(&text)?;
     console::say("report", &folder.file("report.html").display().to_string());

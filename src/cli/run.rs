@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{InputFlags, SearchFlags, Threads, Warmup};
+use super::flags::{Details, InputFlags, SearchFlags, Threads, Warmup};
 use super::progress::Bar;
 use super::{Exit, console};
-use crate::analysis::{faults, warnings};
+use crate::analysis::{all_faults, warnings};
 use crate::corpus::{Shard, Source};
-use crate::driver::Plan;
+use crate::driver::{Plan, Provenance};
 use crate::error::{Result, bail, nearest};
-use crate::record::{Ablation, Folder, Opening, Run};
+use crate::record::{Ablation, Folder, Opening, Run, current_commit};
 use crate::report;
 use crate::variant::{Variant, suite};
 
-/// Measure variants, write a run folder and print a table
+/// Measure variants: which rules pay, and which solver is fastest?
 #[derive(clap::Args)]
 #[command(after_help = "\
 With no dataset it uses the generated built-in ones, and with no variant the suite `ladder`.
@@ -48,6 +48,11 @@ pub struct Args {
     /// Carry on the stopped run in --out, or start it if there is none
     #[arg(long, requires = "out", conflicts_with = "force", help_heading = "Output")]
     resume: bool,
+    /// What to call this run in a trend [default: the git commit of the working directory]
+    #[arg(long, value_name = "TEXT", help_heading = "Output")]
+    tag: Option<String>,
+    #[command(flatten)]
+    details: Details,
     /// Also write puzzles.csv, with a row for each puzzle and variant
     #[arg(long, help_heading = "Output")]
     per_puzzle: bool,
@@ -88,9 +93,11 @@ impl Args {
         }
 
         let bar = Bar::new(plan.settings.selection.sample.is_none());
-        let run = plan.run_in_folder(&folder, self.resume, command_line(), &bar, &stop)?;
+        let provenance =
+            Provenance { command: command_line(), commit: current_commit(), tag: self.tag.clone() };
+        let run = plan.run_in_folder(&folder, self.resume, provenance, &bar, &stop)?;
         drop(bar);
-        let exit = present(&run, folder.path())?;
+        let exit = present(&run, folder.path(), &self.details)?;
         if !run.complete && !plan.sources.iter().any(Source::is_pipe) {
             let out = shell_words::quote(&folder.path().to_string_lossy()).into_owned();
             console::say(
@@ -145,13 +152,11 @@ fn command_line() -> String {
     format!("dokubench {}", shell_words::join(words))
 }
 
-/// Prints a run's table, doubts and faults. Any fault makes the exit a failure.
-pub fn present(run: &Run, folder: &Path) -> Result<Exit> {
-    console::print_result(&report::terminal(run))?;
+/// Prints a run's doubts and faults, and then its answers. Any fault makes the exit a failure.
+pub fn present(run: &Run, folder: &Path, details: &Details) -> Result<Exit> {
     warnings(run).iter().for_each(|warning| console::say("warning", warning));
-    run.summaries()
-        .flat_map(|summary| faults(&summary))
-        .for_each(|fault| console::say("error", &fault));
+    all_faults(run).iter().for_each(|fault| console::say("error", fault));
+    console::print_result(&report::terminal(run, details.details))?;
     console::say("report", &folder.join("report.html").display().to_string());
     Ok(if run.has_faults() { Exit::Failed } else { Exit::Done })
 }

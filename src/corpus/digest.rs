@@ -25,9 +25,11 @@ impl Contents {
         Self { puzzles: puzzles.len() as u64, digest }
     }
 
-    /// `next` is one batch, so its count fits an exponent.
     pub fn append(&mut self, next: Self) {
-        let shifted = self.digest.wrapping_mul(BASE.wrapping_pow(next.puzzles as u32));
+        // An exponent has 32 bits, and a count may have more.
+        let high = BASE.wrapping_pow(1 << 16).wrapping_pow((next.puzzles >> 16) as u32);
+        let power = high.wrapping_mul(BASE.wrapping_pow(next.puzzles as u32 & 0xffff));
+        let shifted = self.digest.wrapping_mul(power);
         *self = Self {
             puzzles: self.puzzles + next.puzzles,
             digest: shifted.wrapping_add(next.digest),

@@ -1,12 +1,14 @@
 //! Bytes to batches of puzzles. A file's shape is told by its content, and is read as a stream.
 //! What looks like a damaged puzzle is never guessed at. `docs/input.md` has the shapes.
 
+mod archive;
 mod builtin;
 mod collector;
 mod columns;
 mod decode;
 mod diagnose;
 mod digest;
+mod file_reader;
 mod input;
 mod json;
 mod pipe;
@@ -20,10 +22,11 @@ mod tests;
 mod text;
 mod xml;
 
+pub use archive::Archive;
 pub use builtin::{BUILTINS, Builtin};
 pub use collector::{Claim, Damage, StatedCount};
 pub use digest::Contents;
 pub use reader::{BATCH, ReadOptions, Reader};
-pub use resolve::resolve;
+pub use resolve::{pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use source::{Origin, Source};

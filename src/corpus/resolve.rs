@@ -1,17 +1,15 @@
 //! From what a user typed to named datasets: labels, folders, zip files and pipes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use tempfile::NamedTempFile;
-use zip::ZipArchive;
 
-use super::{Builtin, Origin, Source};
+use super::{Archive, Builtin, Origin, Source};
 use crate::error::{Context, Result, bail};
 use crate::solver::Stop;
 use crate::words::printable;
@@ -23,7 +21,8 @@ struct Found {
     origin: Origin,
 }
 
-pub fn resolve(arguments: &[impl AsRef<OsStr>], stop: &Stop) -> Result<Vec<Source>> {
+/// With `pooled`, each folder or zip file is one dataset. Otherwise each of its files is.
+pub fn resolve(arguments: &[impl AsRef<OsStr>], pooled: bool, stop: &Stop) -> Result<Vec<Source>> {
     let mut all = Vec::new();
     let mut stdin_taken = false;
     for argument in arguments {
@@ -32,6 +31,13 @@ pub fn resolve(arguments: &[impl AsRef<OsStr>], stop: &Stop) -> Result<Vec<Sourc
             bail!("standard input (`-`) can be given only once");
         }
         let mut found = expand(path, stop)?;
+        let is_several = path.is_dir() || matches!(found[0].origin, Origin::Member { .. });
+        if pooled && is_several {
+            let own =
+                if path == Path::new("-") { vec!["stdin".to_owned()] } else { parts_of(path) };
+            let parts = if own.is_empty() { vec![path.display().to_string()] } else { own };
+            found = vec![Found { parts, shown: 1, origin: pool_of(path, found) }];
+        }
         if let Some(label) = label {
             let alone = found.len() == 1;
             for dataset in &mut found {
@@ -42,6 +48,16 @@ pub fn resolve(arguments: &[impl AsRef<OsStr>], stop: &Stop) -> Result<Vec<Sourc
         all.append(&mut found);
     }
     Ok(name(all))
+}
+
+/// The files of a folder or zip file, as one dataset.
+pub fn pool(path: &Path, stop: &Stop) -> Result<Origin> {
+    Ok(pool_of(path, expand(path, stop)?))
+}
+
+fn pool_of(path: &Path, files: Vec<Found>) -> Origin {
+    let parts = files.into_iter().map(|file| Source { name: String::new(), origin: file.origin });
+    Origin::Pool { path: path.to_owned(), parts: parts.collect() }
 }
 
 fn split_label(argument: &OsStr) -> (Option<String>, &Path) {
@@ -109,17 +125,14 @@ fn expand_pipe(path: &Path, origin: Origin) -> Result<Vec<Found>> {
     {
         let mut spool = NamedTempFile::new().cannot("make a temporary copy of", path)?;
         io::copy(input, &mut spool).cannot("make a temporary copy of", path)?;
-        return expand_zip(path, Some(Arc::new(spool)));
+        return expand_zip(path, Some(spool));
     }
     Ok(vec![Found { parts: parts_of(path), shown: 1, origin }])
 }
 
-fn expand_zip(path: &Path, spool: Option<Arc<NamedTempFile>>) -> Result<Vec<Found>> {
-    let archive = spool.as_ref().map_or(path, |spool| spool.path());
-    let file = File::open(archive).cannot("read", path)?;
-    let index = ZipArchive::new(file).cannot("read the damaged or cut-off zip file", path)?;
-    let names = index.file_names().map(|name| name.map(|name| name.into_owned()));
-    let mut members: Vec<String> = names.collect::<Result<_, _>>().cannot("read", path)?;
+fn expand_zip(path: &Path, spool: Option<NamedTempFile>) -> Result<Vec<Found>> {
+    let archive = Archive::new(path, spool);
+    let mut members = archive.names().cannot("read the damaged or cut-off zip file", path)?;
     if members.iter().any(|member| member == "[Content_Types].xml" || member == "mimetype") {
         bail!(
             "{}: workbooks and documents are not supported; save the sheet as CSV",
@@ -134,7 +147,7 @@ fn expand_zip(path: &Path, spool: Option<Arc<NamedTempFile>>) -> Result<Vec<Foun
     let found = members.into_iter().map(|member| {
         let parts =
             parts_of(path).into_iter().chain(member.split('/').map(str::to_owned)).collect();
-        let origin = Origin::Member { archive: archive.to_owned(), member, spool: spool.clone() };
+        let origin = Origin::Member { archive: archive.clone(), member };
         Found { parts, shown: 1, origin }
     });
     Ok(found.collect())
@@ -149,11 +162,13 @@ fn parts_of(path: &Path) -> Vec<String> {
 fn name(mut all: Vec<Found>) -> Vec<Source> {
     let name_of = |found: &Found| found.parts[found.parts.len() - found.shown..].join("/");
     loop {
-        let names: Vec<String> = all.iter().map(name_of).collect();
-        let clashes = |i: usize, j: usize| names[i] == names[j] && all[i].parts != all[j].parts;
-        let can_grow = |&i: &usize| all[i].shown < all[i].parts.len();
-        let growing = (0..all.len()).filter(|&i| (0..all.len()).any(|j| clashes(i, j)));
-        let growing: Vec<usize> = growing.filter(can_grow).collect();
+        let mut paths: HashMap<String, HashSet<&[String]>> = HashMap::new();
+        for found in &all {
+            paths.entry(name_of(found)).or_default().insert(&found.parts);
+        }
+        let grows =
+            |found: &Found| found.shown < found.parts.len() && paths[&name_of(found)].len() > 1;
+        let growing: Vec<usize> = (0..all.len()).filter(|&at| grows(&all[at])).collect();
         if growing.is_empty() {
             break;
         }

@@ -1,17 +1,13 @@
 //! One dataset: its name, and where its bytes come from.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use flate2::CrcReader;
-use flate2::read::DeflateDecoder;
-use zip::{CompressionMethod, ZipArchive};
-
-use super::Builtin;
 use super::input::{Input, refusal};
 use super::pipe::Pipe;
+use super::{Archive, Builtin};
 use crate::solver::Stop;
 
 #[derive(Clone)]
@@ -24,11 +20,15 @@ pub struct Source {
 pub enum Origin {
     Builtin(&'static Builtin),
     File(PathBuf),
-    /// A member of a zip file. An archive that came down a pipe lives in `spool`.
+    /// A member of a zip file.
     Member {
-        archive: PathBuf,
+        archive: Arc<Archive>,
         member: String,
-        spool: Option<Arc<tempfile::NamedTempFile>>,
+    },
+    /// The files of a folder or zip file, as one dataset. There is at least one.
+    Pool {
+        path: PathBuf,
+        parts: Arc<[Source]>,
     },
     /// It can be read only once. The input is here from when it is first looked at.
     Pipe {
@@ -43,17 +43,33 @@ impl Source {
     pub fn location(&self) -> String {
         match &self.origin {
             Origin::Builtin(builtin) => builtin.name.to_owned(),
-            Origin::File(path) | Origin::Pipe { path: Some(path), .. } => {
-                path.display().to_string()
+            Origin::File(path)
+            | Origin::Pool { path, .. }
+            | Origin::Pipe { path: Some(path), .. } => path.display().to_string(),
+            Origin::Member { archive, member } if archive.came_from_pipe() => member.clone(),
+            Origin::Member { archive, member, .. } => {
+                format!("{}/{member}", archive.path.display())
             }
-            Origin::Member { member, spool: Some(_), .. } => member.clone(),
-            Origin::Member { archive, member, .. } => format!("{}/{member}", archive.display()),
             Origin::Pipe { path: None, .. } => "stdin".to_owned(),
         }
     }
 
     pub fn is_pipe(&self) -> bool {
-        matches!(self.origin, Origin::Pipe { .. })
+        self.parts().iter().any(|part| matches!(part.origin, Origin::Pipe { .. }))
+    }
+
+    /// Whether it will be gone after this run.
+    pub fn came_from_pipe(&self) -> bool {
+        let is_spooled = |part: &Self| matches!(&part.origin, Origin::Member { archive, .. } if archive.came_from_pipe());
+        self.is_pipe() || self.parts().iter().any(is_spooled)
+    }
+
+    /// The files of a pool, or else itself.
+    pub fn parts(&self) -> &[Self] {
+        match &self.origin {
+            Origin::Pool { parts, .. } => parts,
+            _ => std::slice::from_ref(self),
+        }
     }
 
     /// Roughly how many bytes of text it holds, if it can be read twice.
@@ -66,9 +82,8 @@ impl Source {
                 let is_gzip = file.read_exact(&mut magic).is_ok() && magic == super::decode::GZIP;
                 Some(file.metadata().ok()?.len() * if is_gzip { USUAL_COMPRESSION } else { 1 })
             }
-            Origin::Member { archive, member, .. } => {
-                Some(ZipArchive::new(File::open(archive).ok()?).ok()?.by_name(member).ok()?.size())
-            }
+            Origin::Member { archive, member, .. } => archive.size_of(member),
+            Origin::Pool { parts, .. } => parts.iter().map(Self::size).sum(),
             Origin::Pipe { .. } => None,
         }
     }
@@ -77,7 +92,8 @@ impl Source {
         match &self.origin {
             Origin::Builtin(builtin) => Ok(Input::new(builtin.text.as_bytes())),
             Origin::File(path) => Ok(Input::of_file(File::open(path)?)),
-            Origin::Member { archive, member, .. } => open_member(File::open(archive)?, member),
+            Origin::Member { archive, member, .. } => archive.open(member),
+            Origin::Pool { .. } => Err(refusal("a pool is read file by file")),
             Origin::Pipe { input, .. } => {
                 let input = input.lock().ok().and_then(|mut input| input.take());
                 input.ok_or_else(|| refusal("a pipe can be read only once"))
@@ -92,45 +108,5 @@ impl Origin {
         let terminal = path.is_none() && io::IsTerminal::is_terminal(&io::stdin());
         let input = Input::new(Pipe::new(path.clone(), stop));
         Self::Pipe { path, input: Arc::new(Mutex::new(Some(input))), terminal }
-    }
-}
-
-/// The zip crate's own reader borrows its archive, so the member's bytes are inflated here.
-fn open_member(file: File, name: &str) -> io::Result<Input> {
-    let mut archive = ZipArchive::new(file)?;
-    let index =
-        archive.index_for_name(name).ok_or_else(|| refusal("the zip has no such member"))?;
-    let member = archive.by_index_raw(index)?;
-    if member.encrypted() {
-        return Err(refusal("this zip member is encrypted; unpack it first"));
-    }
-    let (method, length, checksum) =
-        (member.compression(), member.compressed_size(), member.crc32());
-    let start = member.data_start().ok_or_else(|| refusal("the zip file is damaged"))?;
-    drop(member);
-    let mut file = archive.into_inner();
-    file.seek(SeekFrom::Start(start))?;
-    let packed = file.take(length);
-    let unpacked: Box<dyn Read + Send> = match method {
-        CompressionMethod::STORE => Box::new(packed),
-        CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(packed)),
-        _ => return Err(refusal("only stored and deflated zip members are read; unpack it first")),
-    };
-    Ok(Input::new(Checked { bytes: CrcReader::new(unpacked), checksum }))
-}
-
-struct Checked<R> {
-    bytes: CrcReader<R>,
-    checksum: u32,
-}
-
-impl<R: Read> Read for Checked<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.bytes.read(buffer)? {
-            0 if self.bytes.crc().sum() != self.checksum => {
-                Err(refusal("the zip file is damaged: a checksum does not match"))
-            }
-            length => Ok(length),
-        }
     }
 }

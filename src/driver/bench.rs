@@ -28,8 +28,12 @@ const LONGEST_TURN: usize = 256;
 /// A dataset this small gets `PASSES`, until a variant's times on it add up to `ENOUGH_NS`.
 const SMALL_DATASET: u64 = 1 << 16;
 const PASSES: u32 = 3;
-const PASSES_IF_SLOWED: u32 = 6;
 const ENOUGH_NS: u64 = 100_000_000;
+/// For a short turn that never met a calm core.
+const PASSES_IF_SLOWED: u32 = 6;
+const SHORT_TURN_NS: u64 = 5_000_000;
+/// On a large dataset, where moving a solver for every turn would cost too much.
+const TURNS_BETWEEN_MOVES: usize = 32;
 
 /// What a job adds to the run.
 pub struct Measured {
@@ -111,13 +115,16 @@ impl<'a> Bench<'a> {
 
     fn is_due(&self, turn: &Turn, job: &Job) -> bool {
         let Turn { timings, variant, slowness, .. } = turn;
-        let was_calm = slowness.is_none_or(|slowness| self.calm.was_calm(slowness));
+        let was_slowed = slowness.is_some_and(|slowness| !self.calm.was_calm(slowness));
         let is_small = job.expected <= SMALL_DATASET && self.pace.timed_ns[*variant] < ENOUGH_NS;
         match self.plan.settings.repeat {
             _ if timings.count() == 0 => true,
             Some(passes) => timings.count() < passes && timings.can_repeat(),
             None if !is_small => timings.wants_another(1),
-            None => timings.wants_another(if was_calm { PASSES } else { PASSES_IF_SLOWED }),
+            None if was_slowed && timings.kept_ns() < SHORT_TURN_NS => {
+                timings.wants_another(PASSES_IF_SLOWED)
+            }
+            None => timings.wants_another(PASSES),
         }
     }
 
@@ -134,11 +141,16 @@ impl<'a> Bench<'a> {
                 scramble_branch_predictor();
             }
             rng.shuffle(&mut due);
-            due.into_iter().for_each(|turn| self.take(turn, job));
+            due.into_iter().for_each(|turn| self.take(turn, job, &mut rng));
         }
     }
 
-    fn take(&mut self, Turn { variant, range, timings, slowness }: &mut Turn, job: &Job) {
+    fn take(
+        &mut self,
+        Turn { variant, range, timings, slowness }: &mut Turn,
+        job: &Job,
+        rng: &mut Rng,
+    ) {
         if self.limits.stop.requested() {
             return;
         }
@@ -147,6 +159,9 @@ impl<'a> Bench<'a> {
         let start = job.range.start + range.start;
         let length = self.plan.variants[*variant].full_load().min(batch.len()).max(range.len());
         let first = (start + range.len() / 2).saturating_sub(length / 2).min(batch.len() - length);
+        if job.expected <= SMALL_DATASET || rng.below(TURNS_BETWEEN_MOVES) == 0 {
+            runner.move_in_memory(rng);
+        }
         if length > range.len() {
             scramble_branch_predictor();
         }

@@ -32,4 +32,4 @@ pub use plan::Plan;
 pub use recorder::{Monitor, Progress};
 pub use referee::Referee;
 pub use resume::check_unchanged;
-pub use store::{store, write_reports};
+pub use store::{Provenance, store, write_reports};

@@ -1,12 +1,13 @@
 //! What to run.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Monitor;
 use super::session::Session;
-use crate::corpus::{self, Builtin, Origin, Source};
+use crate::corpus::{self, Archive, Builtin, Origin, Source};
 use crate::error::{Result, bail};
 use crate::record::{
     Ablation, Dataset, Environment, FORMAT_VERSION, Place, Results, Run, Settings, StoredPlan,
@@ -61,7 +62,7 @@ impl Plan {
 
     /// Adds a file, a folder or a `builtin:` dataset, with or without a `LABEL=` before it.
     pub fn dataset(mut self, dataset: impl AsRef<OsStr>) -> Result<Self> {
-        for source in corpus::resolve(&[dataset], &Stop::default())? {
+        for source in corpus::resolve(&[dataset], false, &Stop::default())? {
             if self.sources.iter().any(|known| known.name == source.name) {
                 bail!("two datasets are named {}; give one a label, as LABEL=DATASET", source.name);
             }
@@ -148,6 +149,8 @@ impl Plan {
             format_version: FORMAT_VERSION,
             complete: false,
             command: String::new(),
+            commit: None,
+            tag: None,
             started: jiff::Timestamp::now().as_second().unsigned_abs(),
             wall_ns: 0,
             serial_ns: 0,
@@ -166,17 +169,16 @@ impl Plan {
             stored.variants.iter().filter_map(|variant| Variant::from_stored(variant, folder).ok());
         let variants: Vec<Variant> = variants.collect();
         let is_whole = variants.len() == stored.variants.len();
-        let reference =
-            stored.pairs.iter().find(|pair| pair.change == crate::record::Pair::REFERENCE);
+        let mut archives = HashMap::new();
         Ok(Self {
             sources: run
                 .datasets
                 .iter()
-                .map(|dataset| source_of(dataset, folder))
+                .map(|dataset| source_of(dataset, folder, &mut archives))
                 .collect::<Result<_>>()?,
             variants,
             settings: stored.settings.clone(),
-            reference: reference.filter(|_| is_whole).map(|pair| pair.to),
+            reference: is_whole.then(|| stored.reference()),
             ablation: stored.ablation.clone().filter(|_| is_whole),
             ..Self::new()
         })
@@ -187,20 +189,29 @@ fn place_of(source: &Source, folder: &Path) -> Result<Place> {
     Ok(match &source.origin {
         Origin::Builtin(builtin) => Place::Builtin { name: builtin.name.to_owned() },
         Origin::File(path) => Place::File { path: paths::relative(path, folder)? },
-        Origin::Member { archive, member, spool: None } => {
-            Place::Zip { path: paths::relative(archive, folder)?, member: member.clone() }
+        _ if source.came_from_pipe() => Place::Pipe,
+        Origin::Member { archive, member } => {
+            Place::Zip { path: paths::relative(&archive.path, folder)?, member: member.clone() }
         }
-        Origin::Member { .. } | Origin::Pipe { .. } => Place::Pipe,
+        Origin::Pool { path, .. } => Place::Pool { path: paths::relative(path, folder)? },
+        Origin::Pipe { .. } => Place::Pipe,
     })
 }
 
-fn source_of(dataset: &Dataset, folder: &Path) -> Result<Source> {
+fn source_of(
+    dataset: &Dataset,
+    folder: &Path,
+    archives: &mut HashMap<PathBuf, Arc<Archive>>,
+) -> Result<Source> {
     let origin = match &dataset.place {
         Place::Builtin { name } => Origin::Builtin(Builtin::named(name)?),
         Place::File { path } => Origin::File(folder.join(path)),
         Place::Zip { path, member } => {
-            Origin::Member { archive: folder.join(path), member: member.clone(), spool: None }
+            let archive = archives.entry(folder.join(path));
+            let archive = archive.or_insert_with_key(|path| Archive::new(path, None));
+            Origin::Member { archive: archive.clone(), member: member.clone() }
         }
+        Place::Pool { path } => corpus::pool(&folder.join(path), &Stop::default())?,
         Place::Pipe => bail!(
             "the dataset {} came from a pipe, which cannot be read again; use a file",
             dataset.name

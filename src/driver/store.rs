@@ -1,22 +1,31 @@
 //! A run in a folder: starting or resuming it, and leaving its reports.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::resume::check_resumable;
 use super::session::Session;
 use super::{Monitor, Plan};
-use crate::corpus::Origin;
+use crate::corpus::{Origin, Source};
 use crate::error::{Result, bail};
 use crate::record::{Folder, Opening, RUN_JSON, Run};
 use crate::report;
 use crate::solver::Stop;
+
+/// What started a run, and on which version of the user's work.
+#[derive(Default)]
+pub struct Provenance {
+    pub command: String,
+    pub commit: Option<String>,
+    pub tag: Option<String>,
+}
 
 impl Plan {
     /// As [`run`](Self::run), but it also writes a run folder, with `run.json` and every report.
     /// The folder must be new or empty.
     pub fn run_into(&self, folder: impl AsRef<Path>) -> Result<Run> {
         let folder = Folder::open(folder.as_ref(), Opening::Empty)?;
-        self.run_in_folder(&folder, false, String::new(), &(), &Stop::default())
+        self.run_in_folder(&folder, false, Provenance::default(), &(), &Stop::default())
     }
 
     /// The run comes back incomplete if it was stopped. After an error, its progress is saved.
@@ -24,11 +33,11 @@ impl Plan {
         &self,
         folder: &Folder,
         resume: bool,
-        command: String,
+        Provenance { command, commit, tag }: Provenance,
         monitor: &dyn Monitor,
         stop: &Stop,
     ) -> Result<Run> {
-        let mut run = Run { command, ..self.new_run(folder.path())? };
+        let mut run = Run { command, commit, tag, ..self.new_run(folder.path())? };
         let resuming = resume && folder.file(RUN_JSON).exists();
         if resuming {
             let stored = Run::load(folder.path())?;
@@ -50,9 +59,11 @@ impl Plan {
 
     fn clear(&self, folder: &Folder) -> Result<()> {
         let old = folder.own_files();
-        for source in &self.sources {
+        let real: HashSet<PathBuf> =
+            old.iter().filter_map(|file| file.canonicalize().ok()).collect();
+        for source in self.sources.iter().flat_map(Source::parts) {
             if let Origin::File(path) = &source.origin
-                && old.iter().any(|file| file.canonicalize().ok() == path.canonicalize().ok())
+                && path.canonicalize().is_ok_and(|path| real.contains(&path))
             {
                 bail!("--force would replace the dataset {}; choose another --out", path.display());
             }
@@ -67,7 +78,7 @@ fn carried_on(mut stored: Run, fresh: Run) -> Run {
     for (dataset, today) in stored.datasets.iter_mut().zip(fresh.datasets) {
         dataset.place = today.place;
     }
-    Run { plan: fresh.plan, ..stored }
+    Run { plan: fresh.plan, tag: fresh.tag.or(stored.tag), ..stored }
 }
 
 /// Writes the reports and then the run, so that a run that is complete on disk has them all.
@@ -78,8 +89,9 @@ pub fn store(folder: &Folder, run: &Run) -> Result<()> {
 
 /// Writes these reports, and removes any others that an earlier run left.
 pub fn write_reports(folder: &Folder, files: &[report::File]) -> Result<()> {
+    let fresh: HashSet<PathBuf> = files.iter().map(|(name, _)| folder.file(name)).collect();
     let mut stale = folder.reports();
-    stale.retain(|old| !files.iter().any(|(name, _)| old.ends_with(name)));
+    stale.retain(|old| !fresh.contains(old));
     files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
     Folder::remove(&stale)
 }

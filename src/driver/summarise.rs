@@ -8,7 +8,10 @@ use super::blocks::Block;
 use super::{Job, Plan, Referee};
 use crate::corpus::{Claim, Id, StatedCount};
 use crate::grid::Puzzle;
-use crate::record::{Fault, GROUPS, Pair, Results, RuleTally, Score, Stated, Status, Tally, Worst};
+use crate::record::{
+    Fault, GROUPS, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Tally,
+    Worst, sample_key,
+};
 use crate::report::rows::{self, PuzzleRow};
 use crate::search::{Model, Rule, RuleCounts, Search};
 use crate::solver::{Ending, Limits, Outcome, Timing};
@@ -126,6 +129,19 @@ impl<'a> JobOutcomes<'a> {
         worst.collect()
     }
 
+    fn sampled(&self, at: usize) -> Sampled {
+        let Id { index, isomorph } = self.job.ids()[at];
+        let is_unfinished = |&variant: &usize| {
+            matches!(self.status(variant, at), Status::Capped | Status::Wrong | Status::Failed)
+        };
+        Sampled {
+            index,
+            isomorph,
+            times_ns: self.outcomes.iter().map(|all| all[at].time_ns.unwrap_or(0)).collect(),
+            unfinished: (0..self.outcomes.len()).filter(is_unfinished).collect(),
+        }
+    }
+
     fn fault(&self, variant: usize, at: usize) -> Fault {
         let (Id { index, isomorph }, puzzle) = (self.job.ids()[at], self.puzzles[at]);
         let cause =
@@ -138,11 +154,20 @@ pub struct Summariser<'a> {
     pairs: &'a [Pair],
     nodes: Histogram<3>,
     time: Histogram<2>,
+    /// The smallest sample keys that this thread has seen, and the dataset that they are of.
+    sample_keys: BinaryHeap<u64>,
+    dataset: usize,
 }
 
 impl<'a> Summariser<'a> {
     pub fn new(pairs: &'a [Pair]) -> Self {
-        Self { pairs, nodes: Histogram::default(), time: Histogram::default() }
+        Self {
+            pairs,
+            nodes: Histogram::default(),
+            time: Histogram::default(),
+            sample_keys: BinaryHeap::new(),
+            dataset: 0,
+        }
     }
 
     pub fn summarise(&mut self, job: &JobOutcomes, blocks: &[Block], limits: &Limits) -> Results {
@@ -157,10 +182,30 @@ impl<'a> Summariser<'a> {
         Results {
             puzzles: job.puzzles.len() as u64,
             puzzles_by_block,
+            sample: self.sample(job),
             stated: job.stated(),
             pairs: self.pairs.iter().map(|pair| job.score(pair)).collect(),
             variants,
         }
+    }
+
+    /// The job's puzzles that could be in the dataset's sample.
+    fn sample(&mut self, job: &JobOutcomes) -> Vec<Sampled> {
+        if std::mem::replace(&mut self.dataset, job.job.dataset) != self.dataset {
+            self.sample_keys.clear();
+        }
+        let (keys, mut sample) = (&mut self.sample_keys, Vec::new());
+        for (at, id) in job.job.ids().iter().enumerate() {
+            let key = sample_key(id.index, id.isomorph);
+            if keys.len() < SAMPLE_SIZE || keys.peek() > Some(&key) {
+                keys.push(key);
+                if keys.len() > SAMPLE_SIZE {
+                    keys.pop();
+                }
+                sample.push(job.sampled(at));
+            }
+        }
+        sample
     }
 
     fn tally(&mut self, job: &JobOutcomes, blocks: &[Block], variant: usize) -> Tally {

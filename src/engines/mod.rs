@@ -37,8 +37,8 @@ impl Engine {
     pub fn summary(self) -> &'static str {
         match self {
             Self::Dlx => "Knuth's dancing links, on the tree of exact",
-            Self::Lanes => "one puzzle in each SIMD lane, for throughput",
-            Self::Band => "one puzzle at a time across the SIMD lanes, for latency",
+            Self::Lanes => "our engine for many puzzles at once, one in each SIMD lane",
+            Self::Band => "our engine for one puzzle at a time, spread across the SIMD lanes",
         }
     }
 

@@ -1,5 +1,6 @@
 //! The machine and build that a run was measured on.
 
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,13 @@ impl Environment {
     pub fn is_like(&self, other: &Self) -> bool {
         *self == Self { clock_ns: self.clock_ns, ..other.clone() }
     }
+}
+
+/// `None` outside a git repository, or without git.
+pub fn current_commit() -> Option<String> {
+    let describe = ["describe", "--always", "--dirty", "--abbrev=64", "--exclude=*"];
+    let output = Command::new("git").args(describe).stdin(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// Virtual machines give many CPUs one name, so the family and model go with it.

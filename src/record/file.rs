@@ -65,6 +65,7 @@ impl Run {
         let results_fit = self.datasets.iter().map(|dataset| &dataset.results).all(|results| {
             results.variants.len() == variants
                 && matches!(results.puzzles_by_block.len(), 0 | GROUPS)
+                && results.sample.iter().all(|puzzle| puzzle.times_ns.len() == variants)
                 && results.pairs.len() == pairs.len()
                 && results.variants.iter().all(|tally| tally_fits(tally, results.puzzles))
         });
@@ -88,6 +89,7 @@ fn tally_fits(tally: &Tally, puzzles: u64) -> bool {
     let groups = [&tally.nodes_by_group, &tally.time_by_block, &tally.time_by_batch];
     statuses.try_fold(0, u64::checked_add) == Some(puzzles)
         && groups.iter().all(|totals| matches!(totals.len(), 0 | GROUPS))
+        && tally.timed_out <= tally.statuses.failed
         && tally.nodes.is_consistent()
         && tally.time.is_consistent()
         && tally.capped_time.is_consistent()

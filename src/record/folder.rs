@@ -17,6 +17,8 @@ const PARTIAL: &str = ".dokubench.partial";
 /// The files that derive from `run.json`, apart from those of `charts/` and `hgrm/`.
 const REPORTS: &[&str] = &[
     "summary.csv",
+    "leaderboard.csv",
+    "leaderboard.tex",
     "payoff.csv",
     "histograms.csv",
     "worst.csv",

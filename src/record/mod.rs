@@ -10,16 +10,18 @@ mod merge;
 mod merge_rows;
 pub mod paths;
 mod plan;
+mod sample;
 mod tally;
 
 use serde::{Deserialize, Serialize};
 
-pub use environment::Environment;
+pub use environment::{Environment, current_commit};
 pub use file::run_file;
 pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
 pub use merge::merge;
 pub use merge_rows::{check_row_files, merge_row_files};
 pub use plan::{Ablation, Launch, Pair, Settings, StoredPlan, StoredVariant};
+pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
     Fault, GROUPS, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
 };
@@ -34,6 +36,11 @@ pub struct Run {
     pub(crate) format_version: u64,
     pub(crate) complete: bool,
     pub(crate) command: String,
+    /// The git commit of the working directory, with `-dirty` if it had changes.
+    #[serde(default)]
+    pub(crate) commit: Option<String>,
+    #[serde(default)]
+    pub(crate) tag: Option<String>,
     /// Seconds since 1970.
     pub(crate) started: u64,
     pub(crate) wall_ns: u64,
@@ -68,9 +75,20 @@ pub struct Dataset {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Place {
-    Builtin { name: String },
-    File { path: String },
-    Zip { path: String, member: String },
+    Builtin {
+        name: String,
+    },
+    File {
+        path: String,
+    },
+    Zip {
+        path: String,
+        member: String,
+    },
+    /// A folder or zip file, read as one dataset.
+    Pool {
+        path: String,
+    },
     Pipe,
 }
 
@@ -97,8 +115,20 @@ impl Run {
         &'a self,
         dataset: &'a Dataset,
     ) -> impl Iterator<Item = Summary<'a>> {
-        let pairs = self.plan.variants.iter().zip(&dataset.results.variants);
-        pairs.map(move |(variant, tally)| Summary { dataset, variant, tally })
+        (0..self.plan.variants.len()).map(|variant| self.summary(dataset, variant))
+    }
+
+    /// The datasets on which something was done.
+    pub(crate) fn measured(&self) -> Vec<&Dataset> {
+        self.datasets.iter().filter(|dataset| dataset.results.puzzles > 0).collect()
+    }
+
+    pub(crate) fn summary<'a>(&'a self, dataset: &'a Dataset, variant: usize) -> Summary<'a> {
+        Summary {
+            dataset,
+            variant: &self.plan.variants[variant],
+            tally: &dataset.results.variants[variant],
+        }
     }
 
     pub(crate) fn has_faults(&self) -> bool {

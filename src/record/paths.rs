@@ -41,7 +41,7 @@ impl Run {
         let (from, to) =
             (from.canonicalize().cannot("find", from)?, to.canonicalize().cannot("find", to)?);
         let datasets = self.datasets.iter_mut().filter_map(|dataset| match &mut dataset.place {
-            Place::File { path } | Place::Zip { path, .. } => Some(path),
+            Place::File { path } | Place::Zip { path, .. } | Place::Pool { path } => Some(path),
             Place::Builtin { .. } | Place::Pipe => None,
         });
         let launches = self.plan.variants.iter_mut().filter_map(|variant| variant.launch.as_mut());

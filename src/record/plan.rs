@@ -109,6 +109,11 @@ pub struct Ablation {
 }
 
 impl StoredPlan {
+    /// The position of the variant that all others are compared with.
+    pub fn reference(&self) -> usize {
+        self.pairs.iter().rfind(|pair| pair.change == Pair::REFERENCE).map_or(0, |pair| pair.to)
+    }
+
     /// The first way in which the counts of `other` would not be those of this plan.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let settings = |plan: &Self| {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::sample::{self, Sampled};
 use crate::grid::Puzzle;
 use crate::stats::Distribution;
 
@@ -20,6 +21,8 @@ pub struct Results {
     pub stated: Stated,
     /// For each pair of the plan.
     pub pairs: Vec<Score>,
+    #[serde(default)]
+    pub sample: Vec<Sampled>,
     pub variants: Vec<Tally>,
 }
 
@@ -183,6 +186,7 @@ impl Results {
         ours.counts += theirs.counts;
         ours.wrong_counts += theirs.wrong_counts;
         ours.first_wrong = ours.first_wrong.into_iter().chain(theirs.first_wrong).min();
+        sample::merge(&mut self.sample, &other.sample);
         add_each(&mut self.puzzles_by_block, &other.puzzles_by_block);
         for (ours, theirs) in self.pairs.iter_mut().zip(&other.pairs) {
             ours.wins += theirs.wins;

@@ -2,8 +2,13 @@
 
 use super::File;
 use super::rows::{header, text, to_csv};
-use crate::analysis::{Factor, Method, Metric, effects, is_in_doubt, payoffs, time_interval};
+use crate::analysis::{
+    Factor, Method, Metric, effects, is_in_doubt, leaderboard, payoffs, time_interval,
+};
 use crate::record::{Dataset, Run, Status, Summary};
+
+/// Its first rows are over all datasets.
+const LEADERBOARD: &str = "leaderboard.csv";
 
 type RowsOf = fn(&Run, &Dataset) -> Vec<Vec<String>>;
 
@@ -22,6 +27,12 @@ const FILES: &[(&str, &str, RowsOf)] = &[
         "change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
          timed_out_from,timed_out_to",
         payoff,
+    ),
+    (
+        LEADERBOARD,
+        "variant,rank,ns_per_puzzle,ns_low,ns_high,puzzles_per_second,guesses_per_puzzle,relative_time,\
+         relative_low,relative_high",
+        |run, dataset| standings(run, &[dataset]),
     ),
     ("histograms.csv", "variant,metric,low,high,count", histograms),
     ("worst.csv", "variant,index,isomorph,puzzle,nodes,time_ns", worst),
@@ -42,6 +53,10 @@ pub fn files(runs: &[(&str, &Run)]) -> Vec<File> {
             header(&format!("dataset,{columns}{}", if is_several { ",run" } else { "" }));
         for (run_name, run) in runs {
             let last = is_several.then(|| csv_text(run_name));
+            if name == LEADERBOARD {
+                let overall = standings(run, &run.measured()).into_iter();
+                bytes.extend(to_csv(overall.map(|row| ("", row, last.as_slice()))));
+            }
             bytes.extend(to_csv(run.datasets.iter().flat_map(|dataset| {
                 let rows = rows(run, dataset).into_iter();
                 rows.map(|row| (text(&dataset.name), row, last.as_slice()))
@@ -63,7 +78,8 @@ fn cell(value: Option<impl ToString>) -> String {
 /// Six decimals, and more for a small value so that it keeps seven figures.
 fn decimal(value: Option<f64>) -> String {
     cell(value.map(|value| {
-        format!("{value:.*}", (6.0 - value.log10().floor()).clamp(6.0, 20.0) as usize)
+        let magnitude = if value == 0.0 { 0.0 } else { value.log10().floor() };
+        format!("{value:.*}", (6.0 - magnitude).clamp(6.0, 20.0) as usize)
     }))
 }
 
@@ -118,6 +134,17 @@ fn payoff(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
         row.extend([0, 1, 2].map(|at| cell(payoff.score.map(|score| <[u64; 3]>::from(score)[at]))));
         row.extend(sides.map(|at| dataset.results.variants[at].statuses.capped.to_string()));
         row.extend(sides.map(|at| dataset.results.variants[at].timed_out.to_string()));
+        row
+    });
+    rows.collect()
+}
+
+fn standings(run: &Run, datasets: &[&Dataset]) -> Vec<Vec<String>> {
+    let rows = leaderboard(run, datasets).into_iter().map(|standing| {
+        let mut row = vec![csv_text(standing.name), cell(standing.rank)];
+        row.extend(factor_and_interval(standing.time));
+        row.extend([standing.puzzles_per_second(), standing.guesses_per_puzzle].map(decimal));
+        row.extend(factor_and_interval(standing.speed.map(Factor::inverse)));
         row
     });
     rows.collect()

@@ -10,9 +10,17 @@ pub struct Document {
 pub enum Block {
     Heading(String),
     Subheading(String),
+    /// The sentence that answers a heading's question.
+    Answer(String),
     Text(String),
+    /// In these two, backticks mark code, as they do in messages.
     Warnings(Vec<String>),
+    Notes(Vec<String>),
     List(Vec<String>),
+    /// Words and their meanings.
+    Terms(Vec<(String, String)>),
+    /// Links to the headings that follow.
+    Contents,
     Table(Table),
     Charts(Vec<Chart>),
     /// Puzzles, each with a caption.
@@ -26,12 +34,20 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     /// How many columns, from the left, hold text. The rest hold numbers.
     pub text_columns: usize,
+    /// How many columns, from the left, say which row it is.
+    pub key_columns: usize,
+    /// How many rows, at the end, are set apart from the ranking.
+    pub unranked: usize,
+    /// A column in which backticks mark code.
+    pub message_column: Option<usize>,
 }
 
 pub struct Chart {
     pub file: String,
     pub title: String,
     pub svg: String,
+    /// For a chart as wide as the page: the same, laid out for a phone.
+    pub narrow_svg: Option<String>,
 }
 
 impl Table {
@@ -40,8 +56,9 @@ impl Table {
         text_columns: usize,
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Self {
-        let header = header.iter().map(|&name| name.to_owned()).collect();
-        Self { header, rows: rows.into_iter().collect(), text_columns }
+        let (header, rows) =
+            (header.iter().map(|&name| name.to_owned()).collect(), rows.into_iter().collect());
+        Self { header, rows, text_columns, key_columns: 1, unranked: 0, message_column: None }
     }
 
     /// Drops the columns that have nothing in them.
@@ -54,5 +71,25 @@ impl Table {
             }
         }
         self
+    }
+}
+
+/// The headings from `first` on, each with an anchor that no other has.
+pub fn headings(blocks: &[Block], first: usize) -> impl Iterator<Item = (String, &str)> {
+    blocks.iter().enumerate().skip(first).filter_map(|(at, block)| match block {
+        Block::Heading(text) => Some((anchor(at), text.as_str())),
+        _ => None,
+    })
+}
+
+pub fn anchor(block: usize) -> String {
+    format!("part-{block}")
+}
+
+/// The pieces of a message, each with whether it stood between backticks.
+pub fn code_spans(message: &str) -> Vec<(&str, bool)> {
+    match message.matches('`').count() % 2 {
+        0 => message.split('`').zip([false, true].into_iter().cycle()).collect(),
+        _ => vec![(message, false)],
     }
 }

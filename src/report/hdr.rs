@@ -7,8 +7,12 @@ use hdrhistogram::Histogram;
 use hdrhistogram::serialization::V2DeflateSerializer;
 use hdrhistogram::serialization::interval_log::{IntervalLogWriterBuilder, Tag};
 
+use super::page::MOST_DETAILED;
 use super::{File, slug};
 use crate::record::Run;
+
+/// With many datasets, only the first get files of their own. The log has them all.
+const MOST_FILES: usize = 512;
 
 pub fn files(run: &Run) -> Vec<File> {
     const IN_MEMORY: &str = "a histogram can be written to memory";
@@ -29,7 +33,11 @@ pub fn files(run: &Run) -> Vec<File> {
             writer
                 .write_histogram(&histogram, Duration::ZERO, wall, Tag::new(&name))
                 .expect(IN_MEMORY);
-            files.push((format!("hgrm/{name}.hgrm"), percentiles(&histogram).into_bytes()));
+            if run.datasets.len() <= MOST_DETAILED
+                || (d + 1) * run.plan.variants.len() <= MOST_FILES
+            {
+                files.push((format!("hgrm/{name}.hgrm"), percentiles(&histogram).into_bytes()));
+            }
         }
     }
     files.push(("latency.hlog".to_owned(), log));

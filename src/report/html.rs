@@ -2,7 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::document::{Block, Document, Table};
+use super::chart::dark_mode_css;
+use super::document::{Block, Document, Table, anchor, code_spans, headings};
 use crate::grid::Puzzle;
 
 pub fn render(document: &Document) -> String {
@@ -13,42 +14,58 @@ pub fn render(document: &Document) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (document.title) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (PreEscaped(include_str!("report.css"))) (PreEscaped(dark_mode_css())) }
             }
-            body { main { h1 { (document.title) } (blocks(&document.blocks)) } }
+            body { main { h1 { (document.title) } (blocks(&document.blocks, true)) } }
         }
     };
     page.into_string() + "\n"
 }
 
-fn blocks(all: &[Block]) -> Markup {
+/// Only the top level has anchors.
+fn blocks(all: &[Block], is_top: bool) -> Markup {
     html! {
-        @for block in all {
+        @for (at, block) in all.iter().enumerate() {
             "\n"
             @match block {
-                Block::Heading(text) => h2 { (text) },
-                Block::Subheading(text) => h3 { (text) },
+                Block::Heading(text) if is_top => h2 id=(anchor(at)) { (text) },
+                Block::Heading(text) | Block::Subheading(text) => h3 { (text) },
+                Block::Answer(text) => p.answer { (text) },
                 Block::Text(text) => p { (text) },
-                Block::Warnings(items) => ul.warnings { @for item in items { li { (item) } } },
+                Block::Warnings(items) => @if !items.is_empty() { ul.warnings { @for item in items { li { (message(item)) } } } },
+                Block::Notes(items) => ul { @for item in items { li { (message(item)) } } },
                 Block::List(items) => ul { @for item in items { li { (item) } } },
+                Block::Terms(terms) => dl { @for (term, meaning) in terms { dt { (term) } dd { (meaning) } } },
+                Block::Contents => nav {
+                    h2 { "In detail" }
+                    ul { @for (anchor, text) in headings(all, at) { li { a href={ "#" (anchor) } { (text) } } } }
+                },
                 Block::Table(contents) => (table(contents)),
-                Block::Charts(charts) => div.charts { @for chart in charts { figure { (PreEscaped(&chart.svg)) } } },
+                Block::Charts(charts) => div.charts { @for chart in charts {
+                    figure.wide[chart.narrow_svg.is_some()] { (PreEscaped(&chart.svg)) }
+                    @if let Some(narrow) = &chart.narrow_svg { figure.narrow { (PreEscaped(narrow)) } }
+                } },
                 Block::Grids(grids) => div.grids {
                     @for (caption, puzzle) in grids { figure { (grid(puzzle)) figcaption { (caption) } } }
                 },
-                Block::Folded(title, inner) => details { summary { (title) } (blocks(inner)) },
+                Block::Folded(title, inner) => details { summary { (title) } (blocks(inner, false)) },
             }
         }
     }
 }
 
+fn message(text: &str) -> Markup {
+    html! { @for (piece, is_code) in code_spans(text) { @if is_code { code { (piece) } } @else { (piece) } } }
+}
+
 fn table(table: &Table) -> Markup {
     let is_text = |column: usize| column < table.text_columns;
+    let ranked = table.rows.len() - table.unranked;
     html! {
         div.scroll { table {
             thead { tr { @for (at, name) in table.header.iter().enumerate() { th.text[is_text(at)] { (name) } } } }
-            tbody { @for row in &table.rows {
-                tr { @for (at, cell) in row.iter().enumerate() { td.text[is_text(at)] { (cell) } } }
+            tbody { @for (position, row) in table.rows.iter().enumerate() {
+                tr.unranked[position >= ranked] { @for (at, cell) in row.iter().enumerate() { td.text[is_text(at)] { (cell) } } }
             } }
         } }
     }
@@ -59,9 +76,9 @@ fn grid(puzzle: &Puzzle) -> Markup {
         (0..=9).step_by(step).map(|at| format!("M0 {0}h180M{0} 0v180", at * 20)).collect::<String>()
     };
     html! {
-        svg viewBox="-1 -1 182 182" role="img" aria-label=(puzzle) font-size="14" text-anchor="middle" {
-            path d=(lines(1)) stroke="#ccd2d8" {}
-            path d=(lines(3)) stroke="#222" stroke-width="1.5" stroke-linecap="square" {}
+        svg viewBox="-1 -1 182 182" role="img" aria-label=(puzzle) font-size="14" text-anchor="middle" fill="currentColor" {
+            path d=(lines(1)) stroke="currentColor" stroke-opacity="0.25" {}
+            path d=(lines(3)) stroke="currentColor" stroke-width="1.5" stroke-linecap="square" {}
             @for (cell, digit) in puzzle.digits().into_iter().enumerate().filter(|&(_, digit)| digit != 0) {
                 text x=(cell % 9 * 20 + 10) y=(cell / 9 * 20 + 15) { (digit) }
             }

@@ -1,22 +1,37 @@
 //! A document as Markdown.
 
-use super::document::{Block, Document, Table};
+use super::document::{Block, Document, Table, anchor, code_spans, headings};
 use crate::words::printable;
 
 pub fn render(document: &Document) -> String {
-    format!("# {}\n\n{}", escaped(&document.title), blocks(&document.blocks).trim_end()) + "\n"
+    format!("# {}\n\n{}\n", escaped(&document.title), blocks(&document.blocks))
 }
 
-fn blocks(all: &[Block]) -> String {
-    let lines = |items: &[String], mark: &str| {
-        items.iter().map(|item| format!("{mark}{}\n", escaped(item))).collect::<String>()
+pub fn blocks(all: &[Block]) -> String {
+    let contents = all.iter().position(|block| matches!(block, Block::Contents));
+    let lines = |items: &[String], mark: &str, write: fn(&str) -> String| {
+        items.iter().map(|item| format!("{mark}{}\n", write(item))).collect::<String>()
     };
-    let pieces = all.iter().map(|block| match block {
-        Block::Heading(text) => format!("## {}\n", escaped(text)),
-        Block::Subheading(text) => format!("### {}\n", escaped(text)),
-        Block::Text(text) => format!("{}\n", escaped(text)),
-        Block::Warnings(items) => lines(items, "> - "),
-        Block::List(items) => lines(items, "- "),
+    let pieces = all.iter().enumerate().map(|(at, block)| match block {
+        Block::Heading(text) if contents.is_some_and(|contents| contents < at) => {
+            format!("<a id=\"{}\"></a>\n\n## {}", anchor(at), escaped(text))
+        }
+        Block::Heading(text) => format!("## {}", escaped(text)),
+        Block::Subheading(text) => format!("### {}", escaped(text)),
+        Block::Answer(text) => format!("**{}**", escaped(text)),
+        Block::Text(text) => escaped(text),
+        Block::Warnings(items) => lines(items, "> - ", message),
+        Block::Notes(items) => lines(items, "- ", message),
+        Block::List(items) => lines(items, "- ", escaped),
+        Block::Terms(terms) => terms
+            .iter()
+            .map(|(term, meaning)| format!("- **{}**: {}\n", escaped(term), escaped(meaning)))
+            .collect(),
+        Block::Contents => {
+            let links = headings(all, at)
+                .map(|(anchor, text)| format!("- [{}](#{anchor})\n", escaped(text)));
+            format!("## In detail\n\n{}", links.collect::<String>())
+        }
         Block::Table(table) => render_table(table),
         Block::Charts(charts) => {
             charts.iter().map(|c| format!("![{}]({})\n", escaped(&c.title), c.file)).collect()
@@ -26,15 +41,23 @@ fn blocks(all: &[Block]) -> String {
             .map(|(caption, puzzle)| format!("- {} `{puzzle}`\n", escaped(caption)))
             .collect(),
         Block::Folded(title, inner) => {
-            format!("### {}\n\n{}\n", escaped(title), blocks(inner).trim_end())
+            let title = maud::html! { (printable(title)) }.into_string();
+            format!("<details><summary>{title}</summary>\n\n{}\n\n</details>", blocks(inner))
         }
     });
-    pieces.filter(|piece: &String| !piece.trim().is_empty()).map(|piece| piece + "\n").collect()
+    let pieces: Vec<String> = pieces
+        .map(|piece: String| piece.trim_end().to_owned())
+        .filter(|piece| !piece.is_empty())
+        .collect();
+    pieces.join("\n\n")
 }
 
 fn render_table(table: &Table) -> String {
+    let cell = |(at, text): (usize, &String)| {
+        if table.message_column == Some(at) { message(text) } else { escaped(text) }
+    };
     let line = |cells: &[String]| {
-        format!("| {} |\n", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
+        format!("| {} |\n", cells.iter().enumerate().map(cell).collect::<Vec<_>>().join(" | "))
     };
     let rule: String = (0..table.header.len())
         .map(|at| if at < table.text_columns { "---|" } else { "---:|" })
@@ -46,9 +69,25 @@ fn render_table(table: &Table) -> String {
     )
 }
 
-/// Text that stays text. An underscore inside a word starts nothing, so it is left readable.
+/// Code that a table or a lax renderer could misread is written as plain text.
+fn message(text: &str) -> String {
+    let piece = |(piece, is_code): (&str, bool)| match is_code
+        && !piece.is_empty()
+        && !piece.contains(['|', '<', '\\'])
+    {
+        true => format!("`{}`", printable(piece)),
+        false => escaped_piece(piece),
+    };
+    code_spans(text.trim()).into_iter().map(piece).collect()
+}
+
 fn escaped(text: &str) -> String {
-    let characters: Vec<char> = printable(text.trim()).chars().collect();
+    escaped_piece(text.trim())
+}
+
+/// Text that stays text. An underscore inside a word starts nothing, so it is left readable.
+fn escaped_piece(text: &str) -> String {
+    let characters: Vec<char> = printable(text).chars().collect();
     let is_in_word = |at: Option<usize>| {
         at.and_then(|at| characters.get(at)).is_some_and(|c| c.is_alphanumeric())
     };

@@ -1,20 +1,21 @@
 //! Stored runs in, bytes out. Nothing here touches a file or a clock, so one `run.json` always
 //! gives the same reports.
+//!
+//! `page` decides what is said, as a `document`. `html`, `markdown` and `terminal` write that out.
 
 mod chart;
-mod comparison;
 mod csv;
 mod document;
 mod hdr;
 mod html;
+mod latex;
 mod markdown;
+mod page;
+mod phrases;
 pub mod rows;
-mod sections;
-mod tables;
 mod terminal;
 mod verdict;
 
-pub use terminal::terminal;
 pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
 
 use crate::record::Run;
@@ -27,18 +28,21 @@ pub type File = (String, Vec<u8>);
 pub fn files(run: &Run) -> Vec<File> {
     let mut files = csv::files(&[("", run)]);
     files.extend(hdr::files(run));
+    files.push(("leaderboard.tex".to_owned(), latex::leaderboard(run).into_bytes()));
     files.push(("benchmark.json".to_owned(), benchmark_json(run)));
-    files.extend(pages(&sections::document(run)));
+    files.extend(pages(&page::of_run(run)));
     files
 }
 
-/// The files that set several named runs side by side, and the text for the terminal.
-pub fn side_by_side(runs: &[(&str, &Run)]) -> (Vec<File>, String) {
-    let mut files = csv::files(runs);
-    let comparison = comparison::blocks(runs);
-    let text = terminal::render(&comparison);
-    files.extend(pages(&comparison::document(runs, comparison)));
-    (files, text)
+/// With `details`, the answers are followed by each dataset's tables.
+pub fn terminal(run: &Run, details: bool) -> String {
+    terminal::render(&page::for_terminal(run, details))
+}
+
+/// The files and the terminal's text for several named runs: a trend, or else a comparison.
+pub fn of_several(runs: &[(&str, &Run)], details: bool) -> (Vec<File>, String) {
+    let (document, brief) = page::of_several(runs, details);
+    ([csv::files(runs), pages(&document)].concat(), terminal::render(&brief))
 }
 
 fn pages(document: &Document) -> Vec<File> {

@@ -1,58 +1,77 @@
-//! A run's results as plain text.
+//! Blocks as plain text, 100 columns wide.
 
 use comfy_table::{CellAlignment, presets};
 
 use super::document::{Block, Table};
-use super::{sections, tables};
-use crate::analysis::findings;
-use crate::record::Run;
-use crate::words::printable;
+use crate::words::{printable, shortened};
 
 const WIDTH: usize = 100;
-
-pub fn terminal(run: &Run) -> String {
-    let is_ablation = run.plan.ablation.is_some();
-    let mut blocks = vec![Block::Text(sections::plan_line(run))];
-    for dataset in sections::with_results(run) {
-        let table =
-            if is_ablation { tables::ablation(run, dataset) } else { tables::ladder(run, dataset) };
-        blocks.extend([Block::Heading(tables::dataset_title(dataset)), Block::Table(table)]);
-    }
-    blocks.push(Block::Text(sections::key(run)));
-    for dataset in sections::with_results(run).filter(|_| is_ablation) {
-        blocks.extend([
-            Block::Heading(format!("On {}:", dataset.name)),
-            Block::List(findings(run, dataset)),
-        ]);
-    }
-    render(&blocks)
-}
+const LONGEST_CELL: usize = 60;
 
 pub fn render(blocks: &[Block]) -> String {
-    let wrapped = |text: &str, first: &str, rest: &str| {
-        let options = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
-        let options =
-            options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
-        textwrap::fill(&printable(text), options) + "\n"
-    };
-    let pieces = blocks.iter().map(|block| match block {
-        Block::Heading(text) | Block::Subheading(text) => format!("\n{}\n", printable(text)),
-        Block::Text(text) if !text.is_empty() => format!("\n{}", wrapped(text, "", "")),
-        Block::List(items) | Block::Warnings(items) => {
-            items.iter().map(|item| wrapped(item, "- ", "  ")).collect()
-        }
-        Block::Table(table) => render_table(table),
-        _ => String::new(),
-    });
-    pieces.collect::<String>().trim_start().to_owned()
+    let mut text = String::new();
+    for (at, block) in blocks.iter().enumerate() {
+        let after_heading = at > 0 && matches!(blocks[at - 1], Block::Heading(_));
+        let gap = if after_heading { "" } else { "\n" };
+        text += &match block {
+            Block::Heading(text) | Block::Subheading(text) => {
+                format!("\n{}", wrapped(text, "", ""))
+            }
+            Block::Answer(text) | Block::Text(text) if !text.is_empty() => {
+                format!("{gap}{}", wrapped(text, "", ""))
+            }
+            Block::Warnings(items) => {
+                items.iter().map(|item| wrapped(item, "warning: ", "  ")).collect()
+            }
+            Block::List(items) | Block::Notes(items) => {
+                items.iter().map(|item| wrapped(item, "- ", "  ")).collect()
+            }
+            Block::Table(table) => format!("{gap}{}", in_panels(table)),
+            _ => String::new(),
+        };
+    }
+    text.trim_start().to_owned()
 }
 
-fn render_table(table: &Table) -> String {
+fn wrapped(text: &str, first: &str, rest: &str) -> String {
+    let options = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
+    let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&printable(text), options) + "\n"
+}
+
+/// Columns that do not fit go on below, beside the key columns again.
+fn in_panels(table: &Table) -> String {
+    let fits = |text: &str| text.lines().all(|line| line.chars().count() <= WIDTH);
+    let keys = table.key_columns.min(table.header.len());
+    let (mut panels, mut start) = (Vec::new(), keys);
+    loop {
+        let panel = |end: usize| panel(table, &(0..keys).chain(start..end).collect::<Vec<_>>());
+        let least = table.header.len().min(start + 1);
+        let end = (least..=table.header.len())
+            .take_while(|&end| fits(&panel(end)))
+            .last()
+            .unwrap_or(least);
+        panels.push(panel(end));
+        if end == table.header.len() {
+            return panels.join("\n");
+        }
+        start = end;
+    }
+}
+
+fn panel(table: &Table, columns: &[usize]) -> String {
+    let cells = |row: &[String]| -> Vec<String> {
+        columns.iter().map(|&at| shortened(&row[at], LONGEST_CELL)).collect()
+    };
     let mut out = comfy_table::Table::new();
-    out.load_style(presets::NOTHING).set_header(table.header.iter().map(|name| printable(name)));
-    out.add_rows(table.rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
-    out.column_iter_mut()
-        .skip(table.text_columns)
-        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    out.load_style(presets::NOTHING).set_header(cells(&table.header));
+    out.add_rows(table.rows.iter().map(|row| cells(row)));
+    for (column, &at) in out.column_iter_mut().zip(columns) {
+        column.set_cell_alignment(if at < table.text_columns {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
     out.trim_fmt() + "\n"
 }

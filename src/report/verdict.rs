@@ -3,10 +3,14 @@
 use maud::{PreEscaped, html};
 use serde_json::json;
 
-use super::document::{Block, Document, Table};
+use super::document::{Block, Table};
 use super::markdown;
 use crate::analysis::{Decision, Judgement, Verdict};
-use crate::words::printable;
+use crate::words::{counted, grouped, printable, shortened};
+
+/// Of each table, which keeps a comment well under GitHub's limit of 65,536 characters.
+const MOST_ROWS: usize = 40;
+const MOST_UNFOLDED: usize = 6;
 
 fn count(verdict: &Verdict, decision: Decision) -> usize {
     verdict.judgements.iter().filter(|judgement| judgement.decision == decision).count()
@@ -31,17 +35,66 @@ pub fn verdict_text(command: &str, verdict: &Verdict) -> String {
     lines.map(|line| printable(&line) + "\n").collect()
 }
 
+/// One pull-request comment: what went wrong first, and what passed folded away.
 pub fn verdict_markdown(command: &str, verdict: &Verdict) -> String {
     let mut worst_first: Vec<&Judgement> = verdict.judgements.iter().collect();
     worst_first.sort_by_key(|judgement| std::cmp::Reverse(judgement.decision));
-    let rows = worst_first.into_iter().map(
-        |Judgement { dataset, variant, measure, decision, reason, .. }| {
-            [decision.name(), dataset, variant, measure, reason].map(str::to_owned).to_vec()
-        },
+    let (passed, others): (Vec<_>, Vec<_>) =
+        worst_first.into_iter().partition(|each| each.decision == Decision::Pass);
+    let has = |measure| {
+        others.iter().any(|each| each.decision == Decision::Fail && each.measure == measure)
+    };
+    let answer = match verdict.decision() {
+        Decision::Pass if passed.iter().any(|each| each.measure == "time") => "Nothing got slower.",
+        Decision::Pass => "The answers are right, and no search grew beyond its tolerance.",
+        Decision::Inconclusive => "Nothing failed, but some times could not be judged.",
+        Decision::Fail if has("counts") => "Some answers or counts are worse than the baseline's.",
+        Decision::Fail
+            if others
+                .iter()
+                .any(|each| each.decision == Decision::Fail && each.ratio.is_some()) =>
+        {
+            "It got slower."
+        }
+        Decision::Fail => "A solver failed, or gave a wrong answer.",
+    };
+    let mut blocks =
+        vec![Block::Subheading(headline(command, verdict)), Block::Answer(answer.into())];
+    blocks.extend(rows(&others));
+    blocks.push(Block::Notes(verdict.notes.clone()));
+    match passed.len() {
+        0..=MOST_UNFOLDED if others.is_empty() => blocks.extend(rows(&passed)),
+        0 => {}
+        count => blocks.push(Block::Folded(
+            format!("{} that passed", counted(count as u64, "row")),
+            rows(&passed),
+        )),
+    }
+    markdown::blocks(&blocks) + "\n"
+}
+
+fn rows(judgements: &[&Judgement]) -> Vec<Block> {
+    let row = |judgement: &&Judgement| {
+        let Judgement { dataset, variant, decision, reason, .. } = judgement;
+        vec![
+            decision.name().to_owned(),
+            shortened(dataset, 80),
+            shortened(variant, 120),
+            shortened(reason, 400),
+        ]
+    };
+    let table = Table::new(
+        &["verdict", "dataset", "solver", "why"],
+        4,
+        judgements.iter().take(MOST_ROWS).map(row),
     );
-    let table = Table::new(&["verdict", "dataset", "variant", "measure", "why"], 5, rows);
-    let blocks = vec![Block::Table(table), Block::List(verdict.notes.clone())];
-    markdown::render(&Document { title: headline(command, verdict), blocks })
+    let more = judgements.len().saturating_sub(MOST_ROWS) as u64;
+    let table = (!judgements.is_empty())
+        .then_some(Block::Table(Table { message_column: Some(3), ..table }));
+    table
+        .into_iter()
+        .chain((more > 0).then(|| Block::Text(format!("And {} more.", grouped(more)))))
+        .collect()
 }
 
 pub fn verdict_json(command: &str, verdict: &Verdict) -> String {

@@ -31,13 +31,25 @@ impl Branching {
         }
     }
 
+    /// Its name in a sentence.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::First => "cells in reading order",
+            Self::Mrv => "fewest candidates first",
+            Self::Degree => "ties to the most open peers",
+            Self::Widest => "most candidates first",
+            Self::Exact => "fewest choices first",
+        }
+    }
+
+    /// Where it guesses.
     pub fn summary(self) -> &'static str {
         match self {
             Self::First => "the first open cell",
             Self::Mrv => "the open cell with the fewest candidates",
-            Self::Degree => "as mrv, with ties going to the most open peers",
+            Self::Degree => "the cell with the fewest candidates, and then the most open peers",
             Self::Widest => "the open cell with the most candidates",
-            Self::Exact => "as mrv, or a digit's places in a unit if they are fewer (Algorithm X)",
+            Self::Exact => "the cell or the digit with the fewest choices (Algorithm X)",
         }
     }
 

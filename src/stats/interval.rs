@@ -17,6 +17,17 @@ impl Estimate {
         Self { value, variance: squares / (count - 1.0) / count, samples: samples.len() }
     }
 
+    /// The mean of independent estimates, with Welch's degrees of freedom.
+    pub fn average(all: &[Self]) -> Self {
+        let (count, variances) =
+            (all.len() as f64, all.iter().map(|each| each.variance).sum::<f64>());
+        let spread: f64 =
+            all.iter().map(|each| each.variance.powi(2) / (each.samples as f64 - 1.0)).sum();
+        let freedom = if spread > 0.0 { (variances.powi(2) / spread).round() as usize } else { 1 };
+        let value = all.iter().map(|each| each.value).sum::<f64>() / count;
+        Self { value, variance: variances / count.powi(2), samples: freedom + 1 }
+    }
+
     /// The bounds that the truth lies beyond with probability `tail` on each side.
     pub fn bounds(&self, tail: f64) -> Option<(f64, f64)> {
         self.margin(tail).map(|margin| (self.value - margin, self.value + margin))

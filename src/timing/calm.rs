@@ -38,9 +38,9 @@ impl Calm {
         probed <= self.best.mul_f64(TOLERANCE)
     }
 
-    /// Beyond one longest wait, waiting takes at most a third of the thread's time.
+    /// Beyond one longest wait, waiting takes at most a sixth of the thread's time.
     fn wait(&mut self) -> Duration {
-        let allowed = (LONGEST_WAIT + self.started.elapsed() / 3).saturating_sub(self.waited);
+        let allowed = (LONGEST_WAIT + self.started.elapsed() / 6).saturating_sub(self.waited);
         let (start, mut least) = (Instant::now(), probe());
         while !self.was_calm(Slowness(least)) && start.elapsed() < allowed {
             if start.elapsed() > LONGEST_WAIT {

@@ -4,30 +4,40 @@ use std::time::Duration;
 
 use super::{Runner, Waits};
 use crate::grid::Puzzle;
+use crate::random::Rng;
 use crate::solver::{Limits, Outcome, Solver, Stopwatch, Timing, WaitClock, solve_each};
 
 pub struct InProcess {
     solver: Box<dyn Solver>,
     /// `None` for a library user's solver, until it has run.
     timing: Option<Timing>,
-    clock: WaitClock,
+    /// For a built-in solver, which keeps nothing from one puzzle to the next.
+    make: Option<Box<dyn Fn() -> Box<dyn Solver>>>,
+    /// Memory that is held only so that the next solver lies elsewhere.
+    spacer: Vec<u8>,
 }
 
 impl InProcess {
-    pub fn built_in(solver: Box<dyn Solver>, timing: Timing) -> Self {
-        Self { solver, timing: Some(timing), clock: WaitClock::OffCore }
+    pub fn built_in(make: impl Fn() -> Box<dyn Solver> + 'static, timing: Timing) -> Self {
+        Self {
+            solver: make(),
+            timing: Some(timing),
+            make: Some(Box::new(make)),
+            spacer: Vec::new(),
+        }
     }
 
     pub fn custom(solver: Box<dyn Solver>) -> Self {
-        Self { solver, timing: None, clock: WaitClock::RunQueue }
+        Self { solver, timing: None, make: None, spacer: Vec::new() }
     }
 }
 
 impl Runner for InProcess {
     fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
         outcomes.clear();
-        let is_built_in = self.clock == WaitClock::OffCore;
-        let mut watch = Stopwatch::start(self.clock);
+        let is_built_in = self.make.is_some();
+        let mut watch =
+            Stopwatch::start(if is_built_in { WaitClock::OffCore } else { WaitClock::RunQueue });
         if is_built_in && self.timing == Some(Timing::Each) {
             solve_each(self.solver.as_mut(), &mut watch, puzzles, limits, outcomes);
             return Waits { removed: watch.waited(), ..Waits::default() };
@@ -50,6 +60,13 @@ impl Runner for InProcess {
         let excess = Duration::from_nanos(said).saturating_sub(time);
         let suspected = if excess <= watch.waited() { excess } else { Duration::ZERO };
         Waits { suspected, ..Waits::default() }
+    }
+
+    fn move_in_memory(&mut self, rng: &mut Rng) {
+        if let Some(make) = &self.make {
+            self.spacer = std::hint::black_box(Vec::with_capacity(64 * rng.below(1024)));
+            self.solver = make();
+        }
     }
 
     fn timing(&self) -> Timing {

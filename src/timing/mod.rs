@@ -16,6 +16,7 @@ pub use timings::Timings;
 pub use warm_up::warm_up;
 
 use crate::grid::Puzzle;
+use crate::random::Rng;
 use crate::solver::{Limits, Outcome, Timing};
 
 /// A solver of any kind, as the driver uses it.
@@ -25,6 +26,10 @@ pub trait Runner {
 
     /// How its times come about. For a library user's solver, that shows only once it has run.
     fn timing(&self) -> Timing;
+
+    /// Where a solver lies in memory moves its speed by a few percent. If it moves between turns,
+    /// that is noise which the intervals see, and not a bias which they miss.
+    fn move_in_memory(&mut self, _rng: &mut Rng) {}
 
     /// Solves a few puzzles untimed, and more until `time` is up.
     fn warm_up(&mut self, time: Duration, limits: &Limits) {

@@ -128,8 +128,12 @@ impl Variant {
     /// A runner for one thread. `timeout` is for one puzzle of an outside solver.
     pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
         match &self.kind {
-            Kind::Model(model) => Box::new(InProcess::built_in(model.solver(), Timing::Each)),
-            Kind::Engine(engine) => Box::new(InProcess::built_in(engine.solver(), engine.timing())),
+            &Kind::Model(model) => {
+                Box::new(InProcess::built_in(move || model.solver(), Timing::Each))
+            }
+            &Kind::Engine(engine) => {
+                Box::new(InProcess::built_in(move || engine.solver(), engine.timing()))
+            }
             Kind::Outside(outside) => outside.runner(timeout),
             Kind::Custom(make) => Box::new(InProcess::custom(make())),
         }

@@ -6,7 +6,7 @@ use crate::support::*;
 fn factors_follow_from_the_totals_of_the_subsets() {
     let here = Scratch::new();
     let output = here.ok("ablate builtin:hard --take 60 --rules locked,probe -o run");
-    assert_has(&output.stdout, "The fastest is");
+    assert_has(&output.stdout, "The best set is");
     let summary = here.csv("run/summary.csv");
     assert_eq!(
         column(&summary, "variant"),

@@ -48,7 +48,8 @@ fn more_nodes_fail_and_fewer_pass() {
     here.ok(&format!("check {BASELINE} --tolerance 3"));
 
     here.edit_json(BASELINE, |run| scale_nodes(run, 0, 2.0));
-    assert_has(&here.ok(&format!("check {BASELINE}")).stdout, "--update");
+    assert_has(&here.ok(&format!("check {BASELINE} --markdown verdict.md")).stdout, "--update");
+    assert_has(&here.read("verdict.md"), " with `check --update`.");
     here.ok(&format!("check {BASELINE} --update"));
     assert!(!here.ok(&format!("check {BASELINE}")).stdout.contains("--update"));
 }

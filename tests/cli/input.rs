@@ -121,3 +121,30 @@ fn damage_in_a_pipe_keeps_the_work_done_before_it() {
     let run = dokubench::Run::load(here.path("run")).unwrap();
     assert_eq!((run.is_complete(), run.summaries().next().unwrap().puzzles()), (false, 2));
 }
+
+#[test]
+fn a_pool_is_its_files_one_after_another() {
+    let here = Scratch::new();
+    let many = here.ok("convert builtin:easy --isomorphs 5").stdout;
+    here.write("folder/a", SAMPLES.replace('.', "0"));
+    here.write("folder/b.zip", zip(&[("one", &many), ("two", &SAMPLES[..82])]));
+    here.write("folder/c", format!("{}\n{SAMPLES}", &SAMPLES[1..81]));
+    here.write("joined", format!("{SAMPLES}{many}{}{SAMPLES}", &SAMPLES[..82]));
+    for flags in ["", "--take 4100", "--sample 50"] {
+        let [pooled, joined] = ["folder --pool --skip-bad", "joined"]
+            .map(|what| here.ok(&format!("convert {what} {flags}")).stdout);
+        assert!(pooled == joined, "{flags}");
+    }
+    here.refuses("run folder --pool -o run", "folder/c:1: 80 cells");
+
+    here.ok("run folder folder/b.zip joined --pool --skip-bad -v lanes -o run");
+    let rows = here.csv("run/summary.csv");
+    assert_eq!(column(&rows, "dataset"), ["folder", "b.zip", "joined"]);
+    assert_eq!(column(&rows, "puzzles"), ["5005", "5001", "5005"]);
+    assert_has(&here.read("run/rejected.csv"), "folder,1,in folder/c: 80 cells");
+    let run: serde_json::Value = serde_json::from_str(&here.read("run/run.json")).unwrap();
+    assert_eq!(run["datasets"][0]["contents"], run["datasets"][2]["contents"]);
+    here.ok("check run");
+    here.write("folder/d", SAMPLES);
+    here.refuses("check run", "has changed");
+}

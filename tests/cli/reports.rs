@@ -85,3 +85,48 @@ fn several_runs_stand_side_by_side() {
     assert_eq!(column(&here.csv("both/summary.csv"), "run"), ["before", "after"]);
     assert_has(&here.read("both/report.html"), "mine in after");
 }
+
+/// `UPDATE_EXPECT=1 cargo test` stores the new output, for a look at the diff.
+#[test]
+fn the_terminal_output_of_stored_runs() {
+    let runs = [
+        ("default", "reports/example", ""),
+        ("ablation", "tests/data/version-1/ablation", ""),
+        ("outside", "tests/data/version-1/outside", "--details"),
+        ("unfinished", "tests/data/version-1/unfinished", ""),
+    ];
+    for (name, stored, flags) in runs {
+        let here = Scratch::new();
+        here.write("run/run.json", std::fs::read(project_file(stored).join("run.json")).unwrap());
+        let output = here.ok(&format!("report run {flags}"));
+        assert!(output.stdout.lines().all(|line| line.chars().count() <= 100));
+        let all = format!("{}{}", output.stderr, output.stdout);
+        assert!(name != "default" || all.lines().count() <= 40);
+        expect_test::expect_file![project_file(&format!("tests/data/terminal/{name}.txt"))]
+            .assert_eq(&all);
+    }
+}
+
+#[test]
+fn warnings_come_before_the_figures() {
+    let here = Scratch::new();
+    let both = std::fs::File::create(here.path("both")).unwrap();
+    let mut run = here.command("run builtin:poj3074 -v band --shard 1/2 -o run");
+    assert!(run.stdout(both.try_clone().unwrap()).stderr(both).status().unwrap().success());
+    for text in [here.read("both"), here.read("run/report.html"), here.read("run/report.md")] {
+        assert!(text.find("This is shard").unwrap() < text.find("How fast is it?").unwrap());
+    }
+}
+
+#[test]
+fn many_datasets_give_a_small_report_and_whole_csv_files() {
+    let here = Scratch::new();
+    for (at, puzzles) in EASY.as_bytes().chunks(82 * 3).take(300).enumerate() {
+        here.write(&format!("many/{at}"), [b"A title\n", puzzles].concat());
+    }
+    let output = here.ok("run many -v mrv+hidden -v mrv+singles -v band --repeat 1 -o run");
+    assert!(output.stdout.lines().count() + output.stderr.lines().count() < 50);
+    assert!(files(&here.path("run")).len() < 600 && here.read("run/report.html").len() < 500_000);
+    assert_eq!(here.csv("run/summary.csv").len(), 900);
+    assert_eq!(here.csv("run/leaderboard.csv").len(), 903);
+}

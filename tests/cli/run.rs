@@ -5,8 +5,8 @@ use crate::support::*;
 #[test]
 fn a_run_leaves_its_files_with_the_promised_columns() {
     let here = Scratch::new();
-    let output = here.ok("run builtin:poj3074 --per-puzzle --max-solutions 1");
-    assert_has(&output.stdout, "add hidden, from first");
+    let output = here.ok("run builtin:poj3074 --per-puzzle --max-solutions 1 --details");
+    assert_has(&output.stdout, "add hidden singles");
     let folder = std::fs::read_dir(here.path("reports")).unwrap().next().unwrap().unwrap().path();
     let header = |name: &str| {
         std::fs::read_to_string(folder.join(name)).unwrap().lines().next().unwrap().to_owned()
@@ -22,6 +22,11 @@ fn a_run_leaves_its_files_with_the_promised_columns() {
         header("payoff.csv"),
         "dataset,change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
          timed_out_from,timed_out_to"
+    );
+    assert_eq!(
+        header("leaderboard.csv"),
+        "dataset,variant,rank,ns_per_puzzle,ns_low,ns_high,puzzles_per_second,guesses_per_puzzle,\
+         relative_time,relative_low,relative_high"
     );
     assert_eq!(header("histograms.csv"), "dataset,variant,metric,low,high,count");
     assert_eq!(header("worst.csv"), "dataset,variant,index,isomorph,puzzle,nodes,time_ns");

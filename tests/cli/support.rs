@@ -10,6 +10,10 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_dokubench");
 pub const SAMPLES: &str = include_str!("../../datasets/poj3074.txt");
 pub const EASY: &str = include_str!("../../datasets/easy.txt");
 
+/// A worker that finds no solutions, and says that a puzzle took `$1` nanoseconds and `$2` nodes.
+pub const STEADY_WORKER: &str = r#"echo dokubench-worker 1
+while read _ count _; do while [ $((count -= 1)) -ge 0 ]; do read _; echo "0 - $1 ${2:--} ${2:--}"; done; done"#;
+
 pub type Row = BTreeMap<String, String>;
 
 pub struct Scratch(tempfile::TempDir);
@@ -81,7 +85,7 @@ impl Scratch {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(shell_words::split(arguments).unwrap()).current_dir(&self.0);
-        command.env_remove("GITHUB_STEP_SUMMARY").env("DOKUBENCH", BINARY);
+        command.env_remove("GIT_DIR").env_remove("GITHUB_STEP_SUMMARY").env("DOKUBENCH", BINARY);
         command
     }
 

@@ -182,8 +182,9 @@ fn endless_lines_and_deep_nesting_are_refused() {
         [("", b'1'), ("[\"", b'a'), ("[[", b'7'), ("<opensudoku><game data=\"", b'0'), ("[", b'[')]
     {
         let input = Input::new(start.as_bytes().chain(repeat(filler)));
-        let mut reader = Reader::new("file".into(), input, &ReadOptions::default(), false).unwrap();
-        let message = reader.next_batch().err().unwrap().to_string();
+        let mut reader =
+            FileReader::new("file".into(), input, &ReadOptions::default(), false).unwrap();
+        let message = reader.next_batch(BATCH).err().unwrap().to_string();
         assert!(message.starts_with("file:1:") && message.contains("limit"), "{message}");
     }
 }

@@ -9,9 +9,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use shapes::{ENCODINGS, Item, SHAPES, encoded};
 
+use super::file_reader::FileReader;
 use super::input::Input;
 use super::reader::Parsed;
-use super::{ReadOptions, Reader};
+use super::{BATCH, ReadOptions};
 use crate::grid::samples::{easy, hard, rng, seeded};
 use crate::grid::{Puzzle, Solution};
 
@@ -28,9 +29,9 @@ impl Read for Split {
 fn read_split(bytes: Vec<u8>, splits: Vec<usize>, options: &ReadOptions) -> Result<Parsed, String> {
     let input = Input::new(Split(io::Cursor::new(bytes), splits.into_iter().cycle()));
     let mut reader =
-        Reader::new("file".into(), input, options, false).map_err(|error| error.to_string())?;
+        FileReader::new("file".into(), input, options, false).map_err(|error| error.to_string())?;
     let mut all = Parsed::default();
-    while let Some(batch) = reader.next_batch().map_err(|error| error.to_string())? {
+    while let Some(batch) = reader.next_batch(BATCH).map_err(|error| error.to_string())? {
         all.claims.extend(batch.claims.iter().map(|&(at, claim)| (at + all.puzzles.len(), claim)));
         all.puzzles.extend(batch.puzzles);
         all.rejected.extend(batch.rejected);

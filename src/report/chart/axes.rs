@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::{GRID, INK, MUTED, TOP, WIDTH, at, label, line};
+use super::palette::{GRID, INK, MUTED};
+use super::{WIDTH, at, label, line};
 
 const MOST_TICKS: usize = 6;
 
@@ -59,6 +60,23 @@ impl Scale {
         }
     }
 
+    /// The same, with nothing below `low`.
+    pub fn from(mut self, low: f64) -> Self {
+        self.ticks.retain(|&(tick, _)| tick >= low);
+        Self { low, ..self }
+    }
+
+    /// A linear scale with up to four round steps.
+    pub fn from_zero(largest: f64, name: fn(f64) -> String) -> Self {
+        let largest = if largest.is_normal() { largest } else { 1.0 };
+        let power = 10f64.powf((largest / 4.0).log10().floor());
+        let step =
+            [1.0, 2.0, 5.0].map(|step| step * power).into_iter().find(|step| step * 4.0 >= largest);
+        let step = step.unwrap_or(10.0 * power);
+        let ticks = (0..=(largest / step).ceil() as u32).map(|tick| f64::from(tick) * step);
+        Self::linear((largest / step).ceil() * step, ticks.map(|tick| (tick, name(tick))).collect())
+    }
+
     pub fn linear(high: f64, ticks: Vec<(f64, String)>) -> Self {
         Self { low: 0.0, high, logarithmic: false, ticks }
     }
@@ -96,22 +114,23 @@ pub struct Plot {
 }
 
 impl Plot {
-    pub const LEFT: f64 = 74.0;
+    pub const TOP: f64 = 8.0;
+    pub const LEFT: f64 = 78.0;
     pub const RIGHT: f64 = WIDTH - 24.0;
-    pub const BOTTOM: f64 = TOP + 230.0;
+    pub const BOTTOM: f64 = Self::TOP + 270.0;
     /// Where a legend can start.
-    pub const BELOW: f64 = Self::BOTTOM + 62.0;
+    pub const BELOW: f64 = Self::BOTTOM + 64.0;
 
     pub fn point(&self, x: f64, y: f64) -> (f64, f64) {
         let across = Self::LEFT + self.x.share(x) * (Self::RIGHT - Self::LEFT);
-        (at(across), at(Self::BOTTOM - self.y.share(y) * (Self::BOTTOM - TOP)))
+        (at(across), at(Self::BOTTOM - self.y.share(y) * (Self::BOTTOM - Self::TOP)))
     }
 
     pub fn frame(&self, x_title: &str, y_title: &str) -> Markup {
         html! {
             @for (tick, name) in &self.x.ticks {
                 @let x = self.point(*tick, 1.0).0;
-                (line([x, TOP, x, Self::BOTTOM], GRID, 1.0))
+                (line([x, Self::TOP, x, Self::BOTTOM], GRID, 1.0))
                 (label(x, Self::BOTTOM + 18.0, "middle", MUTED, name))
             }
             @for (tick, name) in &self.y.ticks {
@@ -121,7 +140,7 @@ impl Plot {
             }
             (line([Self::LEFT, Self::BOTTOM, Self::RIGHT, Self::BOTTOM], MUTED, 1.0))
             (label(f64::midpoint(Self::LEFT, Self::RIGHT), Self::BOTTOM + 38.0, "middle", INK, x_title))
-            g transform="rotate(-90)" { (label(-f64::midpoint(TOP, Self::BOTTOM), 14.0, "middle", INK, y_title)) }
+            g transform="rotate(-90)" { (label(-f64::midpoint(Self::TOP, Self::BOTTOM), 14.0, "middle", INK, y_title)) }
         }
     }
 }

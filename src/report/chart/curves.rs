@@ -3,15 +3,19 @@
 use maud::html;
 
 use super::axes::{Plot, Scale, tidy};
-use super::{COLOURS, Drawing, INK, LINE, MUTED, label, shortened};
+use super::palette::{INK, MUTED, style};
+use super::{Drawing, LINE_HEIGHT, WIDTH, fitting, label, paragraph};
 use crate::record::Summary;
 use crate::solver::Timing;
 use crate::stats::Distribution;
-use crate::words::{counted, duration, rounded};
+use crate::words::{counted, duration, rounded, shortened};
 
-pub const MOST_CURVES: usize = COLOURS.len();
-const DASHES: [&str; MOST_CURVES] =
-    ["none", "7 3", "2 3", "10 3 2 3", "none", "7 3", "2 3", "10 3 2 3"];
+pub struct Curve {
+    pub name: String,
+    pub corners: Vec<(f64, f64)>,
+    /// It is the limit of the others, and is drawn in plain ink.
+    pub is_bound: bool,
+}
 
 /// The corners of a variant's staircase. `None` if it has no such figures.
 type Points = Option<Vec<(f64, f64)>>;
@@ -121,49 +125,70 @@ fn draw(
     curves: &[Points],
     of_capped: &str,
 ) -> Option<Drawing> {
-    let shown: Vec<_> =
-        curves.iter().enumerate().filter_map(|(at, curve)| Some((at, curve.as_ref()?))).collect();
+    let marks = |summary: &Summary| {
+        let is_share = summary.variant.abilities.timing == Timing::Shared && titles[1] != "nodes";
+        [(summary.cut_short() > 0, " *"), (is_share, " †")]
+            .map(|(applies, mark)| if applies { mark } else { "" })
+    };
+    let shown: Vec<(&Summary, &Vec<_>)> = variants
+        .iter()
+        .zip(curves)
+        .filter_map(|(summary, corners)| Some((summary, corners.as_ref()?)))
+        .collect();
+    let curve = |&(summary, corners): &(&Summary, &Vec<_>)| Curve {
+        name: format!("{}{}", summary.variant(), marks(summary).concat()),
+        corners: corners.clone(),
+        is_bound: false,
+    };
+    let notes = [
+        format!("* has searches that were stopped, {of_capped}."),
+        "† shares out the time of a batch.".to_owned(),
+    ];
+    let applies = |at: &usize| shown.iter().any(|(summary, _)| !marks(summary)[*at].is_empty());
+    let notes: Vec<&str> = (0..notes.len()).filter(applies).map(|at| notes[at].as_str()).collect();
+    let subtitle = format!("{dataset}, {}", counted(shown.first()?.0.puzzles(), "puzzle"));
+    let curves: Vec<Curve> = shown.iter().map(curve).collect();
+    Some(draw_curves(titles[0], subtitle, plot, [titles[1], titles[2]], &curves, &notes.join(" ")))
+}
+
+/// In a page, pointing at a curve or its name fades the others.
+pub fn draw_curves(
+    title: &str,
+    subtitle: String,
+    plot: &Plot,
+    [x_title, y_title]: [&str; 2],
+    curves: &[Curve],
+    note: &str,
+) -> Drawing {
     let path = |corners: &[(f64, f64)]| {
         let mut pixels: Vec<(f64, f64)> = corners.iter().map(|&(x, y)| plot.point(x, y)).collect();
         let last = pixels.last().copied();
-        pixels.dedup_by(|next, kept| (next.0 - kept.0).abs() + (next.1 - kept.1).abs() < 2.5);
+        pixels.dedup_by(|next, kept| (next.0 - kept.0).abs() + (next.1 - kept.1).abs() < 4.0);
         pixels.iter().chain(&last).map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
     };
-    let stroke = |at: usize, points: String| {
-        html! {
-            polyline points=(points) fill="none" stroke=(COLOURS[at]) stroke-dasharray=(DASHES[at])
-                stroke-width=(if at < MOST_CURVES / 2 { 1.8 } else { 2.8 }) stroke-linejoin="round" {}
-        }
-    };
-    let name = |summary: &Summary| {
-        let marks = [
-            (summary.capped() > 0, " *"),
-            (summary.variant.abilities.timing == Timing::Shared && titles[1] != "nodes", " †"),
-        ];
-        shortened(summary.variant(), LINE - 4)
-            + &marks.map(|(applies, mark)| if applies { mark } else { "" }).concat()
-    };
-    let capped = shown.iter().filter(|(at, _)| variants[*at].capped() > 0).count();
-    let footnotes = [
-        (capped > 0).then(|| format!("* has capped puzzles, {of_capped}")),
-        shown
-            .iter()
-            .any(|(at, _)| name(&variants[*at]).ends_with('†'))
-            .then(|| "† its share of a batch's time, not a wait".to_owned()),
-    ];
-    let row_y = |row: usize| Plot::BELOW + row as f64 * 18.0;
+    let has_room = |curve: &Curve| curve.name.chars().count() <= fitting(WIDTH / 2.0 - 48.0);
+    let across = if curves.iter().all(has_room) { 2 } else { 1 };
+    let rows = curves.len().div_ceil(across);
+    let bottom = Plot::BELOW + rows as f64 * LINE_HEIGHT;
+    let (note, note_height) = paragraph(bottom + 2.0, WIDTH, MUTED, note);
     let body = html! {
-        (plot.frame(titles[1], titles[2]))
-        @for (row, &(at, corners)) in shown.iter().enumerate() {
-            (stroke(at, path(corners)))
-            (stroke(at, format!("8,{0} 42,{0}", row_y(row) - 4.0)))
-            (label(50.0, row_y(row), "start", INK, &name(&variants[at])))
+        (plot.frame(x_title, y_title))
+        @for (at, curve) in curves.iter().enumerate() {
+            @let (colour, dashes) = if curve.is_bound { (INK, "none") } else { style(at) };
+            @let (x, y) = (4.0 + (at / rows) as f64 * WIDTH / 2.0, Plot::BELOW + (at % rows) as f64 * LINE_HEIGHT);
+            g.curve {
+                path d={ "M" (path(&curve.corners)) "M" (x) "," (y - 5.0) "h34" } fill="none" stroke=(colour)
+                    stroke-dasharray=(dashes) stroke-width="2.2" stroke-linejoin="round" {}
+                (label(x + 42.0, y, "start", INK, &shortened(&curve.name, fitting(WIDTH - 40.0))))
+            }
         }
-        @for (row, note) in footnotes.iter().flatten().enumerate() {
-            (label(50.0, row_y(shown.len() + row), "start", MUTED, note))
-        }
+        (note)
     };
-    let subtitle = format!("{dataset}, {}", counted(variants.first()?.puzzles(), "puzzle"));
-    let height = row_y(shown.len() + footnotes.iter().flatten().count()) - 8.0;
-    (!shown.is_empty()).then_some(Drawing { title: titles[0], subtitle, height, body })
+    Drawing {
+        title: title.to_owned(),
+        subtitle,
+        width: WIDTH,
+        height: bottom + note_height - 6.0,
+        body,
+    }
 }

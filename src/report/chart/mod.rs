@@ -1,56 +1,70 @@
-//! Charts, as SVG that stands alone on a white page. They are narrow, so that their text is still
-//! legible on a phone or in one column of a paper, and none relies on colour alone.
+//! Charts, as SVG that stands alone on a white page. None relies on colour alone.
 
 mod axes;
 mod curves;
 mod ladder;
-mod overview;
-mod scatter;
+mod matrix;
+mod palette;
+mod solvers;
+mod trend;
 
 use maud::{Markup, html};
 
-pub use curves::{MOST_CURVES, finished_within, latency, node_distribution};
+pub use curves::{finished_within, latency, node_distribution};
 pub use ladder::ladder;
-pub use overview::overview;
-pub use scatter::nodes_against_time;
+pub use matrix::{Cell, MOST_COLUMNS, Matrix, MatrixRow, Shade, matrix};
+use palette::{INK, MUTED, PAPER};
+pub use palette::{MOST_CURVES, dark_mode_css};
+pub use solvers::{against, profile};
+pub use trend::trend;
 
 use super::document::Chart;
-use crate::record::{Run, Summary};
+use crate::words::printable;
 
-const WIDTH: f64 = 480.0;
-/// The space that a chart's title and subtitle take.
-const TOP: f64 = 52.0;
-/// How many characters of a label fit across the chart.
-const LINE: usize = 62;
+/// Half of the page, one column of a paper, or a phone.
+const WIDTH: f64 = 520.0;
+const FONT: f64 = 14.0;
+const LINE_HEIGHT: f64 = 18.0;
+/// The mean width of a character, in font sizes.
+const CHARACTER: f64 = 0.52;
 
-const INK: &str = "#1c2228";
-const MUTED: &str = "#56606a";
-const GRID: &str = "#e1e5e9";
-/// Okabe and Ito's palette for colour-blind readers, with a grey for its yellow.
-const COLOURS: [&str; 8] =
-    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8a8a8a"];
-
+/// Its body starts at the top left, and is set below the titles.
 pub struct Drawing {
-    title: &'static str,
+    title: String,
     subtitle: String,
+    width: f64,
     height: f64,
     body: Markup,
 }
 
 impl Drawing {
     pub fn saved_as(self, stem: &str, kind: &str) -> Chart {
-        let (title, height) = (format!("{}: {}", self.title, self.subtitle), self.height.ceil());
+        let title = format!("{}. {}", self.title, self.subtitle);
+        Chart {
+            file: format!("charts/{stem}--{kind}.svg"),
+            title,
+            svg: self.to_svg(),
+            narrow_svg: None,
+        }
+    }
+
+    fn to_svg(&self) -> String {
+        let (title, title_height) = paragraph(18.0, self.width / 1.25, INK, &self.title);
+        let (subtitle, subtitle_height) =
+            paragraph(title_height + 20.0, self.width, MUTED, &self.subtitle);
+        let top = title_height + subtitle_height + 16.0;
+        let (width, height) = (self.width.ceil(), (top + self.height).ceil());
         let svg = html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (height) } width=(WIDTH) height=(height)
-                role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill=(INK) {
-                title { (title) }
-                rect width=(WIDTH) height=(height) fill="#fff" {}
-                text x="4" y="18" font-size="16" font-weight="bold" { (self.title) }
-                (label(4.0, 37.0, "start", MUTED, &shortened(&self.subtitle, LINE + 8)))
-                (self.body)
+            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
+                role="img" font-family="Helvetica, Arial, sans-serif" font-size=(FONT) {
+                title { (printable(&self.title)) ". " (printable(&self.subtitle)) }
+                rect width=(width) height=(height) fill=(PAPER) {}
+                g font-size="16" font-weight="bold" { (title) }
+                (subtitle)
+                g transform={ "translate(0 " (top) ")" } { (self.body) }
             }
         };
-        Chart { file: format!("charts/{stem}--{kind}.svg"), title, svg: svg.into_string() + "\n" }
+        svg.into_string() + "\n"
     }
 }
 
@@ -60,42 +74,41 @@ fn at(coordinate: f64) -> f64 {
 }
 
 fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> Markup {
-    html! { text x=(at(x)) y=(at(y)) text-anchor=(anchor) fill=(colour) { (text) } }
+    let anchor = Some(anchor).filter(|&anchor| anchor != "start");
+    html! { text x=(at(x)) y=(at(y)) text-anchor=[anchor] fill=(colour) { (printable(text)) } }
 }
 
 fn line([x1, y1, x2, y2]: [f64; 4], colour: &str, width: f64) -> Markup {
     html! { line x1=(at(x1)) y1=(at(y1)) x2=(at(x2)) y2=(at(y2)) stroke=(colour) stroke-width=(width) {} }
 }
 
-/// Long names lose their middle: variants differ at the end, and start alike.
-fn shortened(text: &str, most: usize) -> String {
-    let characters: Vec<char> = crate::words::printable(text).chars().collect();
-    if characters.len() <= most {
-        return characters.into_iter().collect();
-    }
-    let (head, tail) =
-        (&characters[..most / 4], &characters[characters.len() - (most - most / 4 - 1)..]);
-    head.iter().chain(&['…']).chain(tail).collect()
+/// How many characters of the usual font fit in `width`.
+fn fitting(width: f64) -> usize {
+    (width / (FONT * CHARACTER)) as usize
 }
 
-/// Up to `most` variants, in the plan's order: the first, the last, the fastest, and others spread
-/// evenly from fast to slow. In an ablation, the variants that add one rule come before those.
-pub fn featured<'a>(run: &Run, all: &[Summary<'a>], most: usize) -> Vec<Summary<'a>> {
-    let mut by_time: Vec<usize> = (0..all.len()).collect();
-    by_time.sort_by_key(|&at| (all[at].capped() > 0, all[at].time()));
-    let subsets = run.plan.ablation.iter().flat_map(|ablation| ablation.subsets.iter().enumerate());
-    let add_one = subsets
-        .filter(|(_, subset)| subset.is_power_of_two() && most > MOST_CURVES)
-        .map(|(at, _)| at);
-    let spread = (1..most).rev().map(|step| by_time[step * (all.len() - 1) / (most - 1)]);
-    let mut chosen: Vec<usize> = Vec::new();
-    for at in
-        [0, all.len() - 1, by_time[0]].into_iter().chain(add_one).chain(spread).chain(0..all.len())
-    {
-        if chosen.len() < most && !chosen.contains(&at) {
-            chosen.push(at);
+/// Lines of up to so many characters. Names have no spaces, so they may break after a sign.
+fn lines(text: &str, characters: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for piece in printable(text).split_inclusive([' ', '+', '_', ':']) {
+        let piece: Vec<char> = piece.chars().collect();
+        for part in piece.chunks(characters + 1).map(String::from_iter) {
+            match lines.last_mut() {
+                Some(line) if (line.clone() + part.trim_end()).chars().count() <= characters => {
+                    *line += &part
+                }
+                _ => lines.push(part),
+            }
         }
     }
-    chosen.sort_unstable();
-    chosen.into_iter().map(|at| all[at]).collect()
+    lines
+}
+
+/// Text at the left edge with its first baseline at `y`, and its height.
+fn paragraph(y: f64, width: f64, colour: &str, text: &str) -> (Markup, f64) {
+    let lines = lines(text, fitting(width * 1.1));
+    let markup = html! {
+        @for (row, text) in lines.iter().enumerate() { (label(2.0, y + row as f64 * LINE_HEIGHT, "start", colour, text.trim_end())) }
+    };
+    (markup, lines.len() as f64 * LINE_HEIGHT)
 }

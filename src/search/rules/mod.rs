@@ -20,7 +20,7 @@ use super::state::Pruned;
 use crate::simd::{Board, out_of_line};
 
 macro_rules! rules {
-    ($($rule:ident, $word:literal, $function:path, $summary:literal;)*) => {
+    ($($rule:ident, $word:literal, $function:path, $phrase:literal, $summary:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Rule { $($rule),* }
 
@@ -29,6 +29,11 @@ macro_rules! rules {
 
             pub fn word(self) -> &'static str {
                 match self { $(Self::$rule => $word),* }
+            }
+
+            /// Its name in a sentence, in the plural.
+            pub fn phrase(self) -> &'static str {
+                match self { $(Self::$rule => $phrase),* }
             }
 
             pub fn summary(self) -> &'static str {
@@ -46,17 +51,17 @@ macro_rules! rules {
 // In the order of canonical names, which is also the order of application. The rules after
 // `claiming` need `singles`, and only ever see a board on which it has nothing left to do.
 rules! {
-    Naked, "naked", singles::naked, "place the only candidate of a cell";
-    Hidden, "hidden", singles::hidden, "place a digit that has one place in a unit";
-    Pointing, "pointing", locked::pointing, "a box holds a digit in one line: clear the rest of the line";
-    Claiming, "claiming", locked::claiming, "a line holds a digit in one box: clear the rest of the box";
-    NakedPair, "naked-pair", subsets::naked::<S, 2>, "two cells of a unit hold only two digits";
-    NakedTriple, "naked-triple", subsets::naked::<S, 3>, "the same for two or three cells";
-    HiddenPair, "hidden-pair", subsets::hidden::<S, 2>, "two digits have only two places in a unit";
-    HiddenTriple, "hidden-triple", subsets::hidden::<S, 3>, "the same for two or three digits";
-    XWing, "x-wing", subsets::fish::<S, 2>, "two lines hold a digit in only two crossing lines";
-    Swordfish, "swordfish", subsets::fish::<S, 3>, "the same for two or three lines";
-    XyWing, "xy-wing", xy_wing::xy_wing, "{x,y} sees {x,z} and {y,z}: no peer of both holds z";
-    Alldiff, "alldiff", alldiff::alldiff, "remove what is in no assignment of a unit's digits to its cells";
-    Probe, "probe", probe::probe, "remove one of two candidates if placing it makes singles fail";
+    Naked, "naked", singles::naked, "naked singles", "place the only candidate of a cell";
+    Hidden, "hidden", singles::hidden, "hidden singles", "place a digit that has one place in a row, column or box";
+    Pointing, "pointing", locked::pointing, "pointing candidates", "a box holds a digit in one line: clear the rest of the line";
+    Claiming, "claiming", locked::claiming, "claiming candidates", "a line holds a digit in one box: clear the rest of the box";
+    NakedPair, "naked-pair", subsets::naked::<S, 2>, "naked pairs", "two cells of a row, column or box hold only two digits: clear those from its other cells";
+    NakedTriple, "naked-triple", subsets::naked::<S, 3>, "naked triples", "up to three cells of a row, column or box hold only as many digits: clear those from its other cells";
+    HiddenPair, "hidden-pair", subsets::hidden::<S, 2>, "hidden pairs", "two digits have only two places in a row, column or box: clear other digits from them";
+    HiddenTriple, "hidden-triple", subsets::hidden::<S, 3>, "hidden triples", "up to three digits have only as many places in a row, column or box: clear other digits from them";
+    XWing, "x-wing", subsets::fish::<S, 2>, "x-wings", "two lines hold a digit in only two crossing lines: clear the rest of those";
+    Swordfish, "swordfish", subsets::fish::<S, 3>, "swordfish", "up to three lines hold a digit in only as many crossing lines: clear the rest of those";
+    XyWing, "xy-wing", xy_wing::xy_wing, "xy-wings", "a cell {x,y} sees {x,z} and {y,z}: no cell that sees both of those holds z";
+    Alldiff, "alldiff", alldiff::alldiff, "all-different checks", "remove what is in no way of filling a row, column or box";
+    Probe, "probe", probe::probe, "probes", "remove one of two candidates if placing it makes singles fail";
 }

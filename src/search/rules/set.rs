@@ -32,6 +32,15 @@ impl RuleSet {
         Self::vocabulary().find(|&(known, _)| known == word).map(|(_, rules)| rules)
     }
 
+    /// The name in a sentence of one rule or alias.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::SINGLES => "singles",
+            Self::LOCKED => "locked candidates",
+            _ => self.iter().next().map_or("no rules", Rule::phrase),
+        }
+    }
+
     /// The canonical words, with an alias wherever one applies.
     pub fn words(self) -> Vec<&'static str> {
         let word_for = |rule: Rule| {

@@ -1,0 +1,230 @@
+//! One file as batches of puzzles, whatever its format.
+
+use std::io;
+
+use super::collector::{Collector, Damage};
+use super::input::Input;
+use super::json::{self, Json};
+use super::read_ahead::ReadAhead;
+use super::reader::{BATCH, Parsed, ReadOptions};
+use super::text::Text;
+use super::xml::Xml;
+use super::{Contents, Origin, Source, decode::decode};
+use crate::error::{Error, Result, bail};
+use crate::grid::Puzzle;
+use crate::words::{counted, grouped};
+
+enum Format {
+    Text(Box<Text>),
+    Json(Box<Json>),
+    Xml(Box<Xml>),
+}
+
+pub struct FileReader {
+    location: String,
+    options: ReadOptions,
+    format: Format,
+    collector: Collector,
+    read_ahead: Option<ReadAhead>,
+    contents: Contents,
+    rejected: u64,
+    may_pause: bool,
+    exhausted: bool,
+    /// Raised once the puzzles before it have been handed on.
+    error: Option<Error>,
+}
+
+impl FileReader {
+    pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
+        let location = source.location();
+        let input =
+            source.open().map_err(|cause| Error::new(format_args!("{location}: {cause}")))?;
+        let terminal = matches!(source.origin, Origin::Pipe { terminal: true, .. });
+        let reader = Self::new(location, input, options, terminal)?;
+        Ok(Self { may_pause: options.promptly && source.is_pipe(), ..reader })
+    }
+
+    pub(super) fn new(
+        location: String,
+        input: Input,
+        options: &ReadOptions,
+        terminal: bool,
+    ) -> Result<Self> {
+        let format = Format::of(input, options.column.clone(), terminal);
+        Ok(Self {
+            format: format.map_err(|cause| Error::new(format_args!("{location}: {cause}")))?,
+            location,
+            options: options.clone(),
+            collector: Collector::default(),
+            read_ahead: None,
+            contents: Contents::default(),
+            rejected: 0,
+            may_pause: false,
+            exhausted: false,
+            error: None,
+        })
+    }
+
+    pub fn location(&self) -> &str {
+        &self.location
+    }
+
+    /// What has been handed on so far.
+    pub fn contents(&self) -> Contents {
+        self.contents
+    }
+
+    /// How many damaged lines have been gone past.
+    pub fn skipped(&self) -> u64 {
+        self.rejected
+    }
+
+    /// Up to `most` puzzles, or `None` at the end. A file with no puzzles is an error.
+    pub fn next_batch(&mut self, most: usize) -> Result<Option<Parsed>> {
+        let left = self.options.take.unwrap_or(u64::MAX) - self.contents.puzzles;
+        let wanted = left.min(most as u64) as usize;
+        if wanted == 0 {
+            return Ok(None);
+        }
+        match self.batch_read_ahead(wanted) {
+            Ok(Some(puzzles)) => return Ok(Some(Parsed { puzzles, ..Parsed::default() })),
+            Ok(None) => self.fill(wanted),
+            Err(cause) => bail!("{}: {cause}", self.location),
+        }
+        let batch = self.cut_batch(wanted);
+        if !batch.puzzles.is_empty() || !batch.rejected.is_empty() {
+            return Ok(Some(batch));
+        }
+        match (self.error.clone(), self.contents.puzzles, self.rejected) {
+            (Some(error), ..) => Err(error),
+            (None, 0, 0) if self.collector.titles > 0 => {
+                bail!(
+                    "{}: no puzzles, only {} of other text",
+                    self.location,
+                    counted(self.collector.titles, "line")
+                )
+            }
+            (None, 0, 0) => bail!("{}: no puzzles", self.location),
+            (None, 0, bad) => {
+                bail!("{}: no puzzles, only {}", self.location, counted(bad, "damaged line"))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// What the user should know about how the dataset was read.
+    pub fn notes(&self) -> Vec<String> {
+        let Collector { titles, first_title, notes, .. } = &self.collector;
+        let titles = (*titles > 0).then(|| match titles {
+            1 => format!("skipped 1 line as a title (line {first_title})"),
+            _ => format!(
+                "skipped {} lines as titles (the first is line {first_title})",
+                grouped(*titles)
+            ),
+        });
+        let rejected = (self.rejected > 0)
+            .then(|| format!("skipped {}", counted(self.rejected, "damaged line")));
+        let all = titles.into_iter().chain(rejected).chain(notes.iter().cloned());
+        all.map(|note| format!("{}: {note}", self.location)).collect()
+    }
+
+    /// A whole batch of plain lines that other threads may have parsed already.
+    fn batch_read_ahead(&mut self, wanted: usize) -> io::Result<Option<Vec<Puzzle>>> {
+        let Format::Text(text) = &mut self.format else { return Ok(None) };
+        if self.read_ahead.is_none() && self.collector.puzzles.is_empty() && !self.exhausted {
+            self.read_ahead =
+                text.plain_run().map(|run| ReadAhead::start(run, self.options.digest));
+        }
+        let Some(read_ahead) = &mut self.read_ahead else { return Ok(None) };
+        if wanted == BATCH
+            && !self.options.stop.requested()
+            && let Some(plain) = read_ahead.next_batch()
+        {
+            self.contents.append(plain.contents);
+            self.collector.handed_on += plain.contents.puzzles;
+            return Ok(Some(plain.puzzles));
+        }
+        text.skip_plain_lines(read_ahead.lines_taken())?;
+        self.read_ahead = None;
+        Ok(None)
+    }
+
+    fn fill(&mut self, wanted: usize) {
+        let collector = &mut self.collector;
+        while !self.exhausted && collector.damage.len() < BATCH {
+            let last_is_open = collector.awaits_answer() && !self.options.promptly;
+            let paused =
+                self.may_pause && !collector.puzzles.is_empty() && self.format.would_wait();
+            if paused || collector.puzzles.len() >= wanted + usize::from(last_is_open) {
+                break;
+            }
+            let step = match self.options.stop.requested() {
+                true => Err(io::Error::other("interrupted")),
+                false => self.format.step(collector, wanted),
+            };
+            let first_damage = collector.damage.first().filter(|_| !self.options.skip_bad).cloned();
+            if let Some((position, _)) = first_damage {
+                collector.puzzles.truncate((position - collector.handed_on) as usize);
+                collector.damage.clear();
+            }
+            let cause =
+                match (first_damage.map(|(_, damage)| damage).or(collector.fatal.take()), &step) {
+                    (Some(Damage { line, cause }), _) => Some(format!(":{line}: {cause}")),
+                    (None, Err(cause)) => Some(format!(": {cause}")),
+                    (None, Ok(_)) => None,
+                };
+            self.error = cause.map(|cause| Error::new(format_args!("{}{cause}", self.location)));
+            self.exhausted = self.error.is_some() || !matches!(step, Ok(true));
+        }
+    }
+
+    fn cut_batch(&mut self, wanted: usize) -> Parsed {
+        let collector = &mut self.collector;
+        let rest = collector.puzzles.split_off(wanted.min(collector.puzzles.len()));
+        let puzzles = std::mem::replace(&mut collector.puzzles, rest);
+        let first = collector.handed_on;
+        collector.handed_on += puzzles.len() as u64;
+        self.contents.append(Contents::of(&puzzles, self.options.digest));
+
+        let claims =
+            collector.claims.extract_if(.., |(position, _)| *position < collector.handed_on);
+        let claims =
+            claims.filter_map(|(at, claim)| Some((at.checked_sub(first)? as usize, claim)));
+        let take = self.options.take.unwrap_or(u64::MAX);
+        let rejected = collector.damage.drain(..).filter(|(position, _)| *position < take);
+        let rejected: Vec<Damage> = rejected.map(|(_, damage)| damage).collect();
+        self.rejected += rejected.len() as u64;
+        Parsed { claims: claims.collect(), puzzles, rejected }
+    }
+}
+
+impl Format {
+    fn of(input: Input, column: Option<String>, terminal: bool) -> io::Result<Self> {
+        let mut input = decode(input)?;
+        let head = input.peek_while(|head| json::starts_json(head).is_none())?;
+        Ok(if json::starts_json(head) == Some(true) {
+            Self::Json(Box::new(Json::new(input, column)))
+        } else if head.trim_ascii_start().starts_with(b"<") {
+            Self::Xml(Box::new(Xml::new(input)))
+        } else {
+            Self::Text(Box::new(Text::new(input, column, terminal)))
+        })
+    }
+
+    /// Reads a little more. False at the end.
+    fn step(&mut self, collector: &mut Collector, wanted: usize) -> io::Result<bool> {
+        match self {
+            Self::Text(text) => text.step(collector, wanted),
+            Self::Json(json) => json.step(collector),
+            Self::Xml(xml) => xml.step(collector),
+        }
+    }
+
+    fn would_wait(&self) -> bool {
+        match self {
+            Self::Text(text) => text.would_wait(),
+            Self::Json(json) => json.would_wait(),
+            Self::Xml(_) => false,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The detail, dataset by dataset.
+
+use super::fastest::featured;
+use super::{MOST_DETAILED, tables};
+use crate::analysis::{faults, leaderboard};
+use crate::record::{Dataset, Run, Summary};
+use crate::report::document::Block;
+use crate::report::{chart, slug};
+use crate::words::{counted, duration};
+
+/// With more variants than this, long tables start folded.
+const MOST_UNFOLDED: usize = 16;
+/// A distribution of fewer puzzles is not worth drawing.
+const FEWEST_FOR_CURVES: u64 = 10;
+const WORST_DRAWN: usize = 4;
+
+pub fn of_each_dataset(run: &Run) -> Vec<Block> {
+    let measured =
+        run.datasets.iter().enumerate().filter(|(_, dataset)| dataset.results.puzzles > 0);
+    let mut blocks: Vec<Block> = measured
+        .take(MOST_DETAILED)
+        .flat_map(|(at, dataset)| of_dataset(run, dataset, &slug(at, &dataset.name)))
+        .collect();
+    let more = run.measured().len().saturating_sub(MOST_DETAILED) as u64;
+    if more > 0 {
+        blocks.push(Block::Heading(format!("The other {}", counted(more, "dataset"))));
+        blocks.push(Block::Text(
+            "The CSV files have every figure for them. --pool reads a folder or zip file as one dataset.".into(),
+        ));
+    }
+    blocks
+}
+
+pub fn tables_of_each_dataset(run: &Run) -> Vec<Block> {
+    let of_dataset = |dataset: &Dataset| {
+        let tables = [tables::gains(run, dataset), tables::costs(run, dataset)];
+        let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
+        std::iter::once(Block::Heading(title(dataset))).chain(tables.map(Block::Table))
+    };
+    run.measured().into_iter().flat_map(of_dataset).collect()
+}
+
+fn title(dataset: &Dataset) -> String {
+    format!("{}, {}", dataset.name, counted(dataset.results.puzzles, "puzzle"))
+}
+
+fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Block> {
+    let all: Vec<Summary> = run.summaries_of(dataset).collect();
+    let mut blocks = vec![
+        Block::Heading(title(dataset)),
+        Block::Warnings(all.iter().flat_map(faults).take(100).collect()),
+    ];
+    let costs = Block::Table(tables::costs(run, dataset));
+    blocks.push(if all.len() > MOST_UNFOLDED {
+        Block::Folded("Every variant's cost".into(), vec![costs])
+    } else {
+        costs
+    });
+    let charts = charts(run, dataset, stem);
+    if run.datasets.len() == 1 {
+        blocks.extend(charts);
+    } else {
+        blocks.push(Block::Folded("Charts".into(), charts));
+    }
+
+    let mut more = vec![
+        (
+            "What each rule gains, with intervals".to_owned(),
+            vec![Block::Table(tables::gains(run, dataset))],
+        ),
+        ("Answers and latencies".to_owned(), vec![Block::Table(tables::answers(run, dataset))]),
+    ];
+    if let Some(fullest) =
+        all.iter().filter(|s| !s.tally.rules.is_empty()).max_by_key(|s| s.tally.rules.len())
+    {
+        let note = "These counts come from a second, untimed search. They depend on the order of application: \
+            a rule sees only what those above it left.";
+        let inner = vec![Block::Text(note.into()), Block::Table(tables::rule_counts(fullest))];
+        more.push((format!("What each rule did in {}", fullest.variant()), inner));
+    }
+    more.retain(|(_, inner)| !matches!(&inner[..], [Block::Table(table)] if table.rows.is_empty()));
+    more.extend(worst_puzzles(&all));
+    blocks.extend(more.into_iter().map(|(title, inner)| Block::Folded(title, inner)));
+    blocks
+}
+
+fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Block> {
+    let board = leaderboard(run, &[dataset]);
+    let mut chosen: Vec<usize> =
+        featured(run, &board, chart::MOST_CURVES).iter().map(|each| each.variant).collect();
+    chosen.sort_unstable();
+    let shown: Vec<Summary> =
+        chosen.into_iter().map(|variant| run.summary(dataset, variant)).collect();
+    let rungs: Vec<_> =
+        shown.iter().map(|summary| (summary.variant().to_owned(), *summary)).collect();
+    let mut drawings = vec![("ladder", chart::ladder(&dataset.name, &rungs))];
+    if dataset.results.puzzles >= FEWEST_FOR_CURVES {
+        drawings.extend([
+            ("latency", chart::latency(&dataset.name, &shown)),
+            ("nodes", chart::node_distribution(&dataset.name, &shown)),
+            ("finished", chart::finished_within(&dataset.name, &shown)),
+        ]);
+    }
+    let saved =
+        drawings.into_iter().filter_map(|(kind, drawing)| Some(drawing?.saved_as(stem, kind)));
+    let note = (shown.len() < board.len()).then(|| {
+        Block::Text(format!("The charts show {} of the {} variants: the fastest, and those that others are compared with.", shown.len(), board.len()))
+    });
+    note.into_iter().chain([Block::Charts(saved.collect())]).collect()
+}
+
+/// Those of the last variant with the fewest capped, whose ranking says the most.
+fn worst_puzzles(all: &[Summary]) -> Option<(String, Vec<Block>)> {
+    let ranked = all.iter().rev().filter(|summary| !summary.tally.worst.is_empty());
+    let summary = ranked.min_by_key(|summary| summary.capped())?;
+    let grids = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
+        let mark = if worst.capped { "≥" } else { "" };
+        let nodes = worst
+            .nodes
+            .map(|nodes| format!("{mark}{}, ", counted(nodes, "node")))
+            .unwrap_or_default();
+        let isomorph = if worst.isomorph > 0 {
+            format!(", isomorph {}", worst.isomorph)
+        } else {
+            String::new()
+        };
+        (
+            format!(
+                "Puzzle {}{isomorph}: {nodes}{mark}{}",
+                worst.index,
+                duration(worst.time_ns as f64)
+            ),
+            worst.puzzle,
+        )
+    });
+    let title = match summary.puzzles() {
+        1 => "The puzzle".to_owned(),
+        _ => format!("The worst puzzles for {}", summary.variant()),
+    };
+    Some((title, vec![Block::Grids(grids.collect())]))
+}

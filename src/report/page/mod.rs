@@ -1,0 +1,100 @@
+//! What a report says, and in what order: the answers first, then the detail.
+
+mod comparison;
+mod details;
+mod fastest;
+mod glossary;
+mod provenance;
+mod rules;
+mod tables;
+mod trend;
+
+pub use fastest::why_unranked;
+
+use super::document::{Block, Document};
+use crate::analysis::{History, all_faults, changes, leaderboard, warnings};
+use crate::record::{Dataset, Run};
+use crate::words::shortened;
+
+/// Beyond this many datasets, only the CSV files have each one's detail.
+pub const MOST_DETAILED: usize = 16;
+
+/// Where some blocks will be shown.
+#[derive(Clone, Copy)]
+enum Medium<'a> {
+    /// With what to start the names of chart files.
+    Page(&'a str),
+    Terminal,
+}
+
+pub fn of_run(run: &Run) -> Document {
+    let what = if run.plan.ablation.is_some() { "ablation" } else { "report" };
+    let state = if run.complete { "" } else { " (incomplete)" };
+    let mut blocks = answers(run, Medium::Page(""));
+    blocks.push(Block::Contents);
+    blocks.extend(details::of_each_dataset(run));
+    blocks.extend(glossary::section(run));
+    blocks.extend(provenance::section(run));
+    Document { title: format!("dokubench {what}{state}"), blocks }
+}
+
+pub fn for_terminal(run: &Run, with_details: bool) -> Vec<Block> {
+    let mut blocks = answers(run, Medium::Terminal);
+    if with_details {
+        blocks.extend(details::tables_of_each_dataset(run));
+    }
+    blocks.push(Block::Text(glossary::in_brief(run, with_details)));
+    blocks
+}
+
+/// The page, and the blocks for the terminal.
+pub fn of_several(runs: &[(&str, &Run)], with_details: bool) -> (Document, Vec<Block>) {
+    let Some(history) = History::of(runs) else {
+        let title = format!("dokubench: {} runs side by side", runs.len());
+        let page =
+            [comparison::section(runs), comparison::each_by_itself(runs)].into_iter().flatten();
+        return (Document { title, blocks: page.collect() }, comparison::section(runs));
+    };
+    let (_, latest) = history.runs[history.runs.len() - 1];
+    let mut blocks = trend::section(&history, Medium::Page(""));
+    blocks.push(Block::Heading("The latest run".into()));
+    blocks.push(Block::Folded("Its own answers".into(), answers(latest, Medium::Page("00--"))));
+    blocks.extend(glossary::section(latest));
+    let mut brief = trend::section(&history, Medium::Terminal);
+    if with_details {
+        brief.extend(comparison::tables(&history.runs));
+    }
+    (Document { title: format!("dokubench trend over {} runs", runs.len()), blocks }, brief)
+}
+
+/// The questions that apply to a run. With other people's solvers in it, their speed comes first.
+fn answers(run: &Run, medium: Medium) -> Vec<Block> {
+    let mut blocks = vec![Block::Text(provenance::plan_line(run))];
+    if matches!(medium, Medium::Page(_)) {
+        blocks.push(Block::Warnings([warnings(run), all_faults(run)].concat()));
+    }
+    if run.measured().is_empty() {
+        blocks.push(Block::Text("No puzzle was finished, so there is nothing to report.".into()));
+        return blocks;
+    }
+    let (changes, board) = (changes(run), leaderboard(run, &run.measured()));
+    let mut questions = [
+        rules::section(run, &changes, medium),
+        fastest::section(run, &board, changes.is_empty(), medium),
+    ];
+    if run.plan.ablation.is_none() && run.plan.variants.iter().any(|each| each.launch.is_some()) {
+        questions.reverse();
+    }
+    blocks.extend(questions.into_iter().flatten());
+    blocks
+}
+
+/// Short names for the heads of columns.
+fn column_names(datasets: &[&Dataset], most: usize) -> Vec<String> {
+    let name = |dataset: &&Dataset| {
+        let short = dataset.name.strip_prefix("builtin:");
+        let is_clear = |short: &&str| datasets.iter().all(|other| other.name != *short);
+        shortened(short.filter(is_clear).unwrap_or(&dataset.name), most)
+    };
+    datasets.iter().map(name).collect()
+}

@@ -1,0 +1,71 @@
+//! `report` on several runs of one plan. The solvers make up their times.
+
+use std::process::Command;
+
+use crate::support::*;
+
+/// Stores a run for each of `mine`'s claims, with the reference's time beside it.
+fn history(here: &Scratch, runs: &[(&str, u64)]) -> String {
+    here.write("steady.sh", STEADY_WORKER);
+    let store = |(at, (mine, reference)): (usize, &(&str, u64))| {
+        let solvers = format!(
+            "-v 'mine=worker:sh steady.sh {mine}' -v 'peer=worker:sh steady.sh {reference}'"
+        );
+        here.ok(&format!("run builtin:unsolvable --take 50 {solvers} --tag v{at} -o {at} --force"));
+        here.edit_json(&format!("{at}/run.json"), |run| {
+            run["started"] = (1_800_000_000 + at).into()
+        });
+        at.to_string()
+    };
+    let mut folders: Vec<String> = runs.iter().enumerate().map(store).collect();
+    folders.reverse();
+    here.ok(&format!("report {} -o trend --force", folders.join(" "))).stdout.replace('\n', " ")
+}
+
+#[test]
+fn a_slower_machine_is_no_slowdown_but_a_slower_solver_is() {
+    let here = Scratch::new();
+    let text = history(&here, &[("1000 5", 500), ("4000 5", 2000)]);
+    assert_has(
+        &text,
+        "No: from v0 to v1, no solver's time clearly changed against peer. No count changed.",
+    );
+
+    let text =
+        history(&here, &[("1000 5", 500), ("1000 6", 500), ("3000 6", 1000), ("1500 6", 500)]);
+    assert_has(
+        &text,
+        "Yes: from v0 to v3, measured against peer, mine became 1.50× slower, most of all at v2.",
+    );
+    assert_has(&text, "Counts changed for mine at v1.");
+    assert_has(&here.read("trend/report.html"), "mine: 250 → 300 nodes");
+    assert_eq!(here.read("trend/charts/01-mine--trend.svg").matches("<path").count(), 1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_run_stores_the_commit_of_its_working_directory() {
+    let here = Scratch::new();
+    let git = |arguments: &str| {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"])
+            .args(arguments.split(' '));
+        String::from_utf8(
+            git.env_remove("GIT_DIR").current_dir(here.path("")).output().unwrap().stdout,
+        )
+        .unwrap()
+    };
+    here.write("solver", "one");
+    for step in ["init", "add solver", "commit -m first", "tag -a v1 -m first"] {
+        git(step);
+    }
+    let commit = git("rev-parse HEAD").trim().to_owned();
+    here.ok("run builtin:poj3074 -v band -o clean");
+    assert_has(&here.read("clean/run.json"), &format!("\"commit\":\"{commit}\""));
+    here.write("solver", "two");
+    here.ok("run builtin:poj3074 -v band -o changed");
+    assert_has(
+        &here.ok("report clean changed -o trend").stdout,
+        &format!("{}-dirty", &commit[..7]),
+    );
+}
