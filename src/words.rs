@@ -52,6 +52,23 @@ pub fn shortened(text: &str, most: usize) -> String {
     characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]).collect()
 }
 
+/// Lines of up to so many characters. Names have no spaces, so they may break after a sign.
+pub fn lines(text: &str, characters: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for piece in printable(text).split_inclusive([' ', '+', '_', ':']) {
+        let piece: Vec<char> = piece.chars().collect();
+        for part in piece.chunks(characters + 1).map(String::from_iter) {
+            match lines.last_mut() {
+                Some(line) if (line.clone() + part.trim_end()).chars().count() <= characters => {
+                    *line += &part
+                }
+                _ => lines.push(part),
+            }
+        }
+    }
+    lines
+}
+
 /// The first `most` items, and then how many more there are.
 pub fn some_of(items: impl IntoIterator<Item = String>, most: usize) -> Vec<String> {
     let mut items: Vec<String> = items.into_iter().collect();

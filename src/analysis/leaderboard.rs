@@ -24,7 +24,14 @@ pub struct Standing<'a> {
 
 /// The ranked from fastest to slowest, then those that were cut short, then those with faults.
 pub fn leaderboard<'a>(run: &'a Run, datasets: &[&Dataset]) -> Vec<Standing<'a>> {
-    let reference = run.plan.reference();
+    leaderboard_against(run, datasets, run.plan.reference())
+}
+
+pub fn leaderboard_against<'a>(
+    run: &'a Run,
+    datasets: &[&Dataset],
+    reference: usize,
+) -> Vec<Standing<'a>> {
     let mut all: Vec<Standing> = (0..run.plan.variants.len())
         .map(|variant| standing(run, datasets, variant, reference))
         .collect();

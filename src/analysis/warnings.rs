@@ -1,7 +1,7 @@
 //! What a reader must know before trusting a run's figures.
 
-use crate::record::{Fault, Run, Summary};
-use crate::words::{counted, duration, grouped, listed};
+use crate::record::{Fault, Run, StoredVariant, Summary};
+use crate::words::{counted, duration, grouped, listed, some_of};
 
 /// In percent of the time measured. A quiet machine stays well under this.
 const MOST_WAITING: f64 = 5.0;
@@ -49,7 +49,11 @@ pub fn faults(summary: &Summary) -> Vec<String> {
         let again = match others.len() as u64 {
             0 => String::new(),
             more => {
-                format!("; the same on {at_least}{} more: {}", grouped(more), others.join(", "))
+                format!(
+                    "; the same on {at_least}{} more: {}",
+                    grouped(more),
+                    listed(some_of(others, 5))
+                )
             }
         };
         let Fault { index, puzzle, cause, .. } = fault;
@@ -64,6 +68,31 @@ pub fn all_faults(run: &Run) -> Vec<String> {
     let all =
         run.summaries().flat_map(|summary| faults(&summary).into_iter().take(1 + MOST_CAUSES));
     cut_short(all.collect(), MOST_FAULT_LINES, "faults; summary.csv counts them all")
+}
+
+/// A line for each variant with faults.
+pub fn faults_in_brief(run: &Run) -> Vec<String> {
+    let of_variant = |(at, variant): (usize, &StoredVariant)| {
+        let each = || run.datasets.iter().map(move |dataset| run.summary(dataset, at));
+        let first =
+            each().find_map(|summary| Some((summary.dataset(), summary.tally.faults.first()?)))?;
+        let counts = [
+            (each().map(|summary| summary.tally.statuses.wrong).sum(), "wrong answer"),
+            (each().map(|summary| summary.tally.statuses.failed).sum(), "failure"),
+        ];
+        let counts = listed(
+            counts
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(count, noun)| counted(count, noun)),
+        );
+        Some(format!(
+            "{} has {counts}, first at puzzle {} of {}: {}.",
+            variant.name, first.1.index, first.0, first.1.cause
+        ))
+    };
+    let all = run.plan.variants.iter().enumerate().filter_map(of_variant);
+    cut_short(all.collect(), MOST_FAULT_LINES, "solvers with faults; summary.csv counts them all")
 }
 
 fn cut_short(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
@@ -123,13 +152,14 @@ pub fn warnings(run: &Run) -> Vec<String> {
             orders.len()
         ));
     }
-    for variant in run.plan.variants.iter().filter(|variant| !variant.abilities.counts_solutions) {
-        if run.plan.settings.max_solutions > 1 {
-            all.push(format!(
-                "{} does not examine uniqueness, so it does less work than the others; --max-solutions 1 compares like with like.",
-                variant.name
-            ));
-        }
+    let first_only = run.plan.variants.iter().filter(|variant| !variant.abilities.counts_solutions);
+    let first_only = listed(first_only.map(|variant| &variant.name));
+    if !first_only.is_empty() && run.plan.settings.max_solutions > 1 {
+        all.push(format!(
+            "A solver that stops at the first solution ({first_only}) does less work than one that proves uniqueness; --max-solutions 1 compares like with like."
+        ));
+    }
+    for variant in &run.plan.variants {
         if let Some(startup) = variant.startup_ns {
             let startup = duration(startup as f64);
             all.push(format!(

@@ -6,7 +6,7 @@ use super::page::why_unranked;
 use super::phrases;
 use crate::analysis::{Bound, Factor, Standing, leaderboard as standings};
 use crate::record::{Dataset, Run};
-use crate::words::{printable, rounded, shortened};
+use crate::words::{lines, printable, rounded, shortened};
 
 /// A table of more would not fit on a page.
 const MOST_ROWS: usize = 30;
@@ -26,6 +26,7 @@ pub fn leaderboard(run: &Run) -> String {
     if is_partial {
         text += "% Some solvers or datasets are left out: leaderboard.csv has them all.\n";
     }
+    text += "\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
     let header = [
         "Rank",
         "Solver",
@@ -38,9 +39,9 @@ pub fn leaderboard(run: &Run) -> String {
     let shown =
         if datasets.len() > 1 { &datasets[..datasets.len().min(MOST_DATASETS)] } else { &[] };
     for datasets in shown.chunks(DATASETS_ACROSS) {
-        text += &format!("\n\\medskip\n{}", by_dataset(run, &board, datasets));
+        text += &format!("\n\\bigskip\n{}", by_dataset(run, &board, datasets));
     }
-    text
+    text + "\\par\\endgroup\n"
 }
 
 fn overall_row(standing: &Standing) -> Vec<String> {
@@ -67,7 +68,7 @@ fn overall_row(standing: &Standing) -> Vec<String> {
         name(standing),
         figure(relative.map(|relative| format!("{}{}", mark(relative), rounded(relative.value)))),
         interval,
-        figure(standing.time.map(phrases::rate)),
+        figure(standing.time.filter(|_| standing.wrong == 0).map(phrases::rate)),
         figure(
             standing.guesses_per_puzzle.map(|guesses| format!("{at_least}{}", rounded(guesses))),
         ),
@@ -77,10 +78,8 @@ fn overall_row(standing: &Standing) -> Vec<String> {
 fn by_dataset(run: &Run, board: &[Standing], datasets: &[&Dataset]) -> String {
     let boards: Vec<_> = datasets.iter().map(|dataset| standings(run, &[dataset])).collect();
     let head = |dataset: &&Dataset| {
-        let characters: Vec<char> = shortened(&dataset.name, 33).chars().collect();
-        let lines = characters
-            .chunks(characters.len().div_ceil(characters.len().div_ceil(12).max(1)).max(1));
-        stacked(&lines.map(|line| escaped(&String::from_iter(line))).collect::<Vec<_>>().join("\n"))
+        let lines = lines(&shortened(&dataset.name, 40), 11);
+        stacked(&lines.iter().map(|line| escaped(line)).collect::<Vec<_>>().join("\n"))
     };
     let header: Vec<String> =
         std::iter::once("Time a puzzle".to_owned()).chain(datasets.iter().map(head)).collect();

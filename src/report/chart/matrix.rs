@@ -4,10 +4,10 @@ use maud::{Markup, html};
 
 use super::axes::Scale;
 use super::palette::{BAD, COLOURS, GOOD, INK, MUTED, NEUTRAL, PAPER};
-use super::{CHARACTER, Drawing, FONT, LINE_HEIGHT, at, fitting, label, line, lines, paragraph};
+use super::{CHARACTER, Drawing, FONT, LINE_HEIGHT, at, fitting, label, line, paragraph};
 use crate::analysis::{Bound, Factor};
 use crate::report::document::Chart;
-use crate::words::shortened;
+use crate::words::{lines, shortened};
 
 pub const MOST_COLUMNS: usize = 10;
 const PAGE: f64 = 1200.0;
@@ -40,7 +40,7 @@ pub struct Cell {
 }
 
 /// With a strength of 1 or 2.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Shade {
     Good(usize),
     Bad(usize),
@@ -75,7 +75,9 @@ impl Matrix {
             .heads
             .iter()
             .enumerate()
-            .map(|(column, head)| lines(head, fitting(if column == 0 { first } else { other }) - 2))
+            .map(|(column, head)| {
+                lines(head, fitting(if column == 0 && has_bars { first - CELL } else { other }) - 2)
+            })
             .collect();
         let top = heads.iter().map(Vec::len).max().unwrap_or(1) as f64 * 16.0 + 4.0;
         let bars = self
@@ -92,6 +94,9 @@ impl Matrix {
                 @for (row, text) in head.iter().rev().enumerate() {
                     g font-weight="bold" font-size="13" { (label(left(column) + 8.0, top - 7.0 - row as f64 * 16.0, "start", INK, text)) }
                 }
+            }
+            @if has_bars {
+                g font-size="11.5" { (label(NAMES + first - 8.0, top - 7.0, "end", MUTED, "log scale, 95% interval")) }
             }
             @for (position, (row, (name, name_height))) in self.rows.iter().zip(&names).enumerate() {
                 @let y = row_y(position);
@@ -129,7 +134,9 @@ impl Matrix {
     /// Adds the legend and the notes.
     fn finished(&self, width: f64, (cells, bottom): (Markup, f64)) -> Drawing {
         let (mut keys, mut x, mut y) = (Vec::new(), 2.0, bottom + 22.0);
-        for (shade, text) in &self.legend {
+        let is_used =
+            |shade| self.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.shade == shade);
+        for (shade, text) in self.legend.iter().filter(|(shade, _)| is_used(*shade)) {
             let room = 44.0 + text.chars().count() as f64 * FONT * CHARACTER;
             if x > 2.0 && x + room > width {
                 (x, y) = (2.0, y + LINE_HEIGHT + 4.0);
@@ -137,7 +144,7 @@ impl Matrix {
             keys.push(html! { (shade.draw([x, y - 13.0, 22.0, 16.0])) (label(x + 28.0, y, "start", INK, text)) });
             x += room;
         }
-        let (notes, notes_height) = paragraph(y + 22.0, width * 1.05, MUTED, &self.notes);
+        let (notes, notes_height) = paragraph(y + 22.0, width * 1.12, MUTED, &self.notes);
         let body = html! { (cells) g font-size="13" { @for key in keys { (key) } (notes) } };
         Drawing {
             title: self.title.to_owned(),

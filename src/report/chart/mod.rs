@@ -19,7 +19,7 @@ pub use solvers::{against, profile};
 pub use trend::trend;
 
 use super::document::Chart;
-use crate::words::printable;
+use crate::words::{lines, printable};
 
 /// Half of the page, one column of a paper, or a phone.
 const WIDTH: f64 = 520.0;
@@ -87,26 +87,9 @@ fn fitting(width: f64) -> usize {
     (width / (FONT * CHARACTER)) as usize
 }
 
-/// Lines of up to so many characters. Names have no spaces, so they may break after a sign.
-fn lines(text: &str, characters: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for piece in printable(text).split_inclusive([' ', '+', '_', ':']) {
-        let piece: Vec<char> = piece.chars().collect();
-        for part in piece.chunks(characters + 1).map(String::from_iter) {
-            match lines.last_mut() {
-                Some(line) if (line.clone() + part.trim_end()).chars().count() <= characters => {
-                    *line += &part
-                }
-                _ => lines.push(part),
-            }
-        }
-    }
-    lines
-}
-
 /// Text at the left edge with its first baseline at `y`, and its height.
 fn paragraph(y: f64, width: f64, colour: &str, text: &str) -> (Markup, f64) {
-    let lines = lines(text, fitting(width * 1.1));
+    let lines = lines(text, fitting(width * 1.12));
     let markup = html! {
         @for (row, text) in lines.iter().enumerate() { (label(2.0, y + row as f64 * LINE_HEIGHT, "start", colour, text.trim_end())) }
     };

@@ -42,14 +42,14 @@ pub fn profile(run: &Run, profile: &Profile, variants: &[usize]) -> Drawing {
         &plot,
         axes,
         &curves,
-        "At 1×, a curve's height is the share of puzzles on which that solver is the fastest.",
+        "The height at 1× is the share of puzzles on which a solver is the fastest.",
     )
 }
 
 /// A dot for each sampled puzzle, coloured by its dataset if there are few.
 pub fn against(run: &Run, variant: usize, reference: usize) -> Drawing {
     let (sample, datasets) = (sampled_puzzles(run), run.measured());
-    let [name, other] = [variant, reference].map(|at| shortened(&run.plan.variants[at].name, 36));
+    let [name, other] = [variant, reference].map(|at| shortened(&run.plan.variants[at].name, 28));
     let timed = || {
         sample
             .iter()

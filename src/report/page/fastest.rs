@@ -1,7 +1,8 @@
 //! Which solver is fastest?
 
 use super::{Medium, column_names};
-use crate::analysis::{Bound, Contrast, Metric, Profile, Standing, leaderboard};
+use crate::analysis::{Bound, Contrast, Metric, Profile, Standing, leaderboard_against};
+use crate::grid::members;
 use crate::record::{Dataset, Run};
 use crate::report::chart::{self, Cell, Matrix, MatrixRow, Shade};
 use crate::report::document::{Block, Table};
@@ -16,7 +17,8 @@ const MOST_DATASETS_IN_TERMINAL: usize = 8;
 const SHORT_NAME: usize = 10;
 
 /// `has_room` lets the terminal show each dataset too.
-pub fn section(run: &Run, board: &[Standing], has_room: bool, medium: Medium) -> Vec<Block> {
+pub fn section(run: &Run, has_room: bool, medium: Medium) -> Vec<Block> {
+    let board = &leaderboard_against(run, &run.measured(), reference_of(run));
     let question = if board.len() == 1 { "How fast is it?" } else { "Which solver is fastest?" };
     let mut blocks = vec![Block::Heading(question.into()), Block::Answer(answer(run, board))];
     let Medium::Page(prefix) = medium else {
@@ -53,12 +55,27 @@ pub fn section(run: &Run, board: &[Standing], has_room: bool, medium: Medium) ->
     blocks
 }
 
-/// Up to `most`, in order: the fastest, the reference, an ablation's base, and any with faults.
+/// In an ablation that has no other reference than its last set, the base says more.
+fn reference_of(run: &Run) -> usize {
+    let reference = run.plan.reference();
+    let is_last_set =
+        run.plan.ablation.as_ref().is_some_and(|ablation| ablation.subsets.len() == reference + 1);
+    if is_last_set { 0 } else { reference }
+}
+
+/// An ablation's set is called by what it adds to the base.
+fn label(run: &Run, standing: &Standing) -> String {
+    let added = run.plan.ablation.as_ref().and_then(|ablation| {
+        let set = *ablation.subsets.get(standing.variant).filter(|&&set| set != 0)?;
+        Some(members(set).map(|rule| format!("+{}", ablation.rules[rule])).collect())
+    });
+    added.unwrap_or_else(|| standing.name.to_owned())
+}
+
+/// Up to `most`, in order: the fastest, the reference, and any with faults.
 pub fn featured<'a>(run: &Run, board: &'a [Standing<'a>], most: usize) -> Vec<&'a Standing<'a>> {
     let is_essential = |standing: &Standing| {
-        standing.variant == run.plan.reference()
-            || (standing.variant == 0 && run.plan.ablation.is_some())
-            || standing.wrong + standing.failed > 0
+        standing.variant == reference_of(run) || standing.wrong + standing.failed > 0
     };
     let mut chosen: Vec<usize> = (0..board.len()).collect();
     chosen.sort_by_key(|&at| (at > 1, !is_essential(&board[at])));
@@ -95,7 +112,7 @@ fn answer(run: &Run, board: &[Standing]) -> String {
             format!("The fastest are {}, tied at about {each}", listed(some_of(winners.clone(), 3)))
         }
     };
-    let reference = &run.plan.variants[run.plan.reference()].name;
+    let reference = &run.plan.variants[reference_of(run)].name;
     let next = board.get(winners.len()).filter(|next| next.rank.is_some());
     let mut gaps = Vec::new();
     if let Some(speed) =
@@ -108,7 +125,11 @@ fn answer(run: &Run, board: &[Standing]) -> String {
         && let Some(gap) =
             Contrast::between(best.variant, next.variant).over(run, &datasets, Metric::Time)
     {
-        sentence += &format!(". Next is {}, {}", next.name, phrases::speed_against(gap, best.name));
+        let gap_text = match best.name.chars().count() {
+            ..=SHORT_NAME => phrases::speed_against(gap, best.name),
+            _ => phrases::in_words(gap, SPEED),
+        };
+        sentence += &format!(". Next is {}, {gap_text}", next.name);
         gaps.push(gap);
     }
     if gaps.iter().any(|gap| gap.interval().is_none()) {
@@ -155,13 +176,13 @@ fn rank(standing: &Standing) -> String {
 }
 
 fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
-    let reference = &run.plan.variants[run.plan.reference()].name;
+    let reference = &run.plan.variants[reference_of(run)].name;
     let is_page = matches!(medium, Medium::Page(_));
     let row = |standing: &&Standing| {
         let speed = match standing.speed {
             _ if run.plan.variants.len() == 1 => String::new(),
+            _ if standing.wrong > 0 => String::new(),
             _ if standing.name == reference => "the reference".to_owned(),
-            _ if standing.wrong > 0 => "wrong answers".to_owned(),
             Some(speed)
                 if reference.chars().count() <= SHORT_NAME && speed.bound() == Bound::Exact =>
             {
@@ -170,32 +191,19 @@ fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
             Some(speed) => phrases::with_interval(phrases::in_words(speed, SPEED), speed),
             None => String::new(),
         };
+        let parts = [why_unranked(standing), speed].into_iter().filter(|part| !part.is_empty());
         let at_least = if standing.capped > 0 { "≥" } else { "" };
-        let variant = &run.plan.variants[standing.variant];
-        let notes = [
-            why_unranked(standing),
-            if standing.time.is_some_and(|time| time.in_doubt) {
-                "in doubt".into()
-            } else {
-                String::new()
-            },
-            if !variant.abilities.counts_solutions && run.plan.settings.max_solutions > 1 {
-                "finds one only".into()
-            } else {
-                String::new()
-            },
-        ];
+        let time = standing.time.filter(|_| standing.wrong == 0);
         vec![
             rank(standing),
-            standing.name.to_owned(),
-            speed,
-            standing.time.filter(|_| is_page).map(phrases::time_with_margin).unwrap_or_default(),
-            standing.time.map(phrases::rate).unwrap_or_default(),
+            label(run, standing),
+            parts.collect::<Vec<_>>().join("; "),
+            time.filter(|_| is_page).map(phrases::time_with_margin).unwrap_or_default(),
+            time.map(phrases::rate).unwrap_or_default(),
             standing
                 .guesses_per_puzzle
                 .map(|guesses| format!("{at_least}{}", rounded(guesses)))
                 .unwrap_or_default(),
-            notes.into_iter().filter(|note| !note.is_empty()).collect::<Vec<_>>().join(", "),
         ]
     };
     let against =
@@ -203,7 +211,7 @@ fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
     let (rate, guesses) =
         if is_page { ("puzzles a second", "guesses a puzzle") } else { ("puzzles/s", "guesses") };
     let table = Table::new(
-        &["#", "solver", &against, "time a puzzle", rate, guesses, "note"],
+        &["#", "solver", &against, "time a puzzle", rate, guesses],
         3,
         rows.iter().map(row),
     );
@@ -217,7 +225,7 @@ fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
 /// Each dataset's standings, by variant.
 fn standings_on<'a>(run: &'a Run, datasets: &[&Dataset]) -> Vec<Vec<Standing<'a>>> {
     let on = |dataset: &&Dataset| {
-        let mut board = leaderboard(run, &[dataset]);
+        let mut board = leaderboard_against(run, &[dataset], reference_of(run));
         board.sort_by_key(|standing| standing.variant);
         board
     };
@@ -226,14 +234,14 @@ fn standings_on<'a>(run: &'a Run, datasets: &[&Dataset]) -> Vec<Vec<Standing<'a>
 
 fn by_dataset(run: &Run, rows: &[&Standing]) -> Table {
     let datasets = run.measured();
-    let (boards, names) = (standings_on(run, &datasets), column_names(&datasets, 14));
+    let (boards, names) = (standings_on(run, &datasets), column_names(&datasets, 12));
     let row = |overall: &&Standing| {
         let times = boards.iter().map(|board| match &board[overall.variant] {
             here if here.wrong > 0 => "wrong".to_owned(),
             here if here.failed > here.timed_out => "failed".to_owned(),
             here => here.time.map(phrases::time).unwrap_or_default(),
         });
-        std::iter::once(overall.name.to_owned()).chain(times).collect()
+        std::iter::once(label(run, overall)).chain(times).collect()
     };
     let header: Vec<&str> =
         std::iter::once("time a puzzle").chain(names.iter().map(String::as_str)).collect();
@@ -247,12 +255,12 @@ fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
         ..=chart::MOST_COLUMNS => &all,
         _ => &all[..chart::MOST_COLUMNS / 2],
     };
-    let (boards, reference) = (standings_on(run, shown), run.plan.reference());
+    let (boards, reference) = (standings_on(run, shown), reference_of(run));
     let row = |overall: &&Standing| {
         let each =
             std::iter::once(*overall).chain(boards.iter().map(|board| &board[overall.variant]));
         MatrixRow {
-            title: format!("{}  {}", rank(overall), overall.name),
+            title: format!("{}  {}", rank(overall), label(run, overall)),
             note: if overall.rank.is_none() {
                 format!("not ranked: {}", why_unranked(overall))
             } else {
@@ -288,7 +296,7 @@ fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
     let legend = [
         (Shade::Good(2), "over 3× faster"),
         (Shade::Good(1), "faster"),
-        (Shade::Neutral, "no clear difference"),
+        (Shade::Neutral, "unclear"),
         (Shade::Bad(1), "slower"),
         (Shade::Bad(2), "over 3× slower"),
         (Shade::Unfinished, "did not finish"),
@@ -330,13 +338,13 @@ fn cell(standing: &Standing, reference: usize) -> Cell {
         None if standing.variant == reference => ["the reference".to_owned(), time],
         None => [time, String::new()],
     };
-    Cell { shade, lines, bar: speed }
+    Cell { shade, lines, bar: speed.filter(|_| standing.rank.is_some()) }
 }
 
 /// The two plots of solver papers, for the variants that time each puzzle.
 fn puzzle_by_puzzle(run: &Run, board: &[Standing], prefix: &str) -> Vec<Block> {
     const FEWEST_PUZZLES: usize = 10;
-    let (profile, reference) = (Profile::of(run), run.plan.reference());
+    let (profile, reference) = (Profile::of(run), reference_of(run));
     let is_timed = |variant: usize| run.plan.variants[variant].abilities.times_each_puzzle();
     let mut timed = featured(run, board, chart::MOST_CURVES);
     timed.retain(|standing| is_timed(standing.variant));

@@ -12,7 +12,7 @@ mod trend;
 pub use fastest::why_unranked;
 
 use super::document::{Block, Document};
-use crate::analysis::{History, all_faults, changes, leaderboard, warnings};
+use crate::analysis::{History, changes, faults_in_brief, warnings};
 use crate::record::{Dataset, Run};
 use crate::words::shortened;
 
@@ -71,17 +71,15 @@ pub fn of_several(runs: &[(&str, &Run)], with_details: bool) -> (Document, Vec<B
 fn answers(run: &Run, medium: Medium) -> Vec<Block> {
     let mut blocks = vec![Block::Text(provenance::plan_line(run))];
     if matches!(medium, Medium::Page(_)) {
-        blocks.push(Block::Warnings([warnings(run), all_faults(run)].concat()));
+        blocks.push(Block::Warnings([warnings(run), faults_in_brief(run)].concat()));
     }
     if run.measured().is_empty() {
         blocks.push(Block::Text("No puzzle was finished, so there is nothing to report.".into()));
         return blocks;
     }
-    let (changes, board) = (changes(run), leaderboard(run, &run.measured()));
-    let mut questions = [
-        rules::section(run, &changes, medium),
-        fastest::section(run, &board, changes.is_empty(), medium),
-    ];
+    let changes = changes(run);
+    let mut questions =
+        [rules::section(run, &changes, medium), fastest::section(run, changes.is_empty(), medium)];
     if run.plan.ablation.is_none() && run.plan.variants.iter().any(|each| each.launch.is_some()) {
         questions.reverse();
     }
@@ -89,12 +87,20 @@ fn answers(run: &Run, medium: Medium) -> Vec<Block> {
     blocks
 }
 
-/// Short names for the heads of columns.
+/// Short names for the heads of columns. Long ones first lose what they all start with.
 fn column_names(datasets: &[&Dataset], most: usize) -> Vec<String> {
-    let name = |dataset: &&Dataset| {
-        let short = dataset.name.strip_prefix("builtin:");
-        let is_clear = |short: &&str| datasets.iter().all(|other| other.name != *short);
-        shortened(short.filter(is_clear).unwrap_or(&dataset.name), most)
-    };
-    datasets.iter().map(name).collect()
+    let mut names: Vec<&str> = datasets.iter().map(|dataset| dataset.name.as_str()).collect();
+    if let Some(bare) = names.iter().map(|name| name.strip_prefix("builtin:")).collect() {
+        names = bare;
+    }
+    let is_long = names.len() > 1 && names.iter().any(|name| name.chars().count() > most);
+    while let Some(letter) = names.first().and_then(|name| name.chars().next()).filter(|_| is_long)
+        && let Some(rest) = names
+            .iter()
+            .map(|name| name.strip_prefix(letter).filter(|rest| !rest.is_empty()))
+            .collect()
+    {
+        names = rest;
+    }
+    names.into_iter().map(|name| shortened(name, most)).collect()
 }

@@ -180,9 +180,11 @@ fn table(history: &History, all: &[Series], labels: &[String], medium: Medium) -
             .chain(times)
             .collect()
     };
+    let heads: Vec<String> =
+        timed().map(|series| format!("{} against {}", series.name, history.reference())).collect();
     let header: Vec<&str> = ["run", "started", "counts that changed"]
         .into_iter()
-        .chain(timed().map(|series| series.name))
+        .chain(heads.iter().map(String::as_str))
         .collect();
     Table::new(&header, 3, labels.iter().zip(&history.runs).enumerate().map(row)).trimmed()
 }
