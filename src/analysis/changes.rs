@@ -4,6 +4,9 @@ use super::{Contrast, Factor, Method, Metric, Standing, effects, leaderboard};
 use crate::record::{Dataset, Pair, Run};
 use crate::search::{Branching, RuleSet};
 
+/// A smaller factor can come from the layout of code alone, which no interval sees.
+const SLIGHT: f64 = 1.03;
+
 pub struct Change {
     /// What is changed, such as `hidden singles` or `fewest candidates first`.
     pub subject: String,
@@ -48,6 +51,7 @@ impl Change {
 impl Gain {
     fn new(nodes: Option<Factor>, time: Option<Factor>) -> Self {
         let worth = match time {
+            Some(time) if time.value.ln().abs() < SLIGHT.ln() => Worth::Unclear,
             Some(time) if time.surely_pays() => Worth::Pays,
             Some(time) if time.surely_costs() => Worth::Costs,
             _ => Worth::Unclear,

@@ -48,7 +48,7 @@ struct Comparison {
 impl Comparison {
     fn compare(&mut self, old: &Summary, new: &Summary, limit: u64, tolerance: f64) {
         if new.faults() > 0 {
-            return self.failures.extend(faults(new).into_iter().take(2));
+            return self.failures.extend(faults(&[*new]).into_iter().take(2));
         }
         if new.capped() > old.capped() {
             let (was, is) = (grouped(old.capped()), grouped(new.capped()));

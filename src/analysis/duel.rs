@@ -119,7 +119,7 @@ impl Threshold {
         };
         let figures = match ratio {
             Some(Ratio { value, bounds: Some((low, high)) }) => format!(
-                "new ÷ old time is {value:.3} ({low:.3} to {high:.3}, 99% bounds, {} pairs): ",
+                "new ÷ old time is {value:.3} ({low:.3} to {high:.3}, 99% bounds, {} pairs of processes): ",
                 times.pairs.len()
             ),
             Some(Ratio { value, .. }) => format!("new ÷ old time is {value:.3} so far: "),

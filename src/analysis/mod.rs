@@ -22,4 +22,4 @@ pub use leaderboard::{Standing, leaderboard, leaderboard_against};
 pub use profile::{Profile, sampled_puzzles};
 pub use trend::{History, Series};
 pub use verdict::{Decision, Judgement, Ratio, Verdict};
-pub use warnings::{all_faults, faults, faults_in_brief, is_in_doubt, warnings};
+pub use warnings::{all_faults, faults, is_in_doubt, warnings};

@@ -1,6 +1,8 @@
 //! What a reader must know before trusting a run's figures.
 
-use crate::record::{Fault, Run, StoredVariant, Summary};
+use std::collections::HashMap;
+
+use crate::record::{Fault, Run, Summary};
 use crate::words::{counted, duration, grouped, listed, some_of};
 
 /// In percent of the time measured. A quiet machine stays well under this.
@@ -8,7 +10,6 @@ const MOST_WAITING: f64 = 5.0;
 /// Less than one time slice of waiting can happen on any machine.
 const HARMLESS_WAIT_NS: u64 = 3_000_000;
 
-const MOST_CAUSES: usize = 5;
 const MOST_FAULT_LINES: usize = 24;
 const MOST_ABOUT_DATASETS: usize = 8;
 /// In percent of a variant's time on a dataset.
@@ -20,43 +21,38 @@ pub fn is_in_doubt(summary: &Summary) -> bool {
     doubt > summary.tally.time.total / 100 * MOST_DOUBT
 }
 
-/// A variant's wrong answers and failures on a dataset: the totals, then each cause once.
-pub fn faults(summary: &Summary) -> Vec<String> {
-    let (variant, dataset, tally) = (summary.variant(), summary.dataset(), summary.tally);
-    let total = format!(
-        "{variant} on {dataset}: {} and {} of {}",
-        counted(tally.statuses.wrong, "wrong answer"),
-        counted(tally.statuses.failed, "failure"),
-        counted(summary.puzzles(), "puzzle")
-    );
-    let mut lines = Vec::from_iter((summary.faults() > 0).then_some(total));
-    for (at, fault) in tally.faults.iter().enumerate() {
-        let same = |other: &&Fault| other.cause == fault.cause;
-        if tally.faults[..at].iter().any(|earlier| same(&earlier)) {
-            continue;
-        }
-        let isomorph = if fault.isomorph > 0 {
-            format!(", isomorph {}", fault.isomorph)
+/// A variant's wrong answers and failures on some datasets: the totals, then each cause once.
+pub fn faults(summaries: &[Summary]) -> Vec<String> {
+    let faulty: Vec<&Summary> = summaries.iter().filter(|summary| summary.faults() > 0).collect();
+    let Some(variant) = faulty.first().map(|summary| summary.variant()) else { return Vec::new() };
+    let total =
+        |count: fn(&Summary) -> u64| faulty.iter().map(|summary| count(summary)).sum::<u64>();
+    let (wrong, failed) =
+        (total(|each| each.tally.statuses.wrong), total(|each| each.tally.statuses.failed));
+    let counts =
+        [(wrong, "wrong answer"), (failed, "failure")].into_iter().filter(|&(count, _)| count > 0);
+    let mut lines = vec![format!(
+        "{variant} has {} in {} of {}",
+        listed(counts.map(|(count, noun)| counted(count, noun))),
+        counted(total(|each| each.puzzles()), "puzzle"),
+        listed(some_of(faulty.iter().map(|each| each.dataset().to_owned()), 2))
+    )];
+
+    let kept: Vec<(&str, &Fault)> = faulty
+        .iter()
+        .flat_map(|each| each.tally.faults.iter().map(|fault| (each.dataset(), fault)))
+        .collect();
+    let mut counts: HashMap<&str, u64> = HashMap::new();
+    kept.iter().for_each(|(_, fault)| *counts.entry(&fault.cause).or_default() += 1);
+    let at_least = if wrong + failed > kept.len() as u64 { "at least " } else { "" };
+    for (dataset, Fault { index, isomorph, puzzle, cause }) in kept {
+        let Some(count) = counts.remove(cause.as_str()) else { continue };
+        let isomorph = if *isomorph > 0 { format!(", isomorph {isomorph}") } else { String::new() };
+        let again = if count > 1 {
+            format!(" (the same on {at_least}{} more)", grouped(count - 1))
         } else {
             String::new()
         };
-        let others: Vec<String> = tally.faults[at + 1..]
-            .iter()
-            .filter(same)
-            .map(|other| other.index.to_string())
-            .collect();
-        let at_least = if summary.faults() > tally.faults.len() as u64 { "at least " } else { "" };
-        let again = match others.len() as u64 {
-            0 => String::new(),
-            more => {
-                format!(
-                    "; the same on {at_least}{} more: {}",
-                    grouped(more),
-                    listed(some_of(others, 5))
-                )
-            }
-        };
-        let Fault { index, puzzle, cause, .. } = fault;
         lines.push(format!(
             "{variant} on {dataset}, puzzle {index}{isomorph} ({puzzle}): {cause}{again}"
         ));
@@ -64,35 +60,15 @@ pub fn faults(summary: &Summary) -> Vec<String> {
     lines
 }
 
-pub fn all_faults(run: &Run) -> Vec<String> {
-    let all =
-        run.summaries().flat_map(|summary| faults(&summary).into_iter().take(1 + MOST_CAUSES));
-    cut_short(all.collect(), MOST_FAULT_LINES, "faults; summary.csv counts them all")
-}
-
-/// A line for each variant with faults.
-pub fn faults_in_brief(run: &Run) -> Vec<String> {
-    let of_variant = |(at, variant): (usize, &StoredVariant)| {
-        let each = || run.datasets.iter().map(move |dataset| run.summary(dataset, at));
-        let first =
-            each().find_map(|summary| Some((summary.dataset(), summary.tally.faults.first()?)))?;
-        let counts = [
-            (each().map(|summary| summary.tally.statuses.wrong).sum(), "wrong answer"),
-            (each().map(|summary| summary.tally.statuses.failed).sum(), "failure"),
-        ];
-        let counts = listed(
-            counts
-                .into_iter()
-                .filter(|&(count, _)| count > 0)
-                .map(|(count, noun)| counted(count, noun)),
-        );
-        Some(format!(
-            "{} has {counts}, first at puzzle {} of {}: {}.",
-            variant.name, first.1.index, first.0, first.1.cause
-        ))
+/// For each variant, up to `causes` of them.
+pub fn all_faults(run: &Run, causes: usize) -> Vec<String> {
+    let of_variant = |variant: usize| {
+        let summaries: Vec<Summary> =
+            run.datasets.iter().map(|dataset| run.summary(dataset, variant)).collect();
+        faults(&summaries).into_iter().take(1 + causes)
     };
-    let all = run.plan.variants.iter().enumerate().filter_map(of_variant);
-    cut_short(all.collect(), MOST_FAULT_LINES, "solvers with faults; summary.csv counts them all")
+    let all = (0..run.plan.variants.len()).flat_map(of_variant);
+    cut_short(all.collect(), MOST_FAULT_LINES, "faults; summary.csv counts them all")
 }
 
 fn cut_short(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
@@ -129,11 +105,15 @@ pub fn warnings(run: &Run) -> Vec<String> {
             "The machine was busy: {waited:.0}% of the time measured was spent waiting for a core. Counts are exact, but times are not to be trusted."
         ));
     }
-    let doubtful = run.summaries().filter(is_in_doubt).count() as u64;
-    if doubtful > 0 {
+    let is_doubtful =
+        |&at: &usize| run.datasets.iter().any(|dataset| is_in_doubt(&run.summary(dataset, at)));
+    let doubtful = (0..run.plan.variants.len())
+        .filter(is_doubtful)
+        .map(|at| run.plan.variants[at].name.clone());
+    let doubtful = listed(some_of(doubtful, 3));
+    if !doubtful.is_empty() {
         all.push(format!(
-            "{} stayed in doubt, as the machine was busy. Each is marked ~.",
-            counted(doubtful, "time")
+            "Times marked ~ are in doubt, from a busy machine or an uneven start-up: {doubtful}."
         ));
     }
     let mut cpus: Vec<String> =
@@ -160,10 +140,13 @@ pub fn warnings(run: &Run) -> Vec<String> {
         ));
     }
     for variant in &run.plan.variants {
-        if let Some(startup) = variant.startup_ns {
+        all.extend(
+            variant.observed.remarks.iter().map(|remark| format!("{}: {remark}", variant.name)),
+        );
+        if let Some(startup) = variant.observed.startup_ns.filter(|_| !run.leaves_out_waiting()) {
             let startup = duration(startup as f64);
             all.push(format!(
-                "{} is timed by batch, which includes a start-up cost of {startup} each.",
+                "The times of {} include a start-up of {startup} for each batch.",
                 variant.name
             ));
         }

@@ -65,6 +65,7 @@ impl Args {
             };
         }
         let mut verdict = compare_counts(&baseline, &fresh, self.tolerance);
+        plan.variants.iter().try_for_each(console::remark_on)?;
         if let Some(folder) = folder {
             update(&folder, &file, &baseline, fresh, &mut verdict)?;
         }

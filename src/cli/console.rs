@@ -10,6 +10,7 @@ use signal_hook::flag;
 use super::Exit;
 use crate::error::{Error, Result};
 use crate::solver::Stop;
+use crate::variant::Variant;
 
 static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -43,6 +44,14 @@ pub fn say(kind: &str, text: &str) {
     let (on, off) = if has_colour() { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
     // There is nowhere to report that standard error is closed.
     let _ = writeln!(io::stderr(), "{on}{kind}:{off} {text}");
+}
+
+/// Warns of what was seen of an outside solver. A fault of ours that stopped it is an error.
+pub fn remark_on(variant: &Variant) -> Result<()> {
+    for remark in variant.observed()?.remarks {
+        say("warning", &format!("{}: {remark}", variant.name));
+    }
+    Ok(())
 }
 
 /// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved.

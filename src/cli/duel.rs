@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 
 use super::flags::{InputFlags, SearchFlags, Warmup};
-use super::{Exit, verdict};
+use super::{Exit, console, verdict};
 use crate::analysis::{Judgement, Threshold, Verdict};
 use crate::corpus::Source;
 use crate::driver::{Duel, DuelPuzzles, Plan};
@@ -46,16 +46,14 @@ impl Args {
         let settings = Settings { warmup_ms, ..self.search.over(self.input.settings()) };
         let sides = [Variant::parse(&self.old)?, Variant::parse(&self.new)?]
             .map(|side| served_by(&this_binary(), side));
-        for outside in sides.iter().filter_map(Variant::outside) {
-            outside.probe(settings.timeout())?;
-        }
+        sides.iter().try_for_each(|side| side.probe(settings.timeout(), &Stop::default()))?;
         let sources = self.input.sources_or_builtins(&Stop::default())?;
         let outputs = self.verdict.open()?;
 
         let mut notes = Vec::new();
         if sides.iter().any(|side| !side.abilities().counts_solutions) {
             notes.push(
-                "A cmd: solver's time includes its start-up, and it does not examine uniqueness."
+                "A cmd: solver stops at the first solution, and does not examine uniqueness."
                     .to_owned(),
             );
         }
@@ -78,7 +76,9 @@ fn served_by(binary: &Path, variant: Variant) -> Variant {
 /// Each of a plan's variants in the old build and in this one, and notes on those that the old lacks.
 pub fn rivals(plan: &Plan, old_binary: &Path) -> Result<(Vec<Rivals>, Vec<String>)> {
     let old_binary = &old_binary.canonicalize().cannot("find", old_binary)?;
-    let starts = |spec: &str| Outside::served_by(old_binary, spec).probe(plan.settings.timeout());
+    let starts = |spec: &str| {
+        Outside::served_by(old_binary, spec).probe(plan.settings.timeout(), &Stop::default())
+    };
     starts("first").cannot("use as a dokubench", old_binary)?;
     let (known, unknown): (Vec<&Variant>, _) =
         plan.variants.iter().partition(|variant| starts(&variant.kind.spec()).is_ok());
@@ -116,8 +116,10 @@ pub fn judge_all(
                 puzzles,
             ));
             bar.inc(1);
+            sides.iter().try_for_each(|side| side.observed().map(drop))?;
         }
     }
     bar.finish_and_clear();
+    rivals.iter().flat_map(|(_, sides)| sides).try_for_each(console::remark_on)?;
     Ok(judgements)
 }

@@ -7,7 +7,7 @@ use clap::value_parser;
 
 use crate::corpus::{self, BUILTINS, Selection, Source};
 use crate::error::Result;
-use crate::record::{Environment, Folder, Opening, Run, Settings};
+use crate::record::{Environment, Folder, OnTimeout, Opening, Run, Settings};
 use crate::solver::Stop;
 
 #[derive(clap::Args)]
@@ -79,6 +79,9 @@ pub struct SearchFlags {
     /// How long an outside solver may take over one puzzle [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = milliseconds)]
     timeout: Option<u64>,
+    /// What a puzzle counts as if an outside solver times out on it
+    #[arg(long, value_name = "STATUS", default_value = "failed")]
+    on_timeout: OnTimeout,
 }
 
 impl SearchFlags {
@@ -87,6 +90,7 @@ impl SearchFlags {
             max_solutions: self.max_solutions.unwrap_or(defaults.max_solutions),
             max_nodes: self.max_nodes.unwrap_or(defaults.max_nodes),
             timeout_ms: self.timeout.unwrap_or(defaults.timeout_ms),
+            on_timeout: self.on_timeout,
             ..defaults
         }
     }

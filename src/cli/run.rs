@@ -13,10 +13,19 @@ use crate::record::{Ablation, Folder, Opening, Run, current_commit};
 use crate::report;
 use crate::variant::{Variant, suite};
 
+const MOST_CAUSES: usize = 6;
+
 /// Measure variants: which rules pay, and which solver is fastest?
 #[derive(clap::Args)]
 #[command(after_help = "\
 With no dataset it uses the generated built-in ones, and with no variant the suite `ladder`.
+
+Solvers of your own:
+  cmd[,OPTION]...:COMMAND        a program as it is; end, zeros, grids, count-first, each, batch
+  lib[,OPTION]...:PATH#SYMBOL    a C function; flags=N, count-only
+  worker[,count-only]:COMMAND    a program that speaks the worker protocol
+  sat[,encoding=minimal]:COMMAND a SAT solver
+In a cmd: or sat: command, {input} and {output} stand for temporary files.
 
 Examples:
   dokubench run puzzles.txt --sample 2000
@@ -25,7 +34,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     pub input: InputFlags,
-    /// A variant to measure, such as mrv+singles, lanes or cmd:COMMAND; repeatable
+    /// A variant to measure, such as mrv+singles or lanes, or a solver of your own; repeatable
     #[arg(short, long = "variant", value_name = "[LABEL=]SPEC")]
     variants: Vec<String>,
     /// A named list of variants, before any -v: ladder, classic or engines
@@ -155,7 +164,7 @@ fn command_line() -> String {
 /// Prints a run's doubts and faults, and then its answers. Any fault makes the exit a failure.
 pub fn present(run: &Run, folder: &Path, details: &Details) -> Result<Exit> {
     warnings(run).iter().for_each(|warning| console::say("warning", warning));
-    all_faults(run).iter().for_each(|fault| console::say("error", fault));
+    all_faults(run, MOST_CAUSES).iter().for_each(|fault| console::say("error", fault));
     console::print_result(&report::terminal(run, details.details))?;
     console::say("report", &folder.join("report.html").display().to_string());
     Ok(if run.has_faults() { Exit::Failed } else { Exit::Done })

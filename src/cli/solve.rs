@@ -1,16 +1,18 @@
 //! `dokubench solve`.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use super::flags::{SearchFlags, Threads};
 use super::{Exit, console, stream};
 use crate::driver::{Job, Referee, Stage};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::grid::Puzzle;
 use crate::record::{Settings, Status};
-use crate::solver::{Limits, Outcome, Timing};
+use crate::solver::{Limits, Outcome, Stop, Timing};
 use crate::timing::Runner;
 use crate::variant::Variant;
+use crate::words::counted;
 
 /// Print a line for each puzzle: 81 digits, `no solution` or `capped`
 #[derive(clap::Args)]
@@ -44,37 +46,46 @@ impl Args {
             ..Settings::default()
         };
         let settings = self.search.over(defaults);
-        if let Some(outside) = variant.outside() {
-            outside.probe(settings.timeout())?;
+        if !variant.abilities().gives_grid && !self.count {
+            bail!("{} only counts, so it has no solutions to print; add --count", variant.name);
         }
+        variant.probe(settings.timeout(), &Stop::default())?;
         let (stream, threads) = (self.stream.open()?, self.threads.count());
         let limits = settings.limits().with_stop(&stream.stop);
         let new_stage = || Answerer {
             runner: variant.runner(settings.timeout()),
-            referee: Referee::new(std::slice::from_ref(&variant), &limits),
-            variant: &variant,
+            referee: Referee::new(std::slice::from_ref(&variant), &settings, &stream.stop),
             limits: &limits,
             count: self.count,
             threads,
             outcomes: Vec::new(),
         };
-        let mut exit = Exit::Done;
+        let mut causes: BTreeMap<String, u64> = BTreeMap::new();
         let print = |Answers { lines, faults }| {
-            for fault in faults {
-                console::say("error", &fault);
-                exit = Exit::Failed;
+            for (place, cause) in faults {
+                let count = causes.entry(cause.clone()).or_default();
+                *count += 1;
+                if *count == 1 {
+                    console::say("error", &format!("{}, {place}: {cause}", variant.name));
+                }
             }
             console::print(lines)
         };
         stream.feed().with_survey()?.run(threads, new_stage, &mut stream.sink(print)?)?;
-        Ok(exit)
+        for (cause, &count) in causes.iter().filter(|&(_, &count)| count > 1) {
+            console::say(
+                "error",
+                &format!("{}, on {} in all: {cause}", variant.name, counted(count, "puzzle")),
+            );
+        }
+        console::remark_on(&variant)?;
+        Ok(if causes.is_empty() { Exit::Done } else { Exit::Failed })
     }
 }
 
 struct Answerer<'a> {
     runner: Box<dyn Runner>,
     referee: Referee,
-    variant: &'a Variant,
     limits: &'a Limits,
     count: bool,
     threads: usize,
@@ -83,7 +94,8 @@ struct Answerer<'a> {
 
 struct Answers {
     lines: Vec<u8>,
-    faults: Vec<String>,
+    /// Each with its puzzle, and then its cause.
+    faults: Vec<(String, String)>,
 }
 
 impl Stage for Answerer<'_> {
@@ -108,10 +120,7 @@ impl Stage for Answerer<'_> {
             let status = self.referee.status(0, puzzle, outcome, truth);
             if status.is_fault() {
                 let fault = self.referee.fault(0, puzzle, outcome, truth).unwrap_or_default();
-                faults.push(format!(
-                    "{}, puzzle {} ({puzzle}): {fault}",
-                    self.variant.name, id.index
-                ));
+                faults.push((format!("puzzle {} ({puzzle})", id.index), fault));
             }
             self.write_line(puzzle, outcome, status, &mut lines);
         }

@@ -30,17 +30,17 @@ pub struct Args {
     json: Option<PathBuf>,
 }
 
-type Writer = fn(&str, &Verdict) -> String;
+type Render = fn(&str, &Verdict) -> String;
 
 /// The files are opened before the work starts, so that a bad path costs nothing.
-pub struct Outputs(Vec<(PathBuf, File, Writer)>);
+pub struct Outputs(Vec<(PathBuf, File, Render)>);
 
 impl Args {
     pub fn open(&self) -> Result<Outputs> {
         let summary = std::env::var_os("GITHUB_STEP_SUMMARY")
             .filter(|path| !path.is_empty())
             .map(PathBuf::from);
-        let wanted: [(_, _, Writer); 4] = [
+        let wanted: [(_, _, Render); 4] = [
             (self.markdown.clone(), false, verdict_markdown),
             (self.junit.clone(), false, verdict_junit),
             (self.json.clone(), false, verdict_json),

@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter};
 use std::os::fd::AsFd;
+use std::time::Duration;
 
 use super::{Exit, flags};
 use crate::error::{Error, Result};
 use crate::outside::serve;
+use crate::solver::Stop;
 use crate::variant::Variant;
 
 /// Serve the worker protocol on standard input and output
@@ -28,8 +30,11 @@ impl Args {
         let (input, output) = take_standard_streams().map_err(Error::new)?;
         let library =
             variant.outside().map(|outside| outside.load_library()).transpose()?.flatten();
-        let mut runner = library
-            .unwrap_or_else(|| variant.runner(std::time::Duration::from_millis(self.timeout)));
+        let timeout = Duration::from_millis(self.timeout);
+        if library.is_none() {
+            variant.probe(timeout, &Stop::default())?;
+        }
+        let mut runner = library.unwrap_or_else(|| variant.runner(timeout));
         match serve(
             runner.as_mut(),
             BufReader::new(input),

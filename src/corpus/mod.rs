@@ -30,3 +30,4 @@ pub use reader::{BATCH, ReadOptions, Reader};
 pub use resolve::{pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use source::{Origin, Source};
+pub use text::PrintedGrids;

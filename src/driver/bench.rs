@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::blocks::{Block, blocks_of};
+use super::blocks::{BLOCKS, Block, FEW_BLOCKS, blocks_of};
 use super::summarise::{JobOutcomes, Summariser};
 use super::{Job, Plan, Referee, Stage};
 use crate::corpus::Contents;
@@ -27,13 +27,12 @@ const LONGEST_TURN: usize = 256;
 
 /// A dataset this small gets `PASSES`, until a variant's times on it add up to `ENOUGH_NS`.
 const SMALL_DATASET: u64 = 1 << 16;
+const FEW_DATASETS: usize = 50;
 const PASSES: u32 = 3;
 const ENOUGH_NS: u64 = 100_000_000;
 /// For a short turn that never met a calm core.
 const PASSES_IF_SLOWED: u32 = 6;
 const SHORT_TURN_NS: u64 = 5_000_000;
-/// On a large dataset, where moving a solver for every turn would cost too much.
-const TURNS_BETWEEN_MOVES: usize = 32;
 
 /// What a job adds to the run.
 pub struct Measured {
@@ -71,6 +70,7 @@ struct Pace {
 struct Turn {
     variant: usize,
     range: Range<usize>,
+    group: usize,
     timings: Timings,
     /// The core at the calmest of those timings, if it was probed.
     slowness: Option<Slowness>,
@@ -83,7 +83,7 @@ impl<'a> Bench<'a> {
         Self {
             plan,
             runners: runners.collect(),
-            referee: Referee::new(&plan.variants, &limits),
+            referee: Referee::new(&plan.variants, &plan.settings, stop),
             limits,
             summariser: Summariser::new(pairs),
             pace: Pace::default(),
@@ -93,10 +93,24 @@ impl<'a> Bench<'a> {
         }
     }
 
+    fn has_batch_timing(&self) -> bool {
+        self.runners.iter().any(|runner| runner.timing() == Timing::Batch)
+    }
+
+    fn blocks(&self, job: &Job) -> Vec<Block> {
+        let count = if self.has_batch_timing() { FEW_BLOCKS } else { BLOCKS };
+        blocks_of(job, &self.plan.settings.selection, count)
+    }
+
+    /// With many puzzles or many datasets, noise averages out.
+    fn is_small(&self, job: &Job) -> bool {
+        job.expected <= SMALL_DATASET && self.plan.sources.len() <= FEW_DATASETS
+    }
+
     fn turns(&self, blocks: &[Block]) -> Vec<Turn> {
         let mut turns = Vec::new();
         for (variant, runner) in self.runners.iter().enumerate() {
-            for Block { range, .. } in blocks {
+            for Block { range, group } in blocks {
                 let parts = match runner.timing() {
                     Timing::Each => range.len().div_ceil(LONGEST_TURN),
                     Timing::Shared | Timing::Batch => 1,
@@ -105,6 +119,7 @@ impl<'a> Bench<'a> {
                 turns.extend((0..parts).map(|part| Turn {
                     variant,
                     range: cut(part)..cut(part + 1),
+                    group: *group,
                     timings: Timings::default(),
                     slowness: None,
                 }));
@@ -116,11 +131,13 @@ impl<'a> Bench<'a> {
     fn is_due(&self, turn: &Turn, job: &Job) -> bool {
         let Turn { timings, variant, slowness, .. } = turn;
         let was_slowed = slowness.is_some_and(|slowness| !self.calm.was_calm(slowness));
-        let is_small = job.expected <= SMALL_DATASET && self.pace.timed_ns[*variant] < ENOUGH_NS;
+        let gets_passes = self.is_small(job)
+            && self.pace.timed_ns[*variant] < ENOUGH_NS
+            && !self.runners[*variant].is_costly_to_repeat();
         match self.plan.settings.repeat {
             _ if timings.count() == 0 => true,
             Some(passes) => timings.count() < passes && timings.can_repeat(),
-            None if !is_small => timings.wants_another(1),
+            None if !gets_passes => timings.wants_another(1),
             None if was_slowed && timings.kept_ns() < SHORT_TURN_NS => {
                 timings.wants_another(PASSES_IF_SLOWED)
             }
@@ -141,33 +158,26 @@ impl<'a> Bench<'a> {
                 scramble_branch_predictor();
             }
             rng.shuffle(&mut due);
-            due.into_iter().for_each(|turn| self.take(turn, job, &mut rng));
+            due.into_iter().for_each(|turn| self.take(turn, job));
         }
     }
 
-    fn take(
-        &mut self,
-        Turn { variant, range, timings, slowness }: &mut Turn,
-        job: &Job,
-        rng: &mut Rng,
-    ) {
+    fn take(&mut self, Turn { variant, range, group, timings, slowness }: &mut Turn, job: &Job) {
         if self.limits.stop.requested() {
             return;
         }
+        let is_small = self.is_small(job);
         // An engine that needs more puzzles to fill its lanes also gets their neighbours.
         let (batch, runner) = (job.batch.puzzles(), &mut self.runners[*variant]);
         let start = job.range.start + range.start;
         let length = self.plan.variants[*variant].full_load().min(batch.len()).max(range.len());
         let first = (start + range.len() / 2).saturating_sub(length / 2).min(batch.len() - length);
-        if job.expected <= SMALL_DATASET || rng.below(TURNS_BETWEEN_MOVES) == 0 {
-            runner.move_in_memory(rng);
-        }
+        runner.begin_block(*group);
         if length > range.len() {
             scramble_branch_predictor();
         }
         let mut run = || runner.run(&batch[first..first + length], &self.limits, &mut self.latest);
-        // On a large dataset, slow spells average out.
-        let waits = if job.expected <= SMALL_DATASET {
+        let waits = if is_small {
             let (waits, now) = self.calm.around(run);
             *slowness = Some(slowness.map_or(now, |least| least.min(now)));
             waits
@@ -221,7 +231,8 @@ impl Stage for Bench<'_> {
 
     fn job_length(&self, rest: &Job) -> usize {
         let left = rest.expected.saturating_sub(rest.first()).max(rest.range.len() as u64);
-        let level_share = left.div_ceil(self.plan.threads as u64) as usize;
+        let sharers = if self.plan.sources.len() <= FEW_DATASETS { self.plan.threads } else { 1 };
+        let level_share = left.div_ceil(sharers as u64) as usize;
         let Pace { dataset, last_length, time_per_puzzle, .. } = self.pace;
         let length = if dataset == Some(rest.dataset) {
             let within = |time: Duration| time.div_duration_f64(time_per_puzzle) as usize;
@@ -230,10 +241,13 @@ impl Stage for Bench<'_> {
             FIRST_JOB.min(level_share)
         };
         // Ending with a block keeps turns long. A solver that is timed by batch needs that most.
-        let blocks = blocks_of(rest, &self.plan.settings.selection);
+        let blocks = self.blocks(rest);
         let whole_blocks = blocks.iter().map(|block| block.range.end).rfind(|&end| end <= length);
-        let by_batch = self.runners.iter().any(|runner| runner.timing() == Timing::Batch);
-        let length = whole_blocks.unwrap_or(if by_batch { blocks[0].range.end } else { length });
+        let length = whole_blocks.unwrap_or(if self.has_batch_timing() {
+            blocks[0].range.end
+        } else {
+            length
+        });
         length.min(MOST_OUTCOMES / self.runners.len())
     }
 
@@ -244,7 +258,7 @@ impl Stage for Bench<'_> {
             self.pace = Pace { dataset: Some(job.dataset), timed_ns, ..Pace::default() };
         }
         self.outcomes.iter_mut().for_each(|all| all.resize(length, Outcome::new(0, None)));
-        let blocks = blocks_of(&job, &self.plan.settings.selection);
+        let blocks = self.blocks(&job);
         let mut turns = self.turns(&blocks);
         self.make_passes(&job, &mut turns);
         let interference = self.settle(&turns);

@@ -10,7 +10,9 @@ use crate::corpus::{BATCH, Selection};
 use crate::record::GROUPS;
 
 /// A dataset has about this many, unless that would make them shorter or longer than the limits.
-const BLOCKS: u64 = 12;
+pub const BLOCKS: u64 = 12;
+/// Where each block starts a program anew. An interval needs five.
+pub const FEW_BLOCKS: u64 = 6;
 const SHORTEST: u64 = 8;
 const LONGEST: u64 = BATCH as u64;
 
@@ -23,9 +25,9 @@ pub struct Block {
     pub group: usize,
 }
 
-pub fn blocks_of(job: &Job, selection: &Selection) -> Vec<Block> {
+pub fn blocks_of(job: &Job, selection: &Selection, count: u64) -> Vec<Block> {
     let copies = selection.copies();
-    let originals = (job.expected / copies).div_ceil(BLOCKS).clamp(SHORTEST, LONGEST);
+    let originals = (job.expected / copies).div_ceil(count).clamp(SHORTEST, LONGEST);
     let length = originals * copies;
     // Shards use different groups, and so do the ever longer blocks of a pipe.
     let offset = originals + selection.shard.map_or(0, |shard| shard.part % GROUPS as u64 * BLOCKS);

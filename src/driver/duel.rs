@@ -13,7 +13,7 @@ use crate::corpus::{Selection, Source};
 use crate::error::Result;
 use crate::grid::Puzzle;
 use crate::random::{Purpose, Rng};
-use crate::record::Settings;
+use crate::record::{OnTimeout, Settings};
 use crate::solver::{Limits, Outcome, Stop, Timing};
 use crate::timing::{Runner, Timings};
 use crate::variant::Variant;
@@ -145,7 +145,7 @@ impl Measurement<'_> {
         // Earlier pairs did not see the new puzzles.
         self.times.pairs.clear();
         let mut runners = self.fresh_pair();
-        let mut referee = Referee::new(self.duel.sides, &self.limits);
+        let mut referee = Referee::new(self.duel.sides, self.duel.settings, &self.limits.stop);
         let start = Instant::now();
         while (self.times.puzzles as usize) < self.puzzles.len() && start.elapsed() < budget {
             let (range, mut turn) = (self.next_turn(&runners), TimedTurn::default());
@@ -162,7 +162,7 @@ impl Measurement<'_> {
                     if let Some(fault) = referee.fault(side, puzzle, outcome, truth) {
                         return Err(self.blame(side, puzzle, &fault));
                     }
-                    self.times.has_capped |= outcome.is_capped();
+                    self.times.has_capped |= outcome.was_cut_short();
                 }
             }
             self.times.survey.push(turn.settle());
@@ -234,7 +234,9 @@ impl Measurement<'_> {
             let (runner, mut outcomes) = (&mut runners[side], Vec::new());
             let waits = runner.run(puzzles, &self.limits, &mut outcomes);
             for (outcome, puzzle) in outcomes.iter().zip(puzzles) {
-                if let Some(cause) = outcome.failure() {
+                let is_result =
+                    outcome.was_cut_short() && self.duel.settings.on_timeout == OnTimeout::Capped;
+                if let Some(cause) = outcome.failure().filter(|_| !is_result) {
                     return Err(self.blame(side, puzzle, &format!("failed: {cause}")));
                 }
             }

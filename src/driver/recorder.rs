@@ -79,7 +79,7 @@ impl Recorder<'_> {
             self.run.puzzles_csv_bytes += checkpoints.add_puzzle_rows(&measured.puzzles_csv)?;
         }
         for (variant, timing) in self.run.plan.variants.iter_mut().zip(measured.timings) {
-            variant.abilities.timing = timing;
+            variant.add_timing(timing);
         }
         let dataset = &mut self.run.datasets[measured.dataset];
         dataset.results.merge(&measured.results);

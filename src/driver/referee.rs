@@ -1,57 +1,93 @@
 //! Checks every answer: a valid grid that keeps the givens, and the right number of solutions.
 //!
 //! Built-in variants that agree vouch for each other. An untimed search settles any disagreement,
-//! and sees every puzzle if an outside solver takes part.
+//! and sees every puzzle if an outside solver takes part. It counts only as far as the claims need.
 
 use crate::grid::Puzzle;
-use crate::record::Status;
+use crate::record::{OnTimeout, Settings, Status};
 use crate::search::{Branching, Rule, RuleSet, Search};
-use crate::solver::{Abilities, Ending, Limits, Outcome, Solver};
+use crate::solver::{Abilities, Ending, Limits, Outcome, Solver, Stop};
 use crate::variant::Variant;
-use crate::words::counted;
+use crate::words::{counted, grouped};
+
+/// The search gives up on a claim after this many nodes, and one more for so many nanoseconds that
+/// the solver took. So a false claim of billions of solutions costs seconds.
+const FEWEST_NODES: u64 = 3_000_000;
+const SOLVER_NS_PER_NODE: u64 = 10;
 
 pub struct Referee {
     search: Search,
-    uncapped: Limits,
-    has_cap: bool,
+    limits: Limits,
+    on_timeout: OnTimeout,
     checks_all: bool,
     /// By variant.
     abilities: Vec<Abilities>,
 }
 
+/// What is known of a puzzle's solutions.
+#[derive(Clone, Copy)]
+pub struct Truth {
+    pub solutions: u64,
+    /// Whether that is all of them, up to the solution limit.
+    pub is_all: bool,
+}
+
+enum Mistake {
+    Grid,
+    NoGrid,
+    NoCap,
+    Count(Truth),
+    /// More solutions than the search could count.
+    Unchecked(u64),
+}
+
 impl Referee {
-    pub fn new(variants: &[Variant], limits: &Limits) -> Self {
+    pub fn new(variants: &[Variant], settings: &Settings, stop: &Stop) -> Self {
         // The model is checked against independent counts, and `alldiff` spares it a heavy tail.
         let rules = RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff]);
         Self {
             search: Search::new(Branching::Exact, rules),
-            uncapped: limits.clone().with_max_nodes(0),
-            has_cap: limits.max_nodes().is_some(),
+            limits: settings.limits().with_stop(stop),
+            on_timeout: settings.on_timeout,
             checks_all: !variants.iter().all(Variant::is_built_in),
             abilities: variants.iter().map(Variant::abilities).collect(),
         }
     }
 
-    /// The puzzle's solutions up to the limit, given each variant's outcome. `None` if all were capped.
+    /// Given each variant's outcome. `None` if none of them says anything that can be checked.
     #[inline]
     pub fn truth<'a>(
         &mut self,
         puzzle: &Puzzle,
         outcomes: impl Iterator<Item = &'a Outcome> + Clone,
-    ) -> Option<u64> {
-        let finished = outcomes.clone().find(|outcome| outcome.ending == Ending::Finished);
+    ) -> Option<Truth> {
+        let finished = outcomes.clone().find(|outcome| matches!(outcome.ending, Ending::Finished));
         let count = finished.map(Outcome::solutions);
-        let agrees = |outcome: &Outcome| match count {
-            Some(count) => {
+        let agrees = |outcome: &Outcome| {
+            count.is_none_or(|count| {
                 outcome.solutions == count || (outcome.is_capped() && outcome.solutions < count)
-            }
-            None => true,
+            })
         };
         if !self.checks_all && outcomes.clone().all(agrees) {
-            return count;
+            return count.map(|solutions| Truth { solutions, is_all: true });
         }
-        let is_needed = outcomes.clone().any(|outcome| !outcome.has_failed());
-        is_needed.then(|| self.search.solve(puzzle, &self.uncapped).solutions)
+        let answers = outcomes.filter(|outcome| !outcome.has_failed());
+        let most_claimed = answers.clone().map(Outcome::solutions).max()?;
+        let longest = answers.filter_map(|outcome| outcome.time_ns).max().unwrap_or(0);
+        Some(self.count(puzzle, most_claimed, longest))
+    }
+
+    /// One solution more than any claim is enough to show that every claim is too low.
+    fn count(&mut self, puzzle: &Puzzle, most_claimed: u64, longest_ns: u64) -> Truth {
+        let limit = self.limits.max_solutions();
+        let needed = most_claimed.saturating_add(1).max(2).min(limit);
+        // Small counts are always settled, so that every puzzle's status is known.
+        let cap = if needed <= 2 { 0 } else { FEWEST_NODES + longest_ns / SOLVER_NS_PER_NODE };
+        let found = self
+            .search
+            .solve(puzzle, &self.limits.clone().with_max_solutions(needed).with_max_nodes(cap));
+        let is_all = !found.is_capped() && (found.solutions < needed || needed == limit);
+        Truth { solutions: found.solutions, is_all }
     }
 
     #[inline]
@@ -60,12 +96,17 @@ impl Referee {
         variant: usize,
         puzzle: &Puzzle,
         outcome: &Outcome,
-        truth: Option<u64>,
+        truth: Option<Truth>,
     ) -> Status {
-        match (&outcome.ending, outcome.solutions) {
-            (Ending::Failed(_) | Ending::TimedOut(_), _) => Status::Failed,
-            _ if self.mistake(variant, puzzle, outcome, truth).is_some() => Status::Wrong,
-            (Ending::Capped, _) => Status::Capped,
+        match outcome.ending {
+            Ending::TimedOut(_) if self.on_timeout == OnTimeout::Capped => return Status::Capped,
+            Ending::Failed(_) | Ending::TimedOut(_) => return Status::Failed,
+            Ending::Finished | Ending::Capped => {}
+        }
+        match (self.mistake(variant, puzzle, outcome, truth), outcome.solutions) {
+            (Some(Mistake::Unchecked(_)), _) => Status::Failed,
+            (Some(_), _) => Status::Wrong,
+            _ if outcome.is_capped() => Status::Capped,
             (_, 0) => Status::Unsolvable,
             _ if self.limit_of(variant) == 1 => Status::Solved,
             (_, 1) => Status::Unique,
@@ -79,23 +120,27 @@ impl Referee {
         variant: usize,
         puzzle: &Puzzle,
         outcome: &Outcome,
-        truth: Option<u64>,
+        truth: Option<Truth>,
     ) -> Option<String> {
+        if !self.status(variant, puzzle, outcome, truth).is_fault() {
+            return None;
+        }
         if let Some(cause) = outcome.failure() {
             return Some(format!("failed: {cause}"));
         }
+        let found = counted(outcome.solutions, "solution");
         let what = match self.mistake(variant, puzzle, outcome, truth)? {
             Mistake::Grid if outcome.solution.is_some_and(|grid| grid.solves(&Puzzle::EMPTY)) => {
                 "its grid does not keep the givens".to_owned()
             }
             Mistake::Grid => "its grid is not a valid solution".to_owned(),
-            Mistake::NoGrid => "it counted a solution but gave none".to_owned(),
+            Mistake::NoGrid => "it counted a solution but gave no grid; if it only counts, add the option `count-only`".to_owned(),
             Mistake::NoCap => "it says it was capped, but there is no cap".to_owned(),
-            Mistake::Count(right) => {
-                format!(
-                    "it found {}, where the right count is {right}",
-                    counted(outcome.solutions, "solution")
-                )
+            Mistake::Count(Truth { solutions, is_all }) => {
+                format!("it found {found}, where the right count is {}{solutions}", if is_all { "" } else { "at least " })
+            }
+            Mistake::Unchecked(reached) => {
+                return Some(format!("failed: its {found} could not be checked, as the referee gave up at {}", grouped(reached)));
             }
         };
         Some(format!("wrong answer: {what}"))
@@ -114,7 +159,7 @@ impl Referee {
 
     #[inline]
     fn limit_of(&self, variant: usize) -> u64 {
-        if self.abilities[variant].counts_solutions { self.uncapped.max_solutions() } else { 1 }
+        if self.abilities[variant].counts_solutions { self.limits.max_solutions() } else { 1 }
     }
 
     #[inline]
@@ -123,24 +168,28 @@ impl Referee {
         variant: usize,
         puzzle: &Puzzle,
         outcome: &Outcome,
-        truth: Option<u64>,
+        truth: Option<Truth>,
     ) -> Option<Mistake> {
         let limit = self.limit_of(variant);
-        let (found, right) = (outcome.solutions.min(limit), truth.map(|truth| truth.min(limit)));
-        match (&outcome.solution, right) {
+        let found = outcome.solutions.min(limit);
+        let truth = truth.map(|truth| Truth {
+            solutions: truth.solutions.min(limit),
+            is_all: truth.is_all || truth.solutions >= limit,
+        });
+        match (&outcome.solution, truth) {
             (Some(grid), _) if found > 0 && !grid.solves(puzzle) => Some(Mistake::Grid),
-            (_, Some(right)) if found > right || (found < right && !outcome.is_capped()) => {
-                Some(Mistake::Count(right))
+            (_, Some(truth)) if found > truth.solutions && !truth.is_all => {
+                Some(Mistake::Unchecked(truth.solutions))
+            }
+            (_, Some(truth))
+                if found > truth.solutions || (found < truth.solutions && !outcome.is_capped()) =>
+            {
+                Some(Mistake::Count(truth))
             }
             (None, _) if found > 0 && self.abilities[variant].gives_grid => Some(Mistake::NoGrid),
-            _ => (outcome.is_capped() && !self.has_cap).then_some(Mistake::NoCap),
+            _ => {
+                (outcome.is_capped() && self.limits.max_nodes().is_none()).then_some(Mistake::NoCap)
+            }
         }
     }
-}
-
-enum Mistake {
-    Grid,
-    NoGrid,
-    NoCap,
-    Count(u64),
 }

@@ -23,10 +23,11 @@ impl<'a> Session<'a> {
         let options = read_options(&plan.settings, stop);
         let feed = Feed::new(&plan.sources, options, plan.settings.selection);
         let feed = feed.after(done).with_survey()?;
+        let is_new = run.measured().is_empty();
         for (variant, stored) in plan.variants.iter().zip(&mut run.plan.variants) {
-            if let Some(outside) = variant.outside() {
-                let startup = outside.probe(plan.settings.timeout())?;
-                stored.startup_ns = startup.map(|time| time.as_nanos() as u64);
+            variant.probe(plan.settings.timeout(), stop)?;
+            if is_new {
+                stored.abilities = variant.abilities();
             }
         }
         Ok(Self { plan, stop, feed })
@@ -50,7 +51,12 @@ impl<'a> Session<'a> {
             counted_until: Instant::now(),
         };
         let serial = feed.run(plan.threads, || Bench::new(plan, &pairs, stop), &mut recorder);
+        let mut variants = plan.variants.iter().zip(&mut recorder.run.plan.variants);
+        let observed = variants.try_for_each(|(variant, stored)| {
+            variant.observed().map(|seen| stored.observed.merge(&seen))
+        });
         let saved = recorder.save();
+        observed?;
         run.serial_ns += serial?.as_nanos() as u64;
         run.complete = !stop.requested();
         saved

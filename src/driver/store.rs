@@ -73,10 +73,14 @@ impl Plan {
 }
 
 /// The stored results, with today's paths and machine.
-fn carried_on(mut stored: Run, fresh: Run) -> Run {
+fn carried_on(mut stored: Run, mut fresh: Run) -> Run {
     fresh.environments.iter().for_each(|environment| stored.add_environment(environment));
     for (dataset, today) in stored.datasets.iter_mut().zip(fresh.datasets) {
         dataset.place = today.place;
+    }
+    for (today, before) in fresh.plan.variants.iter_mut().zip(&stored.plan.variants) {
+        (today.abilities.timing, today.observed) =
+            (before.abilities.timing, before.observed.clone());
     }
     Run { plan: fresh.plan, tag: fresh.tag.or(stored.tag), ..stored }
 }

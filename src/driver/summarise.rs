@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 use std::sync::LazyLock;
 
 use super::blocks::Block;
+use super::referee::Truth;
 use super::{Job, Plan, Referee};
 use crate::corpus::{Claim, Id, StatedCount};
 use crate::grid::Puzzle;
@@ -26,7 +27,7 @@ pub struct JobOutcomes<'a> {
     /// By variant.
     outcomes: &'a [Vec<Outcome>],
     timings: &'a [Timing],
-    truths: Vec<Option<u64>>,
+    truths: Vec<Option<Truth>>,
 }
 
 impl<'a> JobOutcomes<'a> {
@@ -75,10 +76,10 @@ impl<'a> JobOutcomes<'a> {
             batch.claims.iter().filter(|(at, _)| range.contains(at))
         {
             let wrong_answer = answer.is_some_and(|grid| !grid.solves(&batch.originals[at]));
-            let count = count.zip(self.truths[at - range.start]);
+            let count = count.zip(self.truths[at - range.start].filter(|truth| truth.is_all));
             let wrong_count = count.is_some_and(|(count, truth)| match count {
-                StatedCount::Exactly(count) => count.min(limit) != truth,
-                StatedCount::AtLeast(count) => count.min(limit) > truth,
+                StatedCount::Exactly(count) => count.min(limit) != truth.solutions,
+                StatedCount::AtLeast(count) => count.min(limit) > truth.solutions,
             });
             stated.answers += u64::from(answer.is_some());
             stated.counts += u64::from(count.is_some());
@@ -221,7 +222,9 @@ impl<'a> Summariser<'a> {
             let status = job.status(variant, at);
             tally.statuses.add(status, 1);
             tally.solutions = tally.solutions.saturating_add(outcome.solutions);
-            tally.timed_out += u64::from(matches!(outcome.ending, Ending::TimedOut(_)));
+            tally.timed_out += u64::from(
+                status == Status::Failed && matches!(outcome.ending, Ending::TimedOut(_)),
+            );
             if let Some(guesses) = outcome.guesses {
                 tally.guesses = Some(guesses.saturating_add(tally.guesses.unwrap_or(0)));
                 tally.no_guess += u64::from((guesses == 0) & !outcome.is_capped());

@@ -15,6 +15,8 @@ type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mu
 
 pub struct Library {
     function: Function,
+    flags: u32,
+    count_only: bool,
     _loaded: libloading::Library,
     /// The first puzzle of each recent request, to tell when another pass begins.
     recent: HashSet<Puzzle>,
@@ -28,7 +30,7 @@ const UNTOUCHED: usize = usize::MAX;
 const MOST_RECENT: usize = 4096;
 
 impl Library {
-    pub fn load(path: &Path, symbol: &str) -> Result<Self, String> {
+    pub fn load(path: &Path, symbol: &str, flags: u32, count_only: bool) -> Result<Self, String> {
         let explain = |cause: libloading::Error| {
             cause.source().map_or_else(|| cause.to_string(), ToString::to_string)
         };
@@ -39,7 +41,7 @@ impl Library {
         unsafe {
             let loaded = libloading::Library::new(&path).map_err(explain)?;
             let function = *loaded.get::<Function>(symbol.as_bytes()).map_err(explain)?;
-            Ok(Self { function, _loaded: loaded, recent: HashSet::new() })
+            Ok(Self { function, flags, count_only, _loaded: loaded, recent: HashSet::new() })
         }
     }
 
@@ -51,13 +53,14 @@ impl Library {
             (self.function)(
                 text.as_ptr().cast(),
                 limit as usize,
-                0,
+                self.flags,
                 answer.as_mut_ptr().cast(),
                 &mut guesses,
             )
         });
         let grid = Solution(std::array::from_fn(|cell| cell_value(answer[cell]).unwrap_or(0)));
-        let outcome = Outcome::new((solutions as u64).min(limit), (solutions > 0).then_some(grid));
+        let has_grid = solutions > 0 && !self.count_only && answer != [0; BUFFER];
+        let outcome = Outcome::new((solutions as u64).min(limit), has_grid.then_some(grid));
         Outcome {
             guesses: (guesses != UNTOUCHED).then_some(guesses as u64),
             ..outcome.with_time(time)
@@ -85,7 +88,9 @@ impl Runner for Library {
         let removed = watch.waited();
         // tdoku writes a solution only at limit 1. These calls come last, so they warm nothing up.
         for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
-            if limit > 1 && outcome.solution.is_some_and(|grid| !grid.solves(puzzle)) {
+            let lacks_grid =
+                outcome.solutions > 0 && !outcome.solution.is_some_and(|grid| grid.solves(puzzle));
+            if limit > 1 && lacks_grid && !self.count_only {
                 outcome.solution = self.call(puzzle, 1, &mut watch).solution.or(outcome.solution);
             }
         }

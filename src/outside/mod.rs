@@ -1,26 +1,40 @@
-//! Other people's solvers, each in processes of its own: `cmd:`, `lib:` and `worker:`.
+//! Other people's solvers, each in processes of its own: `cmd:`, `lib:`, `worker:` and `sat:`.
 
+mod call;
 mod command;
 mod library;
+mod observations;
 mod process;
 mod protocol;
+mod sat;
+mod spec;
 mod supervisor;
+mod terminal;
 mod usage;
 mod worker;
 
-use std::ffi::OsString;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use protocol::serve;
+pub use spec::{kind_hint, starts_with_options};
 
+use crate::engines::Band;
 use crate::error::{Context, Error, Result, bail};
-use crate::record::{Launch, paths};
-use crate::solver::{Abilities, Timing};
+use crate::grid::Puzzle;
+use crate::record::{Launch, Observed, paths};
+use crate::solver::{Abilities, Limits, Solver, Stop, Timing};
 use crate::timing::Runner;
-use process::{ProcessError, Program};
-use supervisor::Supervisor;
+use crate::words::{printable, shortened};
+use command::Command;
+use observations::{Observer, Topic};
+use process::{ProcessError, Program, Streams};
+use sat::SatSolver;
+use spec::{Form, shell_hint};
+use supervisor::{Attempt, Supervisor};
+use worker::Worker;
 
 #[derive(Clone)]
 pub struct Outside {
@@ -28,47 +42,20 @@ pub struct Outside {
     form: Form,
     /// Where it runs, if not here.
     directory: Option<PathBuf>,
-    /// Shared by all threads: how it failed even on the easiest puzzle, if it did.
-    given_up: Arc<OnceLock<ProcessError>>,
+    /// What `probe` found, for a form whose calls depend on it.
+    probed: Arc<OnceLock<Probed>>,
+    observer: Observer,
 }
 
-#[derive(Clone)]
-enum Form {
-    Command(Vec<OsString>),
-    Worker(Vec<OsString>),
-    Library {
-        path: PathBuf,
-        symbol: String,
-    },
-    /// A built-in variant, served by some build of dokubench.
-    Served {
-        binary: PathBuf,
-    },
+enum Probed {
+    Command(Command),
+    Sat(SatSolver),
 }
 
 impl Outside {
     /// `None` if the spec is not that of an outside solver.
     pub fn parse(spec: &str) -> Result<Option<Self>> {
-        let words = |command: &str| match shell_words::split(command) {
-            Ok(words) if words.is_empty() => bail!("`{spec}` names no program"),
-            Ok(words) => Ok(words.into_iter().map(OsString::from).collect()),
-            Err(cause) => bail!("cannot split `{spec}` into words: {cause}"),
-        };
-        let form = match spec.split_once(':') {
-            Some(("cmd", command)) => Form::Command(words(command)?),
-            Some(("worker", command)) => Form::Worker(words(command)?),
-            Some(("lib", place)) => match place.rsplit_once('#') {
-                Some((path, symbol)) if !path.is_empty() && !symbol.is_empty() => {
-                    Form::Library { path: path.into(), symbol: symbol.to_owned() }
-                }
-                _ => bail!("`{spec}` needs a path and a symbol: lib:PATH#SYMBOL"),
-            },
-            Some((other, _)) => {
-                bail!("`{other}:` is no kind of solver: there are cmd:, lib: and worker:")
-            }
-            None => return Ok(None),
-        };
-        Ok(Some(Self::new(spec, form)))
+        Ok(Form::parse(spec)?.map(|form| Self::new(spec, form)))
     }
 
     /// The built-in variant `spec`, as the dokubench at `binary` has it.
@@ -77,7 +64,13 @@ impl Outside {
     }
 
     fn new(spec: &str, form: Form) -> Self {
-        Self { spec: spec.to_owned(), form, directory: None, given_up: Arc::default() }
+        Self {
+            spec: spec.to_owned(),
+            form,
+            directory: None,
+            probed: Arc::default(),
+            observer: Observer::default(),
+        }
     }
 
     pub fn from_launch(spec: &str, launch: &Launch, folder: &Path) -> Result<Self> {
@@ -94,10 +87,9 @@ impl Outside {
     pub fn launch(&self, folder: &Path) -> Result<Launch> {
         let directory = self.directory.as_deref().unwrap_or(Path::new("."));
         let (directory, spec) = match &self.form {
-            Form::Library { path, symbol } if directory.join(path).is_file() => {
-                let (path, name) =
-                    (directory.join(path), path.file_name().unwrap_or_default().display());
-                (paths::folder_of(&path).to_owned(), format!("lib:./{name}#{symbol}"))
+            Form::Library { path, .. } if directory.join(path).is_file() => {
+                let here = Path::new(".").join(path.file_name().unwrap_or_default());
+                (paths::folder_of(&directory.join(path)).to_owned(), self.library_spec(&here))
             }
             _ => (directory.to_owned(), self.spec.clone()),
         };
@@ -110,74 +102,173 @@ impl Outside {
 
     /// What would really be started, whatever name a stored run gives it.
     pub fn launched(&self) -> String {
-        crate::words::printable(&match &self.form {
-            Form::Command(words) | Form::Worker(words) => {
-                shell_words::join(words.iter().map(|word| word.to_string_lossy()))
-            }
-            Form::Library { path, symbol } => {
-                format!(
-                    "{}#{symbol}",
-                    self.directory.clone().unwrap_or_default().join(path).display()
-                )
-            }
-            Form::Served { binary } => binary.display().to_string(),
-        })
-    }
-
-    pub fn abilities(&self) -> Abilities {
-        match self.form {
-            Form::Command(_) => {
-                Abilities { counts_solutions: false, timing: Timing::Batch, ..Abilities::ALL }
-            }
-            _ => Abilities::ALL,
+        match &self.form {
+            Form::Library { path, symbol, .. } => printable(&format!(
+                "{}#{symbol}",
+                self.directory.clone().unwrap_or_default().join(path).display()
+            )),
+            _ => self.program().shown(),
         }
     }
 
-    /// Starts it once, so that a mistyped name is an error before any solving. For `cmd:`, it gives
-    /// the start-up cost.
-    pub fn probe(&self, timeout: Duration) -> Result<Option<Duration>> {
-        let program = self.program();
-        let probed = match self.form {
-            Form::Command(_) => command::startup_cost(&program, timeout),
+    /// A `cmd:` solver is taken to be timed by batch until it has been probed.
+    pub fn abilities(&self) -> Abilities {
+        match (&self.form, self.probed.get()) {
+            (Form::Command { .. }, probed) => {
+                let timing = if let Some(Probed::Command(command)) = probed {
+                    command.timing()
+                } else {
+                    Timing::Batch
+                };
+                Abilities { counts_solutions: false, timing, ..Abilities::ALL }
+            }
+            (&Form::Library { count_only, .. } | &Form::Worker { count_only, .. }, _) => {
+                Abilities { gives_grid: !count_only, ..Abilities::ALL }
+            }
+            (Form::Sat { .. } | Form::Served { .. }, _) => Abilities::ALL,
+        }
+    }
+
+    /// Starts it before any solving, so that a mistyped name is an error, and to learn its habits.
+    pub fn probe(&self, timeout: Duration, stop: &Stop) -> Result<()> {
+        let (program, observer, hint) = (self.program(), &self.observer, shell_hint(&self.spec));
+        let keep = |probed| drop(self.probed.set(probed));
+        let result = match self.form {
+            Form::Command { options, .. } => {
+                Command::probe(program, options, timeout, observer, stop)
+                    .map(Probed::Command)
+                    .map(keep)
+            }
+            Form::Sat { encoding, .. } => {
+                SatSolver::probe(program, encoding, timeout, observer, stop)
+                    .map(Probed::Sat)
+                    .map(keep)
+            }
             // Whatever else goes wrong with a user's worker is its failure, and is reported as one.
-            Form::Worker(_) => program.start().map(|_| None),
+            Form::Worker { .. } => program.start(Streams::Pipes).map(drop),
             Form::Library { .. } | Form::Served { .. } => {
-                worker::greet(&program, timeout).map(|()| None)
+                self.worker(timeout).start(stop).map(drop)
             }
         };
-        probed.map_err(|cause| Error::new(format_args!("cannot start {}: {cause}", self.spec)))
+        match (result, hint) {
+            (Err(cause), Some(hint)) => bail!("cannot start {}: {cause}; {hint}", self.spec),
+            (Err(cause), None) => bail!("cannot start {}: {cause}", self.spec),
+            (Ok(()), hint) => hint.into_iter().for_each(|hint| observer.remark(Topic::Shell, hint)),
+        }
+        Ok(())
     }
 
+    /// A `cmd:` or `sat:` solver must have been probed.
     pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
-        let (program, given_up) = (self.program(), self.given_up.clone());
-        match self.form {
-            Form::Command(_) => {
-                Box::new(Supervisor::new(command::Command { program, timeout }, given_up))
-            }
-            _ => Box::new(Supervisor::new(worker::Worker::new(program, timeout), given_up)),
+        let solver: Box<dyn Attempt> = match self.probed.get() {
+            Some(Probed::Command(command)) => command.solver(),
+            Some(Probed::Sat(solver)) => Box::new(solver.clone()),
+            None => Box::new(self.worker(timeout)),
+        };
+        Box::new(Supervisor::new(solver, self.observer.clone()))
+    }
+
+    /// What its runners have seen. It is an error if one of them was stopped by a fault of ours.
+    pub fn observed(&self) -> Result<Observed> {
+        let seen = self.observer.lock().clone();
+        if let Some(ProcessError::Ours(cause)) = seen.given_up {
+            bail!("cannot run {}: {cause}", self.spec);
         }
+        Ok(Observed {
+            startup_ns: seen.startup.map(|time| time.as_nanos() as u64),
+            peak_memory_bytes: seen.peak_memory_bytes,
+            remarks: seen.remarks.into_iter().map(|(_, text)| text).collect(),
+        })
     }
 
     /// For `lib:`, its function in this very process. Only `dokubench worker` may use it.
     pub fn load_library(&self) -> Result<Option<Box<dyn Runner>>> {
-        let Form::Library { path, symbol } = &self.form else { return Ok(None) };
-        Ok(Some(Box::new(library::Library::load(path, symbol).cannot("load", path)?)))
+        let Form::Library { path, symbol, flags, count_only } = &self.form else { return Ok(None) };
+        Ok(Some(Box::new(
+            library::Library::load(path, symbol, *flags, *count_only).cannot("load", path)?,
+        )))
+    }
+
+    fn worker(&self, timeout: Duration) -> Worker {
+        let (program, observer) = (self.program(), self.observer.clone());
+        Worker {
+            program,
+            timeout,
+            count_only: !self.abilities().gives_grid,
+            observer,
+            process: None,
+        }
     }
 
     fn program(&self) -> Program {
         let serving =
             |binary: PathBuf, spec: String| vec![binary.into(), "worker".into(), spec.into()];
         let words = match &self.form {
-            Form::Command(words) | Form::Worker(words) => words.clone(),
-            Form::Served { binary } => serving(binary.clone(), self.spec.clone()),
-            Form::Library { path, symbol } => {
-                serving(this_binary(), format!("lib:{}#{symbol}", path.display()))
+            Form::Command { words, .. } | Form::Worker { words, .. } | Form::Sat { words, .. } => {
+                words.clone()
             }
+            Form::Served { binary } => serving(binary.clone(), self.spec.clone()),
+            Form::Library { path, .. } => serving(this_binary(), self.library_spec(path)),
         };
         Program { words, directory: self.directory.clone() }
+    }
+
+    /// A `lib:` spec with another path.
+    fn library_spec(&self, path: &Path) -> String {
+        let Form::Library { symbol, flags, count_only, .. } = &self.form else {
+            return self.spec.clone();
+        };
+        let flags = if *flags == 0 { String::new() } else { format!(",flags={flags}") };
+        format!(
+            "lib{flags}{}:{}#{symbol}",
+            if *count_only { ",count-only" } else { "" },
+            path.display()
+        )
+    }
+}
+
+impl Program {
+    /// As it would be typed.
+    fn shown(&self) -> String {
+        printable(&shell_words::join(self.words.iter().map(|word| word.to_string_lossy())))
     }
 }
 
 pub fn this_binary() -> PathBuf {
     std::env::current_exe().unwrap_or_else(|_| "dokubench".into())
+}
+
+/// For starting up and a trivial puzzle or two, which a short timeout must not cut off.
+fn trial_patience(timeout: Duration) -> Duration {
+    timeout + Duration::from_secs(2)
+}
+
+/// Only to know whether a grid is to be expected. The referee judges the answer.
+fn has_solution(puzzle: &Puzzle) -> bool {
+    thread_local! {
+        static BAND: RefCell<Band> = RefCell::new(Band::new(crate::simd::level()));
+    }
+    BAND.with_borrow_mut(|band| {
+        band.solve(puzzle, &Limits::default().with_max_solutions(1)).solutions > 0
+    })
+}
+
+/// What a program was sent and what it printed, when it failed a trial.
+fn transcript(sent: &[u8], call: &call::Call) -> String {
+    let shown =
+        |text: &str| shortened(&text.trim_end().replace('\n', "\\n").replace('`', "'"), 400);
+    let printed =
+        match call.lines.iter().take(200).map(String::as_str).collect::<Vec<_>>().join("\n") {
+            nothing if nothing.trim().is_empty() => "nothing".to_owned(),
+            text => format!("`{}`", shown(&text)),
+        };
+    let ending = match &call.ending {
+        Ok(_) => format!("it ended{}", call.last_words),
+        Err(ProcessError::Timeout(_)) => "it did not end".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    format!(
+        "it failed a trial. It was sent `{}`, and printed {printed}; {ending}.",
+        shown(&String::from_utf8_lossy(sent))
+    )
 }

@@ -1,48 +1,63 @@
 //! Finds the puzzle that an outside solver failed on, and carries on with the rest.
 
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::call::Startup;
+use super::observations::{Observer, Topic};
 use super::process::ProcessError;
 use crate::grid::Puzzle;
 use crate::solver::{Ending, Limits, Outcome, Timing};
 use crate::timing::{Runner, Waits, warm_up};
+use crate::words::counted;
 
 /// After this many failures in a row, the solver has to show that it can solve anything at all.
 const FAILURES_BEFORE_DOUBT: u32 = 3;
+const FEW_SUSPECTS: usize = 16;
 
 pub trait Attempt {
-    const TIMING: Timing;
+    fn timing(&self) -> Timing;
 
-    /// Appends an outcome for each puzzle, and returns the waiting that is probably in their times.
-    /// After an error, it appends only those answered before it.
+    /// `None` if one process lasts from attempt to attempt.
+    fn startup_of_each_call(&self) -> Option<Startup> {
+        None
+    }
+
+    /// Appends an outcome for each puzzle. After an error, only for those answered before it.
     fn attempt(
         &mut self,
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
-    ) -> Result<Duration, ProcessError>;
+        waits: &mut Waits,
+    ) -> Result<(), AttemptError>;
 }
 
-pub struct Supervisor<A> {
-    solver: A,
+pub enum AttemptError {
+    /// The first puzzle without an outcome caused it.
+    OfNext(ProcessError),
+    /// Any of those without one may have, as output can be buffered.
+    OfAny(ProcessError),
+}
+
+pub struct Supervisor {
+    solver: Box<dyn Attempt>,
+    observer: Observer,
     failures_in_a_row: u32,
-    given_up: Arc<OnceLock<ProcessError>>,
     /// How long to warm up each new process, if it is timed and can be warmed up.
     warmup: Option<Duration>,
     is_cold: bool,
-    suspected: Duration,
+    waits: Waits,
 }
 
-impl<A: Attempt> Supervisor<A> {
-    pub fn new(solver: A, given_up: Arc<OnceLock<ProcessError>>) -> Self {
+impl Supervisor {
+    pub fn new(solver: Box<dyn Attempt>, observer: Observer) -> Self {
         Self {
             solver,
+            observer,
             failures_in_a_row: 0,
-            given_up,
             warmup: None,
             is_cold: true,
-            suspected: Duration::ZERO,
+            waits: Waits::default(),
         }
     }
 
@@ -52,29 +67,63 @@ impl<A: Attempt> Supervisor<A> {
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
-    ) -> Result<(), ProcessError> {
+    ) -> Result<(), AttemptError> {
         self.warm_up_if_cold(limits);
-        let suspected = self.solver.attempt(puzzles, limits, outcomes);
-        self.suspected += suspected.inspect_err(|_| self.is_cold = true)?;
-        Ok(())
+        let before = outcomes.len();
+        let result = self.solver.attempt(puzzles, limits, outcomes, &mut self.waits);
+        self.is_cold = result.is_err();
+        if outcomes.len() > before {
+            self.failures_in_a_row = 0;
+        }
+        if let Err(AttemptError::OfNext(error) | AttemptError::OfAny(error)) = &result {
+            self.stop_if_ours(error, limits);
+        }
+        result
+    }
+
+    fn stop_if_ours(&self, error: &ProcessError, limits: &Limits) {
+        if matches!(error, ProcessError::Ours(_)) {
+            self.observer.give_up(error.clone());
+            limits.stop.request();
+        }
     }
 
     /// A failure here is not the dataset's, so it only ends the warming up.
     fn warm_up_if_cold(&mut self, limits: &Limits) {
         let is_cold = std::mem::take(&mut self.is_cold);
-        let Some(time) = self.warmup.filter(|_| is_cold) else { return };
+        let Some(time) = self.warmup.filter(|_| is_cold && !self.is_over(limits)) else { return };
         warm_up(time, limits, |puzzles, limits| {
-            let result = self.solver.attempt(puzzles, limits, &mut Vec::new());
+            let result =
+                self.solver.attempt(puzzles, limits, &mut Vec::new(), &mut Waits::default());
             result.inspect_err(|_| self.warmup = None).is_ok()
         });
     }
 
     fn is_over(&self, limits: &Limits) -> bool {
-        self.given_up.get().is_some() || limits.stop.requested()
+        self.observer.lock().given_up.is_some() || limits.stop.requested()
     }
 
-    /// Output may have been buffered, so the first puzzle without an answer need not be the culprit.
-    /// The suspects go one at a time, until one fails.
+    /// False if there was an error. Outcomes then go at least as far as the puzzle that caused it.
+    fn attempt_or_blame(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> bool {
+        let first = outcomes.len();
+        match self.attempt(puzzles, limits, outcomes) {
+            Ok(()) => return true,
+            Err(AttemptError::OfAny(error)) if puzzles.len() > 1 => {
+                self.find_culprit(&puzzles[outcomes.len() - first..], error, limits, outcomes);
+            }
+            Err(AttemptError::OfNext(error) | AttemptError::OfAny(error)) => {
+                self.fail(&error, limits, outcomes)
+            }
+        }
+        false
+    }
+
+    /// The suspects go in smaller batches, and at last one at a time, until one fails.
     fn find_culprit(
         &mut self,
         suspects: &[Puzzle],
@@ -83,18 +132,21 @@ impl<A: Attempt> Supervisor<A> {
         outcomes: &mut Vec<Outcome>,
     ) {
         let first = outcomes.len();
-        for puzzle in suspects.chunks(1) {
-            if self.is_over(limits) {
+        let length = if suspects.len() <= FEW_SUSPECTS { 1 } else { suspects.len().isqrt() };
+        for part in suspects.chunks(length) {
+            if self.is_over(limits) || !self.attempt_or_blame(part, limits, outcomes) {
                 return;
             }
-            if let Err(error) = self.attempt(puzzle, limits, outcomes) {
-                return self.fail(&error, limits, outcomes);
-            }
-            self.failures_in_a_row = 0;
         }
         // Many slow puzzles can add up to a timeout, but a crash is a failure even if it will not repeat.
         if let ProcessError::Broken(cause) = error {
             outcomes[first] = Outcome::failed(&format!("{cause}, in a batch from this puzzle on"));
+        } else if self.timing() == Timing::Batch {
+            let puzzles = counted(suspects.len() as u64, "puzzle");
+            let remark = format!(
+                "it took so long over {puzzles} that it was stopped, and they were timed in smaller batches; raise --timeout"
+            );
+            self.observer.remark(Topic::Retry, remark);
         }
     }
 
@@ -105,58 +157,63 @@ impl<A: Attempt> Supervisor<A> {
                 ending: Ending::TimedOut(cause.into()),
                 ..Outcome::new(0, None).with_time(used)
             },
-            ProcessError::Broken(_) => Outcome::failed(&cause),
+            _ => Outcome::failed(&cause),
         });
         self.failures_in_a_row += 1;
         if self.failures_in_a_row == FAILURES_BEFORE_DOUBT && !self.is_over(limits) {
             self.failures_in_a_row = 0;
-            if let Err(error) = self.solver.attempt(&[easiest_puzzle()], limits, &mut Vec::new()) {
-                self.given_up.get_or_init(|| error);
+            let result = self.solver.attempt(
+                &[trivial_puzzle(0)],
+                limits,
+                &mut Vec::new(),
+                &mut Waits::default(),
+            );
+            if let Err(AttemptError::OfNext(error) | AttemptError::OfAny(error)) = result {
+                self.stop_if_ours(&error, limits);
+                self.observer.give_up(error);
             }
         }
     }
 }
 
-impl<A: Attempt> Runner for Supervisor<A> {
+impl Runner for Supervisor {
     fn timing(&self) -> Timing {
-        A::TIMING
+        self.solver.timing()
+    }
+
+    fn is_costly_to_repeat(&self) -> bool {
+        self.solver.startup_of_each_call().is_some_and(Startup::is_costly)
     }
 
     fn warm_up(&mut self, time: Duration, limits: &Limits) {
-        // A program that starts anew for each batch keeps nothing but its files in the cache.
-        self.warmup = Some(time).filter(|_| A::TIMING != Timing::Batch);
+        // A program that starts anew for each call keeps nothing but its files in the cache.
+        self.warmup = Some(time).filter(|_| self.solver.startup_of_each_call().is_none());
         self.warm_up_if_cold(limits);
     }
 
     fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
         outcomes.clear();
         while outcomes.len() < puzzles.len() && !self.is_over(limits) {
-            let before = outcomes.len();
-            let rest = &puzzles[before..];
-            let result = self.attempt(rest, limits, outcomes);
-            if outcomes.len() > before {
-                self.failures_in_a_row = 0;
-            }
-            match result {
-                Ok(()) => {}
-                Err(error) if rest.len() == 1 => self.fail(&error, limits, outcomes),
-                Err(error) => {
-                    self.find_culprit(&rest[outcomes.len() - before..], error, limits, outcomes)
-                }
-            }
+            self.attempt_or_blame(&puzzles[outcomes.len()..], limits, outcomes);
         }
-        outcomes.resize_with(puzzles.len(), || match self.given_up.get() {
-            Some(error) => {
-                Outcome::failed(&format!("it was given up on, as it fails on everything: {error}"))
-            }
-            None => Outcome::failed("the run was stopped"),
-        });
-        Waits { suspected: std::mem::take(&mut self.suspected), ..Waits::default() }
+        if outcomes.len() < puzzles.len() {
+            let cause = self
+                .observer
+                .lock()
+                .given_up
+                .as_ref()
+                .map_or("the run was stopped".to_owned(), |error| {
+                    format!("it was given up on, as it fails on everything: {error}")
+                });
+            outcomes.resize(puzzles.len(), Outcome::failed(&cause));
+        }
+        std::mem::take(&mut self.waits)
     }
 }
 
-/// A full grid but for its first cell.
-fn easiest_puzzle() -> Puzzle {
-    let digit = |cell: usize| ((cell / 9 * 3 + cell / 27 + cell) % 9) as u8 + 1;
-    Puzzle(std::array::from_fn(|cell| if cell == 0 { 0 } else { digit(cell) }))
+/// One of nine puzzles, with different solutions, that lack just one digit in each row and column.
+pub fn trivial_puzzle(number: usize) -> Puzzle {
+    let digit = |cell: usize| ((cell / 9 * 3 + cell / 27 + cell + number) % 9) as u8 + 1;
+    let is_blank = |cell: usize| cell % 9 == cell / 9 % 3 * 3 + cell / 27;
+    Puzzle(std::array::from_fn(|cell| if is_blank(cell) { 0 } else { digit(cell) }))
 }

@@ -1,4 +1,4 @@
-//! How much of another process's time was spent waiting for a core. Only Linux tells.
+//! Another process's waiting for a core, and its memory. Only Linux tells them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,31 +6,69 @@ use std::time::Duration;
 
 use crate::solver::Usage;
 
-/// The totals of each thread of a process and of its descendants, by thread id.
+/// A process and its descendants.
 #[derive(Default)]
-pub struct Threads(BTreeMap<String, Usage>);
+pub struct Threads {
+    processes: Vec<String>,
+    /// Each thread's totals, by its id.
+    usage: BTreeMap<String, Usage>,
+}
 
 impl Threads {
     pub fn of(process: u32) -> Self {
-        let (mut all, mut processes) = (Self::default(), vec![process.to_string()]);
-        while let Some(process) = processes.pop() {
+        let (mut all, mut unread) = (Self::default(), vec![process.to_string()]);
+        while let Some(process) = unread.pop() {
             for task in
                 fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten()
             {
                 let read = |name| fs::read_to_string(task.path().join(name)).unwrap_or_default();
                 let id = task.file_name().to_string_lossy().into_owned();
-                all.0.extend(Usage::parse(&read("schedstat")).map(|usage| (id, usage)));
-                processes.extend(read("children").split_whitespace().map(str::to_owned));
+                all.usage.extend(Usage::parse(&read("schedstat")).map(|usage| (id, usage)));
+                unread.extend(read("children").split_whitespace().map(str::to_owned));
             }
+            all.processes.push(process);
         }
         all
     }
 
     /// What the thread that ran longest since `before` has used since then.
     pub fn busiest_since(&self, before: &Self) -> Usage {
-        let since =
-            |(id, now): (&String, &Usage)| now.since(before.0.get(id).copied().unwrap_or_default());
-        self.0.iter().map(since).max_by_key(|usage| usage.running).unwrap_or_default()
+        let since = |(id, now): (&String, &Usage)| {
+            now.since(before.usage.get(id).copied().unwrap_or_default())
+        };
+        self.usage.iter().map(since).max_by_key(|usage| usage.running).unwrap_or_default()
+    }
+
+    /// That of the largest of the processes, in bytes.
+    pub fn peak_memory(&self) -> Option<u64> {
+        self.processes.iter().filter_map(|process| peak_memory_of(process)).max()
+    }
+}
+
+/// `process` is an id, or `self`.
+pub fn peak_memory_of(process: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(kilobytes.trim().parse::<u64>().ok()? << 10)
+}
+
+/// Measures how much of a time that we clock is waiting, by the solver or by us.
+pub struct WaitMeter {
+    theirs: Threads,
+    ours: Usage,
+}
+
+impl WaitMeter {
+    pub fn start(theirs: Threads) -> Self {
+        Self { theirs, ours: Usage::of_this_thread().unwrap_or_default() }
+    }
+
+    pub fn usage(&self, theirs: &Threads) -> Usage {
+        // Our own wait for a core delays our seeing an answer.
+        let delay = Usage::of_this_thread().unwrap_or_default().since(self.ours).waiting;
+        let usage = theirs.busiest_since(&self.theirs);
+        Usage { waiting: usage.waiting + delay, ..usage }
     }
 }
 

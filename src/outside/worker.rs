@@ -2,75 +2,57 @@
 
 use std::time::{Duration, Instant};
 
-use super::process::{Process, ProcessError, Program};
+use super::observations::{Observer, Topic};
+use super::process::{Printed, Process, ProcessError, Program, Streams};
 use super::protocol::{self, GREETING};
-use super::supervisor::Attempt;
+use super::supervisor::{Attempt, AttemptError};
 use super::usage::waiting_in;
 use crate::grid::Puzzle;
 use crate::solver::{Limits, Outcome, Stop, Timing};
-use crate::words::excerpt;
+use crate::timing::Waits;
+use crate::words::{excerpt, grouped};
 
 pub struct Worker {
-    program: Program,
-    timeout: Duration,
-    process: Option<Process>,
-}
-
-pub fn greet(program: &Program, timeout: Duration) -> Result<(), ProcessError> {
-    start(program, timeout, &Stop::default()).map(drop)
-}
-
-fn start(program: &Program, timeout: Duration, stop: &Stop) -> Result<Process, ProcessError> {
-    let mut process = program.start()?;
-    // Starting up is not a puzzle, so a short timeout must not cut it off.
-    match process.next_line(timeout.max(Duration::from_secs(2)), stop) {
-        Ok(Some(line)) if line == GREETING => Ok(process),
-        Ok(Some(line)) => Err(ProcessError::Broken(format!(
-            "it broke the protocol: it began with `{}`, not `{GREETING}`",
-            excerpt(&line)
-        ))),
-        Ok(None) => Err(process.ended("ended before its greeting")),
-        Err(ProcessError::Timeout(_)) => Err(ProcessError::Broken(format!(
-            "it did not say `{GREETING}` in time; does it flush its output?"
-        ))),
-        Err(error) => Err(error),
-    }
+    pub program: Program,
+    pub timeout: Duration,
+    pub count_only: bool,
+    pub observer: Observer,
+    pub process: Option<Process>,
 }
 
 impl Worker {
-    pub fn new(program: Program, timeout: Duration) -> Self {
-        Self { program, timeout, process: None }
+    pub fn start(&self, stop: &Stop) -> Result<Process, ProcessError> {
+        let mut process = self.program.start(Streams::Pipes)?;
+        // Starting up is not a puzzle, so a short timeout must not cut it off.
+        match process.next_line(process.started + super::trial_patience(self.timeout), stop)? {
+            Printed::Line(line) if line == GREETING => {
+                self.observer.started_in(process.started.elapsed());
+                Ok(process)
+            }
+            Printed::Line(line) => Err(ProcessError::Broken(format!(
+                "it broke the protocol: it began with `{}`, not `{GREETING}`",
+                excerpt(&line)
+            ))),
+            Printed::End => Err(process.ended("ended before its greeting")),
+            Printed::Nothing => Err(ProcessError::Broken(format!(
+                "it did not say `{GREETING}` in time; does it flush its output?"
+            ))),
+        }
     }
-}
 
-impl Attempt for Worker {
-    const TIMING: Timing = Timing::Each;
-
-    fn attempt(
+    /// It returns the waiting that is probably in their times.
+    fn request(
         &mut self,
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<Duration, ProcessError> {
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => start(&self.program, self.timeout, &limits.stop)?,
-        };
-        let (before, start) = (process.threads(), Instant::now());
+        let mut process = self.process.take().map_or_else(|| self.start(&limits.stop), Ok)?;
+        let (before, start, first) = (process.threads(), Instant::now(), outcomes.len());
         process.resume();
-        process.send(protocol::request(puzzles, limits), false);
-        let first = outcomes.len();
+        process.send(&protocol::request(puzzles, limits));
         for _ in puzzles {
-            let line = process
-                .next_line(self.timeout, &limits.stop)?
-                .ok_or_else(|| process.ended("ended"))?;
-            let broken = || {
-                ProcessError::Broken(format!(
-                    "it broke the protocol with the line `{}`",
-                    excerpt(&line)
-                ))
-            };
-            outcomes.push(protocol::parse_reply(&line).ok_or_else(broken)?);
+            outcomes.push(self.reply(&mut process, limits)?);
         }
         if process.has_unread_output() {
             outcomes.truncate(first);
@@ -80,11 +62,56 @@ impl Attempt for Worker {
         }
         let wall = start.elapsed();
         process.pause();
-        let usage = process.threads().busiest_since(&before);
+        let after = process.threads();
+        self.observer.used_memory(after.peak_memory());
         self.process = Some(process);
         let said = outcomes[first..].iter().filter_map(|outcome| outcome.time_ns);
         let said = Duration::from_nanos(said.fold(0, u64::saturating_add));
         // Times that add up to more than went by are not from the wall clock.
-        Ok(if said <= wall { waiting_in(said, usage) } else { Duration::ZERO })
+        Ok(if said <= wall {
+            waiting_in(said, after.busiest_since(&before))
+        } else {
+            Duration::ZERO
+        })
+    }
+
+    fn reply(&self, process: &mut Process, limits: &Limits) -> Result<Outcome, ProcessError> {
+        let line = match process.next_line(Instant::now() + self.timeout, &limits.stop)? {
+            Printed::Line(line) => line,
+            Printed::End => return Err(process.ended("ended")),
+            Printed::Nothing => return Err(ProcessError::Timeout(self.timeout)),
+        };
+        let broken = || {
+            ProcessError::Broken(format!(
+                "it broke the protocol with the line `{}`",
+                excerpt(&line)
+            ))
+        };
+        let outcome = protocol::parse_reply(&line).ok_or_else(broken)?;
+        if outcome.solutions > limits.max_solutions() {
+            let (claimed, limit) = (grouped(outcome.solutions), grouped(limits.max_solutions()));
+            let remark = format!(
+                "it claimed {claimed} solutions, more than the limit of {limit}; it must stop at MAX_SOLUTIONS"
+            );
+            self.observer.remark(Topic::OverLimit, remark);
+        }
+        Ok(Outcome { solution: outcome.solution.filter(|_| !self.count_only), ..outcome })
+    }
+}
+
+impl Attempt for Worker {
+    fn timing(&self) -> Timing {
+        Timing::Each
+    }
+
+    fn attempt(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+        waits: &mut Waits,
+    ) -> Result<(), AttemptError> {
+        waits.suspected += self.request(puzzles, limits, outcomes).map_err(AttemptError::OfAny)?;
+        Ok(())
     }
 }

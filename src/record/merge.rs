@@ -51,6 +51,10 @@ pub fn merge(shards: &[(String, Run)]) -> Result<Run> {
         merged.serial_ns += run.serial_ns;
         merged.waited_ns += run.waited_ns;
         run.environments.iter().for_each(|environment| merged.add_environment(environment));
+        for (whole, part) in merged.plan.variants.iter_mut().zip(&run.plan.variants) {
+            whole.add_timing(part.abilities.timing);
+            whole.observed.merge(&part.observed);
+        }
         for (whole, part) in merged.datasets.iter_mut().zip(&run.datasets) {
             whole.results.merge(&part.results);
         }

@@ -20,7 +20,7 @@ pub use file::run_file;
 pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
 pub use merge::merge;
 pub use merge_rows::{check_row_files, merge_row_files};
-pub use plan::{Ablation, Launch, Pair, Settings, StoredPlan, StoredVariant};
+pub use plan::{Ablation, Launch, Observed, OnTimeout, Pair, Settings, StoredPlan, StoredVariant};
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
     Fault, GROUPS, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
@@ -129,6 +129,12 @@ impl Run {
             variant: &self.plan.variants[variant],
             tally: &dataset.results.variants[variant],
         }
+    }
+
+    /// If not, its times are plain wall times, start-up included.
+    pub(crate) fn leaves_out_waiting(&self) -> bool {
+        self.measured().is_empty()
+            || self.summaries().any(|summary| summary.tally.interference.is_some())
     }
 
     pub(crate) fn has_faults(&self) -> bool {

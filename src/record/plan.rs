@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Selection;
-use crate::solver::{Abilities, Limits};
+use crate::solver::{Abilities, Limits, Timing};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredPlan {
@@ -31,6 +31,19 @@ pub struct Settings {
     pub repeat: Option<u32>,
     #[serde(default)]
     pub warmup_ms: u64,
+    #[serde(default)]
+    pub on_timeout: OnTimeout,
+}
+
+/// The status of a puzzle on which an outside solver timed out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum OnTimeout {
+    /// A fault, so that the exit is 1
+    #[default]
+    Failed,
+    /// A result, as at the node cap
+    Capped,
 }
 
 impl Default for Settings {
@@ -46,6 +59,7 @@ impl Default for Settings {
             timeout_ms: 10_000,
             repeat: None,
             warmup_ms: 0,
+            on_timeout: OnTimeout::Failed,
         }
     }
 }
@@ -74,8 +88,30 @@ pub struct StoredVariant {
     pub revision: Option<u32>,
     /// How to start an outside solver.
     pub launch: Option<Launch>,
-    /// What a `cmd:` solver takes to start and stop with no puzzles. Each batch's time includes it.
+    #[serde(flatten)]
+    pub observed: Observed,
+}
+
+/// What was seen of an outside solver's processes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Observed {
+    /// Where tallies have no `interference`, each batch's time includes it. Otherwise no time does.
     pub startup_ns: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_memory_bytes: Option<u64>,
+    /// Warnings, to follow its name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+}
+
+impl Observed {
+    pub fn merge(&mut self, other: &Self) {
+        self.startup_ns = self.startup_ns.into_iter().chain(other.startup_ns).min();
+        self.peak_memory_bytes = self.peak_memory_bytes.max(other.peak_memory_bytes);
+        if self.remarks.is_empty() {
+            self.remarks.clone_from(&other.remarks);
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -128,6 +164,7 @@ impl StoredPlan {
                 timeout_ms: _,
                 repeat: _,
                 warmup_ms: _,
+                on_timeout,
             } = &plan.settings;
             let shown = |value: Option<String>| value.unwrap_or_else(|| "unset".to_owned());
             [
@@ -141,6 +178,7 @@ impl StoredPlan {
                 ("--column", shown(column.clone())),
                 ("--skip-bad", skip_bad.to_string()),
                 ("--per-puzzle", per_puzzle.to_string()),
+                ("--on-timeout", format!("{on_timeout:?}").to_lowercase()),
                 ("--count-rules", count_rules.to_string()),
                 ("the number of variants", plan.variants.len().to_string()),
             ]
@@ -169,6 +207,11 @@ impl StoredPlan {
 }
 
 impl StoredVariant {
+    /// Takes in how it was timed on more puzzles. The coarsest timing describes them all.
+    pub fn add_timing(&mut self, timing: Timing) {
+        self.abilities.timing = self.abilities.timing.max(timing);
+    }
+
     /// As it would follow `-v`.
     pub fn typed(&self) -> String {
         if self.name == self.spec {

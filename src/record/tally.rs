@@ -89,7 +89,7 @@ pub struct Tally {
     pub time: Distribution<2>,
     /// The part of `time` that is of puzzles that were capped or timed out.
     pub capped_time: Distribution<2>,
-    /// The failures that were time-outs, and that have the time used.
+    /// The failures that were time-outs. They have the time that they used.
     #[serde(default)]
     pub timed_out: u64,
     /// `None` if each puzzle was timed once by the wall clock, with no regard to waiting.

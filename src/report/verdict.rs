@@ -6,7 +6,7 @@ use serde_json::json;
 use super::document::{Block, Table};
 use super::markdown;
 use crate::analysis::{Decision, Judgement, Verdict};
-use crate::words::{counted, grouped, printable, shortened};
+use crate::words::{counted, grouped, printable, ratio, shortened};
 
 /// Of each table, which keeps a comment well under GitHub's limit of 65,536 characters.
 const MOST_ROWS: usize = 40;
@@ -41,25 +41,8 @@ pub fn verdict_markdown(command: &str, verdict: &Verdict) -> String {
     worst_first.sort_by_key(|judgement| std::cmp::Reverse(judgement.decision));
     let (passed, others): (Vec<_>, Vec<_>) =
         worst_first.into_iter().partition(|each| each.decision == Decision::Pass);
-    let has = |measure| {
-        others.iter().any(|each| each.decision == Decision::Fail && each.measure == measure)
-    };
-    let answer = match verdict.decision() {
-        Decision::Pass if passed.iter().any(|each| each.measure == "time") => "Nothing got slower.",
-        Decision::Pass => "The answers are right, and no search grew beyond its tolerance.",
-        Decision::Inconclusive => "Nothing failed, but some times could not be judged.",
-        Decision::Fail if has("counts") => "Some answers or counts are worse than the baseline's.",
-        Decision::Fail
-            if others
-                .iter()
-                .any(|each| each.decision == Decision::Fail && each.ratio.is_some()) =>
-        {
-            "It got slower."
-        }
-        Decision::Fail => "A solver failed, or gave a wrong answer.",
-    };
-    let mut blocks =
-        vec![Block::Subheading(headline(command, verdict)), Block::Answer(answer.into())];
+    let answer = answer(verdict);
+    let mut blocks = vec![Block::Subheading(headline(command, verdict)), Block::Answer(answer)];
     blocks.extend(rows(&others));
     blocks.push(Block::Notes(verdict.notes.clone()));
     match passed.len() {
@@ -71,6 +54,29 @@ pub fn verdict_markdown(command: &str, verdict: &Verdict) -> String {
         )),
     }
     markdown::blocks(&blocks) + "\n"
+}
+
+fn answer(verdict: &Verdict) -> String {
+    let failed = || verdict.judgements.iter().filter(|each| each.decision == Decision::Fail);
+    let slowdowns = failed().filter_map(|each| Some((each, each.ratio?.value)));
+    let has = |measure| verdict.judgements.iter().any(|each| each.measure == measure);
+    match (verdict.decision(), slowdowns.max_by(|a, b| a.1.total_cmp(&b.1))) {
+        (Decision::Pass, _) if !has("time") => {
+            "No answer is wrong, and no count is worse than the baseline's. Speed was not checked."
+                .into()
+        }
+        (Decision::Pass, _) => "No answer is wrong, and nothing got clearly slower.".into(),
+        (Decision::Inconclusive, _) => "Nothing failed, but some times could not be judged.".into(),
+        _ if failed().any(|each| each.measure == "counts") => {
+            "Some answers or counts are worse than the baseline's.".into()
+        }
+        (_, Some((worst, value))) => {
+            let (dataset, variant) =
+                (shortened(&worst.dataset, 80), shortened(&worst.variant, 120));
+            format!("It got slower, at worst {}× on {dataset}: {variant}.", ratio(value))
+        }
+        (_, None) => "A solver failed, or gave a wrong answer.".into(),
+    }
 }
 
 fn rows(judgements: &[&Judgement]) -> Vec<Block> {

@@ -11,8 +11,8 @@ pub struct Abilities {
     pub timing: Timing,
 }
 
-/// How a variant's time for one puzzle comes about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// How a variant's time for one puzzle comes about, from the finest to the coarsest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Timing {
     /// A clock around every puzzle.

@@ -4,45 +4,48 @@ use std::time::Duration;
 
 use super::{Runner, Waits};
 use crate::grid::Puzzle;
-use crate::random::Rng;
 use crate::solver::{Limits, Outcome, Solver, Stopwatch, Timing, WaitClock, solve_each};
 
 pub struct InProcess {
-    solver: Box<dyn Solver>,
+    /// Copies of one solver, and which is in use.
+    copies: Vec<Box<dyn Solver>>,
+    current: usize,
+    make: Option<Box<dyn Fn() -> Box<dyn Solver>>>,
+    is_built_in: bool,
     /// `None` for a library user's solver, until it has run.
     timing: Option<Timing>,
-    /// For a built-in solver, which keeps nothing from one puzzle to the next.
-    make: Option<Box<dyn Fn() -> Box<dyn Solver>>>,
-    /// Memory that is held only so that the next solver lies elsewhere.
-    spacer: Vec<u8>,
 }
 
+/// As many as a small dataset has blocks.
+const COPIES: usize = 12;
+
 impl InProcess {
-    pub fn built_in(make: impl Fn() -> Box<dyn Solver> + 'static, timing: Timing) -> Self {
-        Self {
-            solver: make(),
-            timing: Some(timing),
-            make: Some(Box::new(make)),
-            spacer: Vec::new(),
-        }
+    pub fn built_in(solver: Box<dyn Solver>, timing: Timing) -> Self {
+        Self { is_built_in: true, timing: Some(timing), ..Self::custom(solver) }
     }
 
     pub fn custom(solver: Box<dyn Solver>) -> Self {
-        Self { solver, timing: None, make: None, spacer: Vec::new() }
+        Self { copies: vec![solver], current: 0, make: None, is_built_in: false, timing: None }
+    }
+
+    /// Where an engine lies in memory moves its speed by a few percent. With a copy for each block,
+    /// that is noise which the intervals see, and not a bias which they miss.
+    pub fn with_copies(self, make: impl Fn() -> Box<dyn Solver> + 'static) -> Self {
+        Self { make: Some(Box::new(make)), ..self }
     }
 }
 
 impl Runner for InProcess {
     fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
         outcomes.clear();
-        let is_built_in = self.make.is_some();
+        let (solver, is_built_in) = (&mut self.copies[self.current], self.is_built_in);
         let mut watch =
             Stopwatch::start(if is_built_in { WaitClock::OffCore } else { WaitClock::RunQueue });
         if is_built_in && self.timing == Some(Timing::Each) {
-            solve_each(self.solver.as_mut(), &mut watch, puzzles, limits, outcomes);
+            solve_each(solver.as_mut(), &mut watch, puzzles, limits, outcomes);
             return Waits { removed: watch.waited(), ..Waits::default() };
         }
-        let ((), time) = watch.time(|| self.solver.solve_batch(puzzles, limits, outcomes));
+        let ((), time) = watch.time(|| solver.solve_batch(puzzles, limits, outcomes));
         if outcomes.len() != puzzles.len() {
             let failure = Outcome::failed("it did not give one outcome for each puzzle");
             *outcomes = vec![failure; puzzles.len()];
@@ -62,10 +65,10 @@ impl Runner for InProcess {
         Waits { suspected, ..Waits::default() }
     }
 
-    fn move_in_memory(&mut self, rng: &mut Rng) {
+    fn begin_block(&mut self, group: usize) {
         if let Some(make) = &self.make {
-            self.spacer = std::hint::black_box(Vec::with_capacity(64 * rng.below(1024)));
-            self.solver = make();
+            self.current = group % COPIES;
+            self.copies.resize_with(self.copies.len().max(self.current + 1), make);
         }
     }
 

@@ -16,7 +16,6 @@ pub use timings::Timings;
 pub use warm_up::warm_up;
 
 use crate::grid::Puzzle;
-use crate::random::Rng;
 use crate::solver::{Limits, Outcome, Timing};
 
 /// A solver of any kind, as the driver uses it.
@@ -27,9 +26,13 @@ pub trait Runner {
     /// How its times come about. For a library user's solver, that shows only once it has run.
     fn timing(&self) -> Timing;
 
-    /// Where a solver lies in memory moves its speed by a few percent. If it moves between turns,
-    /// that is noise which the intervals see, and not a bias which they miss.
-    fn move_in_memory(&mut self, _rng: &mut Rng) {}
+    /// Whether another pass would start a slow program again.
+    fn is_costly_to_repeat(&self) -> bool {
+        false
+    }
+
+    /// The next puzzles are of a block with this group.
+    fn begin_block(&mut self, _group: usize) {}
 
     /// Solves a few puzzles untimed, and more until `time` is up.
     fn warm_up(&mut self, time: Duration, limits: &Limits) {
@@ -47,4 +50,6 @@ pub struct Waits {
     pub removed: Duration,
     /// It is an estimate, and is still in the times.
     pub suspected: Duration,
+    /// By how much the times may be off, as a start-up that varies was taken from them.
+    pub unsure: Duration,
 }

@@ -30,6 +30,7 @@ pub struct Timings {
     has_spike: bool,
     has_failure: bool,
     removed: Duration,
+    unsure: Duration,
 }
 
 impl Timings {
@@ -47,6 +48,7 @@ impl Timings {
             has_spike: outcomes.len() > 1 && longest > SPIKE_NS.max(kept_ns / 2),
             has_failure,
             removed: waits.removed,
+            unsure: waits.unsure,
             ..Self::default()
         }
     }
@@ -88,7 +90,7 @@ impl Timings {
 
     /// Whether the turn is due another timing, if `planned` were planned.
     pub fn wants_another(&self, planned: u32) -> bool {
-        let is_disturbed = self.has_spike || self.doubt_ns() > 0;
+        let is_disturbed = self.has_spike || self.disturbance_ns() > 0;
         let wanted = if is_disturbed { MOST_TIMINGS.max(planned) } else { planned };
         self.can_repeat() && self.count < wanted && self.kept_ns < LONG_TURN_NS
     }
@@ -98,8 +100,12 @@ impl Timings {
         !self.has_failure
     }
 
-    /// How much of the time kept may be interference.
+    /// How much of the time kept may be wrong.
     pub fn doubt_ns(&self) -> u64 {
+        self.disturbance_ns() + self.unsure.as_nanos() as u64
+    }
+
+    fn disturbance_ns(&self) -> u64 {
         let doubt = self.suspected_ns().max(self.fall_ns);
         if doubt > SMALL_DOUBT_NS.max(self.kept_ns / 10) { doubt } else { 0 }
     }

@@ -14,10 +14,10 @@ pub use suite::{SUITES, suite};
 
 use crate::engines::Engine;
 use crate::error::{Error, Result, bail, nearest};
-use crate::outside::Outside;
-use crate::record::{Settings, StoredVariant};
+use crate::outside::{Outside, kind_hint, starts_with_options};
+use crate::record::{Observed, Settings, StoredVariant};
 use crate::search::{Branching, Model, NameError, RuleSet};
-use crate::solver::{Abilities, Limits, Solver, Timing};
+use crate::solver::{Abilities, Limits, Solver, Stop, Timing};
 use crate::timing::{InProcess, Runner};
 
 #[derive(Clone)]
@@ -51,9 +51,21 @@ impl Variant {
     /// Reads `[LABEL=]SPEC`.
     pub fn parse(text: &str) -> Result<Self> {
         let (label, spec) = match text.split_once('=') {
-            Some((label, spec)) if !label.contains(':') => (Some(label), spec),
+            Some((label, spec)) if !label.contains(':') && !starts_with_options(text) => {
+                (Some(label), spec)
+            }
             _ => (None, text),
         };
+        if let Some(typed) =
+            kind_hint(spec).or_else(|| label.and(kind_hint(spec.split_once(' ')?.1)))
+            && !spec.contains(':')
+            && Kind::parse(spec).is_err()
+        {
+            let is_assignment = kind_hint(spec).is_none();
+            let cure = if is_assignment { format!("cmd:env {text}") } else { typed };
+            let why = if is_assignment { "; no shell runs it" } else { "" };
+            bail!("`{spec}` is no built-in variant; for a solver of your own, write `{cure}`{why}");
+        }
         let is_allowed = |c: char| c.is_alphanumeric() || "_.-".contains(c);
         if let Some(label) =
             label.filter(|label| label.is_empty() || !label.chars().all(is_allowed))
@@ -96,7 +108,7 @@ impl Variant {
                 None
             },
             launch: self.outside().map(|outside| outside.launch(folder)).transpose()?,
-            startup_ns: None,
+            observed: Observed::default(),
         })
     }
 
@@ -125,14 +137,23 @@ impl Variant {
         if let Kind::Engine(engine) = self.kind { engine.full_load() } else { 1 }
     }
 
+    /// It must be called before `runner`.
+    pub fn probe(&self, timeout: Duration, stop: &Stop) -> Result<()> {
+        self.outside().map_or(Ok(()), |outside| outside.probe(timeout, stop))
+    }
+
+    /// It is an error if one of its runners was stopped by a fault of ours.
+    pub fn observed(&self) -> Result<Observed> {
+        self.outside().map_or(Ok(Observed::default()), Outside::observed)
+    }
+
     /// A runner for one thread. `timeout` is for one puzzle of an outside solver.
     pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
         match &self.kind {
-            &Kind::Model(model) => {
-                Box::new(InProcess::built_in(move || model.solver(), Timing::Each))
-            }
+            Kind::Model(model) => Box::new(InProcess::built_in(model.solver(), Timing::Each)),
             &Kind::Engine(engine) => {
-                Box::new(InProcess::built_in(move || engine.solver(), engine.timing()))
+                let runner = InProcess::built_in(engine.solver(), engine.timing());
+                Box::new(runner.with_copies(move || engine.solver()))
             }
             Kind::Outside(outside) => outside.runner(timeout),
             Kind::Custom(make) => Box::new(InProcess::custom(make())),

@@ -2,6 +2,7 @@
 
 mod ablate;
 mod check;
+mod commands;
 mod counts;
 mod input;
 mod leaderboard;

@@ -42,19 +42,14 @@ fn the_examples_work_beside_our_own_variants() {
     let output =
         here.ok(&format!("run builtin:multi builtin:unsolvable --take 100 {variants} -j 2 -o run"));
     assert_has(&output.stderr, "does less work");
-    assert_has(&output.stderr, "start-up cost");
+    assert_has(&output.stdout, "start-up, left out");
     let rows = here.csv("run/summary.csv");
     assert_eq!(column(&rows[..4], "solved"), ["100", "0", "0", "0"]);
     assert_eq!(column(&rows[..4], "multiple"), ["0", "100", "100", "100"]);
     assert_eq!(column(&rows[4..], "unsolvable"), ["100"; 4]);
     assert_eq!(
-        [
-            &rows[0]["timing"],
-            &rows[0]["p50_ns"],
-            &rows[0]["guesses_total"],
-            &rows[2]["nodes_total"]
-        ],
-        ["batch", "", "", ""]
+        [&rows[0]["timing"], &rows[0]["guesses_total"], &rows[2]["nodes_total"]],
+        ["each", "", ""]
     );
     assert_eq!(rows[1]["guesses_total"], rows[2]["guesses_total"]);
     assert_eq!(
@@ -79,6 +74,14 @@ fn a_library_that_lies_crashes_or_hangs_is_caught_on_that_puzzle() {
     assert_caught(&here, "lib:faulty.so#drops_a_given", "wrong", "does not keep the givens");
     assert_caught(&here, "lib:faulty.so#crashes", "failed", "SIGABRT");
     assert_caught(&here, "lib:faulty.so#hangs", "failed", "timeout");
+    assert_caught(&here, "lib:faulty.so#only_counts", "wrong", "gave no grid; if it only counts");
+    here.ok("run puzzles -v lib,count-only:faulty.so#only_counts -o run --force");
+    here.ok("check run --allow-external");
+    here.exits(1, "run puzzles -v lib,count-only:faulty.so#overcounts -o run --force");
+    here.refuses("solve puzzles -v lib,count-only:faulty.so#only_counts", "add --count");
+    here.ok("run puzzles -v lib,flags=3:faulty.so#guesses_its_flags -o run --force");
+    assert_eq!(here.csv("run/summary.csv")[0]["guesses_total"], "120");
+    here.ok("check run --allow-external");
     here.ok("run puzzles -v lib:faulty.so#babbles -o run --force");
     assert_eq!(here.csv("run/summary.csv")[0]["guesses_total"], "");
 }
@@ -96,8 +99,7 @@ fn a_command_that_misbehaves_is_caught_on_that_puzzle() {
         ("kill -s SEGV $$", "SIGSEGV"),
         ("echo out of luck >&2; exit 3", "saying: out of luck"),
         ("sleep 600", "timeout"),
-        ("echo hello", "more lines"),
-        ("yes", "more lines"),
+        ("yes", "flooded"),
         ("cat /dev/zero", "flooded"),
     ] {
         assert_caught(&here, &format!("cmd:sh bad.sh \"{misdeed}\""), "failed", cause);
@@ -148,19 +150,39 @@ fn no_descendant_outlives_us_however_we_end() {
 }
 
 #[test]
-#[ignore = "needs qqwing"]
-fn qqwing_works_unchanged() {
-    let here = Scratch::new();
-    here.write("clash", "1".repeat(81));
-    here.ok("run builtin:minimal builtin:unsolvable clash --take 50 -v 'cmd:qqwing --solve --one-line' -o run");
-    assert_eq!(column(&here.csv("run/summary.csv"), "unsolvable"), ["0", "50", "1"]);
-}
-
-#[test]
 fn benchmark_json_has_an_entry_for_a_solver_that_counts_nothing() {
     let here = Scratch::new();
     here.ok(&format!("run builtin:poj3074 -v 'cmd:{BINARY} solve' -o run"));
     let entries: serde_json::Value =
         serde_json::from_str(&here.read("run/benchmark.json")).unwrap();
     assert!(entries[0]["unit"] == "ns/puzzle" && entries[0]["value"].is_u64());
+}
+
+#[test]
+fn the_referee_counts_only_as_far_as_a_claim_needs() {
+    let here = Scratch::new();
+    here.write("empty", ".".repeat(81));
+    let run = "run empty --max-solutions 1000000000000 -o run --force";
+    here.ok(&format!("{run} -v 'cmd:{BINARY} solve'"));
+
+    here.write("claims.sh", "echo dokubench-worker 1; while read _ n _; do while [ $((n -= 1)) -ge 0 ]; do read _; echo $1 - 1 - -; done; done");
+    let claims = |count: &str| {
+        here.exits(1, &format!("{run} -v 'worker,count-only:sh claims.sh {count}'")).stderr
+    };
+    assert_has(&claims("5"), "found 5 solutions, where the right count is at least 6");
+    assert_has(&claims("999999999999"), "could not be checked");
+    let output = here.ok("run empty -v 'worker,count-only:sh claims.sh 5' -o run --force");
+    assert_has(&output.stderr, "claimed 5 solutions, more than the limit of 2");
+}
+
+#[test]
+fn a_repeated_fault_is_printed_once_with_a_count() {
+    let here = with_one_trap();
+    for command in ["run -o run", "solve"] {
+        let errors = here.exits(1, &format!("{command} puzzles -v 'cmd:sed s/.*/none/'")).stderr;
+        assert!(
+            errors.matches("wrong answer: it found 0").count() <= 2 && errors.contains("40 "),
+            "{errors}"
+        );
+    }
 }

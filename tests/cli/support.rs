@@ -151,7 +151,7 @@ impl Scratch {
             name.contains("time")
                 || name.ends_with("_ns")
                 || name.starts_with("ns_")
-                || ["threads", "in_doubt"].contains(&name)
+                || ["threads", "in_doubt", "peak_memory_bytes"].contains(&name)
         };
         rows.iter_mut().for_each(|row| row.retain(|name, _| !is_time(name)));
         rows

@@ -35,11 +35,11 @@ fn a_slower_machine_is_no_slowdown_but_a_slower_solver_is() {
         history(&here, &[("1000 5", 500), ("1000 6", 500), ("3000 6", 1000), ("1500 6", 500)]);
     assert_has(
         &text,
-        "Yes: from v0 to v3, measured against peer, mine became 1.50× slower, most of all at v2.",
+        "Yes: from v0 to v3, mine became 1.50× slower (from 2.00 to 3.00 times as long as peer), mostly at v2.",
     );
     assert_has(&text, "Counts changed for mine at v1.");
     assert_has(&here.read("trend/report.html"), "mine: 250 → 300 nodes");
-    assert_eq!(here.read("trend/charts/01-mine--trend.svg").matches("<path").count(), 1);
+    assert_eq!(here.read("trend/charts/01-mine--trend.svg").matches("<path").count(), 2);
 }
 
 #[test]

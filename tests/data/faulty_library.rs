@@ -36,3 +36,19 @@ solver!(babbles, |(_, solutions)| {
     println!("thinking hard");
     solutions
 });
+solver!(only_counts, |(solution, solutions)| {
+    solution.fill(0);
+    solutions
+});
+
+#[unsafe(no_mangle)]
+pub extern "C" fn guesses_its_flags(
+    puzzle: &[u8; 81],
+    limit: usize,
+    flags: u32,
+    solution: &mut [u8; 81],
+    guesses: &mut usize,
+) -> usize {
+    *guesses = flags as usize;
+    library::solve(puzzle, limit, flags, solution, &mut 0)
+}

@@ -45,6 +45,7 @@ pub enum Shade {
     Good(usize),
     Bad(usize),
     Neutral,
+    Reference,
     Unfinished,
 }
 
@@ -84,6 +85,7 @@ impl Matrix {
             .rows
             .iter()
             .filter_map(|row| row.cells[0].bar.filter(|bar| bar.bound() != Bound::Unknown));
+        let has_whiskers = bars.clone().any(|bar| bar.interval().is_some());
         let scale = Scale::log(bars.flat_map(ends).chain([1.0]), |_| String::new());
         let names: Vec<(Markup, f64)> =
             self.rows.iter().map(|row| row.name(NAMES - 12.0)).collect();
@@ -96,7 +98,7 @@ impl Matrix {
                 }
             }
             @if has_bars {
-                g font-size="11.5" { (label(NAMES + first - 8.0, top - 7.0, "end", MUTED, "log scale, 95% interval")) }
+                g font-size="11.5" { (label(NAMES + first - 8.0, top - 7.0, "end", MUTED, if has_whiskers { "log scale, 95% interval" } else { "log scale" })) }
             }
             @for (position, (row, (name, name_height))) in self.rows.iter().zip(&names).enumerate() {
                 @let y = row_y(position);
@@ -191,7 +193,7 @@ impl Cell {
         let colour = match self.shade {
             Shade::Good(_) => COLOURS[0],
             Shade::Bad(_) => COLOURS[1],
-            Shade::Neutral | Shade::Unfinished => MUTED,
+            Shade::Neutral | Shade::Reference | Shade::Unfinished => MUTED,
         };
         html! {
             @if let Some(bar) = self.bar.filter(|bar| bar.bound() != Bound::Unknown) {
@@ -214,12 +216,12 @@ impl Shade {
             Self::Good(strength) => GOOD[strength - 1],
             Self::Bad(strength) => BAD[strength - 1],
             Self::Neutral => NEUTRAL,
-            Self::Unfinished => PAPER,
+            Self::Reference | Self::Unfinished => PAPER,
         };
         let dashed = matches!(self, Self::Unfinished);
         html! {
             rect x=(at(x + 0.5)) y=(at(y)) width=(at(width - 1.0)) height=(at(height)) rx="3" fill=(fill)
-                stroke=[dashed.then_some(MUTED)] stroke-dasharray=[dashed.then_some("3 3")] {}
+                stroke=[(fill == PAPER).then_some(MUTED)] stroke-dasharray=[dashed.then_some("3 3")] {}
         }
     }
 }

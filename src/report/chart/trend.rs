@@ -28,16 +28,20 @@ struct Panel {
 
 /// `None` if the variant has nothing to show.
 pub fn trend(series: &Series, labels: &[String], reference: &str) -> Option<Drawing> {
-    let times = series.points.iter().map(|point| {
+    let times = series.points.iter().enumerate().map(|(run, point)| {
         let time = point.relative_time.filter(|_| !series.is_reference && !point.has_faults)?;
-        Some(Mark { value: time.value, interval: time.interval(), has_changed: false })
+        Some(Mark {
+            value: time.value,
+            interval: time.interval(),
+            has_changed: run > 0 && series.clear_change(run - 1, run).is_some(),
+        })
     });
     let counts = series.points.iter().map(|point| {
         Some(Mark { value: point.count? as f64, interval: None, has_changed: point.has_changed })
     });
     let mut panels = vec![
         Panel {
-            title: format!("time ÷ that of {}; higher is slower", shortened(reference, 30)),
+            title: format!("time ÷ that of {}; ◆ marks a clear change", shortened(reference, 20)),
             unit: "×",
             marks: times.collect(),
         },

@@ -114,7 +114,10 @@ fn warnings(runs: &[(&str, &Run)]) -> Vec<String> {
         (run.plan.settings.max_solutions, run.plan.settings.max_nodes, run.plan.settings.selection)
     };
     if runs.iter().any(|(_, run)| work(run) != work(runs[0].1)) {
-        all.push("The runs differ in their limits or their choice of puzzles, so they did not do the same work.".to_owned());
+        all.push(
+            "The runs did not do the same work: their limits or their choice of puzzles differ."
+                .to_owned(),
+        );
     }
     let mut first_seen = HashMap::new();
     let datasets = runs.iter().flat_map(|(_, run)| &run.datasets);

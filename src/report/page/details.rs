@@ -48,7 +48,7 @@ fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Block> {
     let all: Vec<Summary> = run.summaries_of(dataset).collect();
     let mut blocks = vec![
         Block::Heading(title(dataset)),
-        Block::Warnings(all.iter().flat_map(faults).take(100).collect()),
+        Block::Warnings(all.iter().flat_map(|summary| faults(&[*summary])).take(100).collect()),
     ];
     let costs = Block::Table(tables::costs(run, dataset));
     blocks.push(if all.len() > MOST_UNFOLDED {

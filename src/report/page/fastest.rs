@@ -1,9 +1,9 @@
 //! Which solver is fastest?
 
-use super::{Medium, column_names};
+use super::{Medium, column_names, glossary};
 use crate::analysis::{Bound, Contrast, Metric, Profile, Standing, leaderboard_against};
 use crate::grid::members;
-use crate::record::{Dataset, Run};
+use crate::record::{Dataset, Observed, Run, StoredVariant};
 use crate::report::chart::{self, Cell, Matrix, MatrixRow, Shade};
 use crate::report::document::{Block, Table};
 use crate::report::phrases::{self, SPEED};
@@ -35,11 +35,13 @@ pub fn section(run: &Run, has_room: bool, medium: Medium) -> Vec<Block> {
         if has_room && (2..=MOST_DATASETS_IN_TERMINAL).contains(&run.measured().len()) {
             blocks.push(Block::Table(by_dataset(run, &shown)));
         }
+        blocks.extend(processes(run, &shown));
         return blocks;
     };
     let drawn =
         featured(run, board, if run.plan.ablation.is_some() { MOST_DRAWN / 2 } else { MOST_DRAWN });
     if board.len() > 1 {
+        blocks.push(Block::Text(glossary::names_in_brief(run).join(" ").replace('`', "")));
         blocks.push(Block::Charts(vec![chart::matrix(
             &matrix(run, &drawn),
             prefix,
@@ -51,6 +53,7 @@ pub fn section(run: &Run, has_room: bool, medium: Medium) -> Vec<Block> {
         true => Block::Folded(format!("All {} variants", board.len()), vec![whole]),
         false => whole,
     });
+    blocks.extend(processes(run, &drawn));
     blocks.extend(puzzle_by_puzzle(run, board, prefix));
     blocks
 }
@@ -92,11 +95,12 @@ fn answer(run: &Run, board: &[Standing]) -> String {
             unranked(board)
         );
     };
-    let each = format!(
-        "{} a puzzle{}",
-        duration(time.value),
-        if time.in_doubt { " (a time in doubt)" } else { "" }
-    );
+    let notes =
+        [(datasets.len() > 1, "geometric mean of the datasets"), (time.in_doubt, "in doubt")];
+    let notes: Vec<&str> =
+        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
+    let each = format!("{} a puzzle{notes}", duration(time.value));
     if board.len() == 1 {
         return format!(
             "{} takes {each}: {} puzzles a second on each thread.",
@@ -145,7 +149,10 @@ fn unranked(board: &[Standing]) -> String {
             .filter(|each| each.rank.is_none() && (each.wrong + each.failed > 0) == has_faults);
         listed(some_of(those.map(|each| each.name.to_owned()), 3))
     };
-    let parts = [(names(true), "wrong or failed"), (names(false), "stopped at the node cap")];
+    let parts = [
+        (names(true), "wrong or failed"),
+        (names(false), "stopped before the end of some puzzles"),
+    ];
     let parts = parts
         .iter()
         .filter(|(names, _)| !names.is_empty())
@@ -206,8 +213,9 @@ fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
                 .unwrap_or_default(),
         ]
     };
-    let against =
-        format!("against {} (95% interval)", shortened(reference, if is_page { 40 } else { 16 }));
+    let has_intervals = rows.iter().any(|row| row.speed.and_then(phrases::interval).is_some());
+    let name = shortened(reference, if is_page { 40 } else { 16 });
+    let against = format!("against {name}{}", if has_intervals { " (95% interval)" } else { "" });
     let (rate, guesses) =
         if is_page { ("puzzles a second", "guesses a puzzle") } else { ("puzzles/s", "guesses") };
     let table = Table::new(
@@ -220,6 +228,37 @@ fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
         key_columns: 2,
         ..table.trimmed()
     }
+}
+
+/// What each outside solver's time means, and what it leaves out.
+fn processes(run: &Run, rows: &[&Standing]) -> Option<Block> {
+    let variants = rows.iter().map(|standing| &run.plan.variants[standing.variant]);
+    let row = |variant: &StoredVariant| {
+        let kind = variant.spec.split([':', ',']).next().unwrap_or_default();
+        let includes = match kind {
+            "lib" => "the call of its function",
+            "worker" => "what it says",
+            "sat" => "reading, solving and answering each formula",
+            _ if variant.abilities.times_each_puzzle() => "from sending a puzzle to its answer",
+            _ => "an equal share of a batch",
+        };
+        let Observed { startup_ns, peak_memory_bytes, .. } = variant.observed;
+        vec![
+            variant.name.clone(),
+            includes.to_owned(),
+            startup_ns.map(|ns| duration(ns as f64)).unwrap_or_default(),
+            peak_memory_bytes
+                .map(|bytes| format!("{} MB", rounded(bytes as f64 / 1e6)))
+                .unwrap_or_default(),
+        ]
+    };
+    let rows = variants.filter(|variant| variant.launch.is_some()).map(row);
+    let table = Table::new(
+        &["outside solver", "its time is", "start-up, left out", "peak memory"],
+        2,
+        rows,
+    );
+    (!table.rows.is_empty() && run.leaves_out_waiting()).then(|| Block::Table(table.trimmed()))
 }
 
 /// Each dataset's standings, by variant.
@@ -299,7 +338,7 @@ fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
         (Shade::Neutral, "unclear"),
         (Shade::Bad(1), "slower"),
         (Shade::Bad(2), "over 3× slower"),
-        (Shade::Unfinished, "did not finish"),
+        (Shade::Unfinished, "capped, failed or wrong"),
     ];
     Matrix {
         title: "Speed of each solver, fastest first",
@@ -324,6 +363,7 @@ fn cell(standing: &Standing, reference: usize) -> Cell {
     let speed = standing.speed.filter(|_| !has_faults && standing.variant != reference);
     let shade = match speed {
         _ if standing.rank.is_none() => Shade::Unfinished,
+        _ if standing.variant == reference => Shade::Reference,
         Some(speed) if speed.surely_pays() => Shade::Good(if speed.value > 3.0 { 2 } else { 1 }),
         Some(speed) if speed.surely_costs() => {
             Shade::Bad(if speed.value < 1.0 / 3.0 { 2 } else { 1 })

@@ -107,6 +107,22 @@ pub fn in_brief(run: &Run, has_details: bool) -> String {
     if run.summaries().any(|summary| summary.nodes().is_some()) {
         sentences.push("A node is one state of the grid that a search visits.".to_owned());
     }
+    sentences.extend(names_in_brief(run));
+    if has_capped(run) {
+        sentences.push(format!(
+            "≥ is at least and ≤ at most: searches are capped at {} nodes.",
+            grouped(run.plan.settings.max_nodes)
+        ));
+    }
+    if !has_details {
+        sentences.push("--details prints each dataset's tables.".to_owned());
+    }
+    sentences.join(" ")
+}
+
+/// A sentence for each branching and engine.
+pub fn names_in_brief(run: &Run) -> Vec<String> {
+    let mut sentences = Vec::new();
     let branchings = models(run).map(|model| {
         format!("`{}` guesses at {}.", model.branching.word(), model.branching.summary())
     });
@@ -121,16 +137,7 @@ pub fn in_brief(run: &Run, has_details: bool) -> String {
             sentences.push(sentence);
         }
     }
-    if has_capped(run) {
-        sentences.push(format!(
-            "≥ is at least and ≤ at most: searches are capped at {} nodes.",
-            grouped(run.plan.settings.max_nodes)
-        ));
-    }
-    if !has_details {
-        sentences.push("--details prints each dataset's tables.".to_owned());
-    }
-    sentences.join(" ")
+    sentences
 }
 
 fn has_capped(run: &Run) -> bool {

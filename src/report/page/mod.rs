@@ -12,7 +12,7 @@ mod trend;
 pub use fastest::why_unranked;
 
 use super::document::{Block, Document};
-use crate::analysis::{History, changes, faults_in_brief, warnings};
+use crate::analysis::{History, all_faults, changes, warnings};
 use crate::record::{Dataset, Run};
 use crate::words::shortened;
 
@@ -71,7 +71,7 @@ pub fn of_several(runs: &[(&str, &Run)], with_details: bool) -> (Document, Vec<B
 fn answers(run: &Run, medium: Medium) -> Vec<Block> {
     let mut blocks = vec![Block::Text(provenance::plan_line(run))];
     if matches!(medium, Medium::Page(_)) {
-        blocks.push(Block::Warnings([warnings(run), faults_in_brief(run)].concat()));
+        blocks.push(Block::Warnings([warnings(run), all_faults(run, 1)].concat()));
     }
     if run.measured().is_empty() {
         blocks.push(Block::Text("No puzzle was finished, so there is nothing to report.".into()));

@@ -11,6 +11,7 @@ use crate::words::{counted, grouped, listed, some_of};
 
 const MOST_IN_TERMINAL: usize = 6;
 const MOST_ROWS: usize = 24;
+const AVERAGED: &str = "Each figure is a rule's average effect, with and without the other rules, and not its effect alone.";
 
 pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Block> {
     if changes.is_empty() {
@@ -25,6 +26,7 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Block> {
     let mut blocks = vec![Block::Heading("Which rules pay?".into()), Block::Answer(answer)];
     let Medium::Page(prefix) = medium else {
         blocks.push(Block::Table(table(run, &main)));
+        blocks.extend(run.plan.ablation.as_ref().map(|_| Block::Text(AVERAGED.to_owned())));
         return blocks;
     };
     let picture =
@@ -174,7 +176,11 @@ fn table(run: &Run, changes: &[&Change]) -> Table {
     let time = |gain: &Gain| match (gain.time, gain.worth) {
         (None, _) => String::new(),
         (_, Worth::OnlyBesideSlowerRules) => "loses alone".to_owned(),
-        (Some(time), Worth::Unclear) if time.bound() != Bound::Unknown => "unclear".to_owned(),
+        (Some(time), Worth::Unclear)
+            if time.bound() != Bound::Unknown && time.interval().is_some() =>
+        {
+            "unclear".to_owned()
+        }
         (Some(time), _) => phrases::brief(time, SPEED),
     };
     let nodes =
@@ -211,7 +217,7 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
     let notes = [
         (
             true,
-            "A node is one state of the grid that the search visits. A change is unclear unless the 95% interval of its time lies to one side of no change.",
+            "A node is one state of the grid that the search visits. A change in time is unclear if it is under 3%, or if its 95% interval includes no change.",
         ),
         (
             has("≥") || has("≤") || has("capped"),
@@ -221,10 +227,7 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
         (is_partial, "The CSV files have the rest."),
     ];
     let subtitle = match &run.plan.ablation {
-        Some(ablation) => format!(
-            "Each rule added to {}, averaged over the orders of adding the rules (Shapley)",
-            ablation.base
-        ),
+        Some(ablation) => format!("Each rule added to {}. {AVERAGED}", ablation.base),
         None => "Each step against the variant that it starts from".to_owned(),
     };
     Matrix {

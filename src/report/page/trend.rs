@@ -7,7 +7,7 @@ use crate::analysis::{History, Series};
 use crate::record::Run;
 use crate::report::document::{Block, Table};
 use crate::report::{chart, phrases, slug};
-use crate::words::{counted, grouped, listed, ratio, shortened, some_of};
+use crate::words::{counted, grouped, listed, ratio, rounded, shortened, some_of};
 
 const MOST_VARIANTS: usize = 12;
 const MOST_RUNS_IN_TERMINAL: usize = 20;
@@ -81,10 +81,16 @@ fn answer(history: &History, all: &[Series], labels: &[String]) -> String {
             let change =
                 series.clear_change(0, last).filter(|&change| (change > 1.0) == is_slower)?;
             let rise = series.largest_rise().filter(|_| is_slower && last > 1);
-            let when =
-                rise.map(|at| format!(", most of all at {}", labels[at])).unwrap_or_default();
+            let when = rise.map(|at| format!(", mostly at {}", labels[at])).unwrap_or_default();
             let (by, word) = if is_slower { (change, "slower") } else { (1.0 / change, "faster") };
-            Some(format!("{} became {}× {word}{when}", series.name, ratio(by)))
+            let [was, is] = [0, last]
+                .map(|at| series.points[at].relative_time.map_or(0.0, |time| time.value))
+                .map(rounded);
+            Some(format!(
+                "{} became {}× {word} (from {was} to {is} times as long as {reference}){when}",
+                series.name,
+                ratio(by)
+            ))
         });
         some_of(those, 3).join("; ")
     };
@@ -103,13 +109,13 @@ fn answer(history: &History, all: &[Series], labels: &[String]) -> String {
             format!("No: {span}, no solver's time clearly changed against {reference}.")
         }
         (slower, faster) if slower.is_empty() => {
-            format!("No: {span}, measured against {reference}, {faster}.")
+            format!("No: {span}, {faster}.")
         }
         (slower, faster) if faster.is_empty() => {
-            format!("Yes: {span}, measured against {reference}, {slower}.")
+            format!("Yes: {span}, {slower}.")
         }
         (slower, faster) => {
-            format!("Yes: {span}, measured against {reference}, {slower}; {faster}.")
+            format!("Yes: {span}, {slower}; {faster}.")
         }
     };
     let changes = all.iter().filter_map(|series| {

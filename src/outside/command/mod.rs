@@ -1,0 +1,71 @@
+//! `cmd:` solvers: programs as their authors wrote them.
+//!
+//! A trial shows whether a program answers line by line. If so it stays alive, in a `Dialogue`.
+//! Otherwise it is called for each batch. Either way, a trivial puzzle is sent where the end of an
+//! answer would not be clear: its solution marks that place in the output.
+
+mod batch;
+mod dialogue;
+mod matching;
+mod trial;
+
+use std::time::Duration;
+
+use super::call::Startup;
+use super::observations::Observer;
+use super::process::Program;
+use super::spec::CommandOptions;
+use super::supervisor::Attempt;
+use crate::grid::Puzzle;
+use crate::solver::Timing;
+use batch::Batches;
+use dialogue::Dialogue;
+
+#[derive(Clone)]
+pub struct Command {
+    program: Program,
+    options: CommandOptions,
+    timeout: Duration,
+    observer: Observer,
+    habit: Habit,
+}
+
+/// What the trial showed.
+#[derive(Clone, Copy)]
+enum Habit {
+    LineByLine,
+    Buffered(Startup),
+    /// It got the trial wrong, so nothing can be marked in its output.
+    Unreliable(Startup),
+}
+
+impl Command {
+    pub fn timing(&self) -> Timing {
+        if self.options.each || matches!(self.habit, Habit::LineByLine) {
+            Timing::Each
+        } else {
+            Timing::Batch
+        }
+    }
+
+    pub fn solver(&self) -> Box<dyn Attempt> {
+        match self.habit {
+            Habit::LineByLine => Box::new(Dialogue::new(self.clone())),
+            Habit::Buffered(startup) | Habit::Unreliable(startup) => {
+                Box::new(Batches::new(self.clone(), startup))
+            }
+        }
+    }
+}
+
+impl CommandOptions {
+    /// All that one call reads.
+    fn input(self, puzzles: &[Puzzle]) -> Vec<u8> {
+        let count = if self.count_first { format!("{}\n", puzzles.len()) } else { String::new() };
+        [count.as_bytes(), &self.text.write(puzzles), self.ending()].concat()
+    }
+
+    fn ending(self) -> &'static [u8] {
+        if self.end { b"end\n" } else { b"" }
+    }
+}

@@ -1,0 +1,158 @@
+//! `sat:` solvers: a call for each formula, and a new formula for each further solution.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::call::{Call, INPUT, OUTPUT, Startup};
+use super::observations::{Observer, Topic};
+use super::process::{ProcessError, Program};
+use super::supervisor::{Attempt, AttemptError, trivial_puzzle};
+use super::transcript;
+use crate::grid::{Encoding, Puzzle, Solution, formula, solution_of_model};
+use crate::solver::{Limits, Outcome, Stop, Timing};
+use crate::timing::Waits;
+
+const TRIVIAL_FORMULA: &[u8] = b"p cnf 1 1\n1 0\n";
+
+#[derive(Clone)]
+pub struct SatSolver {
+    program: Arc<Program>,
+    encoding: Encoding,
+    timeout: Duration,
+    startup: Startup,
+    observer: Observer,
+}
+
+impl SatSolver {
+    /// Tries it on one puzzle, and measures its start-up.
+    pub fn probe(
+        program: Program,
+        encoding: Encoding,
+        timeout: Duration,
+        observer: &Observer,
+        stop: &Stop,
+    ) -> Result<Self, ProcessError> {
+        let (puzzle, patience) = (trivial_puzzle(0), super::trial_patience(timeout));
+        let sent = formula(&puzzle, encoding, &[]);
+        let trial = program.call(&sent, patience, stop)?;
+        let mut startup = Startup::default();
+        match model_in(&trial) {
+            Ok(Some(solution)) if solution.solves(&puzzle) => {
+                startup = Startup::measure(&program, TRIVIAL_FORMULA, patience, stop)?;
+                observer.started_in(startup.time);
+            }
+            _ => {
+                let wants_files = !program.mentions(INPUT) && !program.mentions(OUTPUT);
+                let cure = match wants_files {
+                    true => format!(
+                        " If it wants files, as MiniSat does, add `{INPUT} {OUTPUT}` to the command."
+                    ),
+                    false => String::new(),
+                };
+                observer.remark(Topic::Trial, format!("{}{cure}", transcript(&sent, &trial)));
+            }
+        }
+        Ok(Self { program: program.into(), encoding, timeout, startup, observer: observer.clone() })
+    }
+
+    fn solve(
+        &self,
+        puzzle: &Puzzle,
+        limits: &Limits,
+        waits: &mut Waits,
+    ) -> Result<Outcome, ProcessError> {
+        let (mut found, mut time, start) = (Vec::new(), Duration::ZERO, Instant::now());
+        while (found.len() as u64) < limits.max_solutions() {
+            let calls = found.len() as u32 + 1;
+            let patience =
+                (self.timeout + self.startup.time * calls).saturating_sub(start.elapsed());
+            let call = self.program.call(
+                &formula(puzzle, self.encoding, &found),
+                patience,
+                &limits.stop,
+            )?;
+            self.observer.used_memory(call.peak_memory_bytes);
+            time += self.startup.taken_from(&call);
+            waits.suspected += call.waited;
+            waits.unsure += self.startup.spread;
+            let model = model_in(&call).map_err(|error| match error {
+                ProcessError::Timeout(_) => ProcessError::Timeout(self.timeout),
+                other => other,
+            });
+            let Some(solution) = model? else { break };
+            if found.contains(&solution) {
+                return Err(ProcessError::Broken(
+                    "it gave a model that a blocking clause forbids".into(),
+                ));
+            }
+            if !call.ending.is_ok_and(|status| matches!(status.code(), Some(0 | 10 | 20))) {
+                self.observer.remark(
+                    Topic::Exit,
+                    format!("it gave a model, and then ended badly{}", call.last_words),
+                );
+            }
+            found.push(solution);
+            if !solution.solves(puzzle) {
+                break;
+            }
+        }
+        // The referee sees only one grid, so a wrong one goes before the first.
+        let shown = found.iter().find(|solution| !solution.solves(puzzle)).or(found.first());
+        Ok(Outcome::new(found.len() as u64, shown.copied()).with_time(time))
+    }
+}
+
+/// Reads the competition's `s` and `v` lines, or MiniSat's result file. `None` is unsatisfiable.
+fn model_in(call: &Call) -> Result<Option<Solution>, ProcessError> {
+    call.ending.clone()?;
+    let (mut is_satisfiable, mut true_variables) = (None, Vec::new());
+    for line in &call.lines {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        match words[..] {
+            ["s", "SATISFIABLE"] | ["SATISFIABLE" | "SAT"] => is_satisfiable = Some(true),
+            ["s", "UNSATISFIABLE"] | ["UNSATISFIABLE" | "UNSAT"] => is_satisfiable = Some(false),
+            _ => {
+                let literals = words
+                    .strip_prefix(&["v"])
+                    .or(is_satisfiable.and(Some(&words)))
+                    .unwrap_or_default();
+                let literals: Option<Vec<i64>> =
+                    literals.iter().map(|word| word.parse().ok()).collect();
+                true_variables
+                    .extend(literals.into_iter().flatten().filter(|&literal| literal > 0));
+            }
+        }
+    }
+    let broken = |what: &str| ProcessError::Broken(format!("it {what}{}", call.last_words));
+    match is_satisfiable {
+        Some(true) if true_variables.is_empty() => {
+            Err(broken("said satisfiable, but printed no model"))
+        }
+        Some(true) => Ok(Some(solution_of_model(&true_variables))),
+        Some(false) => Ok(None),
+        None => Err(broken("said neither satisfiable nor unsatisfiable")),
+    }
+}
+
+impl Attempt for SatSolver {
+    fn timing(&self) -> Timing {
+        Timing::Each
+    }
+
+    fn startup_of_each_call(&self) -> Option<Startup> {
+        Some(self.startup)
+    }
+
+    fn attempt(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+        waits: &mut Waits,
+    ) -> Result<(), AttemptError> {
+        for puzzle in puzzles {
+            outcomes.push(self.solve(puzzle, limits, waits).map_err(AttemptError::OfNext)?);
+        }
+        Ok(())
+    }
+}
