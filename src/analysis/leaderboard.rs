@@ -7,7 +7,7 @@ use crate::record::{Dataset, Run, Summary};
 pub struct Standing<'a> {
     pub variant: usize,
     pub name: &'a str,
-    /// From 1. Variants that cannot be told from the first of a rank share it.
+    /// From 1. Variants share a rank if none of them can be told from another.
     pub rank: Option<usize>,
     pub is_tied: bool,
     /// Nanoseconds for a puzzle.
@@ -43,14 +43,15 @@ pub fn leaderboard_against<'a>(
 
     let mut leader = 0;
     for at in 0..all.iter().take_while(|standing| standing.has_finished()).count() {
-        let gap = Contrast::between(all[at].variant, all[leader].variant).over(
-            run,
-            datasets,
-            Metric::Time,
-        );
-        if at > leader
-            && gap.and_then(|gap| gap.interval()).is_some_and(|(low, _)| low <= 1.0 + 1e-9)
-        {
+        let is_close = |faster: &Standing| {
+            let gap = Contrast::between(all[at].variant, faster.variant).over(
+                run,
+                datasets,
+                Metric::Time,
+            );
+            gap.and_then(|gap| gap.interval()).is_some_and(|(low, _)| low <= 1.0 + 1e-9)
+        };
+        if at > leader && all[leader..at].iter().all(is_close) {
             (all[leader].is_tied, all[at].is_tied) = (true, true);
         } else {
             leader = at;

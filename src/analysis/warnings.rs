@@ -13,7 +13,7 @@ const HARMLESS_WAIT_NS: u64 = 3_000_000;
 const MOST_FAULT_LINES: usize = 24;
 const MOST_ABOUT_DATASETS: usize = 8;
 /// In percent of a variant's time on a dataset.
-const MOST_DOUBT: u64 = 5;
+const MOST_DOUBT: u64 = 10;
 
 /// Whether interference may still be a noticeable part of its time.
 pub fn is_in_doubt(summary: &Summary) -> bool {

@@ -176,7 +176,12 @@ impl<'a> Bench<'a> {
         if length > range.len() {
             scramble_branch_predictor();
         }
-        let mut run = || runner.run(&batch[first..first + length], &self.limits, &mut self.latest);
+        let mut run = || {
+            if is_small && length < LONGEST_TURN {
+                runner.lead_in(&self.limits);
+            }
+            runner.run(&batch[first..first + length], &self.limits, &mut self.latest)
+        };
         let waits = if is_small {
             let (waits, now) = self.calm.around(run);
             *slowness = Some(slowness.map_or(now, |least| least.min(now)));

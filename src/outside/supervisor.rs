@@ -7,7 +7,7 @@ use super::observations::{Observer, Topic};
 use super::process::ProcessError;
 use crate::grid::Puzzle;
 use crate::solver::{Ending, Limits, Outcome, Timing};
-use crate::timing::{Runner, Waits, warm_up};
+use crate::timing::{Runner, Waits, lead_in, warm_up};
 use crate::words::counted;
 
 /// After this many failures in a row, the solver has to show that it can solve anything at all.
@@ -46,6 +46,7 @@ pub struct Supervisor {
     /// How long to warm up each new process, if it is timed and can be warmed up.
     warmup: Option<Duration>,
     is_cold: bool,
+    lead_in_is_quick: bool,
     waits: Waits,
 }
 
@@ -57,6 +58,7 @@ impl Supervisor {
             failures_in_a_row: 0,
             warmup: None,
             is_cold: true,
+            lead_in_is_quick: true,
             waits: Waits::default(),
         }
     }
@@ -183,6 +185,19 @@ impl Runner for Supervisor {
 
     fn is_costly_to_repeat(&self) -> bool {
         self.solver.startup_of_each_call().is_some_and(Startup::is_costly)
+    }
+
+    fn lead_in(&mut self, limits: &Limits) {
+        if self.lead_in_is_quick && self.warmup.is_some() && !self.is_cold && !self.is_over(limits)
+        {
+            self.lead_in_is_quick = lead_in(limits, |puzzles, limits| {
+                let mut outcomes = Vec::new();
+                let result =
+                    self.solver.attempt(puzzles, limits, &mut outcomes, &mut Waits::default());
+                self.is_cold = result.is_err();
+                result.ok().map(|()| outcomes)
+            });
+        }
     }
 
     fn warm_up(&mut self, time: Duration, limits: &Limits) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Runner, Waits};
+use super::{Runner, Waits, lead_in};
 use crate::grid::Puzzle;
 use crate::solver::{Limits, Outcome, Solver, Stopwatch, Timing, WaitClock, solve_each};
 
@@ -12,6 +12,7 @@ pub struct InProcess {
     current: usize,
     make: Option<Box<dyn Fn() -> Box<dyn Solver>>>,
     is_built_in: bool,
+    lead_in_is_quick: bool,
     /// `None` for a library user's solver, until it has run.
     timing: Option<Timing>,
 }
@@ -25,7 +26,14 @@ impl InProcess {
     }
 
     pub fn custom(solver: Box<dyn Solver>) -> Self {
-        Self { copies: vec![solver], current: 0, make: None, is_built_in: false, timing: None }
+        Self {
+            copies: vec![solver],
+            current: 0,
+            make: None,
+            is_built_in: false,
+            lead_in_is_quick: true,
+            timing: None,
+        }
     }
 
     /// Where an engine lies in memory moves its speed by a few percent. With a copy for each block,
@@ -63,6 +71,16 @@ impl Runner for InProcess {
         let excess = Duration::from_nanos(said).saturating_sub(time);
         let suspected = if excess <= watch.waited() { excess } else { Duration::ZERO };
         Waits { suspected, ..Waits::default() }
+    }
+
+    fn lead_in(&mut self, limits: &Limits) {
+        if self.timing() == Timing::Each && self.lead_in_is_quick {
+            self.lead_in_is_quick = lead_in(limits, |puzzles, limits| {
+                let mut outcomes = Vec::new();
+                self.run(puzzles, limits, &mut outcomes);
+                Some(outcomes)
+            });
+        }
     }
 
     fn begin_block(&mut self, group: usize) {

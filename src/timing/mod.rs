@@ -13,7 +13,7 @@ pub use calm::{Calm, Slowness};
 pub use in_process::InProcess;
 pub use predictor::scramble_branch_predictor;
 pub use timings::Timings;
-pub use warm_up::warm_up;
+pub use warm_up::{lead_in, warm_up};
 
 use crate::grid::Puzzle;
 use crate::solver::{Limits, Outcome, Timing};
@@ -33,6 +33,9 @@ pub trait Runner {
 
     /// The next puzzles are of a block with this group.
     fn begin_block(&mut self, _group: usize) {}
+
+    /// Brings the solver back into the caches just before a short turn, where cold ones would count.
+    fn lead_in(&mut self, _limits: &Limits) {}
 
     /// Solves a few puzzles untimed, and more until `time` is up.
     fn warm_up(&mut self, time: Duration, limits: &Limits) {

@@ -9,6 +9,9 @@ use crate::solver::{Outcome, Timing};
 
 /// Doubt beyond this many timings stays, and is reported.
 const MOST_TIMINGS: u32 = 5;
+const TIMINGS_IF_WAITED: u32 = 3;
+/// An estimated wait is taken to be right to within this part of it.
+const ERROR_OF_ESTIMATE: u64 = 4;
 /// A turn that took longer is not worth repeating: a stall is a small part of it.
 const LONG_TURN_NS: u64 = 1_000_000_000;
 /// Doubt is ignored below this, and below a tenth of the turn's time.
@@ -90,8 +93,14 @@ impl Timings {
 
     /// Whether the turn is due another timing, if `planned` were planned.
     pub fn wants_another(&self, planned: u32) -> bool {
-        let is_disturbed = self.has_spike || self.disturbance_ns() > 0;
-        let wanted = if is_disturbed { MOST_TIMINGS.max(planned) } else { planned };
+        let wanted = if self.has_spike || self.is_large(self.fall_ns) {
+            MOST_TIMINGS
+        } else if self.is_large(self.suspected_ns()) {
+            TIMINGS_IF_WAITED
+        } else {
+            1
+        };
+        let wanted = wanted.max(planned);
         self.can_repeat() && self.count < wanted && self.kept_ns < LONG_TURN_NS
     }
 
@@ -102,12 +111,12 @@ impl Timings {
 
     /// How much of the time kept may be wrong.
     pub fn doubt_ns(&self) -> u64 {
-        self.disturbance_ns() + self.unsure.as_nanos() as u64
+        let doubt = self.fall_ns.max(self.suspected_ns() / ERROR_OF_ESTIMATE);
+        self.unsure.as_nanos() as u64 + if self.is_large(doubt) { doubt } else { 0 }
     }
 
-    fn disturbance_ns(&self) -> u64 {
-        let doubt = self.suspected_ns().max(self.fall_ns);
-        if doubt > SMALL_DOUBT_NS.max(self.kept_ns / 10) { doubt } else { 0 }
+    fn is_large(&self, part_ns: u64) -> bool {
+        part_ns > SMALL_DOUBT_NS.max(self.kept_ns / 10)
     }
 
     /// Takes out the wait that no timing escaped, and returns all that was taken out of the turn.
@@ -181,7 +190,7 @@ mod tests {
     #[test]
     fn a_wait_that_no_timing_escapes_is_taken_out_and_stays_in_doubt() {
         let busy = boil(Timing::Batch, &[(&[30, 30], 40), (&[31, 31], 42)]);
-        assert_eq!(busy, (vec![10, 10], 40, vec![true, true]));
+        assert_eq!(busy, (vec![10, 10], 10, vec![true, true]));
     }
 
     #[test]

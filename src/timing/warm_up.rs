@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 use crate::corpus::Builtin;
 use crate::grid::Puzzle;
 use crate::random::{Purpose, Rng};
-use crate::solver::Limits;
+use crate::solver::{Limits, Outcome};
 
 /// A weak search gains nothing from going on.
 const MOST_NODES: u64 = 2000;
 const FIRST_CALL: usize = 3;
+/// A solver that takes longer over an easy puzzle is too slow for cold caches to matter.
+const QUICK_NS: u64 = 200_000;
 const LATER_CALLS: usize = 16;
 
 /// Calls `solve` once on easy puzzles, and then on harder ones until `time` is up or it returns false.
@@ -29,4 +31,19 @@ pub fn warm_up(time: Duration, limits: &Limits, mut solve: impl FnMut(&[Puzzle],
         goes_on = solve(&isomorphs("builtin:minimal", done, LATER_CALLS), limits);
         done += LATER_CALLS;
     }
+}
+
+/// Calls `solve` once on the easy puzzles, and says whether it is worth doing that again.
+pub fn lead_in(
+    limits: &Limits,
+    mut solve: impl FnMut(&[Puzzle], &Limits) -> Option<Vec<Outcome>>,
+) -> bool {
+    let mut is_quick = false;
+    warm_up(Duration::ZERO, limits, |puzzles, limits| {
+        let outcomes = solve(puzzles, limits).unwrap_or_default();
+        is_quick =
+            outcomes.iter().any(|outcome| outcome.time_ns.is_some_and(|time| time < QUICK_NS));
+        false
+    });
+    is_quick
 }

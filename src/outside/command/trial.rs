@@ -84,7 +84,9 @@ impl Command {
             stop,
         )?;
         startup.time = startup.time.min(trial.call.time);
-        observer.started_in(startup.time);
+        if !startup.time.is_zero() {
+            observer.started_in(startup.time);
+        }
         command.habit =
             if trial.has_passed { Habit::Buffered(startup) } else { Habit::Unreliable(startup) };
         if !trial.has_passed {
