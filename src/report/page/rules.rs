@@ -89,9 +89,14 @@ fn showing(change: &Change) -> Showing {
     }
 }
 
+/// If not, the answer says that there are too few puzzles, and no figure need say it again.
+fn has_intervals(changes: &[&Change]) -> bool {
+    let gains = changes.iter().flat_map(|change| change.gains.iter().chain([&change.overall]));
+    gains.filter_map(|gain| gain.time).any(|time| time.interval().is_some())
+}
+
 fn about_each(changes: &[&Change]) -> String {
-    if changes.iter().all(|change| change.overall.time.is_none_or(|time| time.interval().is_none()))
-    {
+    if !has_intervals(changes) {
         return about_nodes(changes);
     }
     let mut sorted = changes.to_vec();
@@ -177,7 +182,7 @@ fn table(run: &Run, changes: &[&Change]) -> Table {
         (None, _) => String::new(),
         (_, Worth::OnlyBesideSlowerRules) => "loses alone".to_owned(),
         (Some(time), Worth::Unclear)
-            if time.bound() != Bound::Unknown && time.interval().is_some() =>
+            if time.bound() != Bound::Unknown && has_intervals(changes) =>
         {
             "unclear".to_owned()
         }
