@@ -1,7 +1,7 @@
 //! A run as plain data: what `run.json` holds. `docs/run-folder.md` describes the format.
 //!
-//! Every later release must open what this one stores. A new field takes `#[serde(default)]`; any
-//! other change raises `FORMAT_VERSION`, and adds a migration to `file` and a fixture to the tests.
+//! Every later release must open what this one stores. A new field takes `#[serde(default)]`. A change
+//! that an older run would not fit raises `FORMAT_VERSION`, with a migration in `file` and a fixture.
 
 mod environment;
 mod file;
