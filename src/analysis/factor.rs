@@ -7,6 +7,7 @@ use crate::stats::{Estimate, jackknife};
 
 /// With fewer groups than this, there is no interval.
 const FEWEST_GROUPS: usize = 5;
+const MANY_DATASETS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
@@ -120,7 +121,7 @@ impl Factor {
         let log = estimates.map(|estimates| Estimate::average(&estimates));
         (!each.is_empty()).then(|| Self {
             value: spread.value.exp(),
-            log: log.or((each.len() >= FEWEST_GROUPS).then_some(spread)),
+            log: log.or((each.len() >= MANY_DATASETS).then_some(spread)),
             capped_from: each.iter().map(|factor| factor.capped_from).sum(),
             capped_to: each.iter().map(|factor| factor.capped_to).sum(),
             in_doubt: each.iter().any(|factor| factor.in_doubt),

@@ -20,7 +20,7 @@ pub struct Args {
     stream: stream::Args,
     /// Another form, as outside solvers get it; zeros,grids is both
     #[arg(long, value_name = "FORM", value_delimiter = ',')]
-    to: Vec<Form>,
+    to: Vec<Target>,
     /// The clauses of --to dimacs [default: extended]
     #[arg(long)]
     encoding: Option<Encoding>,
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Form {
+enum Target {
     /// 0 for a blank
     Zeros,
     /// Each row on a line of its own
@@ -65,8 +65,8 @@ impl Stage for Writer {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let has = |form| self.to.contains(&form);
-        let text = TextForm { zeros: has(Form::Zeros), grids: has(Form::Grids) };
-        let writer = match has(Form::Dimacs) {
+        let text = TextForm { zeros: has(Target::Zeros), grids: has(Target::Grids) };
+        let writer = match has(Target::Dimacs) {
             true if text != TextForm::default() => bail!("--to dimacs goes with no other form"),
             true => Writer::Dimacs(self.encoding.unwrap_or_default()),
             false if self.encoding.is_some() => bail!("--encoding is for --to dimacs"),

@@ -133,9 +133,10 @@ pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<(String, Run)>> {
 }
 
 pub fn milliseconds(seconds: &str) -> Result<u64, &'static str> {
-    let seconds = seconds.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && *seconds < 1e9);
+    let seconds =
+        seconds.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite());
     seconds
-        .map(|seconds| (seconds * 1000.0).ceil() as u64)
+        .map(|seconds| (seconds.min(1e9) * 1000.0).ceil() as u64)
         .ok_or("it must be a number of seconds above 0")
 }
 

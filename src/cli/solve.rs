@@ -61,7 +61,7 @@ impl Args {
             outcomes: Vec::new(),
         };
         let mut causes: BTreeMap<String, u64> = BTreeMap::new();
-        let print = |Answers { lines, faults }| {
+        let print = |AnswerLines { lines, faults }| {
             for (place, cause) in faults {
                 let count = causes.entry(cause.clone()).or_default();
                 *count += 1;
@@ -92,14 +92,14 @@ struct Answerer<'a> {
     outcomes: Vec<Outcome>,
 }
 
-struct Answers {
+struct AnswerLines {
     lines: Vec<u8>,
     /// Each with its puzzle, and then its cause.
     faults: Vec<(String, String)>,
 }
 
 impl Stage for Answerer<'_> {
-    type Output = Answers;
+    type Output = AnswerLines;
 
     /// Batches are split so that even a short input uses every core.
     fn job_length(&self, rest: &Job) -> usize {
@@ -111,7 +111,7 @@ impl Stage for Answerer<'_> {
         }
     }
 
-    fn work(&mut self, job: Job) -> Answers {
+    fn work(&mut self, job: Job) -> AnswerLines {
         let puzzles = job.puzzles();
         self.runner.run(puzzles, self.limits, &mut self.outcomes);
         let (mut lines, mut faults) = (Vec::with_capacity(puzzles.len() * 82), Vec::new());
@@ -124,7 +124,7 @@ impl Stage for Answerer<'_> {
             }
             self.write_line(puzzle, outcome, status, &mut lines);
         }
-        Answers { lines, faults }
+        AnswerLines { lines, faults }
     }
 }
 

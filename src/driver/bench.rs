@@ -14,6 +14,7 @@ use crate::random::{Purpose, Rng};
 use crate::record::{Interference, Pair, Results};
 use crate::solver::{Ending, Limits, Outcome, Stop, Timing};
 use crate::timing::{Calm, Runner, Slowness, Timings, scramble_branch_predictor};
+use crate::variant::Variant;
 
 /// Long enough for every variant to get a fair turn, short enough to lose little in a crash.
 const JOB_TIME: Duration = Duration::from_millis(400);
@@ -159,6 +160,10 @@ impl<'a> Bench<'a> {
             }
             rng.shuffle(&mut due);
             due.into_iter().for_each(|turn| self.take(turn, job));
+            if pass == 0 {
+                // No stall is in a built-in solver's times, so they show at once whether it is slow.
+                self.count_time(turns, Variant::is_built_in);
+            }
         }
     }
 
@@ -183,7 +188,7 @@ impl<'a> Bench<'a> {
             runner.run(&batch[first..first + length], &self.limits, &mut self.latest)
         };
         let waits = if is_small {
-            let (waits, now) = self.calm.around(run);
+            let (waits, now) = self.calm.around(&self.limits.stop, run);
             *slowness = Some(slowness.map_or(now, |least| least.min(now)));
             waits
         } else {
@@ -215,6 +220,12 @@ impl<'a> Bench<'a> {
         }
     }
 
+    fn count_time(&mut self, turns: &[Turn], is_counted: fn(&Variant) -> bool) {
+        for turn in turns.iter().filter(|turn| is_counted(&self.plan.variants[turn.variant])) {
+            self.pace.timed_ns[turn.variant] += turn.timings.kept_ns();
+        }
+    }
+
     /// Fixes the times, and says for each variant what it took to keep interference out of them.
     fn settle(&mut self, turns: &[Turn]) -> Vec<Interference> {
         let mut all = vec![Interference::default(); self.runners.len()];
@@ -225,8 +236,8 @@ impl<'a> Bench<'a> {
                 waited_ns: removed.as_nanos() as u64,
                 doubt_ns: timings.doubt_ns(),
             });
-            self.pace.timed_ns[*variant] += timings.kept_ns();
         }
+        self.count_time(turns, |variant| !variant.is_built_in());
         all
     }
 }

@@ -7,7 +7,7 @@ use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::process::{Printed, Process, ProcessError, Program, Streams};
-use super::usage::{Threads, WaitMeter, peak_memory_of, waiting_in};
+use super::usage::{ProcessTree, WaitMeter, peak_memory_of, waiting_in};
 use crate::solver::{Stop, Usage};
 
 pub const INPUT: &str = "{input}";
@@ -93,7 +93,7 @@ impl Program {
 }
 
 fn follow(process: &mut Process, patience: Duration, most_output: usize, stop: &Stop) -> Call {
-    let (until, meter) = (process.started + patience, WaitMeter::start(Threads::default()));
+    let (until, meter) = (process.started + patience, WaitMeter::start(ProcessTree::default()));
     let (mut lines, mut printed, mut sampled_memory) = (Vec::new(), 0, None);
     let mut next_sample = Instant::now() + Duration::from_micros(500);
     let mut ending = loop {
@@ -114,11 +114,11 @@ fn follow(process: &mut Process, patience: Duration, most_output: usize, stop: &
         } else if now >= until || stop.requested() {
             break Err(ProcessError::Timeout(patience));
         } else if now >= next_sample {
-            sampled_memory = sampled_memory.max(process.threads().peak_memory());
+            sampled_memory = sampled_memory.max(process.tree().peak_memory());
             next_sample = Instant::now() + (now - process.started).min(Duration::from_secs(1));
         }
     };
-    let (time, mut usage) = (process.started.elapsed(), meter.usage(&process.threads()));
+    let (time, mut usage) = (process.started.elapsed(), meter.usage(&process.tree()));
     let (mut status, mut peak_memory_bytes, mut last_words) =
         (ExitStatus::default(), sampled_memory, String::new());
     if ending.is_ok()

@@ -28,8 +28,8 @@ use crate::record::{Launch, Observed, paths};
 use crate::solver::{Abilities, Limits, Solver, Stop, Timing};
 use crate::timing::Runner;
 use crate::words::{printable, shortened};
-use command::Command;
-use observations::{Observer, Topic};
+use command::CommandSolver;
+use observations::{Log, Topic};
 use process::{ProcessError, Program, Streams};
 use sat::SatSolver;
 use spec::{Form, shell_hint};
@@ -44,11 +44,11 @@ pub struct Outside {
     directory: Option<PathBuf>,
     /// What `probe` found, for a form whose calls depend on it.
     probed: Arc<OnceLock<Probed>>,
-    observer: Observer,
+    log: Log,
 }
 
 enum Probed {
-    Command(Command),
+    Command(CommandSolver),
     Sat(SatSolver),
 }
 
@@ -69,7 +69,7 @@ impl Outside {
             form,
             directory: None,
             probed: Arc::default(),
-            observer: Observer::default(),
+            log: Log::default(),
         }
     }
 
@@ -131,18 +131,16 @@ impl Outside {
 
     /// Starts it before any solving, so that a mistyped name is an error, and to learn its habits.
     pub fn probe(&self, timeout: Duration, stop: &Stop) -> Result<()> {
-        let (program, observer, hint) = (self.program(), &self.observer, shell_hint(&self.spec));
+        let (program, log, hint) = (self.program(), &self.log, shell_hint(&self.spec));
         let keep = |probed| drop(self.probed.set(probed));
         let result = match self.form {
             Form::Command { options, .. } => {
-                Command::probe(program, options, timeout, observer, stop)
+                CommandSolver::probe(program, options, timeout, log, stop)
                     .map(Probed::Command)
                     .map(keep)
             }
             Form::Sat { encoding, .. } => {
-                SatSolver::probe(program, encoding, timeout, observer, stop)
-                    .map(Probed::Sat)
-                    .map(keep)
+                SatSolver::probe(program, encoding, timeout, log, stop).map(Probed::Sat).map(keep)
             }
             // Whatever else goes wrong with a user's worker is its failure, and is reported as one.
             Form::Worker { .. } => program.start(Streams::Pipes).map(drop),
@@ -151,9 +149,10 @@ impl Outside {
             }
         };
         match (result, hint) {
+            _ if stop.requested() => bail!("interrupted before the run began"),
             (Err(cause), Some(hint)) => bail!("cannot start {}: {cause}; {hint}", self.spec),
             (Err(cause), None) => bail!("cannot start {}: {cause}", self.spec),
-            (Ok(()), hint) => hint.into_iter().for_each(|hint| observer.remark(Topic::Shell, hint)),
+            (Ok(()), hint) => hint.into_iter().for_each(|hint| log.remark(Topic::Shell, hint)),
         }
         Ok(())
     }
@@ -165,12 +164,12 @@ impl Outside {
             Some(Probed::Sat(solver)) => Box::new(solver.clone()),
             None => Box::new(self.worker(timeout)),
         };
-        Box::new(Supervisor::new(solver, self.observer.clone()))
+        Box::new(Supervisor::new(solver, self.log.clone()))
     }
 
     /// What its runners have seen. It is an error if one of them was stopped by a fault of ours.
     pub fn observed(&self) -> Result<Observed> {
-        let seen = self.observer.lock().clone();
+        let seen = self.log.lock().clone();
         if let Some(ProcessError::Ours(cause)) = seen.given_up {
             bail!("cannot run {}: {cause}", self.spec);
         }
@@ -190,14 +189,8 @@ impl Outside {
     }
 
     fn worker(&self, timeout: Duration) -> Worker {
-        let (program, observer) = (self.program(), self.observer.clone());
-        Worker {
-            program,
-            timeout,
-            count_only: !self.abilities().gives_grid,
-            observer,
-            process: None,
-        }
+        let (program, log) = (self.program(), self.log.clone());
+        Worker { program, timeout, count_only: !self.abilities().gives_grid, log, process: None }
     }
 
     fn program(&self) -> Program {

@@ -27,9 +27,9 @@ pub enum Topic {
 }
 
 #[derive(Clone, Default)]
-pub struct Observer(Arc<Mutex<Observations>>);
+pub struct Log(Arc<Mutex<Observations>>);
 
-impl Observer {
+impl Log {
     pub fn lock(&self) -> MutexGuard<'_, Observations> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

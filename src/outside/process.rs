@@ -20,7 +20,7 @@ use rustix::process::{
 use wait4::{ResUse, Wait4};
 
 use super::terminal;
-use super::usage::Threads;
+use super::usage::ProcessTree;
 use crate::solver::Stop;
 use crate::words::excerpt;
 
@@ -232,8 +232,8 @@ impl Process {
             || !matches!(waitid(WaitId::Pid(Pid::from_child(&self.child)), options), Ok(None))
     }
 
-    pub fn threads(&self) -> Threads {
-        Threads::of(self.child.id())
+    pub fn tree(&self) -> ProcessTree {
+        ProcessTree::of(self.child.id())
     }
 
     /// Whether it exits by then.

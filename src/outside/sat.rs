@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::call::{Call, INPUT, OUTPUT, Startup};
-use super::observations::{Observer, Topic};
+use super::observations::{Log, Topic};
 use super::process::{ProcessError, Program};
 use super::supervisor::{Attempt, AttemptError, trivial_puzzle};
 use super::transcript;
@@ -20,7 +20,7 @@ pub struct SatSolver {
     encoding: Encoding,
     timeout: Duration,
     startup: Startup,
-    observer: Observer,
+    log: Log,
 }
 
 impl SatSolver {
@@ -29,7 +29,7 @@ impl SatSolver {
         program: Program,
         encoding: Encoding,
         timeout: Duration,
-        observer: &Observer,
+        log: &Log,
         stop: &Stop,
     ) -> Result<Self, ProcessError> {
         let (puzzle, patience) = (trivial_puzzle(0), super::trial_patience(timeout));
@@ -39,7 +39,7 @@ impl SatSolver {
         match model_in(&trial) {
             Ok(Some(solution)) if solution.solves(&puzzle) => {
                 startup = Startup::measure(&program, TRIVIAL_FORMULA, patience, stop)?;
-                observer.started_in(startup.time);
+                log.started_in(startup.time);
             }
             _ => {
                 let wants_files = !program.mentions(INPUT) && !program.mentions(OUTPUT);
@@ -49,10 +49,10 @@ impl SatSolver {
                     ),
                     false => String::new(),
                 };
-                observer.remark(Topic::Trial, format!("{}{cure}", transcript(&sent, &trial)));
+                log.remark(Topic::Trial, format!("{}{cure}", transcript(&sent, &trial)));
             }
         }
-        Ok(Self { program: program.into(), encoding, timeout, startup, observer: observer.clone() })
+        Ok(Self { program: program.into(), encoding, timeout, startup, log: log.clone() })
     }
 
     fn solve(
@@ -71,7 +71,7 @@ impl SatSolver {
                 patience,
                 &limits.stop,
             )?;
-            self.observer.used_memory(call.peak_memory_bytes);
+            self.log.used_memory(call.peak_memory_bytes);
             time += self.startup.taken_from(&call);
             waits.suspected += call.waited;
             waits.unsure += self.startup.spread;
@@ -86,7 +86,7 @@ impl SatSolver {
                 ));
             }
             if !call.ending.is_ok_and(|status| matches!(status.code(), Some(0 | 10 | 20))) {
-                self.observer.remark(
+                self.log.remark(
                     Topic::Exit,
                     format!("it gave a model, and then ended badly{}", call.last_words),
                 );

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::call::Startup;
-use super::observations::{Observer, Topic};
+use super::observations::{Log, Topic};
 use super::process::ProcessError;
 use crate::grid::Puzzle;
 use crate::solver::{Ending, Limits, Outcome, Timing};
@@ -41,7 +41,7 @@ pub enum AttemptError {
 
 pub struct Supervisor {
     solver: Box<dyn Attempt>,
-    observer: Observer,
+    log: Log,
     failures_in_a_row: u32,
     /// How long to warm up each new process, if it is timed and can be warmed up.
     warmup: Option<Duration>,
@@ -51,10 +51,10 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn new(solver: Box<dyn Attempt>, observer: Observer) -> Self {
+    pub fn new(solver: Box<dyn Attempt>, log: Log) -> Self {
         Self {
             solver,
-            observer,
+            log,
             failures_in_a_row: 0,
             warmup: None,
             is_cold: true,
@@ -85,7 +85,7 @@ impl Supervisor {
 
     fn stop_if_ours(&self, error: &ProcessError, limits: &Limits) {
         if matches!(error, ProcessError::Ours(_)) {
-            self.observer.give_up(error.clone());
+            self.log.give_up(error.clone());
             limits.stop.request();
         }
     }
@@ -102,7 +102,7 @@ impl Supervisor {
     }
 
     fn is_over(&self, limits: &Limits) -> bool {
-        self.observer.lock().given_up.is_some() || limits.stop.requested()
+        self.log.lock().given_up.is_some() || limits.stop.requested()
     }
 
     /// False if there was an error. Outcomes then go at least as far as the puzzle that caused it.
@@ -148,7 +148,7 @@ impl Supervisor {
             let remark = format!(
                 "it took so long over {puzzles} that it was stopped, and they were timed in smaller batches; raise --timeout"
             );
-            self.observer.remark(Topic::Retry, remark);
+            self.log.remark(Topic::Retry, remark);
         }
     }
 
@@ -172,7 +172,7 @@ impl Supervisor {
             );
             if let Err(AttemptError::OfNext(error) | AttemptError::OfAny(error)) = result {
                 self.stop_if_ours(&error, limits);
-                self.observer.give_up(error);
+                self.log.give_up(error);
             }
         }
     }
@@ -213,7 +213,7 @@ impl Runner for Supervisor {
         }
         if outcomes.len() < puzzles.len() {
             let cause = self
-                .observer
+                .log
                 .lock()
                 .given_up
                 .as_ref()

@@ -8,13 +8,13 @@ use crate::solver::Usage;
 
 /// A process and its descendants.
 #[derive(Default)]
-pub struct Threads {
+pub struct ProcessTree {
     processes: Vec<String>,
     /// Each thread's totals, by its id.
     usage: BTreeMap<String, Usage>,
 }
 
-impl Threads {
+impl ProcessTree {
     pub fn of(process: u32) -> Self {
         let (mut all, mut unread) = (Self::default(), vec![process.to_string()]);
         while let Some(process) = unread.pop() {
@@ -55,16 +55,16 @@ pub fn peak_memory_of(process: &str) -> Option<u64> {
 
 /// Measures how much of a time that we clock is waiting, by the solver or by us.
 pub struct WaitMeter {
-    theirs: Threads,
+    theirs: ProcessTree,
     ours: Usage,
 }
 
 impl WaitMeter {
-    pub fn start(theirs: Threads) -> Self {
+    pub fn start(theirs: ProcessTree) -> Self {
         Self { theirs, ours: Usage::of_this_thread().unwrap_or_default() }
     }
 
-    pub fn usage(&self, theirs: &Threads) -> Usage {
+    pub fn usage(&self, theirs: &ProcessTree) -> Usage {
         // Our own wait for a core delays our seeing an answer.
         let delay = Usage::of_this_thread().unwrap_or_default().since(self.ours).waiting;
         let usage = theirs.busiest_since(&self.theirs);

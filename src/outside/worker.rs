@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::observations::{Observer, Topic};
+use super::observations::{Log, Topic};
 use super::process::{Printed, Process, ProcessError, Program, Streams};
 use super::protocol::{self, GREETING};
 use super::supervisor::{Attempt, AttemptError};
@@ -16,7 +16,7 @@ pub struct Worker {
     pub program: Program,
     pub timeout: Duration,
     pub count_only: bool,
-    pub observer: Observer,
+    pub log: Log,
     pub process: Option<Process>,
 }
 
@@ -26,7 +26,7 @@ impl Worker {
         // Starting up is not a puzzle, so a short timeout must not cut it off.
         match process.next_line(process.started + super::trial_patience(self.timeout), stop)? {
             Printed::Line(line) if line == GREETING => {
-                self.observer.started_in(process.started.elapsed());
+                self.log.started_in(process.started.elapsed());
                 Ok(process)
             }
             Printed::Line(line) => Err(ProcessError::Broken(format!(
@@ -48,7 +48,7 @@ impl Worker {
         outcomes: &mut Vec<Outcome>,
     ) -> Result<Duration, ProcessError> {
         let mut process = self.process.take().map_or_else(|| self.start(&limits.stop), Ok)?;
-        let (before, start, first) = (process.threads(), Instant::now(), outcomes.len());
+        let (before, start, first) = (process.tree(), Instant::now(), outcomes.len());
         process.resume();
         process.send(&protocol::request(puzzles, limits));
         for _ in puzzles {
@@ -62,8 +62,8 @@ impl Worker {
         }
         let wall = start.elapsed();
         process.pause();
-        let after = process.threads();
-        self.observer.used_memory(after.peak_memory());
+        let after = process.tree();
+        self.log.used_memory(after.peak_memory());
         self.process = Some(process);
         let said = outcomes[first..].iter().filter_map(|outcome| outcome.time_ns);
         let said = Duration::from_nanos(said.fold(0, u64::saturating_add));
@@ -93,7 +93,7 @@ impl Worker {
             let remark = format!(
                 "it claimed {claimed} solutions, more than the limit of {limit}; it must stop at MAX_SOLUTIONS"
             );
-            self.observer.remark(Topic::OverLimit, remark);
+            self.log.remark(Topic::OverLimit, remark);
         }
         Ok(Outcome { solution: outcome.solution.filter(|_| !self.count_only), ..outcome })
     }

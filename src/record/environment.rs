@@ -47,7 +47,15 @@ impl Environment {
 
 /// `None` outside a git repository, or without git.
 pub fn current_commit() -> Option<String> {
-    let describe = ["describe", "--always", "--dirty", "--abbrev=64", "--exclude=*"];
+    let describe = [
+        "-c",
+        "core.fsmonitor=false",
+        "describe",
+        "--always",
+        "--dirty",
+        "--abbrev=64",
+        "--exclude=*",
+    ];
     let output = Command::new("git").args(describe).stdin(Stdio::null()).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

@@ -65,12 +65,15 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Thirty years, so that sums of time-outs cannot overflow.
+    const LONGEST_TIMEOUT_MS: u64 = 1 << 40;
+
     pub fn limits(&self) -> Limits {
         Limits::default().with_max_solutions(self.max_solutions).with_max_nodes(self.max_nodes)
     }
 
     pub fn timeout(&self) -> std::time::Duration {
-        std::time::Duration::from_millis(self.timeout_ms)
+        std::time::Duration::from_millis(self.timeout_ms.min(Self::LONGEST_TIMEOUT_MS))
     }
 
     pub fn warmup(&self) -> std::time::Duration {
@@ -105,12 +108,16 @@ pub struct Observed {
 }
 
 impl Observed {
+    /// Hundreds of shards may each have their own.
+    const MOST_REMARKS: usize = 8;
+
     pub fn merge(&mut self, other: &Self) {
         self.startup_ns = self.startup_ns.into_iter().chain(other.startup_ns).min();
         self.peak_memory_bytes = self.peak_memory_bytes.max(other.peak_memory_bytes);
-        if self.remarks.is_empty() {
-            self.remarks.clone_from(&other.remarks);
-        }
+        let is_new = |remark: &&String| !self.remarks.contains(remark);
+        let new: Vec<String> = other.remarks.iter().filter(is_new).cloned().collect();
+        self.remarks.extend(new);
+        self.remarks.truncate(Self::MOST_REMARKS);
     }
 }
 

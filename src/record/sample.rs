@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub const SAMPLE_SIZE: usize = 300;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[serde(from = "SampledAsList", into = "SampledAsList")]
 pub struct Sampled {
     pub index: u64,
     pub isomorph: u32,
@@ -17,7 +17,7 @@ pub struct Sampled {
 }
 
 /// As a list, it takes no line of its own in `run.json`.
-type Stored = (u64, u32, Vec<u64>, Vec<usize>);
+type SampledAsList = (u64, u32, Vec<u64>, Vec<usize>);
 
 /// A cheap scrambling, as it is done for every puzzle.
 #[inline]
@@ -41,13 +41,13 @@ pub(super) fn merge(ours: &mut Vec<Sampled>, theirs: &[Sampled]) {
     }
 }
 
-impl From<Stored> for Sampled {
-    fn from((index, isomorph, times_ns, unfinished): Stored) -> Self {
+impl From<SampledAsList> for Sampled {
+    fn from((index, isomorph, times_ns, unfinished): SampledAsList) -> Self {
         Self { index, isomorph, times_ns, unfinished }
     }
 }
 
-impl From<Sampled> for Stored {
+impl From<Sampled> for SampledAsList {
     fn from(puzzle: Sampled) -> Self {
         (puzzle.index, puzzle.isomorph, puzzle.times_ns, puzzle.unfinished)
     }

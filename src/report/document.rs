@@ -4,10 +4,10 @@ use crate::grid::Puzzle;
 
 pub struct Document {
     pub title: String,
-    pub blocks: Vec<Block>,
+    pub elements: Vec<Element>,
 }
 
-pub enum Block {
+pub enum Element {
     Heading(String),
     Subheading(String),
     /// The sentence that answers a heading's question.
@@ -26,7 +26,7 @@ pub enum Block {
     /// Puzzles, each with a caption.
     Grids(Vec<(String, Puzzle)>),
     /// Closed until the reader opens it.
-    Folded(String, Vec<Block>),
+    Folded(String, Vec<Element>),
 }
 
 pub struct Table {
@@ -75,15 +75,15 @@ impl Table {
 }
 
 /// The headings from `first` on, each with an anchor that no other has.
-pub fn headings(blocks: &[Block], first: usize) -> impl Iterator<Item = (String, &str)> {
-    blocks.iter().enumerate().skip(first).filter_map(|(at, block)| match block {
-        Block::Heading(text) => Some((anchor(at), text.as_str())),
+pub fn headings(elements: &[Element], first: usize) -> impl Iterator<Item = (String, &str)> {
+    elements.iter().enumerate().skip(first).filter_map(|(at, element)| match element {
+        Element::Heading(text) => Some((anchor(at), text.as_str())),
         _ => None,
     })
 }
 
-pub fn anchor(block: usize) -> String {
-    format!("part-{block}")
+pub fn anchor(element: usize) -> String {
+    format!("part-{element}")
 }
 
 /// The pieces of a message, each with whether it stood between backticks.

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::dark_mode_css;
-use super::document::{Block, Document, Table, anchor, code_spans, headings};
+use super::document::{Document, Element, Table, anchor, code_spans, headings};
 use crate::grid::Puzzle;
 
 pub fn render(document: &Document) -> String {
@@ -16,39 +16,39 @@ pub fn render(document: &Document) -> String {
                 title { (document.title) }
                 style { (PreEscaped(include_str!("report.css"))) (PreEscaped(dark_mode_css())) }
             }
-            body { main { h1 { (document.title) } (blocks(&document.blocks, true)) } }
+            body { main { h1 { (document.title) } (elements(&document.elements, true)) } }
         }
     };
     page.into_string() + "\n"
 }
 
 /// Only the top level has anchors.
-fn blocks(all: &[Block], is_top: bool) -> Markup {
+fn elements(all: &[Element], is_top: bool) -> Markup {
     html! {
-        @for (at, block) in all.iter().enumerate() {
+        @for (at, element) in all.iter().enumerate() {
             "\n"
-            @match block {
-                Block::Heading(text) if is_top => h2 id=(anchor(at)) { (text) },
-                Block::Heading(text) | Block::Subheading(text) => h3 { (text) },
-                Block::Answer(text) => p.answer { (text) },
-                Block::Text(text) => p { (text) },
-                Block::Warnings(items) => @if !items.is_empty() { ul.warnings { @for item in items { li { (message(item)) } } } },
-                Block::Notes(items) => ul { @for item in items { li { (message(item)) } } },
-                Block::List(items) => ul { @for item in items { li { (item) } } },
-                Block::Terms(terms) => dl { @for (term, meaning) in terms { dt { (term) } dd { (meaning) } } },
-                Block::Contents => nav {
+            @match element {
+                Element::Heading(text) if is_top => h2 id=(anchor(at)) { (text) },
+                Element::Heading(text) | Element::Subheading(text) => h3 { (text) },
+                Element::Answer(text) => p.answer { (text) },
+                Element::Text(text) => p { (text) },
+                Element::Warnings(items) => @if !items.is_empty() { ul.warnings { @for item in items { li { (message(item)) } } } },
+                Element::Notes(items) => ul { @for item in items { li { (message(item)) } } },
+                Element::List(items) => ul { @for item in items { li { (item) } } },
+                Element::Terms(terms) => dl { @for (term, meaning) in terms { dt { (term) } dd { (meaning) } } },
+                Element::Contents => nav {
                     h2 { "In detail" }
                     ul { @for (anchor, text) in headings(all, at) { li { a href={ "#" (anchor) } { (text) } } } }
                 },
-                Block::Table(contents) => (table(contents)),
-                Block::Charts(charts) => div.charts { @for chart in charts {
+                Element::Table(contents) => (table(contents)),
+                Element::Charts(charts) => div.charts { @for chart in charts {
                     figure.wide[chart.narrow_svg.is_some()] { (PreEscaped(&chart.svg)) }
                     @if let Some(narrow) = &chart.narrow_svg { figure.narrow { (PreEscaped(narrow)) } }
                 } },
-                Block::Grids(grids) => div.grids {
+                Element::Grids(grids) => div.grids {
                     @for (caption, puzzle) in grids { figure { (grid(puzzle)) figcaption { (caption) } } }
                 },
-                Block::Folded(title, inner) => details { summary { (title) } (blocks(inner, false)) },
+                Element::Folded(title, inner) => details { summary { (title) } (elements(inner, false)) },
             }
         }
     }

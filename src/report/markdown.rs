@@ -1,48 +1,48 @@
 //! A document as Markdown.
 
-use super::document::{Block, Document, Table, anchor, code_spans, headings};
+use super::document::{Document, Element, Table, anchor, code_spans, headings};
 use crate::words::printable;
 
 pub fn render(document: &Document) -> String {
-    format!("# {}\n\n{}\n", escaped(&document.title), blocks(&document.blocks))
+    format!("# {}\n\n{}\n", escaped(&document.title), elements(&document.elements))
 }
 
-pub fn blocks(all: &[Block]) -> String {
-    let contents = all.iter().position(|block| matches!(block, Block::Contents));
+pub fn elements(all: &[Element]) -> String {
+    let contents = all.iter().position(|element| matches!(element, Element::Contents));
     let lines = |items: &[String], mark: &str, write: fn(&str) -> String| {
         items.iter().map(|item| format!("{mark}{}\n", write(item))).collect::<String>()
     };
-    let pieces = all.iter().enumerate().map(|(at, block)| match block {
-        Block::Heading(text) if contents.is_some_and(|contents| contents < at) => {
+    let pieces = all.iter().enumerate().map(|(at, element)| match element {
+        Element::Heading(text) if contents.is_some_and(|contents| contents < at) => {
             format!("<a id=\"{}\"></a>\n\n## {}", anchor(at), escaped(text))
         }
-        Block::Heading(text) => format!("## {}", escaped(text)),
-        Block::Subheading(text) => format!("### {}", escaped(text)),
-        Block::Answer(text) => format!("**{}**", escaped(text)),
-        Block::Text(text) => escaped(text),
-        Block::Warnings(items) => lines(items, "> - ", message),
-        Block::Notes(items) => lines(items, "- ", message),
-        Block::List(items) => lines(items, "- ", escaped),
-        Block::Terms(terms) => terms
+        Element::Heading(text) => format!("## {}", escaped(text)),
+        Element::Subheading(text) => format!("### {}", escaped(text)),
+        Element::Answer(text) => format!("**{}**", escaped(text)),
+        Element::Text(text) => escaped(text),
+        Element::Warnings(items) => lines(items, "> - ", message),
+        Element::Notes(items) => lines(items, "- ", message),
+        Element::List(items) => lines(items, "- ", escaped),
+        Element::Terms(terms) => terms
             .iter()
             .map(|(term, meaning)| format!("- **{}**: {}\n", escaped(term), escaped(meaning)))
             .collect(),
-        Block::Contents => {
+        Element::Contents => {
             let links = headings(all, at)
                 .map(|(anchor, text)| format!("- [{}](#{anchor})\n", escaped(text)));
             format!("## In detail\n\n{}", links.collect::<String>())
         }
-        Block::Table(table) => render_table(table),
-        Block::Charts(charts) => {
+        Element::Table(table) => render_table(table),
+        Element::Charts(charts) => {
             charts.iter().map(|c| format!("![{}]({})\n", escaped(&c.title), c.file)).collect()
         }
-        Block::Grids(grids) => grids
+        Element::Grids(grids) => grids
             .iter()
             .map(|(caption, puzzle)| format!("- {} `{puzzle}`\n", escaped(caption)))
             .collect(),
-        Block::Folded(title, inner) => {
+        Element::Folded(title, inner) => {
             let title = maud::html! { (printable(title)) }.into_string();
-            format!("<details><summary>{title}</summary>\n\n{}\n\n</details>", blocks(inner))
+            format!("<details><summary>{title}</summary>\n\n{}\n\n</details>", elements(inner))
         }
     });
     let pieces: Vec<String> = pieces

@@ -19,7 +19,7 @@ mod verdict;
 pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
 
 use crate::record::Run;
-use document::{Block, Document};
+use document::{Document, Element};
 
 /// A path inside the run folder, and its contents.
 pub type File = (String, Vec<u8>);
@@ -46,13 +46,13 @@ pub fn of_several(runs: &[(&str, &Run)], details: bool) -> (Vec<File>, String) {
 }
 
 fn pages(document: &Document) -> Vec<File> {
-    fn charts(blocks: &[Block], files: &mut Vec<File>) {
-        for block in blocks {
-            match block {
-                Block::Charts(all) => {
+    fn charts(elements: &[Element], files: &mut Vec<File>) {
+        for element in elements {
+            match element {
+                Element::Charts(all) => {
                     files.extend(all.iter().map(|c| (c.file.clone(), c.svg.clone().into_bytes())))
                 }
-                Block::Folded(_, inner) => charts(inner, files),
+                Element::Folded(_, inner) => charts(inner, files),
                 _ => {}
             }
         }
@@ -61,7 +61,7 @@ fn pages(document: &Document) -> Vec<File> {
         ("report.html".to_owned(), html::render(document).into_bytes()),
         ("report.md".to_owned(), markdown::render(document).into_bytes()),
     ];
-    charts(&document.blocks, &mut files);
+    charts(&document.elements, &mut files);
     files
 }
 

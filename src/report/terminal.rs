@@ -2,31 +2,31 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::document::{Block, Table};
+use super::document::{Element, Table};
 use crate::words::{printable, shortened};
 
 const WIDTH: usize = 100;
 const LONGEST_CELL: usize = 60;
 
-pub fn render(blocks: &[Block]) -> String {
+pub fn render(elements: &[Element]) -> String {
     let mut text = String::new();
-    for (at, block) in blocks.iter().enumerate() {
-        let after_heading = at > 0 && matches!(blocks[at - 1], Block::Heading(_));
+    for (at, element) in elements.iter().enumerate() {
+        let after_heading = at > 0 && matches!(elements[at - 1], Element::Heading(_));
         let gap = if after_heading { "" } else { "\n" };
-        text += &match block {
-            Block::Heading(text) | Block::Subheading(text) => {
+        text += &match element {
+            Element::Heading(text) | Element::Subheading(text) => {
                 format!("\n{}", wrapped(text, "", ""))
             }
-            Block::Answer(text) | Block::Text(text) if !text.is_empty() => {
+            Element::Answer(text) | Element::Text(text) if !text.is_empty() => {
                 format!("{gap}{}", wrapped(text, "", ""))
             }
-            Block::Warnings(items) => {
+            Element::Warnings(items) => {
                 items.iter().map(|item| wrapped(item, "warning: ", "  ")).collect()
             }
-            Block::List(items) | Block::Notes(items) => {
+            Element::List(items) | Element::Notes(items) => {
                 items.iter().map(|item| wrapped(item, "- ", "  ")).collect()
             }
-            Block::Table(table) => format!("{gap}{}", in_panels(table)),
+            Element::Table(table) => format!("{gap}{}", in_panels(table)),
             _ => String::new(),
         };
     }

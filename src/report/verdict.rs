@@ -3,7 +3,7 @@
 use maud::{PreEscaped, html};
 use serde_json::json;
 
-use super::document::{Block, Table};
+use super::document::{Element, Table};
 use super::markdown;
 use crate::analysis::{Decision, Judgement, Verdict};
 use crate::words::{counted, grouped, printable, ratio, shortened};
@@ -42,18 +42,19 @@ pub fn verdict_markdown(command: &str, verdict: &Verdict) -> String {
     let (passed, others): (Vec<_>, Vec<_>) =
         worst_first.into_iter().partition(|each| each.decision == Decision::Pass);
     let answer = answer(verdict);
-    let mut blocks = vec![Block::Subheading(headline(command, verdict)), Block::Answer(answer)];
-    blocks.extend(rows(&others));
-    blocks.push(Block::Notes(verdict.notes.clone()));
+    let mut elements =
+        vec![Element::Subheading(headline(command, verdict)), Element::Answer(answer)];
+    elements.extend(rows(&others));
+    elements.push(Element::Notes(verdict.notes.clone()));
     match passed.len() {
-        0..=MOST_UNFOLDED if others.is_empty() => blocks.extend(rows(&passed)),
+        0..=MOST_UNFOLDED if others.is_empty() => elements.extend(rows(&passed)),
         0 => {}
-        count => blocks.push(Block::Folded(
+        count => elements.push(Element::Folded(
             format!("{} that passed", counted(count as u64, "row")),
             rows(&passed),
         )),
     }
-    markdown::blocks(&blocks) + "\n"
+    markdown::elements(&elements) + "\n"
 }
 
 fn answer(verdict: &Verdict) -> String {
@@ -79,7 +80,7 @@ fn answer(verdict: &Verdict) -> String {
     }
 }
 
-fn rows(judgements: &[&Judgement]) -> Vec<Block> {
+fn rows(judgements: &[&Judgement]) -> Vec<Element> {
     let row = |judgement: &&Judgement| {
         let Judgement { dataset, variant, decision, reason, .. } = judgement;
         vec![
@@ -96,10 +97,10 @@ fn rows(judgements: &[&Judgement]) -> Vec<Block> {
     );
     let more = judgements.len().saturating_sub(MOST_ROWS) as u64;
     let table = (!judgements.is_empty())
-        .then_some(Block::Table(Table { message_column: Some(3), ..table }));
+        .then_some(Element::Table(Table { message_column: Some(3), ..table }));
     table
         .into_iter()
-        .chain((more > 0).then(|| Block::Text(format!("And {} more.", grouped(more)))))
+        .chain((more > 0).then(|| Element::Text(format!("And {} more.", grouped(more)))))
         .collect()
 }
 

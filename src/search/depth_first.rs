@@ -14,19 +14,19 @@ pub struct Search {
     rules: RuleSet,
     level: Level,
     /// The states with untried alternatives. Each has more cells placed than the one before.
-    stack: Box<[Frame; CELLS + 1]>,
+    stack: Box<[Fork; CELLS + 1]>,
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
+struct Fork {
     state: Stored,
     alternatives: Alternatives,
 }
 
 impl Search {
     pub fn new(branching: Branching, rules: RuleSet) -> Self {
-        let frame = Frame { state: Stored::ZERO, alternatives: Alternatives::NONE };
-        Self { branching, rules, level: simd::level(), stack: Box::new([frame; CELLS + 1]) }
+        let fork = Fork { state: Stored::ZERO, alternatives: Alternatives::NONE };
+        Self { branching, rules, level: simd::level(), stack: Box::new([fork; CELLS + 1]) }
     }
 
     #[cfg(test)]
@@ -91,11 +91,11 @@ impl Search {
             tracker.visit()?;
             let mut alternatives = Alternatives::NONE;
             if propagate(self.rules, &mut board, observer).is_ok() {
-                let frame = &mut self.stack[depth];
-                frame.state = board.store();
+                let fork = &mut self.stack[depth];
+                fork.state = board.store();
                 let chosen = match &turns {
-                    Some(cells) => cells.after(last_placed, &frame.state),
-                    None => self.branching.choose(&board, &frame.state),
+                    Some(cells) => cells.after(last_placed, &fork.state),
+                    None => self.branching.choose(&board, &fork.state),
                 };
                 match chosen {
                     Some(chosen) => alternatives = chosen,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Stored")]
+#[serde(from = "StoredAbilities")]
 pub struct Abilities {
     /// If not, it stops at the first solution, and says nothing about uniqueness.
     pub counts_solutions: bool,
@@ -44,14 +44,14 @@ impl Timing {
 
 /// A run may have only `timing`, where `batch` also means a solver that does not count.
 #[derive(Deserialize)]
-struct Stored {
+struct StoredAbilities {
     counts_solutions: Option<bool>,
     gives_grid: Option<bool>,
     timing: Timing,
 }
 
-impl From<Stored> for Abilities {
-    fn from(Stored { counts_solutions, gives_grid, timing }: Stored) -> Self {
+impl From<StoredAbilities> for Abilities {
+    fn from(StoredAbilities { counts_solutions, gives_grid, timing }: StoredAbilities) -> Self {
         Self {
             counts_solutions: counts_solutions.unwrap_or(timing != Timing::Batch),
             gives_grid: gives_grid.unwrap_or(true),

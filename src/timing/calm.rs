@@ -6,6 +6,8 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use crate::solver::Stop;
+
 /// The core is calm if the probe takes at most this many times its best.
 const TOLERANCE: f64 = 1.12;
 /// After this long, the slower speed is taken to be the core's own.
@@ -27,8 +29,8 @@ impl Calm {
     }
 
     /// Does `work` in a calm moment, if one comes, and says how slow the core was around it.
-    pub fn around<T>(&mut self, work: impl FnOnce() -> T) -> (T, Slowness) {
-        let before = self.wait();
+    pub fn around<T>(&mut self, stop: &Stop, work: impl FnOnce() -> T) -> (T, Slowness) {
+        let before = self.wait(stop);
         let (result, after) = (work(), probe());
         self.best = self.best.min(after);
         (result, Slowness(before.max(after)))
@@ -39,10 +41,10 @@ impl Calm {
     }
 
     /// Beyond one longest wait, waiting takes at most a sixth of the thread's time.
-    fn wait(&mut self) -> Duration {
+    fn wait(&mut self, stop: &Stop) -> Duration {
         let allowed = (LONGEST_WAIT + self.started.elapsed() / 6).saturating_sub(self.waited);
         let (start, mut least) = (Instant::now(), probe());
-        while !self.was_calm(Slowness(least)) && start.elapsed() < allowed {
+        while !self.was_calm(Slowness(least)) && start.elapsed() < allowed && !stop.requested() {
             if start.elapsed() > LONGEST_WAIT {
                 self.best = least;
             }

@@ -13,7 +13,7 @@ const MOST_ROWS_IN_DOUBT: usize = 2000;
 const WIDEST_GAP: usize = 3;
 
 #[derive(Default)]
-pub struct Grids {
+pub struct GridRows {
     /// With their line numbers. A damaged row is `None`.
     rows: Vec<(u64, Option<Row>)>,
     /// The last row that had both a given and a blank.
@@ -32,7 +32,7 @@ fn is_doubtful((_, row): &(u64, Option<Row>)) -> bool {
     row.is_some_and(|row| row.doubtful)
 }
 
-impl Grids {
+impl GridRows {
     pub fn is_idle(&self) -> bool {
         self.rows.is_empty()
     }

@@ -12,7 +12,7 @@ mod words;
 use std::io;
 
 pub use fields::grid_in_field;
-use grids::Grids;
+use grids::GridRows;
 pub use lines::PlainRun;
 use lines::{Line, Lines};
 pub use printed::PrintedGrids;
@@ -34,7 +34,7 @@ pub struct Text {
 
 struct Parser {
     tables: Tables,
-    grids: Grids,
+    grids: GridRows,
     /// The line of a POJ-style `end`.
     end: Option<u64>,
     /// The last number that stood alone on a line.
@@ -50,8 +50,12 @@ struct Count {
 
 impl Text {
     pub fn new(input: Input, column: Option<String>, terminal: bool) -> Self {
-        let parser =
-            Parser { tables: Tables::new(column), grids: Grids::default(), end: None, count: None };
+        let parser = Parser {
+            tables: Tables::new(column),
+            grids: GridRows::default(),
+            end: None,
+            count: None,
+        };
         Self { lines: Lines::new(input), parser, terminal }
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::matching::Answers;
-use super::{Command, Habit};
+use super::{CommandSolver, Habit};
 use crate::grid::Puzzle;
 use crate::outside::call::{Call, Startup};
 use crate::outside::has_solution;
@@ -17,14 +17,14 @@ use crate::timing::Waits;
 const SLACK: u32 = 4;
 
 pub struct Batches {
-    command: Command,
+    command: CommandSolver,
     startup: Startup,
     /// The longest mean time for a puzzle in any batch so far.
     pace: Option<Duration>,
 }
 
 impl Batches {
-    pub fn new(command: Command, startup: Startup) -> Self {
+    pub fn new(command: CommandSolver, startup: Startup) -> Self {
         Self { command, startup, pace: None }
     }
 
@@ -43,14 +43,14 @@ impl Batches {
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,
     ) -> Result<(), ProcessError> {
-        let Command { program, options, observer, timeout, habit } = &self.command;
+        let CommandSolver { program, options, log, timeout, habit } = &self.command;
         // The start-up was measured with this marker, so its time goes with that.
         let marker =
             (matches!(habit, Habit::Buffered(_)) && !options.each).then(|| trivial_puzzle(0));
         let sent = [puzzles, marker.as_slice()].concat();
         let call =
             program.call(&options.input(&sent), self.patience(puzzles.len()), &limits.stop)?;
-        observer.used_memory(call.peak_memory_bytes);
+        log.used_memory(call.peak_memory_bytes);
         let mut answers = Answers::of(&sent, &call.lines);
         // No time is known for part of a batch, so after an error none of its answers count.
         match &call.ending {
@@ -59,7 +59,7 @@ impl Batches {
             Ok(_) => went_through(&sent, &answers, &call)?,
         }
         if call.ending.as_ref().is_ok_and(|status| !status.success()) {
-            observer.remark(
+            log.remark(
                 Topic::Exit,
                 format!("it answered, and then ended badly{}", call.last_words),
             );

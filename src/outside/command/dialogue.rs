@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Command;
+use super::CommandSolver;
 use super::matching::is_echo;
 use crate::corpus::PrintedGrids;
 use crate::grid::{Puzzle, Solution};
@@ -22,12 +22,12 @@ const MOST_OUTPUT: usize = 16 << 20;
 const TOO_QUICK: Duration = Duration::from_micros(50);
 
 pub struct Dialogue {
-    command: Command,
-    session: Option<Session>,
+    command: CommandSolver,
+    conversation: Option<Conversation>,
 }
 
 /// One process, between two answers.
-pub struct Session {
+pub struct Conversation {
     process: Process,
     grids: PrintedGrids,
     previous: Puzzle,
@@ -36,15 +36,15 @@ pub struct Session {
     has_worked: bool,
 }
 
-impl Session {
+impl Conversation {
     /// `None` unless it answers trivial puzzles one by one, the first within `patience`.
     pub fn start(
-        command: &Command,
+        command: &CommandSolver,
         patience: Duration,
         stop: &Stop,
     ) -> Result<Option<Self>, ProcessError> {
         let (process, grids) = (command.program.start(Streams::Terminal)?, PrintedGrids::default());
-        let mut session = Self {
+        let mut conversation = Self {
             process,
             grids,
             previous: trivial_puzzle(0),
@@ -53,24 +53,24 @@ impl Session {
         };
         let mut startup = None;
         for puzzle in (1..=4).map(trivial_puzzle) {
-            let asked = session.send(command, &puzzle);
-            if !session
+            let asked = conversation.send(command, &puzzle);
+            if !conversation
                 .next_grid(&puzzle, asked + patience, stop)?
                 .is_some_and(|grid| grid.solves(&puzzle))
             {
                 return Ok(None);
             }
-            session.trivial_time = session.trivial_time.min(asked.elapsed());
-            session.previous = puzzle;
-            startup.get_or_insert(session.process.started.elapsed());
+            conversation.trivial_time = conversation.trivial_time.min(asked.elapsed());
+            conversation.previous = puzzle;
+            startup.get_or_insert(conversation.process.started.elapsed());
         }
         command
-            .observer
-            .started_in(startup.unwrap_or_default().saturating_sub(session.trivial_time));
-        Ok(Some(session))
+            .log
+            .started_in(startup.unwrap_or_default().saturating_sub(conversation.trivial_time));
+        Ok(Some(conversation))
     }
 
-    fn send(&mut self, command: &Command, puzzle: &Puzzle) -> Instant {
+    fn send(&mut self, command: &CommandSolver, puzzle: &Puzzle) -> Instant {
         self.process.send(&command.options.text.write(&[*puzzle]));
         Instant::now()
     }
@@ -106,7 +106,7 @@ impl Session {
 
     fn solve(
         &mut self,
-        command: &Command,
+        command: &CommandSolver,
         puzzle: &Puzzle,
         stop: &Stop,
     ) -> Result<Outcome, ProcessError> {
@@ -158,8 +158,8 @@ impl Session {
 }
 
 impl Dialogue {
-    pub fn new(command: Command) -> Self {
-        Self { command, session: None }
+    pub fn new(command: CommandSolver) -> Self {
+        Self { command, conversation: None }
     }
 
     /// It returns the waiting that is probably in their times.
@@ -170,39 +170,44 @@ impl Dialogue {
         outcomes: &mut Vec<Outcome>,
     ) -> Result<Duration, ProcessError> {
         let command = &self.command;
-        let mut session = match self.session.take() {
-            Some(session) => session,
-            None => Session::start(command, crate::outside::trial_patience(command.timeout), stop)?
-                .ok_or_else(|| {
-                    ProcessError::Broken("it no longer answers a trial puzzle".into())
-                })?,
+        let mut conversation = match self.conversation.take() {
+            Some(conversation) => conversation,
+            None => {
+                Conversation::start(command, crate::outside::trial_patience(command.timeout), stop)?
+                    .ok_or_else(|| {
+                        ProcessError::Broken("it no longer answers a trial puzzle".into())
+                    })?
+            }
         };
-        let (meter, mut total) = (WaitMeter::start(session.process.threads()), Duration::ZERO);
-        session.process.resume();
+        let (meter, mut total) = (WaitMeter::start(conversation.process.tree()), Duration::ZERO);
+        conversation.process.resume();
         for (at, puzzle) in puzzles.iter().enumerate() {
-            let outcome = match session.solve(command, puzzle, stop) {
+            let outcome = match conversation.solve(command, puzzle, stop) {
                 // It may be written to take only so many puzzles.
                 Err(ProcessError::Broken(_))
-                    if session.has_worked
-                        && session.process.exit_status().is_some_and(|status| status.success()) =>
+                    if conversation.has_worked
+                        && conversation
+                            .process
+                            .exit_status()
+                            .is_some_and(|status| status.success()) =>
                 {
                     return self.converse(&puzzles[at..], stop, outcomes);
                 }
                 outcome => outcome?,
             };
             total += Duration::from_nanos(outcome.time_ns.unwrap_or(0));
-            session.has_worked = true;
+            conversation.has_worked = true;
             outcomes.push(outcome);
         }
-        session.process.pause();
-        let threads = session.process.threads();
-        command.observer.used_memory(threads.peak_memory());
+        conversation.process.pause();
+        let tree = conversation.process.tree();
+        command.log.used_memory(tree.peak_memory());
         if puzzles.len() >= 32 && total < TOO_QUICK * puzzles.len() as u32 {
             let remark = "it answers in microseconds, so passing lines to and fro is much of its time; the option `batch` measures its throughput";
-            command.observer.remark(Topic::RoundTrip, remark.to_owned());
+            command.log.remark(Topic::RoundTrip, remark.to_owned());
         }
-        self.session = Some(session);
-        Ok(waiting_in(total, meter.usage(&threads)))
+        self.conversation = Some(conversation);
+        Ok(waiting_in(total, meter.usage(&tree)))
     }
 }
 
@@ -226,11 +231,11 @@ impl Attempt for Dialogue {
 
 impl Drop for Dialogue {
     fn drop(&mut self) {
-        let Some(Session { process, .. }) = &mut self.session else { return };
+        let Some(Conversation { process, .. }) = &mut self.conversation else { return };
         process.send(self.command.options.ending());
         process.close_input();
         if process.exit_status().is_some_and(|status| !status.success()) {
-            self.command.observer.remark(
+            self.command.log.remark(
                 Topic::Exit,
                 format!("it answered, and then ended badly{}", process.last_words()),
             );

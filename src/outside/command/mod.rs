@@ -12,7 +12,7 @@ mod trial;
 use std::time::Duration;
 
 use super::call::Startup;
-use super::observations::Observer;
+use super::observations::Log;
 use super::process::Program;
 use super::spec::CommandOptions;
 use super::supervisor::Attempt;
@@ -22,11 +22,11 @@ use batch::Batches;
 use dialogue::Dialogue;
 
 #[derive(Clone)]
-pub struct Command {
+pub struct CommandSolver {
     program: Program,
     options: CommandOptions,
     timeout: Duration,
-    observer: Observer,
+    log: Log,
     habit: Habit,
 }
 
@@ -39,7 +39,7 @@ enum Habit {
     Unreliable(Startup),
 }
 
-impl Command {
+impl CommandSolver {
     pub fn timing(&self) -> Timing {
         if self.options.each || matches!(self.habit, Habit::LineByLine) {
             Timing::Each

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::dialogue::Session;
+use super::dialogue::Conversation;
 use super::matching::Answers;
-use super::{Command, Habit};
+use super::{CommandSolver, Habit};
 use crate::grid::Puzzle;
 use crate::outside::call::{Call, INPUT, OUTPUT, Startup};
-use crate::outside::observations::{Observer, Topic};
+use crate::outside::observations::{Log, Topic};
 use crate::outside::process::{ProcessError, Program};
 use crate::outside::spec::CommandOptions;
 use crate::outside::supervisor::trivial_puzzle;
@@ -50,28 +50,23 @@ impl Trial {
     }
 }
 
-impl Command {
+impl CommandSolver {
     /// An error means that it could not be started. Whatever else goes wrong is its failure.
     pub fn probe(
         program: Program,
         options: CommandOptions,
         timeout: Duration,
-        observer: &Observer,
+        log: &Log,
         stop: &Stop,
     ) -> Result<Self, ProcessError> {
         let patience = trial_patience(timeout);
         let trial = Trial::of(&program, options, patience, stop)?;
-        let mut command = Self {
-            program,
-            options,
-            timeout,
-            observer: observer.clone(),
-            habit: Habit::LineByLine,
-        };
+        let mut command =
+            Self { program, options, timeout, log: log.clone(), habit: Habit::LineByLine };
         if command.answers_line_by_line(trial.patience(), stop)? {
             if !trial.has_passed && !options.end && trial.call.ending.is_err() {
                 let remark = "it does not stop at the end of its input; if it waits for `end`, add that option, as in `cmd,end:`";
-                observer.remark(Topic::Trial, remark.to_owned());
+                log.remark(Topic::Trial, remark.to_owned());
             }
             return Ok(command);
         }
@@ -85,7 +80,7 @@ impl Command {
         )?;
         startup.time = startup.time.min(trial.call.time);
         if !startup.time.is_zero() {
-            observer.started_in(startup.time);
+            log.started_in(startup.time);
         }
         command.habit =
             if trial.has_passed { Habit::Buffered(startup) } else { Habit::Unreliable(startup) };
@@ -105,9 +100,9 @@ impl Command {
         {
             return Ok(false);
         }
-        match Session::start(self, patience, stop) {
+        match Conversation::start(self, patience, stop) {
             Err(error @ ProcessError::Ours(_)) => Err(error),
-            session => Ok(matches!(session, Ok(Some(_)))),
+            conversation => Ok(matches!(conversation, Ok(Some(_)))),
         }
     }
 
@@ -116,10 +111,9 @@ impl Command {
         let mut remark = transcript(&trial.sent, &trial.call);
         if let Some(spec) = self.spec_that_works(trial.patience(), stop)? {
             remark += &format!(" It works as `{spec}`.");
-            self.observer
-                .give_up(ProcessError::Broken(format!("it needs to be given as `{spec}`")));
+            self.log.give_up(ProcessError::Broken(format!("it needs to be given as `{spec}`")));
         }
-        self.observer.remark(Topic::Trial, remark);
+        self.log.remark(Topic::Trial, remark);
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{MOST_DETAILED, Medium, answers, provenance};
 use crate::analysis::{Factor, mean_time};
 use crate::record::{Run, Summary};
-use crate::report::document::{Block, Table};
+use crate::report::document::{Element, Table};
 use crate::report::phrases::{self, COUNT, SPEED, Words};
 use crate::report::{chart, slug};
 use crate::words::{listed, some_of};
@@ -13,28 +13,28 @@ use crate::words::{listed, some_of};
 const MOST_RUNGS: usize = 32;
 const MOST_RUNS_BY_THEMSELVES: usize = 8;
 
-pub fn section(runs: &[(&str, &Run)]) -> Vec<Block> {
+pub fn section(runs: &[(&str, &Run)]) -> Vec<Element> {
     let plans = runs.iter().map(|(name, run)| format!("{name}: {}", provenance::plan_line(run)));
-    let mut blocks = vec![Block::List(plans.collect()), Block::Warnings(warnings(runs))];
-    blocks.extend(tables(runs));
-    blocks
+    let mut elements = vec![Element::List(plans.collect()), Element::Warnings(warnings(runs))];
+    elements.extend(tables(runs));
+    elements
 }
 
-pub fn each_by_itself(runs: &[(&str, &Run)]) -> Vec<Block> {
+pub fn each_by_itself(runs: &[(&str, &Run)]) -> Vec<Element> {
     let each = runs.iter().enumerate().take(MOST_RUNS_BY_THEMSELVES).map(|(at, (name, run))| {
-        Block::Folded(
+        Element::Folded(
             (*name).to_owned(),
             answers(run, Medium::Page(&format!("{}--", slug(at, name)))),
         )
     });
-    std::iter::once(Block::Heading("Each run by itself".into())).chain(each).collect()
+    std::iter::once(Element::Heading("Each run by itself".into())).chain(each).collect()
 }
 
 /// For each dataset, every variant in every run.
-pub fn tables(runs: &[(&str, &Run)]) -> Vec<Block> {
+pub fn tables(runs: &[(&str, &Run)]) -> Vec<Element> {
     let all =
         || runs.iter().flat_map(|&(name, run)| run.summaries().map(move |summary| (name, summary)));
-    let (datasets, mut blocks) =
+    let (datasets, mut elements) =
         (distinct(all().map(|(_, summary)| summary.dataset())), Vec::new());
     for (at, &dataset) in datasets.iter().enumerate().take(MOST_DETAILED) {
         let mut rungs: Vec<_> =
@@ -63,16 +63,16 @@ pub fn tables(runs: &[(&str, &Run)]) -> Vec<Block> {
             .collect();
         let ladder = chart::ladder(dataset, &named)
             .map(|ladder| ladder.saved_as(&slug(at, dataset), "runs"));
-        blocks.extend([
-            Block::Heading(dataset.to_owned()),
-            Block::Table(Table { key_columns: 2, ..Table::new(&header, 2, rows).trimmed() }),
-            Block::Charts(ladder.into_iter().collect()),
+        elements.extend([
+            Element::Heading(dataset.to_owned()),
+            Element::Table(Table { key_columns: 2, ..Table::new(&header, 2, rows).trimmed() }),
+            Element::Charts(ladder.into_iter().collect()),
         ]);
     }
     if datasets.len() > MOST_DETAILED {
-        blocks.push(Block::Text("The CSV files have the other datasets.".into()));
+        elements.push(Element::Text("The CSV files have the other datasets.".into()));
     }
-    blocks
+    elements
 }
 
 fn row(run: &str, summary: &Summary, first: Option<&Summary>) -> Vec<String> {

@@ -1,10 +1,10 @@
 //! The detail, dataset by dataset.
 
-use super::fastest::featured;
+use super::ranking::featured;
 use super::{MOST_DETAILED, tables};
 use crate::analysis::{faults, leaderboard};
 use crate::record::{Dataset, Run, Summary};
-use crate::report::document::Block;
+use crate::report::document::Element;
 use crate::report::{chart, slug};
 use crate::words::{counted, duration};
 
@@ -14,28 +14,28 @@ const MOST_UNFOLDED: usize = 16;
 const FEWEST_FOR_CURVES: u64 = 10;
 const WORST_DRAWN: usize = 4;
 
-pub fn of_each_dataset(run: &Run) -> Vec<Block> {
+pub fn of_each_dataset(run: &Run) -> Vec<Element> {
     let measured =
         run.datasets.iter().enumerate().filter(|(_, dataset)| dataset.results.puzzles > 0);
-    let mut blocks: Vec<Block> = measured
+    let mut elements: Vec<Element> = measured
         .take(MOST_DETAILED)
         .flat_map(|(at, dataset)| of_dataset(run, dataset, &slug(at, &dataset.name)))
         .collect();
     let more = run.measured().len().saturating_sub(MOST_DETAILED) as u64;
     if more > 0 {
-        blocks.push(Block::Heading(format!("The other {}", counted(more, "dataset"))));
-        blocks.push(Block::Text(
+        elements.push(Element::Heading(format!("The other {}", counted(more, "dataset"))));
+        elements.push(Element::Text(
             "The CSV files have every figure for them. --pool reads a folder or zip file as one dataset.".into(),
         ));
     }
-    blocks
+    elements
 }
 
-pub fn tables_of_each_dataset(run: &Run) -> Vec<Block> {
+pub fn tables_of_each_dataset(run: &Run) -> Vec<Element> {
     let of_dataset = |dataset: &Dataset| {
         let tables = [tables::gains(run, dataset), tables::costs(run, dataset)];
         let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
-        std::iter::once(Block::Heading(title(dataset))).chain(tables.map(Block::Table))
+        std::iter::once(Element::Heading(title(dataset))).chain(tables.map(Element::Table))
     };
     run.measured().into_iter().flat_map(of_dataset).collect()
 }
@@ -44,47 +44,49 @@ fn title(dataset: &Dataset) -> String {
     format!("{}, {}", dataset.name, counted(dataset.results.puzzles, "puzzle"))
 }
 
-fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Block> {
+fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
     let all: Vec<Summary> = run.summaries_of(dataset).collect();
-    let mut blocks = vec![
-        Block::Heading(title(dataset)),
-        Block::Warnings(all.iter().flat_map(|summary| faults(&[*summary])).take(100).collect()),
+    let mut elements = vec![
+        Element::Heading(title(dataset)),
+        Element::Warnings(all.iter().flat_map(|summary| faults(&[*summary])).take(100).collect()),
     ];
-    let costs = Block::Table(tables::costs(run, dataset));
-    blocks.push(if all.len() > MOST_UNFOLDED {
-        Block::Folded("Every variant's cost".into(), vec![costs])
+    let costs = Element::Table(tables::costs(run, dataset));
+    elements.push(if all.len() > MOST_UNFOLDED {
+        Element::Folded("Every variant's cost".into(), vec![costs])
     } else {
         costs
     });
     let charts = charts(run, dataset, stem);
     if run.datasets.len() == 1 {
-        blocks.extend(charts);
+        elements.extend(charts);
     } else {
-        blocks.push(Block::Folded("Charts".into(), charts));
+        elements.push(Element::Folded("Charts".into(), charts));
     }
 
     let mut more = vec![
         (
             "What each rule gains, with intervals".to_owned(),
-            vec![Block::Table(tables::gains(run, dataset))],
+            vec![Element::Table(tables::gains(run, dataset))],
         ),
-        ("Answers and latencies".to_owned(), vec![Block::Table(tables::answers(run, dataset))]),
+        ("Answers and latencies".to_owned(), vec![Element::Table(tables::answers(run, dataset))]),
     ];
     if let Some(fullest) =
         all.iter().filter(|s| !s.tally.rules.is_empty()).max_by_key(|s| s.tally.rules.len())
     {
         let note = "These counts come from a second, untimed search. They depend on the order of application: \
             a rule sees only what those above it left.";
-        let inner = vec![Block::Text(note.into()), Block::Table(tables::rule_counts(fullest))];
+        let inner = vec![Element::Text(note.into()), Element::Table(tables::rule_counts(fullest))];
         more.push((format!("What each rule did in {}", fullest.variant()), inner));
     }
-    more.retain(|(_, inner)| !matches!(&inner[..], [Block::Table(table)] if table.rows.is_empty()));
+    more.retain(
+        |(_, inner)| !matches!(&inner[..], [Element::Table(table)] if table.rows.is_empty()),
+    );
     more.extend(worst_puzzles(&all));
-    blocks.extend(more.into_iter().map(|(title, inner)| Block::Folded(title, inner)));
-    blocks
+    elements.extend(more.into_iter().map(|(title, inner)| Element::Folded(title, inner)));
+    elements
 }
 
-fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Block> {
+fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
     let board = leaderboard(run, &[dataset]);
     let mut chosen: Vec<usize> =
         featured(run, &board, chart::MOST_CURVES).iter().map(|each| each.variant).collect();
@@ -104,13 +106,13 @@ fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Block> {
     let saved =
         drawings.into_iter().filter_map(|(kind, drawing)| Some(drawing?.saved_as(stem, kind)));
     let note = (shown.len() < board.len()).then(|| {
-        Block::Text(format!("The charts show {} of the {} variants: the fastest, and those that others are compared with.", shown.len(), board.len()))
+        Element::Text(format!("The charts show {} of the {} variants: the fastest, and those that others are compared with.", shown.len(), board.len()))
     });
-    note.into_iter().chain([Block::Charts(saved.collect())]).collect()
+    note.into_iter().chain([Element::Charts(saved.collect())]).collect()
 }
 
 /// Those of the last variant with the fewest capped, whose ranking says the most.
-fn worst_puzzles(all: &[Summary]) -> Option<(String, Vec<Block>)> {
+fn worst_puzzles(all: &[Summary]) -> Option<(String, Vec<Element>)> {
     let ranked = all.iter().rev().filter(|summary| !summary.tally.worst.is_empty());
     let summary = ranked.min_by_key(|summary| summary.capped())?;
     let grids = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
@@ -137,5 +139,5 @@ fn worst_puzzles(all: &[Summary]) -> Option<(String, Vec<Block>)> {
         1 => "The puzzle".to_owned(),
         _ => format!("The worst puzzles for {}", summary.variant()),
     };
-    Some((title, vec![Block::Grids(grids.collect())]))
+    Some((title, vec![Element::Grids(grids.collect())]))
 }

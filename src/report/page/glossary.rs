@@ -3,14 +3,14 @@
 use crate::corpus::Builtin;
 use crate::engines::Engine;
 use crate::record::{Run, StoredVariant};
-use crate::report::document::Block;
+use crate::report::document::Element;
 use crate::search::{Model, RuleSet};
 use crate::solver::Timing;
 use crate::words::{counted, grouped, listed};
 
 const MOST_VARIANTS: usize = 24;
 
-pub fn section(run: &Run) -> Vec<Block> {
+pub fn section(run: &Run) -> Vec<Element> {
     let cap = format!(
         "A search is stopped after {}. Its totals are then too low, so they are marked ≥ (at least), and its solver is not ranked.",
         counted(run.plan.settings.max_nodes, "node")
@@ -96,9 +96,10 @@ pub fn section(run: &Run) -> Vec<Block> {
         ("Datasets", builtins.collect()),
     ];
     let parts = parts.into_iter().filter(|(_, entries)| !entries.is_empty());
-    let blocks = parts
-        .flat_map(|(title, entries)| [Block::Subheading(title.to_owned()), Block::Terms(entries)]);
-    std::iter::once(Block::Heading("Glossary".into())).chain(blocks).collect()
+    let elements = parts.flat_map(|(title, entries)| {
+        [Element::Subheading(title.to_owned()), Element::Terms(entries)]
+    });
+    std::iter::once(Element::Heading("Glossary".into())).chain(elements).collect()
 }
 
 /// A few lines, for the terminal.

@@ -4,14 +4,16 @@ mod comparison;
 mod details;
 mod fastest;
 mod glossary;
+mod plots;
 mod provenance;
+mod ranking;
 mod rules;
 mod tables;
 mod trend;
 
-pub use fastest::why_unranked;
+pub use ranking::why_unranked;
 
-use super::document::{Block, Document};
+use super::document::{Document, Element};
 use crate::analysis::{History, all_faults, changes, warnings};
 use crate::record::{Dataset, Run};
 use crate::words::shortened;
@@ -19,7 +21,7 @@ use crate::words::shortened;
 /// Beyond this many datasets, only the CSV files have each one's detail.
 pub const MOST_DETAILED: usize = 16;
 
-/// Where some blocks will be shown.
+/// Where some elements will be shown.
 #[derive(Clone, Copy)]
 enum Medium<'a> {
     /// With what to start the names of chart files.
@@ -30,52 +32,53 @@ enum Medium<'a> {
 pub fn of_run(run: &Run) -> Document {
     let what = if run.plan.ablation.is_some() { "ablation" } else { "report" };
     let state = if run.complete { "" } else { " (incomplete)" };
-    let mut blocks = answers(run, Medium::Page(""));
-    blocks.push(Block::Contents);
-    blocks.extend(details::of_each_dataset(run));
-    blocks.extend(glossary::section(run));
-    blocks.extend(provenance::section(run));
-    Document { title: format!("dokubench {what}{state}"), blocks }
+    let mut elements = answers(run, Medium::Page(""));
+    elements.push(Element::Contents);
+    elements.extend(details::of_each_dataset(run));
+    elements.extend(glossary::section(run));
+    elements.extend(provenance::section(run));
+    Document { title: format!("dokubench {what}{state}"), elements }
 }
 
-pub fn for_terminal(run: &Run, with_details: bool) -> Vec<Block> {
-    let mut blocks = answers(run, Medium::Terminal);
+pub fn for_terminal(run: &Run, with_details: bool) -> Vec<Element> {
+    let mut elements = answers(run, Medium::Terminal);
     if with_details {
-        blocks.extend(details::tables_of_each_dataset(run));
+        elements.extend(details::tables_of_each_dataset(run));
     }
-    blocks.push(Block::Text(glossary::in_brief(run, with_details)));
-    blocks
+    elements.push(Element::Text(glossary::in_brief(run, with_details)));
+    elements
 }
 
-/// The page, and the blocks for the terminal.
-pub fn of_several(runs: &[(&str, &Run)], with_details: bool) -> (Document, Vec<Block>) {
+/// The page, and the elements for the terminal.
+pub fn of_several(runs: &[(&str, &Run)], with_details: bool) -> (Document, Vec<Element>) {
     let Some(history) = History::of(runs) else {
         let title = format!("dokubench: {} runs side by side", runs.len());
         let page =
             [comparison::section(runs), comparison::each_by_itself(runs)].into_iter().flatten();
-        return (Document { title, blocks: page.collect() }, comparison::section(runs));
+        return (Document { title, elements: page.collect() }, comparison::section(runs));
     };
     let (_, latest) = history.runs[history.runs.len() - 1];
-    let mut blocks = trend::section(&history, Medium::Page(""));
-    blocks.push(Block::Heading("The latest run".into()));
-    blocks.push(Block::Folded("Its own answers".into(), answers(latest, Medium::Page("00--"))));
-    blocks.extend(glossary::section(latest));
+    let mut elements = trend::section(&history, Medium::Page(""));
+    elements.push(Element::Heading("The latest run".into()));
+    elements.push(Element::Folded("Its own answers".into(), answers(latest, Medium::Page("00--"))));
+    elements.extend(glossary::section(latest));
     let mut brief = trend::section(&history, Medium::Terminal);
     if with_details {
         brief.extend(comparison::tables(&history.runs));
     }
-    (Document { title: format!("dokubench trend over {} runs", runs.len()), blocks }, brief)
+    (Document { title: format!("dokubench trend over {} runs", runs.len()), elements }, brief)
 }
 
 /// The questions that apply to a run. With other people's solvers in it, their speed comes first.
-fn answers(run: &Run, medium: Medium) -> Vec<Block> {
-    let mut blocks = vec![Block::Text(provenance::plan_line(run))];
+fn answers(run: &Run, medium: Medium) -> Vec<Element> {
+    let mut elements = vec![Element::Text(provenance::plan_line(run))];
     if matches!(medium, Medium::Page(_)) {
-        blocks.push(Block::Warnings([warnings(run), all_faults(run, 1)].concat()));
+        elements.push(Element::Warnings([warnings(run), all_faults(run, 1)].concat()));
     }
     if run.measured().is_empty() {
-        blocks.push(Block::Text("No puzzle was finished, so there is nothing to report.".into()));
-        return blocks;
+        elements
+            .push(Element::Text("No puzzle was finished, so there is nothing to report.".into()));
+        return elements;
     }
     let changes = changes(run);
     let mut questions =
@@ -83,8 +86,8 @@ fn answers(run: &Run, medium: Medium) -> Vec<Block> {
     if run.plan.ablation.is_none() && run.plan.variants.iter().any(|each| each.launch.is_some()) {
         questions.reverse();
     }
-    blocks.extend(questions.into_iter().flatten());
-    blocks
+    elements.extend(questions.into_iter().flatten());
+    elements
 }
 
 /// Short names for the heads of columns. Long ones first lose what they all start with.

@@ -2,7 +2,7 @@
 
 use super::MOST_DETAILED;
 use crate::record::Run;
-use crate::report::document::Block;
+use crate::report::document::Element;
 use crate::words::{counted, duration, grouped, shortened};
 
 pub fn plan_line(run: &Run) -> String {
@@ -47,7 +47,7 @@ pub fn started(run: &Run) -> Option<String> {
     Some(started.strftime("%Y-%m-%d %H:%M UTC").to_string())
 }
 
-pub fn section(run: &Run) -> Vec<Block> {
+pub fn section(run: &Run) -> Vec<Element> {
     let mut lines = Vec::new();
     for machine in &run.environments {
         lines.push(format!(
@@ -84,5 +84,5 @@ pub fn section(run: &Run) -> Vec<Block> {
             (counted(dataset.contents.puzzles, "puzzle"), dataset.contents.digest);
         format!("Dataset {}: {puzzles} read, digest {digest:016x}.", dataset.name)
     }));
-    vec![Block::Heading("Machine, build and command".into()), Block::List(lines)]
+    vec![Element::Heading("Machine, build and command".into()), Element::List(lines)]
 }

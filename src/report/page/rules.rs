@@ -4,7 +4,7 @@ use super::{Medium, column_names};
 use crate::analysis::{Bound, Change, Contrast, Gain, Metric, Worth, best_set};
 use crate::record::{Ablation, Run};
 use crate::report::chart::{self, Cell, Matrix, MatrixRow, Shade};
-use crate::report::document::{Block, Table};
+use crate::report::document::{Element, Table};
 use crate::report::phrases::{self, COUNT, NODES, SPEED};
 use crate::search::RuleSet;
 use crate::words::{counted, grouped, listed, some_of};
@@ -13,7 +13,7 @@ const MOST_IN_TERMINAL: usize = 6;
 const MOST_ROWS: usize = 24;
 const AVERAGED: &str = "Each figure is a rule's average effect, with and without the other rules, and not its effect alone.";
 
-pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Block> {
+pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
     if changes.is_empty() {
         return Vec::new();
     }
@@ -23,20 +23,20 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Block> {
         Some(ablation) => format!("{} {}", about_best_set(run, ablation), about_each(&main)),
         None => about_each(&main),
     };
-    let mut blocks = vec![Block::Heading("Which rules pay?".into()), Block::Answer(answer)];
+    let mut elements = vec![Element::Heading("Which rules pay?".into()), Element::Answer(answer)];
     let Medium::Page(prefix) = medium else {
-        blocks.push(Block::Table(table(run, &main)));
-        blocks.extend(run.plan.ablation.as_ref().map(|_| Block::Text(AVERAGED.to_owned())));
-        return blocks;
+        elements.push(Element::Table(table(run, &main)));
+        elements.extend(run.plan.ablation.as_ref().map(|_| Element::Text(AVERAGED.to_owned())));
+        return elements;
     };
     let picture =
-        |changes, name| Block::Charts(vec![chart::matrix(&matrix(run, changes), prefix, name)]);
-    blocks.push(picture(&main, "rules"));
+        |changes, name| Element::Charts(vec![chart::matrix(&matrix(run, changes), prefix, name)]);
+    elements.push(picture(&main, "rules"));
     if !repeats.is_empty() {
         let title = "The same rules by other routes".to_owned();
-        blocks.push(Block::Folded(title, vec![picture(&repeats, "other-steps")]));
+        elements.push(Element::Folded(title, vec![picture(&repeats, "other-steps")]));
     }
-    blocks
+    elements
 }
 
 fn about_best_set(run: &Run, ablation: &Ablation) -> String {

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use super::{Medium, provenance};
 use crate::analysis::{History, Series};
 use crate::record::Run;
-use crate::report::document::{Block, Table};
+use crate::report::document::{Element, Table};
 use crate::report::{chart, phrases, slug};
 use crate::words::{counted, grouped, listed, ratio, rounded, shortened, some_of};
 
 const MOST_VARIANTS: usize = 12;
 const MOST_RUNS_IN_TERMINAL: usize = 20;
 
-pub fn section(history: &History, medium: Medium) -> Vec<Block> {
+pub fn section(history: &History, medium: Medium) -> Vec<Element> {
     let (labels, mut all) = (labels(history), history.series());
     let last = labels.len() - 1;
     let answer = answer(history, &all, &labels);
@@ -25,15 +25,15 @@ pub fn section(history: &History, medium: Medium) -> Vec<Block> {
         )
     });
     let left_out = all.split_off(all.len().min(MOST_VARIANTS)).len();
-    let mut blocks = vec![
-        Block::Text(format!(
+    let mut elements = vec![
+        Element::Text(format!(
             "{} of one plan. {}",
             counted(labels.len() as u64, "run"),
             provenance::plan_line(history.runs[last].1)
         )),
-        Block::Warnings(warnings(history, &all, &labels)),
-        Block::Heading("Did it get slower?".into()),
-        Block::Answer(answer),
+        Element::Warnings(warnings(history, &all, &labels)),
+        Element::Heading("Did it get slower?".into()),
+        Element::Answer(answer),
     ];
     let first_row = match medium {
         Medium::Page(_) => {
@@ -43,14 +43,14 @@ pub fn section(history: &History, medium: Medium) -> Vec<Block> {
                         .saved_as(&slug(at, series.name), "trend"),
                 )
             });
-            blocks.push(Block::Charts(charts.collect()));
+            elements.push(Element::Charts(charts.collect()));
             0
         }
         Medium::Terminal => labels.len().saturating_sub(MOST_RUNS_IN_TERMINAL),
     };
     let mut table = table(history, &all, &labels, medium);
     table.rows.drain(..first_row);
-    blocks.push(Block::Table(table));
+    elements.push(Element::Table(table));
     let mut key = format!(
         "Times are against {}, as a geometric mean over the datasets, since absolute times do not carry between \
          machines. A change is clear if it is over 5% and beyond both runs' 95% intervals.",
@@ -59,8 +59,8 @@ pub fn section(history: &History, medium: Medium) -> Vec<Block> {
     if left_out + first_row > 0 {
         key += " The CSV files have every run and variant.";
     }
-    blocks.push(Block::Text(key));
-    blocks
+    elements.push(Element::Text(key));
+    elements
 }
 
 /// Each run's tag or commit, if those tell the runs apart, and else its name.
