@@ -1,7 +1,7 @@
 //! Waiting for a moment when this core runs at its full speed.
 //!
 //! A busy twin hyperthread, which may be another tenant's, slows some solvers by half and others by a
-//! fifth, in spells of up to a few tenths of a second. No clock shows it, but a fixed piece of work does.
+//! fifth, in spells of up to a second or two. No clock shows it, but a fixed piece of work does.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -11,7 +11,9 @@ use crate::solver::Stop;
 /// The core is calm if the probe takes at most this many times its best.
 const TOLERANCE: f64 = 1.12;
 /// After this long, the slower speed is taken to be the core's own.
-const LONGEST_WAIT: Duration = Duration::from_millis(600);
+const LONGEST_WAIT: Duration = Duration::from_millis(2000);
+/// A very short run waits at most this many times as long as it has worked.
+const WAIT_PER_WORK: u32 = 20;
 
 pub struct Calm {
     best: Duration,
@@ -40,9 +42,11 @@ impl Calm {
         probed <= self.best.mul_f64(TOLERANCE)
     }
 
-    /// Beyond one longest wait, waiting takes at most a sixth of the thread's time.
+    /// Beyond one longest wait, waiting adds at most an eighth to the thread's time.
     fn wait(&mut self, stop: &Stop) -> Duration {
-        let allowed = (LONGEST_WAIT + self.started.elapsed() / 6).saturating_sub(self.waited);
+        let worked = self.started.elapsed().saturating_sub(self.waited);
+        let in_all = LONGEST_WAIT.min(worked * WAIT_PER_WORK) + worked / 8;
+        let allowed = in_all.saturating_sub(self.waited);
         let (start, mut least) = (Instant::now(), probe());
         while !self.was_calm(Slowness(least)) && start.elapsed() < allowed && !stop.requested() {
             if start.elapsed() > LONGEST_WAIT {
