@@ -85,7 +85,8 @@ impl Monitor for Bar {
         let (Some(hint), Some(total)) = (&self.hint, total) else { return };
         let left = start.elapsed().as_secs_f64() * (total - done) as f64
             / (done - done_before).max(1) as f64;
-        if start.elapsed() >= TIME_TO_JUDGE && left > LONG_RUN.as_secs_f64() {
+        let patience = if done > done_before { TIME_TO_JUDGE } else { LONG_RUN / 2 };
+        if start.elapsed() >= patience && left > LONG_RUN.as_secs_f64() {
             let outlook = if done > done_before {
                 format!("about {} more", duration(left * 1e9))
             } else {

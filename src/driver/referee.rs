@@ -136,6 +136,9 @@ impl Referee {
             Mistake::Grid => "its grid is not a valid solution".to_owned(),
             Mistake::NoGrid => "it counted a solution but gave no grid; if it only counts, add the option `count-only`".to_owned(),
             Mistake::NoCap => "it says it was capped, but there is no cap".to_owned(),
+            Mistake::Count(Truth { solutions: 1, .. }) if !self.abilities[variant].counts_solutions => {
+                format!("it found {found}, where the right count is 1 or more: no grid could be read in its output")
+            }
             Mistake::Count(Truth { solutions, is_all }) => {
                 format!("it found {found}, where the right count is {}{solutions}", if is_all { "" } else { "at least " })
             }

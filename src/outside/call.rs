@@ -28,6 +28,7 @@ pub struct Call {
     /// An error if it hung, flooded its output, or died of a signal.
     pub ending: Result<ExitStatus, ProcessError>,
     pub last_words: String,
+    pub has_complained: bool,
 }
 
 /// What a call takes when there is next to nothing to do.
@@ -143,6 +144,7 @@ fn follow(process: &mut Process, patience: Duration, most_output: usize, stop: &
         peak_memory_bytes,
         ending: ending.map(|()| status),
         last_words,
+        has_complained: process.has_complained(),
     }
 }
 
@@ -165,8 +167,9 @@ impl Startup {
         times.sort();
         let (least, median) = (times[0], times[times.len() / 2]);
         // It must match what it is taken from: the least of several passes, or a single one.
-        let time = if least < COSTLY_START { least } else { median };
-        Ok(Self { time, spread: (median - least).max(least / 1000) })
+        let (time, high) =
+            if least < COSTLY_START { (least, median) } else { (median, times[times.len() - 1]) };
+        Ok(Self { time, spread: (high - least).max(least / 200) })
     }
 
     pub fn is_costly(self) -> bool {

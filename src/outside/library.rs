@@ -7,6 +7,7 @@ use std::error::Error;
 use std::ffi::c_char;
 use std::path::Path;
 
+use super::protocol::LARGEST_NUMBER;
 use crate::grid::{CELLS, Puzzle, Solution, cell_value};
 use crate::solver::{Limits, Outcome, Stopwatch, Timing, WaitClock};
 use crate::timing::{Runner, Waits, scramble_branch_predictor};
@@ -60,7 +61,8 @@ impl Library {
         });
         let grid = Solution(std::array::from_fn(|cell| cell_value(answer[cell]).unwrap_or(0)));
         let has_grid = solutions > 0 && !self.count_only && answer != [0; BUFFER];
-        let outcome = Outcome::new((solutions as u64).min(limit), has_grid.then_some(grid));
+        let outcome =
+            Outcome::new((solutions as u64).min(LARGEST_NUMBER), has_grid.then_some(grid));
         Outcome {
             guesses: (guesses != UNTOUCHED).then_some(guesses as u64),
             ..outcome.with_time(time)

@@ -132,6 +132,7 @@ impl Outside {
     /// Starts it before any solving, so that a mistyped name is an error, and to learn its habits.
     pub fn probe(&self, timeout: Duration, stop: &Stop) -> Result<()> {
         let (program, log, hint) = (self.program(), &self.log, shell_hint(&self.spec));
+        let first_word = program.words[0].to_string_lossy().into_owned();
         let keep = |probed| drop(self.probed.set(probed));
         let result = match self.form {
             Form::Command { options, .. } => {
@@ -151,6 +152,12 @@ impl Outside {
         match (result, hint) {
             _ if stop.requested() => bail!("interrupted before the run began"),
             (Err(cause), Some(hint)) => bail!("cannot start {}: {cause}; {hint}", self.spec),
+            (Err(cause), None) if Path::new(&first_word).is_file() && !first_word.contains('/') => {
+                bail!(
+                    "cannot start {}: {cause}; for the file in this folder, write `./{first_word}`",
+                    self.spec
+                )
+            }
             (Err(cause), None) => bail!("cannot start {}: {cause}", self.spec),
             (Ok(()), hint) => hint.into_iter().for_each(|hint| log.remark(Topic::Shell, hint)),
         }
@@ -190,7 +197,15 @@ impl Outside {
 
     fn worker(&self, timeout: Duration) -> Worker {
         let (program, log) = (self.program(), self.log.clone());
-        Worker { program, timeout, count_only: !self.abilities().gives_grid, log, process: None }
+        Worker {
+            program,
+            timeout,
+            count_only: !self.abilities().gives_grid,
+            is_library: matches!(self.form, Form::Library { .. }),
+            log,
+            process: None,
+            failed_starts: 0,
+        }
     }
 
     fn program(&self) -> Program {

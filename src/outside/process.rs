@@ -78,6 +78,13 @@ pub enum ProcessError {
     Ours(String),
 }
 
+impl ProcessError {
+    /// A time-out is reported as that of one puzzle, however long the call was given.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        if matches!(self, Self::Timeout(_)) { Self::Timeout(timeout) } else { self }
+    }
+}
+
 impl From<io::Error> for ProcessError {
     fn from(cause: io::Error) -> Self {
         match Errno::from_io_error(&cause) {
@@ -268,6 +275,11 @@ impl Process {
         let stderr = String::from_utf8_lossy(&self.stderr_tail);
         let said = stderr.trim().lines().last().map(|line| format!(", saying: {}", excerpt(line)));
         status + &said.unwrap_or_default()
+    }
+
+    /// Whether it has written to standard error.
+    pub fn has_complained(&self) -> bool {
+        !self.stderr_tail.trim_ascii().is_empty()
     }
 
     /// Says that it `did` something wrong, with its last words.

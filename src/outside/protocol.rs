@@ -14,6 +14,8 @@ use crate::timing::Runner;
 use crate::words::excerpt;
 
 pub const GREETING: &str = "dokubench-worker 1";
+/// No real count or time comes near this, and totals of larger numbers could overflow.
+pub const LARGEST_NUMBER: u64 = (1 << 53) - 1;
 const UNKNOWN: &str = "-";
 
 pub fn request(puzzles: &[Puzzle], limits: &Limits) -> Vec<u8> {
@@ -26,8 +28,7 @@ pub fn request(puzzles: &[Puzzle], limits: &Limits) -> Vec<u8> {
 pub fn parse_reply(line: &str) -> Option<Outcome> {
     let fields: Vec<&str> = line.split_ascii_whitespace().take(7).collect();
     let (&[solutions, solution, time, nodes, guesses], rest) = fields.split_first_chunk()?;
-    // No real count or time comes near this, and totals of such numbers could overflow.
-    let number = |field: &str| field.parse().ok().filter(|&number: &u64| number < 1 << 53);
+    let number = |field: &str| field.parse().ok().filter(|&number: &u64| number <= LARGEST_NUMBER);
     let optional =
         |field: &str| if field == UNKNOWN { Some(None) } else { number(field).map(Some) };
     Some(Outcome {

@@ -42,12 +42,13 @@ impl SatSolver {
                 log.started_in(startup.time);
             }
             _ => {
-                let wants_files = !program.mentions(INPUT) && !program.mentions(OUTPUT);
-                let cure = match wants_files {
-                    true => format!(
-                        " If it wants files, as MiniSat does, add `{INPUT} {OUTPUT}` to the command."
+                let missing: Vec<&str> =
+                    [INPUT, OUTPUT].into_iter().filter(|file| !program.mentions(file)).collect();
+                let cure = match missing.join(" ") {
+                    none if none.is_empty() => none,
+                    files => format!(
+                        " If it wants files, as MiniSat does, add `{files}` to the command."
                     ),
-                    false => String::new(),
                 };
                 log.remark(Topic::Trial, format!("{}{cure}", transcript(&sent, &trial)));
             }
@@ -75,10 +76,7 @@ impl SatSolver {
             time += self.startup.taken_from(&call);
             waits.suspected += call.waited;
             waits.unsure += self.startup.spread;
-            let model = model_in(&call).map_err(|error| match error {
-                ProcessError::Timeout(_) => ProcessError::Timeout(self.timeout),
-                other => other,
-            });
+            let model = model_in(&call).map_err(|error| error.with_timeout(self.timeout));
             let Some(solution) = model? else { break };
             if found.contains(&solution) {
                 return Err(ProcessError::Broken(

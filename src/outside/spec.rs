@@ -66,6 +66,14 @@ impl Form {
             known.contains(option) || (kind == "lib" && option.starts_with("flags="))
         };
         if let Some(option) = options.iter().find(|option| !is_known(option)) {
+            let name = option.split('=').next().unwrap_or_default();
+            let has_it = |(_, known): &&(&str, &[&str])| {
+                known.iter().any(|known| known.split('=').next() == Some(name))
+            };
+            if let Some((other, _)) = KINDS.iter().find(has_it).filter(|(other, _)| *other != kind)
+            {
+                bail!("`{option}` is an option of {other}:, and not of {kind}:");
+            }
             let nearest = nearest(option, known.iter().copied());
             bail!(
                 "`{option}` is no option of {kind}:; the nearest is `{nearest}`, of {}",

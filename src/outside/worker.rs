@@ -16,8 +16,11 @@ pub struct Worker {
     pub program: Program,
     pub timeout: Duration,
     pub count_only: bool,
+    /// A library's count is cut to the limit.
+    pub is_library: bool,
     pub log: Log,
     pub process: Option<Process>,
+    pub failed_starts: u32,
 }
 
 impl Worker {
@@ -43,11 +46,11 @@ impl Worker {
     /// It returns the waiting that is probably in their times.
     fn request(
         &mut self,
+        mut process: Process,
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<Duration, ProcessError> {
-        let mut process = self.process.take().map_or_else(|| self.start(&limits.stop), Ok)?;
         let (before, start, first) = (process.tree(), Instant::now(), outcomes.len());
         process.resume();
         process.send(&protocol::request(puzzles, limits));
@@ -75,6 +78,14 @@ impl Worker {
         })
     }
 
+    /// One that has never greeted, and now fails to again, never will.
+    fn note_failed_start(&mut self, error: &ProcessError) {
+        self.failed_starts += 1;
+        if self.failed_starts > 1 && self.log.lock().startup.is_none() {
+            self.log.give_up(error.clone());
+        }
+    }
+
     fn reply(&self, process: &mut Process, limits: &Limits) -> Result<Outcome, ProcessError> {
         let line = match process.next_line(Instant::now() + self.timeout, &limits.stop)? {
             Printed::Line(line) => line,
@@ -91,11 +102,20 @@ impl Worker {
         if outcome.solutions > limits.max_solutions() {
             let (claimed, limit) = (grouped(outcome.solutions), grouped(limits.max_solutions()));
             let remark = format!(
-                "it claimed {claimed} solutions, more than the limit of {limit}; it must stop at MAX_SOLUTIONS"
+                "it claimed {claimed} solutions, more than the limit of {limit}; it must stop at the limit"
             );
             self.log.remark(Topic::OverLimit, remark);
         }
-        Ok(Outcome { solution: outcome.solution.filter(|_| !self.count_only), ..outcome })
+        let solutions = if self.is_library {
+            outcome.solutions.min(limits.max_solutions())
+        } else {
+            outcome.solutions
+        };
+        Ok(Outcome {
+            solutions,
+            solution: outcome.solution.filter(|_| !self.count_only),
+            ..outcome
+        })
     }
 }
 
@@ -111,7 +131,12 @@ impl Attempt for Worker {
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,
     ) -> Result<(), AttemptError> {
-        waits.suspected += self.request(puzzles, limits, outcomes).map_err(AttemptError::OfAny)?;
+        let process = self.process.take().map_or_else(|| self.start(&limits.stop), Ok);
+        let process = process
+            .inspect_err(|error| self.note_failed_start(error))
+            .map_err(AttemptError::OfNext)?;
+        waits.suspected +=
+            self.request(process, puzzles, limits, outcomes).map_err(AttemptError::OfAny)?;
         Ok(())
     }
 }

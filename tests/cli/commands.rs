@@ -47,6 +47,7 @@ fn output_is_read_as_people_print_it_whether_buffered_or_not() {
         r#"echo "$line"; echo "Solved: $answer."; echo 123456789; echo "0.0123456""#,
         r#"[ "$answer" = "no solution" ] || echo "$answer""#,
         r#"echo "$line" | fold -w 9; echo "$answer" | fold -w 9 | sed 's/[1-9]\{3\}/& | /g'; echo"#,
+        r#"echo "  1 2 3 4 5 6 7 8 9"; echo "$answer" | fold -w 9 | sed 's/[1-9]/ &/g' | nl"#,
         r#"printf '\033[32m%s\033[0m\r\n' "$answer""#,
     ] {
         let body = format!("while read line; do answer=$(echo $line | solve); {each_answer}; done");
@@ -123,6 +124,22 @@ fn liars_crashes_and_hangs_are_caught_in_every_form() {
 }
 
 #[test]
+fn a_program_that_ends_early_by_itself_is_started_again() {
+    let (here, trap) = with_puzzles();
+    for (body, warning) in [
+        ("for n in 1 2 3 4 5 6; do read line || exit 0; echo $line | solve; done", ""),
+        (
+            "while read line; do echo $line | solve | grep -v no || { echo none; exit 1; }; done",
+            "(exit status: 1)",
+        ),
+    ] {
+        script(&here, &trap, body);
+        assert_has(&assert_right(&here, "cmd:sh s", "each").stderr, warning);
+        assert_has(&assert_right(&here, "cmd,batch:sh s", "batch").stderr, warning);
+    }
+}
+
+#[test]
 fn a_time_out_can_be_a_result() {
     let (here, trap) = with_puzzles();
     script(
@@ -166,6 +183,8 @@ fn mistakes_in_a_spec_get_a_hint() {
     here.refuses("run -v ./mine.so", "`lib:./mine.so#SYMBOL`");
     here.refuses("run -v 'cmd:N=1 ./poj'", "no shell runs");
     here.refuses("run -v 'cmd:~/poj'", "no shell runs");
+    here.refuses("run -v cmd:poj", "write `./poj`");
+    here.refuses("run -v cmd,flags=1:./poj", "an option of lib:");
     here.refuses("run -v cmd,zeroes:./poj", "the nearest is `zeros`");
     here.refuses("run -v 'lib,flags=x:a.so#f'", "whole number");
     assert_has(

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::support::*;
 
-/// Three solvers that finish, of which two are equal, and a faster one that is wrong on the dataset `b`.
+/// Three solvers that finish, of which two are equal, and a faster one that is wrong.
 fn ranked() -> (Scratch, Output) {
     let here = Scratch::new();
     here.write("steady.sh", STEADY_WORKER);
@@ -13,7 +13,7 @@ fn ranked() -> (Scratch, Output) {
     let solvers = [("slow", "6000 3"), ("tdoku", "1000"), ("twin_1", "1000")]
         .map(|(name, claims)| format!("-v '{name}=worker:sh steady.sh {claims}'"))
         .join(" ");
-    let liar = "-v 'worker:sh -c \"sh steady.sh 1 | sed -u 7s/^0/1/\"'";
+    let liar = "-v 'worker:sh -c \"sh steady.sh 1 | sed -u s/^0/1/\"'";
     let output = here.exits(
         1,
         &format!("run a 'b & 100%_#{{}}~^\\<数' {solvers} {liar} --reference tdoku -j 1 -o run"),
@@ -44,7 +44,7 @@ fn solvers_are_ranked_against_the_reference_with_ties_and_without_liars() {
     for text in [output.stdout, here.read("run/report.html")] {
         assert_has(&text, "The fastest are tdoku and twin_1, tied");
         assert_has(&text, "6.0× slower than tdoku");
-        assert_has(&text, "1 wrong");
+        assert_has(&text, "120 wrong");
     }
     assert_has(&here.read("run/charts/00--profile.svg"), "virtual best solver");
     assert_has(&here.read("run/charts/00--scatter-1.svg"), "slow against tdoku");

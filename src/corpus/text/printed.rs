@@ -32,7 +32,11 @@ impl PrintedGrids {
                 let full = grids.into_iter().filter(Puzzle::is_full).map(|grid| Solution(grid.0));
                 self.finish().into_iter().chain(full).collect()
             }
-            _ => self.finish(),
+            Shape::Row(_) => self.finish(),
+            _ => match last_row(line) {
+                Some(row) => self.row(row),
+                None => self.finish(),
+            },
         }
     }
 
@@ -54,4 +58,11 @@ impl PrintedGrids {
             _ => Vec::new(),
         }
     }
+}
+
+/// The row at the end of a line, after a label or the puzzle's own row.
+fn last_row(line: &str) -> Option<[u8; 9]> {
+    let digits: Vec<u8> =
+        line.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect();
+    digits.last_chunk().copied().filter(|row: &[u8; 9]| (1..=9).all(|digit| row.contains(&digit)))
 }

@@ -1,5 +1,6 @@
 //! A program that is called anew for each batch, or with `each`, for each puzzle.
 
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::matching::Answers;
@@ -12,6 +13,7 @@ use crate::outside::process::ProcessError;
 use crate::outside::supervisor::{Attempt, AttemptError, trivial_puzzle};
 use crate::solver::{Limits, Outcome, Timing};
 use crate::timing::Waits;
+use crate::words::counted;
 
 /// A batch may take this many time-outs, and this many times what its pace so far suggests.
 const SLACK: u32 = 4;
@@ -36,13 +38,14 @@ impl Batches {
         self.startup.time * 2 + expected.min(timeout * puzzles)
     }
 
+    /// Returns how many of the puzzles got an outcome, which is at least one.
     fn solve(
         &mut self,
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,
-    ) -> Result<(), ProcessError> {
+    ) -> Result<usize, ProcessError> {
         let CommandSolver { program, options, log, timeout, habit } = &self.command;
         // The start-up was measured with this marker, so its time goes with that.
         let marker =
@@ -52,45 +55,66 @@ impl Batches {
             program.call(&options.input(&sent), self.patience(puzzles.len()), &limits.stop)?;
         log.used_memory(call.peak_memory_bytes);
         let mut answers = Answers::of(&sent, &call.lines);
-        // No time is known for part of a batch, so after an error none of its answers count.
-        match &call.ending {
-            Err(ProcessError::Timeout(_)) => return Err(ProcessError::Timeout(*timeout)),
-            Err(error) => return Err(error.clone()),
-            Ok(_) => went_through(&sent, &answers, &call)?,
-        }
-        if call.ending.as_ref().is_ok_and(|status| !status.success()) {
+        // A call that did not end by itself has no time, so none of its answers count.
+        let status = call.ending.clone().map_err(|error| error.with_timeout(*timeout))?;
+        let reached = reached(puzzles, marker.is_some(), &answers, status, &call);
+        if reached == 0 {
+            return Err(ProcessError::Broken(format!(
+                "it ended with no answer{}",
+                call.last_words
+            )));
+        } else if !status.success() {
             log.remark(
                 Topic::Exit,
                 format!("it answered, and then ended badly{}", call.last_words),
             );
+        } else if reached < puzzles.len() {
+            let sent = counted(puzzles.len() as u64, "puzzle");
+            log.remark(
+                Topic::Exit,
+                format!("it ended after {reached} of {sent}, and was started again for the rest"),
+            );
         }
-        let share = self.startup.taken_from(&call) / puzzles.len() as u32;
+        let share = self.startup.taken_from(&call) / reached as u32;
         self.pace = self.pace.max(Some(share));
         waits.suspected += call.waited;
         waits.unsure += self.startup.spread;
-        answers.grids.resize(puzzles.len(), None);
+        answers.grids.resize(reached, None);
         outcomes.extend(
             answers
                 .grids
                 .into_iter()
                 .map(|grid| Outcome::new(grid.is_some().into(), grid).with_time(share)),
         );
-        Ok(())
+        Ok(reached)
     }
 }
 
-/// Whether the puzzles after the last grid were answered with "no solution", or were never reached.
-fn went_through(sent: &[Puzzle], answers: &Answers, call: &Call) -> Result<(), ProcessError> {
-    let rest = &sent[answers.grids.len()..];
-    let (has_spoken, ended_well) = (
-        answers.lines_after >= rest.len(),
-        call.ending.as_ref().is_ok_and(|status| status.success()),
-    );
-    let is_right = !rest.iter().any(has_solution);
-    if (has_spoken && ended_well) || (is_right && (has_spoken || ended_well)) {
-        return Ok(());
+/// How many puzzles it surely answered. Those after the last grid may have got "no solution", or
+/// may never have been reached.
+fn reached(
+    puzzles: &[Puzzle],
+    has_marker: bool,
+    answers: &Answers,
+    status: ExitStatus,
+    call: &Call,
+) -> usize {
+    let with_grid = answers.grids.len().min(puzzles.len());
+    let rest = &puzzles[with_grid..];
+    let Some(next) = rest.first() else { return with_grid };
+    let (has_spoken, ended_well) = (answers.lines_after >= rest.len(), status.success());
+    let went_through = (has_spoken && ended_well)
+        || ((has_spoken || ended_well) && !rest.iter().any(has_solution));
+    if went_through && (!has_marker || puzzles.len() == 1) {
+        puzzles.len()
+    } else if answers.lines_after > 0 && !call.has_complained && !has_solution(next) {
+        // Some programs exit at the first puzzle that has no solution.
+        with_grid + 1
+    } else if ended_well {
+        with_grid
+    } else {
+        0
     }
-    Err(ProcessError::Broken(format!("it ended with no answer{}", call.last_words)))
 }
 
 impl Attempt for Batches {
@@ -113,13 +137,13 @@ impl Attempt for Batches {
             let length = match self.pace {
                 _ if self.command.options.each => 1,
                 // A first short batch shows the pace.
+                None if matches!(self.command.habit, Habit::Unreliable(_)) => 1,
                 None => SLACK as usize,
                 Some(_) => puzzles.len(),
             };
-            let (batch, rest) = puzzles.split_at(length.min(puzzles.len()));
+            let batch = &puzzles[..length.min(puzzles.len())];
             let blame = if batch.len() == 1 { AttemptError::OfNext } else { AttemptError::OfAny };
-            self.solve(batch, limits, outcomes, waits).map_err(blame)?;
-            puzzles = rest;
+            puzzles = &puzzles[self.solve(batch, limits, outcomes, waits).map_err(blame)?..];
         }
         Ok(())
     }

@@ -34,6 +34,9 @@ pub struct Conversation {
     /// The least time that it has taken over a trivial puzzle.
     trivial_time: Duration,
     has_worked: bool,
+    /// When it got its latest real puzzle, and when it last printed some text.
+    asked: Instant,
+    last_line: Instant,
 }
 
 impl Conversation {
@@ -50,6 +53,8 @@ impl Conversation {
             previous: trivial_puzzle(0),
             trivial_time: Duration::MAX,
             has_worked: false,
+            asked: Instant::now(),
+            last_line: Instant::now(),
         };
         let mut startup = None;
         for puzzle in (1..=4).map(trivial_puzzle) {
@@ -97,6 +102,9 @@ impl Conversation {
             if let Some(grid) = grids.iter().find(|grid| grid.solves(puzzle)).or(grids.last()) {
                 return Ok(Some(*grid));
             }
+            if !line.is_empty() {
+                self.last_line = Instant::now();
+            }
             if Instant::now() > until && !self.process.has_unread_output() {
                 return Ok(None);
             }
@@ -112,6 +120,7 @@ impl Conversation {
     ) -> Result<Outcome, ProcessError> {
         let expects_grid = has_solution(puzzle);
         let asked = self.send(command, puzzle);
+        self.asked = asked;
         let answer = |grid: Option<Solution>, time| {
             Outcome::new(grid.is_some().into(), grid).with_time(time)
         };
@@ -141,6 +150,15 @@ impl Conversation {
                 (found, until) = (Some(answer(Some(grid), time)), Instant::now() + command.timeout);
             }
         }
+    }
+
+    /// Some programs exit at the first puzzle that has no solution.
+    fn has_said_no_and_ended(&mut self, puzzle: &Puzzle) -> bool {
+        let has_exited = self.process.exit_status().is_some_and(|status| status.code().is_some());
+        has_exited
+            && self.last_line > self.asked
+            && !self.process.has_complained()
+            && !has_solution(puzzle)
     }
 
     /// A trivial puzzle whose solution cannot be taken for more about the last puzzle.
@@ -183,6 +201,18 @@ impl Dialogue {
         conversation.process.resume();
         for (at, puzzle) in puzzles.iter().enumerate() {
             let outcome = match conversation.solve(command, puzzle, stop) {
+                Err(ProcessError::Broken(_)) if conversation.has_said_no_and_ended(puzzle) => {
+                    let Conversation { process, asked, last_line, .. } = &mut conversation;
+                    outcomes.push(
+                        Outcome::new(0, None)
+                            .with_time(last_line.saturating_duration_since(*asked)),
+                    );
+                    command.log.remark(
+                        Topic::Exit,
+                        format!("it ended at a puzzle with no solution{}", process.last_words()),
+                    );
+                    return self.converse(&puzzles[at + 1..], stop, outcomes);
+                }
                 // It may be written to take only so many puzzles.
                 Err(ProcessError::Broken(_))
                     if conversation.has_worked
