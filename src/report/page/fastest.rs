@@ -40,7 +40,7 @@ pub fn section(run: &Run, has_room: bool, medium: Medium) -> Vec<Element> {
     let drawn =
         featured(run, board, if run.plan.ablation.is_some() { MOST_DRAWN / 2 } else { MOST_DRAWN });
     if board.len() > 1 {
-        elements.push(Element::Text(glossary::names_in_brief(run).join(" ").replace('`', "")));
+        elements.push(Element::Notes(glossary::names_in_brief(run)));
         elements.push(Element::Charts(vec![chart::matrix(
             &matrix(run, &drawn),
             prefix,
