@@ -9,7 +9,7 @@ use super::process::{ProcessError, Program};
 use super::supervisor::{Attempt, AttemptError, trivial_puzzle};
 use super::transcript;
 use crate::grid::{Encoding, Puzzle, Solution, formula, solution_of_model};
-use crate::solver::{Limits, Outcome, Stop, Timing};
+use crate::solver::{Limits, Outcome, Stop};
 use crate::timing::Waits;
 
 const TRIVIAL_FORMULA: &[u8] = b"p cnf 1 1\n1 0\n";
@@ -133,10 +133,6 @@ fn model_in(call: &Call) -> Result<Option<Solution>, ProcessError> {
 }
 
 impl Attempt for SatSolver {
-    fn timing(&self) -> Timing {
-        Timing::Each
-    }
-
     fn startup_of_each_call(&self) -> Option<Startup> {
         Some(self.startup)
     }

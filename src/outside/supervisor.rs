@@ -15,7 +15,9 @@ const FAILURES_BEFORE_DOUBT: u32 = 3;
 const FEW_SUSPECTS: usize = 16;
 
 pub trait Attempt {
-    fn timing(&self) -> Timing;
+    fn timing(&self) -> Timing {
+        Timing::Each
+    }
 
     /// `None` if one process lasts from attempt to attempt.
     fn startup_of_each_call(&self) -> Option<Startup> {

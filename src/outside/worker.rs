@@ -8,7 +8,7 @@ use super::protocol::{self, GREETING};
 use super::supervisor::{Attempt, AttemptError};
 use super::usage::waiting_in;
 use crate::grid::Puzzle;
-use crate::solver::{Limits, Outcome, Stop, Timing};
+use crate::solver::{Limits, Outcome, Stop};
 use crate::timing::Waits;
 use crate::words::{excerpt, grouped};
 
@@ -120,10 +120,6 @@ impl Worker {
 }
 
 impl Attempt for Worker {
-    fn timing(&self) -> Timing {
-        Timing::Each
-    }
-
     fn attempt(
         &mut self,
         puzzles: &[Puzzle],

@@ -11,7 +11,7 @@ use crate::outside::observations::Topic;
 use crate::outside::process::{Printed, Process, ProcessError, Streams};
 use crate::outside::supervisor::{Attempt, AttemptError, trivial_puzzle};
 use crate::outside::usage::{WaitMeter, waiting_in};
-use crate::solver::{Limits, Outcome, Stop, Timing};
+use crate::solver::{Limits, Outcome, Stop};
 use crate::timing::Waits;
 
 /// After this long with no grid, a marker follows, in case the answer was "no solution".
@@ -242,10 +242,6 @@ impl Dialogue {
 }
 
 impl Attempt for Dialogue {
-    fn timing(&self) -> Timing {
-        Timing::Each
-    }
-
     fn attempt(
         &mut self,
         puzzles: &[Puzzle],
