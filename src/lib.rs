@@ -16,9 +16,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! Other sizes and pencilmark puzzles are an [`AnyPuzzle`], and take an [`AnySolver`].
+//!
+//! ```
+//! use dokubench::{AnyPuzzle, Limits};
+//!
+//! let puzzle: AnyPuzzle = "1.....2.3......4".parse()?;
+//! let outcome = dokubench::any_solver("mrv+singles")?.solve(&puzzle, &Limits::default());
+//! assert_eq!(outcome.digits().map(|digits| &digits[..4]), Some(&[1, 2, 4, 3][..]));
+//! # Ok::<(), dokubench::Error>(())
+//! ```
+//!
 //! # Measure your own solver
 //!
-//! Implement [`Solver`], and add it to a [`Plan`]. Every answer is checked.
+//! Implement [`Solver`] or [`AnySolver`], and add it to a [`Plan`]. Every answer is checked.
 //!
 //! ```
 //! use dokubench::{Limits, Outcome, Plan, Puzzle, Run, Solver};
@@ -65,7 +76,7 @@ mod words;
 pub use cli::main as program;
 pub use driver::Plan;
 pub use error::Error;
-pub use grid::{ParsePuzzleError, Puzzle, Solution};
+pub use grid::{AnyPuzzle, ParsePuzzleError, Puzzle, Solution};
 pub use record::{Run, Summary};
-pub use solver::{Limits, Outcome, Solver};
-pub use variant::solver;
+pub use solver::{AnySolver, Limits, Outcome, Solver};
+pub use variant::{any_solver, solver};

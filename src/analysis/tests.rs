@@ -17,7 +17,7 @@ fn made_up(base: &str, rules: &[&str], mut cost: impl FnMut(u32, usize) -> f64) 
         ablation: Some(ablation.clone()),
         ..Plan::new().dataset("builtin:poj3074").unwrap()
     };
-    let mut run = plan.new_run(Path::new(".")).unwrap();
+    let mut run = plan.new_run(Path::new("."), &Default::default()).unwrap();
     let results = &mut run.datasets[0].results;
     results.puzzles = GROUPS as u64;
     for (tally, &subset) in results.variants.iter_mut().zip(&ablation.subsets) {

@@ -51,8 +51,12 @@ impl Args {
         let (baseline, home) = (Run::load(&file)?, paths::folder_of(&file));
         let plan = self.plan(&baseline, home)?;
         check_unchanged(&plan, &baseline, &Stop::default())?;
-        let rivals =
-            self.against.as_deref().map(|binary| duel::rivals(&plan, binary)).transpose()?;
+        let kinds: Vec<_> = baseline.datasets.iter().map(|dataset| dataset.kind).collect();
+        let rivals = self
+            .against
+            .as_deref()
+            .map(|binary| duel::rivals(&plan, &kinds, binary))
+            .transpose()?;
         let folder = self.update.then(|| open_folder(home, true)).transpose()?;
         let outputs = self.verdict.open()?;
 
@@ -73,6 +77,7 @@ impl Args {
             verdict.notes.extend(notes);
             verdict.judgements.extend(duel::judge_all(
                 &plan.sources,
+                &kinds,
                 &pairs,
                 &plan.settings,
                 &self.verdict,

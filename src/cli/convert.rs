@@ -6,7 +6,7 @@ use crate::driver::{Job, Stage};
 use crate::error::{Result, bail};
 use crate::grid::{Encoding, TextForm, formula};
 
-/// Print the puzzles as read: 81 characters a line, with . for a blank
+/// Print the puzzles as read: one a line, with 1-9 and A-P for digits and . for a blank
 #[derive(clap::Args)]
 #[command(after_help = "\
 With no dataset it reads standard input.
@@ -48,7 +48,7 @@ impl Stage for Writer {
     type Output = Vec<u8>;
 
     fn job_length(&self, rest: &Job) -> usize {
-        // A formula is two thousand times the size of a line.
+        // A formula is thousands of times the size of a line.
         if matches!(self, Self::Dimacs(_)) { 2 } else { rest.range.len() }
     }
 
@@ -73,6 +73,10 @@ impl Args {
             false => Writer::Text(text),
         };
         let stream = self.stream.open()?;
+        if stream.settings.boxes.is_some() || stream.settings.symbols.is_some() {
+            // This refuses a flag that fits no dataset.
+            stream.kinds()?;
+        }
         stream.feed().run(self.threads.count(), || writer, &mut stream.sink(console::print)?)?;
         Ok(Exit::Done)
     }

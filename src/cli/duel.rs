@@ -8,13 +8,14 @@ use indicatif::ProgressBar;
 use super::flags::{InputFlags, SearchFlags, Warmup};
 use super::{Exit, console, verdict};
 use crate::analysis::{Judgement, Threshold, Verdict};
-use crate::corpus::Source;
-use crate::driver::{Duel, DuelPuzzles, Plan};
-use crate::error::{Context, Result};
+use crate::corpus::{self, Source};
+use crate::driver::{Duel, DuelPuzzles, Plan, read_options};
+use crate::error::{Context, Result, bail};
+use crate::grid::Kind;
 use crate::outside::{Outside, this_binary};
 use crate::record::Settings;
 use crate::solver::Stop;
-use crate::variant::{Kind, Variant};
+use crate::variant::{Implementation, Variant};
 
 /// Is variant NEW slower than variant OLD?
 #[derive(clap::Args)]
@@ -44,10 +45,13 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
         let settings = Settings { warmup_ms, ..self.search.over(self.input.settings()) };
-        let sides = [Variant::parse(&self.old)?, Variant::parse(&self.new)?]
-            .map(|side| served_by(&this_binary(), side));
-        sides.iter().try_for_each(|side| side.probe(settings.timeout(), &Stop::default()))?;
-        let sources = self.input.sources_or_builtins(&Stop::default())?;
+        let sides = [Variant::parse(&self.old)?, Variant::parse(&self.new)?];
+        let stop = Stop::default();
+        let sources = self.input.sources_or_builtins(&stop)?;
+        let kinds = corpus::kinds(&sources, &read_options(&settings, &stop))?;
+        sides.iter().try_for_each(|side| side.check_takes(&sources, &kinds))?;
+        let sides = sides.map(|side| served_by(&this_binary(), side, &settings));
+        sides.iter().try_for_each(|side| side.probe(&kinds, settings.timeout(), &stop))?;
         let outputs = self.verdict.open()?;
 
         let mut notes = Vec::new();
@@ -58,32 +62,41 @@ impl Args {
             );
         }
         let name = format!("{} against {}", sides[1].name, sides[0].name);
-        let judgements = judge_all(&sources, &[(name, sides)], &settings, &self.verdict)?;
+        let judgements = judge_all(&sources, &kinds, &[(name, sides)], &settings, &self.verdict)?;
         outputs.announce("duel", &Verdict { judgements, notes })
     }
 }
 
 /// A built-in variant gets a process of its own, as an outside one has.
-fn served_by(binary: &Path, variant: Variant) -> Variant {
-    match variant.kind {
-        Kind::Outside(_) => variant,
-        kind => {
-            Variant { kind: Kind::Outside(Outside::served_by(binary, &kind.spec())), ..variant }
+fn served_by(binary: &Path, variant: Variant, settings: &Settings) -> Variant {
+    match variant.implementation {
+        Implementation::Outside(_) => variant,
+        built_in => {
+            let served = Outside::served_by(binary, &built_in.spec(), settings.boxes);
+            Variant { implementation: Implementation::Outside(served), ..variant }
         }
     }
 }
 
 /// Each of a plan's variants in the old build and in this one, and notes on those that the old lacks.
-pub fn rivals(plan: &Plan, old_binary: &Path) -> Result<(Vec<Rivals>, Vec<String>)> {
+pub fn rivals(
+    plan: &Plan,
+    kinds: &[Kind],
+    old_binary: &Path,
+) -> Result<(Vec<Rivals>, Vec<String>)> {
     let old_binary = &old_binary.canonicalize().cannot("find", old_binary)?;
     let starts = |spec: &str| {
-        Outside::served_by(old_binary, spec).probe(plan.settings.timeout(), &Stop::default())
+        let served = Outside::served_by(old_binary, spec, plan.settings.boxes);
+        served.probe(kinds, plan.settings.timeout(), &Stop::default())
     };
-    starts("first").cannot("use as a dokubench", old_binary)?;
+    if let Some(kind) = starts("first").cannot("use as a dokubench", old_binary)? {
+        bail!("{} takes no {kind} puzzles, so it cannot be timed on them", old_binary.display());
+    }
     let (known, unknown): (Vec<&Variant>, _) =
-        plan.variants.iter().partition(|variant| starts(&variant.kind.spec()).is_ok());
+        plan.variants.iter().partition(|variant| starts(&variant.implementation.spec()).is_ok());
     let pair = |variant: &Variant| {
-        [old_binary, &this_binary()].map(|binary| served_by(binary, variant.clone()))
+        [old_binary, &this_binary()]
+            .map(|binary| served_by(binary, variant.clone(), &plan.settings))
     };
     let notes = unknown
         .iter()
@@ -96,6 +109,7 @@ pub fn rivals(plan: &Plan, old_binary: &Path) -> Result<(Vec<Rivals>, Vec<String
 
 pub fn judge_all(
     sources: &[Source],
+    kinds: &[Kind],
     rivals: &[Rivals],
     settings: &Settings,
     flags: &verdict::Args,
@@ -103,7 +117,8 @@ pub fn judge_all(
     let budget = Duration::from_millis(flags.budget);
     let datasets = sources
         .iter()
-        .map(|source| DuelPuzzles::read(source, settings, budget))
+        .zip(kinds)
+        .map(|(source, &kind)| DuelPuzzles::read(source, kind, settings, budget))
         .collect::<Result<Vec<_>>>()?;
     let threshold = Threshold { percent: flags.threshold, rows: sources.len() * rivals.len() };
     let (bar, mut judgements) = (ProgressBar::new(threshold.rows as u64), Vec::new());

@@ -7,6 +7,7 @@ use clap::value_parser;
 
 use crate::corpus::{self, BUILTINS, Selection, Source};
 use crate::error::Result;
+use crate::grid::{BoxShape, Symbols};
 use crate::record::{Environment, Folder, OnTimeout, Opening, Run, Settings};
 use crate::solver::Stop;
 
@@ -30,6 +31,12 @@ pub struct InputFlags {
     /// The puzzle's column or key, where the file leaves doubt
     #[arg(long, value_name = "NAME", help_heading = "Puzzles")]
     column: Option<String>,
+    /// The rows and columns of a box, such as 3x2 [default: the squarest, and wider than high]
+    #[arg(long = "box", value_name = "RxC", help_heading = "Puzzles")]
+    boxes: Option<BoxShape>,
+    /// The character for each digit, such as 0123456789ABCDEF, where the file leaves doubt
+    #[arg(long, value_name = "STRING", help_heading = "Puzzles")]
+    symbols: Option<Symbols>,
     /// Read each folder or zip file as one dataset, and not as one for each of its files
     #[arg(long, help_heading = "Puzzles")]
     pool: bool,
@@ -48,22 +55,29 @@ impl InputFlags {
     }
 
     pub fn sources_or_builtins(&self, stop: &Stop) -> Result<Vec<Source>> {
-        let generated: Vec<_> = BUILTINS
+        let defaults: Vec<_> = BUILTINS
             .iter()
-            .filter(|builtin| builtin.generated)
+            .filter(|builtin| builtin.is_default)
             .map(|builtin| builtin.name)
             .collect();
         if self.datasets.is_empty() {
-            corpus::resolve(&generated, self.pool, stop)
+            corpus::resolve(&defaults, self.pool, stop)
         } else {
             corpus::resolve(&self.datasets, self.pool, stop)
         }
     }
 
     pub fn settings(&self) -> Settings {
-        let &Self { take, sample, isomorphs, seed, skip_bad, .. } = self;
+        let &Self { take, sample, isomorphs, seed, boxes, symbols, skip_bad, .. } = self;
         let selection = Selection { take, sample, isomorphs, seed, shard: None };
-        Settings { selection, column: self.column.clone(), skip_bad, ..Settings::default() }
+        Settings {
+            selection,
+            column: self.column.clone(),
+            boxes,
+            symbols,
+            skip_bad,
+            ..Settings::default()
+        }
     }
 }
 
@@ -73,7 +87,7 @@ pub struct SearchFlags {
     /// Stop at N solutions; 2 proves uniqueness [default: 2; for solve, 1 without --count]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     max_solutions: Option<u64>,
-    /// The node cap for each puzzle; 0 is none [default: 100000; for solve, none]
+    /// The node cap for each puzzle; 0 is none [default: 100000; on pencilmarks, 1000000; for solve, none]
     #[arg(long, value_name = "N")]
     max_nodes: Option<u64>,
     /// How long an outside solver may take over one puzzle [default: 10]

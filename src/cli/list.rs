@@ -31,8 +31,12 @@ pub fn run() -> Result<Exit> {
     for engine in Engine::ALL {
         line("engine", engine.name(), engine.summary());
     }
-    for (name, variants) in SUITES {
-        line("suite", name, &variants.join(", "));
+    for suite in SUITES {
+        line(
+            "suite",
+            suite.name,
+            &format!("for {}: {}", suite.kinds.phrase(), suite.variants.join(", ")),
+        );
     }
     for builtin in BUILTINS {
         let puzzles = counted(builtin.text.lines().count() as u64, "puzzle");

@@ -6,9 +6,10 @@ use super::flags::{Details, InputFlags, SearchFlags, Threads, Warmup};
 use super::progress::Bar;
 use super::{Exit, console};
 use crate::analysis::{all_faults, warnings};
-use crate::corpus::{Shard, Source};
-use crate::driver::{Plan, Provenance};
+use crate::corpus::{self, Shard, Source};
+use crate::driver::{Plan, Provenance, read_options};
 use crate::error::{Result, bail, nearest};
+use crate::grid::Kind;
 use crate::record::{Ablation, Folder, Opening, Run, current_commit};
 use crate::report;
 use crate::variant::{Variant, suite};
@@ -18,7 +19,8 @@ const MOST_CAUSES: usize = 6;
 /// Measure variants: which rules pay, and which solver is fastest?
 #[derive(clap::Args)]
 #[command(after_help = "\
-With no dataset it uses the generated built-in ones, and with no variant the suite `ladder`.
+With no dataset it uses the generated built-in ones, and with no variant the suite `ladder`,
+whose rungs depend on the kind of puzzle.
 
 Solvers of your own:
   cmd[,OPTION]...:COMMAND        a program as it is; end, zeros, grids, count-first, each, batch
@@ -80,13 +82,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let is_default = self.suite.is_none() && self.variants.is_empty();
-        self.measure(if is_default { suite("ladder")? } else { Vec::new() }, None)
+        self.measure(Vec::new(), None)
     }
 
     /// Runs `variants`, and after them those that the flags name.
     pub fn measure(&self, variants: Vec<Variant>, ablation: Option<Ablation>) -> Result<Exit> {
-        let mut plan = self.plan(variants, ablation)?;
+        // A mistyped flag must not wait for a pipe.
+        self.suite.iter().try_for_each(|name| suite(name, &[]).map(drop))?;
+        let named = self.variants.iter().map(|text| Variant::parse(text)).collect::<Result<_>>()?;
         let stop = console::stop_on_interrupt()?;
         let folder = match (&self.out, self.force, self.resume) {
             (Some(out), true, _) => Folder::open(out, Opening::Force),
@@ -94,12 +97,14 @@ impl Args {
             (Some(out), ..) => Folder::open(out, Opening::Empty),
             (None, ..) => Folder::new_under(Path::new("reports")),
         }?;
-        plan.sources = self.input.sources_or_builtins(&stop)?;
-        if self.resume && plan.sources.iter().any(Source::is_pipe) {
+        let sources = self.input.sources_or_builtins(&stop)?;
+        if self.resume && sources.iter().any(Source::is_pipe) {
             bail!(
                 "--resume cannot be used with a pipe, which cannot be read again; save the puzzles to a file"
             );
         }
+        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
+        let plan = Plan { sources, ..self.plan(variants, named, ablation, &kinds)? };
 
         let bar = Bar::new(plan.settings.selection.sample.is_none());
         let provenance =
@@ -117,14 +122,20 @@ impl Args {
         Ok(exit)
     }
 
-    fn plan(&self, mut variants: Vec<Variant>, ablation: Option<Ablation>) -> Result<Plan> {
-        for variant in self.suite.as_deref().map_or(Ok(Vec::new()), suite)? {
+    fn plan(
+        &self,
+        mut variants: Vec<Variant>,
+        named: Vec<Variant>,
+        ablation: Option<Ablation>,
+        kinds: &[Kind],
+    ) -> Result<Plan> {
+        let default = (variants.is_empty() && named.is_empty()).then_some("ladder");
+        let of_suite =
+            self.suite.as_deref().or(default).map(|name| suite(name, kinds)).transpose()?;
+        for variant in of_suite.into_iter().flatten().chain(named) {
             variant.add_to(&mut variants)?;
         }
-        for text in &self.variants {
-            Variant::parse(text)?.add_to(&mut variants)?;
-        }
-        let mut settings = self.search.over(self.input.settings());
+        let mut settings = self.search.over(self.input.settings().fitted_to(kinds));
         settings.selection.shard = self.shard;
         settings.repeat = self.repeat;
         settings.warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
@@ -144,10 +155,12 @@ impl Args {
 }
 
 fn position_of(name: &str, variants: &[Variant]) -> Result<usize> {
-    let canonical =
-        Variant::parse(name).map_or_else(|_| name.to_owned(), |variant| variant.kind.spec());
+    let canonical = Variant::parse(name)
+        .map_or_else(|_| name.to_owned(), |variant| variant.implementation.spec());
     let by_name = variants.iter().position(|variant| variant.name == name);
-    match by_name.or_else(|| variants.iter().position(|variant| variant.kind.spec() == canonical)) {
+    match by_name
+        .or_else(|| variants.iter().position(|variant| variant.implementation.spec() == canonical))
+    {
         Some(position) => Ok(position),
         None => {
             let nearest = nearest(name, variants.iter().map(|variant| variant.name.as_str()));

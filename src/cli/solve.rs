@@ -7,14 +7,14 @@ use super::flags::{SearchFlags, Threads};
 use super::{Exit, console, stream};
 use crate::driver::{Job, Referee, Stage};
 use crate::error::{Result, bail};
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, Symbols};
 use crate::record::{Settings, Status};
 use crate::solver::{Limits, Outcome, Stop, Timing};
 use crate::timing::Runner;
-use crate::variant::Variant;
+use crate::variant::{Variant, fastest_for};
 use crate::words::counted;
 
-/// Print a line for each puzzle: 81 digits, `no solution` or `capped`
+/// Print a line for each puzzle: its solution, `no solution` or `capped`
 #[derive(clap::Args)]
 #[command(after_help = "\
 With no dataset it reads standard input.
@@ -25,9 +25,9 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     stream: stream::Args,
-    /// The solver
-    #[arg(short, long, value_name = "[LABEL=]SPEC", default_value = "lanes")]
-    variant: String,
+    /// The solver [default: our fastest for the kind of puzzle]
+    #[arg(short, long, value_name = "[LABEL=]SPEC")]
+    variant: Option<String>,
     /// Print PUZZLE:COUNT, and :SOLUTION after a count of 1
     #[arg(long)]
     count: bool,
@@ -39,18 +39,23 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let variant = Variant::parse(&self.variant)?;
+        let named = self.variant.as_deref().map(Variant::parse).transpose()?;
         let defaults = Settings {
             max_solutions: if self.count { 2 } else { 1 },
             max_nodes: 0,
             ..Settings::default()
         };
         let settings = self.search.over(defaults);
-        if !variant.abilities().gives_grid && !self.count {
+        if let Some(variant) =
+            named.as_ref().filter(|named| !named.abilities().gives_grid && !self.count)
+        {
             bail!("{} only counts, so it has no solutions to print; add --count", variant.name);
         }
-        variant.probe(settings.timeout(), &Stop::default())?;
         let (stream, threads) = (self.stream.open()?, self.threads.count());
+        let kinds = stream.kinds()?;
+        let variant = named.map_or_else(|| Variant::parse(fastest_for(&kinds)), Ok)?;
+        variant.check_takes(&stream.sources, &kinds)?;
+        variant.probe(&kinds, settings.timeout(), &Stop::default())?;
         let limits = settings.limits().with_stop(&stream.stop);
         let new_stage = || Answerer {
             runner: variant.runner(settings.timeout()),
@@ -71,7 +76,7 @@ impl Args {
             }
             console::print(lines)
         };
-        stream.feed().with_survey()?.run(threads, new_stage, &mut stream.sink(print)?)?;
+        stream.feed().with_survey(&kinds)?.run(threads, new_stage, &mut stream.sink(print)?)?;
         for (cause, &count) in causes.iter().filter(|&(_, &count)| count > 1) {
             console::say(
                 "error",
@@ -114,7 +119,8 @@ impl Stage for Answerer<'_> {
     fn work(&mut self, job: Job) -> AnswerLines {
         let puzzles = job.puzzles();
         self.runner.run(puzzles, self.limits, &mut self.outcomes);
-        let (mut lines, mut faults) = (Vec::with_capacity(puzzles.len() * 82), Vec::new());
+        let (mut lines, mut faults) =
+            (Vec::with_capacity(puzzles.len() * (job.kind().cells() + 1)), Vec::new());
         for ((puzzle, outcome), id) in puzzles.iter().zip(&self.outcomes).zip(job.ids()) {
             let truth = self.referee.truth(puzzle, [outcome].into_iter());
             let status = self.referee.status(0, puzzle, outcome, truth);
@@ -122,28 +128,35 @@ impl Stage for Answerer<'_> {
                 let fault = self.referee.fault(0, puzzle, outcome, truth).unwrap_or_default();
                 faults.push((format!("puzzle {} ({puzzle})", id.index), fault));
             }
-            self.write_line(puzzle, outcome, status, &mut lines);
+            self.write_line(puzzle, outcome, status, &job.batch.symbols, &mut lines);
         }
         AnswerLines { lines, faults }
     }
 }
 
 impl Answerer<'_> {
-    fn write_line(&self, puzzle: &Puzzle, outcome: &Outcome, status: Status, line: &mut Vec<u8>) {
+    fn write_line(
+        &self,
+        puzzle: &AnyPuzzle,
+        outcome: &Outcome,
+        status: Status,
+        symbols: &Symbols,
+        line: &mut Vec<u8>,
+    ) {
         let limit = self.limits.max_solutions();
         if self.count {
-            line.extend_from_slice(&puzzle.text());
+            symbols.write(puzzle.values(), line);
             line.push(b':');
         }
-        match (status, outcome.solution(), self.count) {
+        match (status, outcome.digits(), self.count) {
             (Status::Capped | Status::Wrong | Status::Failed, ..) => {
                 line.extend_from_slice(status.name().as_bytes())
             }
             (Status::Unsolvable, _, false) => line.extend_from_slice(b"no solution"),
-            (_, Some(solution), false) => line.extend_from_slice(&solution.text()),
+            (_, Some(solution), false) => symbols.write(solution, line),
             (Status::Unique, Some(solution), true) => {
                 line.extend_from_slice(b"1:");
-                line.extend_from_slice(&solution.text());
+                symbols.write(solution, line);
             }
             _ => {
                 let more =

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::console;
 use super::flags::{InputFlags, open_folder};
-use crate::corpus::{Damage, ReadOptions, Source};
+use crate::corpus::{self, Damage, ReadOptions, Source};
 use crate::driver::{Event, Feed, RejectedCsv, Sink, read_options};
 use crate::error::Result;
+use crate::grid::Kind;
 use crate::record::{Folder, Settings};
 use crate::solver::Stop;
 
@@ -27,8 +28,8 @@ pub struct Args {
 }
 
 pub struct Stream {
-    sources: Vec<Source>,
-    settings: Settings,
+    pub sources: Vec<Source>,
+    pub settings: Settings,
     pub stop: Stop,
     /// Where `rejected.csv` goes.
     folder: Option<Folder>,
@@ -45,9 +46,16 @@ impl Args {
 
 impl Stream {
     pub fn feed(&self) -> Feed<'_> {
-        let options = read_options(&self.settings, &self.stop);
-        let options = ReadOptions { promptly: true, digest: false, ..options };
-        Feed::new(&self.sources, options, self.settings.selection)
+        Feed::new(&self.sources, self.options(), self.settings.selection)
+    }
+
+    /// It waits for the first puzzle of each dataset.
+    pub fn kinds(&self) -> Result<Vec<Kind>> {
+        corpus::kinds(&self.sources, &self.options())
+    }
+
+    fn options(&self) -> ReadOptions {
+        ReadOptions { promptly: true, digest: false, ..read_options(&self.settings, &self.stop) }
     }
 
     /// It gives each job's output to `print`, and tells the user how the datasets were read.

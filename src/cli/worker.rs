@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::{Exit, flags};
 use crate::error::{Error, Result};
+use crate::grid::{BoxShape, Kind};
 use crate::outside::serve;
 use crate::solver::Stop;
 use crate::variant::Variant;
@@ -22,6 +23,9 @@ pub struct Args {
     /// How long an outside solver may take over one puzzle
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::milliseconds)]
     timeout: u64,
+    /// The rows and columns of a box, for the puzzles whose side it fits
+    #[arg(long = "box", value_name = "RxC")]
+    boxes: Option<BoxShape>,
 }
 
 impl Args {
@@ -32,11 +36,16 @@ impl Args {
             variant.outside().map(|outside| outside.load_library()).transpose()?.flatten();
         let timeout = Duration::from_millis(self.timeout);
         if library.is_none() {
-            variant.probe(timeout, &Stop::default())?;
+            variant.probe(
+                &[self.boxes.map_or(Kind::CLASSIC, Kind::Givens)],
+                timeout,
+                &Stop::default(),
+            )?;
         }
         let mut runner = library.unwrap_or_else(|| variant.runner(timeout));
         match serve(
             runner.as_mut(),
+            self.boxes,
             BufReader::new(input),
             BufWriter::with_capacity(1 << 16, output),
         ) {

@@ -7,17 +7,16 @@ pub struct Builtin {
     pub name: &'static str,
     pub summary: &'static str,
     pub text: &'static str,
-    /// Generated sets are the default datasets.
-    pub generated: bool,
+    pub is_default: bool,
 }
 
 macro_rules! builtin {
-    ($name:literal, $generated:literal, $summary:literal) => {
+    ($name:literal, $is_default:literal, $summary:literal) => {
         Builtin {
             name: concat!("builtin:", $name),
             summary: $summary,
             text: include_str!(concat!("../../datasets/", $name, ".txt")),
-            generated: $generated,
+            is_default: $is_default,
         }
     };
 }
@@ -28,6 +27,8 @@ pub const BUILTINS: &[Builtin] = &[
     builtin!("hard", true, "one solution, and searched for to cost many nodes"),
     builtin!("multi", true, "two or more solutions"),
     builtin!("unsolvable", true, "no solution, though no two givens clash"),
+    builtin!("16x16", false, "16x16, with one solution, and no clue can go"),
+    builtin!("pencilmarks", false, "pencilmarks, with one solution, and no clue can go"),
     builtin!("poj3074", false, "the two samples of problem 3074 of the POJ judge"),
 ];
 

@@ -1,11 +1,12 @@
 //! Where every format puts what it finds. It also tells stated answers from puzzles.
 
-use crate::grid::{CELLS, Puzzle, Solution};
+use super::diagnose;
+use crate::grid::{AnyPuzzle, AnySolution, Kind};
 
 /// What a file says about one of its puzzles.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Claim {
-    pub answer: Option<Solution>,
+    pub answer: Option<AnySolution>,
     pub count: Option<StatedCount>,
 }
 
@@ -16,8 +17,13 @@ pub enum StatedCount {
 }
 
 impl Claim {
-    pub fn answer(grid: Puzzle) -> Self {
-        Self { answer: Some(Solution(grid.0)), count: None }
+    pub fn answer(grid: &AnyPuzzle) -> Self {
+        Self { answer: Some(AnySolution::new(grid.values())), count: None }
+    }
+
+    /// A damaged answer is a wrong one.
+    pub fn damaged_answer() -> Self {
+        Self { answer: Some(AnySolution::new(&[])), count: None }
     }
 }
 
@@ -28,11 +34,11 @@ pub struct Damage {
 }
 
 /// Whether the file has gone puzzle, answer, puzzle, answer from its start.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 enum Alternation {
     #[default]
     PuzzleNext,
-    AnswerNext(Puzzle),
+    AnswerNext(AnyPuzzle),
     AnswerOfDamaged,
     Broken,
 }
@@ -40,7 +46,7 @@ enum Alternation {
 #[derive(Default)]
 pub struct Collector {
     /// The puzzles not yet handed on. Claims and damage are placed by position among all puzzles.
-    pub puzzles: Vec<Puzzle>,
+    pub puzzles: Vec<AnyPuzzle>,
     pub handed_on: u64,
     pub claims: Vec<(u64, Claim)>,
     pub damage: Vec<(u64, Damage)>,
@@ -49,11 +55,20 @@ pub struct Collector {
     pub titles: u64,
     pub first_title: u64,
     pub notes: Vec<String>,
+    /// Signs of whether the notation is the right one.
+    pub first_line: Option<u64>,
+    pub marks_in_rows: usize,
+    pub has_rival_columns: bool,
+    kind: Kind,
     alternation: Alternation,
     answer_lines: u64,
 }
 
 impl Collector {
+    pub fn new(kind: Kind) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
     pub fn total(&self) -> u64 {
         self.handed_on + self.puzzles.len() as u64
     }
@@ -68,7 +83,11 @@ impl Collector {
     }
 
     /// A grid that its place in the file shows to be a puzzle.
-    pub fn puzzle(&mut self, puzzle: Puzzle, claim: Claim) {
+    pub fn puzzle(&mut self, line: u64, puzzle: AnyPuzzle, claim: Claim) {
+        if puzzle.kind() != self.kind {
+            return self.damaged(line, diagnose::mixed_kinds(puzzle.kind(), self.kind));
+        }
+        self.first_line.get_or_insert(line);
         self.alternation = Alternation::Broken;
         if claim != Claim::default() {
             self.claims.push((self.total(), claim));
@@ -77,56 +96,56 @@ impl Collector {
     }
 
     /// A grid that stands alone: a puzzle, unless the file alternates and an answer is due.
-    pub fn lone_grid(&mut self, line: u64, grid: Puzzle) {
-        match self.alternation {
-            Alternation::PuzzleNext if !grid.is_full() || self.answer_lines > 0 => {
-                self.puzzles.push(grid);
+    pub fn lone_grid(&mut self, line: u64, grid: AnyPuzzle) {
+        match &self.alternation {
+            Alternation::PuzzleNext
+                if grid.kind() == self.kind && (!grid.is_full() || self.answer_lines > 0) =>
+            {
+                self.puzzle(line, grid.clone(), Claim::default());
                 self.alternation = Alternation::AnswerNext(grid);
             }
             // Two pairs settle the pattern: after that, even a wholly wrong answer is an answer.
-            Alternation::AnswerNext(puzzle) => {
-                match (relation(&puzzle, &grid), self.answer_lines) {
-                    (Relation::DamagedAnswer, _) => self.damaged(line, DAMAGED_ANSWER),
-                    (Relation::Answer, _) | (Relation::OtherFullGrid, 2..) => {
-                        self.claims.push((self.total() - 1, Claim::answer(grid)));
-                        self.answer_lines += 1;
-                        self.alternation = Alternation::PuzzleNext;
-                    }
-                    (_, answers) => {
-                        if answers > 0 {
-                            self.notes.push(format!(
-                                "puzzles and answers stop alternating at line {line}: \
-                             from there on, a full grid is a puzzle"
-                            ));
-                        }
-                        self.puzzle(grid, Claim::default());
-                    }
+            Alternation::AnswerNext(puzzle) => match (relation(puzzle, &grid), self.answer_lines) {
+                (Relation::DamagedAnswer, _) => self.damaged(line, DAMAGED_ANSWER),
+                (Relation::Answer, _) | (Relation::OtherFullGrid, 2..) => {
+                    self.claims.push((self.total() - 1, Claim::answer(&grid)));
+                    self.answer_lines += 1;
+                    self.alternation = Alternation::PuzzleNext;
                 }
-            }
+                (_, answers) => {
+                    if answers > 0 {
+                        self.notes.push(format!(
+                            "puzzles and answers stop alternating at line {line}: \
+                             from there on, a full grid is a puzzle"
+                        ));
+                    }
+                    self.puzzle(line, grid, Claim::default());
+                }
+            },
             Alternation::AnswerOfDamaged if grid.is_full() => {
                 self.damaged(line, "this seems to be the answer to the damaged puzzle before it");
             }
-            _ => self.puzzle(grid, Claim::default()),
+            _ => self.puzzle(line, grid, Claim::default()),
         }
     }
 
     /// The grids of one line: puzzles, any of which may have its answer beside it.
-    pub fn grids_side_by_side(&mut self, line: u64, grids: &[Puzzle]) {
+    pub fn grids_side_by_side(&mut self, line: u64, grids: &[AnyPuzzle]) {
         let is_damaged = |puzzle, grid| relation(puzzle, grid) == Relation::DamagedAnswer;
         if grids.windows(2).any(|two| is_damaged(&two[0], &two[1]) || is_damaged(&two[1], &two[0]))
         {
             return self.damaged(line, DAMAGED_ANSWER);
         }
-        let mut rest = match *grids {
-            [grid] => return self.lone_grid(line, grid),
+        let mut rest = match grids {
+            [grid] => return self.lone_grid(line, grid.clone()),
             [puzzle, answer] | [answer, puzzle] if answer.is_full() && !puzzle.is_full() => {
-                return self.puzzle(puzzle, Claim::answer(answer));
+                return self.puzzle(line, puzzle.clone(), Claim::answer(answer));
             }
             _ => grids,
         };
         while let [puzzle, after @ ..] = rest {
             let answer = after.first().filter(|next| relation(puzzle, next) == Relation::Answer);
-            self.puzzle(*puzzle, answer.copied().map(Claim::answer).unwrap_or_default());
+            self.puzzle(line, puzzle.clone(), answer.map(Claim::answer).unwrap_or_default());
             rest = &after[usize::from(answer.is_some())..];
         }
     }
@@ -143,6 +162,12 @@ impl Collector {
 
     pub fn unreadable(&mut self, line: u64, cause: impl Into<String>) {
         self.fatal.get_or_insert(Damage { line, cause: cause.into() });
+    }
+
+    /// A table or record has grids, and it cannot be told which is the puzzle.
+    pub fn column_in_doubt(&mut self, line: u64, cause: String) {
+        self.has_rival_columns = true;
+        self.unreadable(line, cause);
     }
 
     pub fn title(&mut self, line: u64) {
@@ -164,14 +189,16 @@ enum Relation {
 }
 
 /// How `grid` stands to the puzzle before it. One wrong cell among 17 givens is no coincidence.
-fn relation(puzzle: &Puzzle, grid: &Puzzle) -> Relation {
-    let pairs = puzzle.0.iter().zip(&grid.0);
-    let changed = pairs.filter(|&(&given, &digit)| given != 0 && given != digit).count();
-    let keeps = changed <= usize::from(puzzle.givens() >= 17);
-    match CELLS - grid.givens() {
-        0 if keeps => Relation::Answer,
+fn relation(puzzle: &AnyPuzzle, grid: &AnyPuzzle) -> Relation {
+    if grid.kind() == Kind::Pencilmarks {
+        return Relation::Unrelated;
+    }
+    let (cells, clues) = (grid.kind().cells(), puzzle.clues());
+    let keeps = || puzzle.cells_changed_in(grid.values()) <= usize::from(clues >= 17);
+    match cells - grid.clues() {
+        0 if keeps() => Relation::Answer,
         0 => Relation::OtherFullGrid,
-        1 if keeps && (17..CELLS - 1).contains(&puzzle.givens()) => Relation::DamagedAnswer,
+        1 if keeps() && (17..cells - 1).contains(&clues) => Relation::DamagedAnswer,
         _ => Relation::Unrelated,
     }
 }

@@ -1,16 +1,15 @@
-//! From a file's bytes to its text: gzip and UTF-16 are undone, and other formats are refused by name.
+//! From a file's bytes to its text: compression and UTF-16 are undone, and other formats are refused by name.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
 
+use super::compression::Compression;
 use super::input::{Input, refusal};
 
-pub const GZIP: [u8; 2] = [0x1f, 0x8b];
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
-const MOST_GZIP_LAYERS: usize = 4;
+const MOST_LAYERS: usize = 4;
 /// How much of a file's start decides what it is. A tar file's mark ends here.
 const HEAD: usize = 262;
 
@@ -23,8 +22,6 @@ const REFUSED: &[(usize, &[u8], &str, &str)] = &[
     (0, b"\xd0\xcf\x11\xe0", "an Excel workbook or Office document", EXPORT),
     (0, b"PK\x03\x04", "a zip file or workbook inside another archive", UNPACK),
     (0, b"BZh", "a bzip2 file", UNPACK),
-    (0, b"\xfd7zXZ", "an xz file", UNPACK),
-    (0, b"\x28\xb5\x2f\xfd", "a zstd file", UNPACK),
     (0, b"7z\xbc\xaf", "a 7z archive", UNPACK),
     (0, b"Rar!\x1a", "a RAR archive", UNPACK),
     (257, b"ustar", "a tar archive", UNPACK),
@@ -41,10 +38,10 @@ const REFUSED: &[(usize, &[u8], &str, &str)] = &[
 pub const BINARY: &str = "binary data, not text";
 
 pub fn decode(mut input: Input) -> io::Result<Input> {
-    for _ in 0..=MOST_GZIP_LAYERS {
+    for _ in 0..=MOST_LAYERS {
         let head = input.peek_while(|head| head.len() < 4 || first_line(head).is_none())?;
-        if head.starts_with(&GZIP) {
-            input = Input::new(Gzip(MultiGzDecoder::new(input)));
+        if let Some(compression) = Compression::of(head) {
+            input = compression.undo(input);
             continue;
         }
         let head = first_line(head).unwrap_or(head);
@@ -66,7 +63,7 @@ pub fn decode(mut input: Input) -> io::Result<Input> {
         }
         return Ok(input);
     }
-    Err(refusal(format!("it has more than {MOST_GZIP_LAYERS} layers of gzip")))
+    Err(refusal(format!("it has more than {MOST_LAYERS} layers of compression")))
 }
 
 /// The bytes up to a line end, but at least four and at most `HEAD`. `None` if more are needed.
@@ -80,20 +77,5 @@ fn utf16_kind(head: &[u8]) -> Option<&'static Encoding> {
         [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
         [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
         _ => None,
-    }
-}
-
-/// Puts the decoder's errors into plain words.
-struct Gzip(MultiGzDecoder<Input>);
-
-impl Read for Gzip {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => refusal("the compressed file ends early"),
-            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-                refusal(format!("the compressed file is damaged: {error}"))
-            }
-            _ => error,
-        })
     }
 }

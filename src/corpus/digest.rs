@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -17,9 +17,9 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn of(puzzles: &[Puzzle], digest: bool) -> Self {
-        let add = |digest: u64, puzzle: &Puzzle| {
-            digest.wrapping_mul(BASE).wrapping_add(xxh3_64(&puzzle.0))
+    pub fn of(puzzles: &[AnyPuzzle], digest: bool) -> Self {
+        let add = |digest: u64, puzzle: &AnyPuzzle| {
+            digest.wrapping_mul(BASE).wrapping_add(xxh3_64(puzzle.values()))
         };
         let digest = if digest { puzzles.iter().fold(0, add) } else { 0 };
         Self { puzzles: puzzles.len() as u64, digest }

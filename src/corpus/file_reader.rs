@@ -3,24 +3,20 @@
 use std::io;
 
 use super::collector::{Collector, Damage};
+use super::detect::{Arrival, detect};
+use super::format::Format;
 use super::input::Input;
-use super::json::{self, Json};
+use super::notation::Notation;
 use super::read_ahead::ReadAhead;
 use super::reader::{BATCH, Parsed, ReadOptions};
-use super::text::Text;
-use super::xml::Xml;
 use super::{Contents, Origin, Source, decode::decode};
 use crate::error::{Error, Result, bail};
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, Kind, Symbols};
 use crate::words::{counted, grouped};
 
-enum Format {
-    Text(Box<Text>),
-    Json(Box<Json>),
-    Xml(Box<Xml>),
-}
-
 pub struct FileReader {
+    pub kind: Kind,
+    pub symbols: Symbols,
     location: String,
     options: ReadOptions,
     format: Format,
@@ -36,30 +32,36 @@ pub struct FileReader {
 
 impl FileReader {
     pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
-        let location = source.location();
-        let input =
-            source.open().map_err(|cause| Error::new(format_args!("{location}: {cause}")))?;
-        let terminal = matches!(source.origin, Origin::Pipe { terminal: true, .. });
-        let reader = Self::new(location, input, options, terminal)?;
-        Ok(Self { may_pause: options.promptly && source.is_pipe(), ..reader })
+        Self::new(source.location(), source.open(), options, arrival_of(source, options))
+    }
+
+    /// It leaves a pipe to be read from its start.
+    pub fn kind_of(source: &Source, options: &ReadOptions) -> Result<Kind> {
+        let arrival = arrival_of(source, options);
+        let (input, notation) = recognise(&source.location(), source.open(), options, arrival)?;
+        source.put_back(input);
+        Ok(notation.kind)
     }
 
     pub(super) fn new(
         location: String,
-        input: Input,
+        input: io::Result<Input>,
         options: &ReadOptions,
-        terminal: bool,
+        arrival: Arrival,
     ) -> Result<Self> {
-        let format = Format::of(input, options.column.clone(), terminal);
+        let (input, notation) = recognise(&location, input, options, arrival)?;
+        let format = Format::of(input, &notation, options.column.clone(), arrival.terminal);
         Ok(Self {
             format: format.map_err(|cause| Error::new(format_args!("{location}: {cause}")))?,
+            kind: notation.kind,
+            symbols: notation.symbols,
             location,
             options: options.clone(),
-            collector: Collector::default(),
+            collector: Collector::new(notation.kind),
             read_ahead: None,
             contents: Contents::default(),
             rejected: 0,
-            may_pause: false,
+            may_pause: arrival.may_pause,
             exhausted: false,
             error: None,
         })
@@ -129,7 +131,7 @@ impl FileReader {
     }
 
     /// A whole batch of plain lines that other threads may have parsed already.
-    fn batch_read_ahead(&mut self, wanted: usize) -> io::Result<Option<Vec<Puzzle>>> {
+    fn batch_read_ahead(&mut self, wanted: usize) -> io::Result<Option<Vec<AnyPuzzle>>> {
         let Format::Text(text) = &mut self.format else { return Ok(None) };
         if self.read_ahead.is_none() && self.collector.puzzles.is_empty() && !self.exhausted {
             self.read_ahead =
@@ -198,33 +200,23 @@ impl FileReader {
     }
 }
 
-impl Format {
-    fn of(input: Input, column: Option<String>, terminal: bool) -> io::Result<Self> {
-        let mut input = decode(input)?;
-        let head = input.peek_while(|head| json::starts_json(head).is_none())?;
-        Ok(if json::starts_json(head) == Some(true) {
-            Self::Json(Box::new(Json::new(input, column)))
-        } else if head.trim_ascii_start().starts_with(b"<") {
-            Self::Xml(Box::new(Xml::new(input)))
-        } else {
-            Self::Text(Box::new(Text::new(input, column, terminal)))
-        })
-    }
+/// The text of a file, with nothing of it consumed, and its notation.
+fn recognise(
+    location: &str,
+    input: io::Result<Input>,
+    options: &ReadOptions,
+    arrival: Arrival,
+) -> Result<(Input, Notation)> {
+    let recognised = input.and_then(decode).and_then(|mut input| {
+        let notation = detect(&mut input, options, arrival)?;
+        Ok((input, notation))
+    });
+    recognised.map_err(|cause| Error::new(format_args!("{location}: {cause}")))
+}
 
-    /// Reads a little more. False at the end.
-    fn step(&mut self, collector: &mut Collector, wanted: usize) -> io::Result<bool> {
-        match self {
-            Self::Text(text) => text.step(collector, wanted),
-            Self::Json(json) => json.step(collector),
-            Self::Xml(xml) => xml.step(collector),
-        }
-    }
-
-    fn would_wait(&self) -> bool {
-        match self {
-            Self::Text(text) => text.would_wait(),
-            Self::Json(json) => json.would_wait(),
-            Self::Xml(_) => false,
-        }
+fn arrival_of(source: &Source, options: &ReadOptions) -> Arrival {
+    Arrival {
+        may_pause: options.promptly && source.is_pipe(),
+        terminal: matches!(source.origin, Origin::Pipe { terminal: true, .. }),
     }
 }

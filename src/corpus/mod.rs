@@ -1,16 +1,20 @@
-//! Bytes to batches of puzzles. A file's shape is told by its content, and is read as a stream.
+//! Bytes to batches of puzzles. A file's shape and notation are told by its content, and is read as a stream.
 //! What looks like a damaged puzzle is never guessed at. `docs/input.md` has the shapes.
 
 mod archive;
 mod builtin;
 mod collector;
 mod columns;
+mod compression;
 mod decode;
+mod detect;
 mod diagnose;
 mod digest;
 mod file_reader;
+mod format;
 mod input;
 mod json;
+mod notation;
 mod pipe;
 mod read_ahead;
 mod reader;
@@ -26,7 +30,7 @@ pub use archive::Archive;
 pub use builtin::{BUILTINS, Builtin};
 pub use collector::{Claim, Damage, StatedCount};
 pub use digest::Contents;
-pub use reader::{BATCH, ReadOptions, Reader};
+pub use reader::{BATCH, ReadOptions, Reader, kinds};
 pub use resolve::{pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use source::{Origin, Source};

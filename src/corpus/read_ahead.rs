@@ -10,10 +10,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::text::PlainRun;
 use super::{BATCH, Contents};
-use crate::grid::{Puzzle, parse_plain_lines};
+use crate::grid::{AnyPuzzle, parse_plain_lines};
 
 pub struct PlainBatch {
-    pub puzzles: Vec<Puzzle>,
+    pub puzzles: Vec<AnyPuzzle>,
     pub contents: Contents,
 }
 

@@ -2,8 +2,8 @@
 
 use super::file_reader::FileReader;
 use super::{Claim, Contents, Damage, Source};
-use crate::error::{Error, Result};
-use crate::grid::Puzzle;
+use crate::error::{Error, Result, bail};
+use crate::grid::{AnyPuzzle, BoxShape, Kind, Symbols};
 use crate::solver::Stop;
 
 /// The most puzzles in a batch: enough to keep SIMD lanes busy, few enough to stay in cache.
@@ -12,6 +12,11 @@ pub const BATCH: usize = 4096;
 #[derive(Clone, Default)]
 pub struct ReadOptions {
     pub column: Option<String>,
+    /// These two are for the datasets whose side they fit.
+    pub boxes: Option<BoxShape>,
+    pub symbols: Option<Symbols>,
+    /// The only kind to expect, where a dataset's first file has fixed it.
+    pub kind: Option<Kind>,
     pub skip_bad: bool,
     pub take: Option<u64>,
     /// Hand puzzles on as soon as a pipe pauses, even if their stated answers are yet to come.
@@ -24,13 +29,32 @@ pub struct ReadOptions {
 /// Up to a batch of puzzles, as the dataset has them.
 #[derive(Default)]
 pub struct Parsed {
-    pub puzzles: Vec<Puzzle>,
+    pub puzzles: Vec<AnyPuzzle>,
     /// By position in `puzzles`, ascending.
     pub claims: Vec<(usize, Claim)>,
     pub rejected: Vec<Damage>,
 }
 
+/// The kind of each dataset. It is an error if `--box` or `--symbols` fits none of them.
+pub fn kinds(sources: &[Source], options: &ReadOptions) -> Result<Vec<Kind>> {
+    let kinds = sources.iter().map(|source| FileReader::kind_of(&source.parts()[0], options));
+    let kinds: Vec<Kind> = kinds.collect::<Result<_>>()?;
+    let boxes = options.boxes.map(|boxes| (format!("--box {boxes}"), boxes.side()));
+    let symbols = options.symbols.map(|all| (format!("--symbols {all}"), all.characters().len()));
+    for (flag, side) in boxes.into_iter().chain(symbols) {
+        if kinds.iter().all(|kind| kind.side() != side) {
+            // Damage can hide a dataset's kind, and is then the better thing to report.
+            Reader::open(&sources[0], options)?.next_batch()?;
+            let (name, kind) = (&sources[0].name, kinds[0]);
+            bail!("{flag} is for {side}x{side} puzzles, but {name} has {kind} puzzles");
+        }
+    }
+    Ok(kinds)
+}
+
 pub struct Reader {
+    /// Those of its first file.
+    pub symbols: Symbols,
     options: ReadOptions,
     /// The file being read, and those still to come, the next one last.
     file: FileReader,
@@ -47,9 +71,11 @@ pub struct Reader {
 impl Reader {
     pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
         let parts = source.parts();
+        let file = FileReader::open(&parts[0], options)?;
         Ok(Self {
-            options: options.clone(),
-            file: FileReader::open(&parts[0], options)?,
+            options: ReadOptions { kind: Some(file.kind), ..options.clone() },
+            symbols: file.symbols,
+            file,
             rest: parts[1..].iter().rev().cloned().collect(),
             is_pool: parts.len() > 1,
             contents: Contents::default(),

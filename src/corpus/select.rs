@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::reader::Parsed;
 use super::{BATCH, Claim, Damage, Reader};
 use crate::error::Result;
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, Symbols};
 use crate::random::{Purpose, Rng};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,14 +77,16 @@ pub struct Batch {
     /// By position, ascending. A puzzle's claim goes with its first isomorph.
     pub claims: Vec<(usize, Claim)>,
     /// The puzzles as the dataset has them.
-    pub originals: Vec<Puzzle>,
+    pub originals: Vec<AnyPuzzle>,
+    /// Those that the dataset is written in.
+    pub symbols: Symbols,
     isomorph_seed: Option<u64>,
-    isomorphs: OnceLock<Vec<Puzzle>>,
+    isomorphs: OnceLock<Vec<AnyPuzzle>>,
 }
 
 impl Batch {
     /// The puzzles to solve. Isomorphs are made here, by whichever thread first needs them.
-    pub fn puzzles(&self) -> &[Puzzle] {
+    pub fn puzzles(&self) -> &[AnyPuzzle] {
         let Some(seed) = self.isomorph_seed else { return &self.originals };
         self.isomorphs.get_or_init(|| {
             let rng = |id: &Id| Rng::new(Purpose::Isomorph, seed, [id.index, id.isomorph.into()]);
@@ -94,7 +96,7 @@ impl Batch {
     }
 }
 
-type Entry = (u64, Puzzle, Claim);
+type Entry = (u64, AnyPuzzle, Claim);
 
 pub struct Selector {
     pub reader: Reader,
@@ -159,7 +161,8 @@ impl Selector {
     fn take_batch(&mut self) -> Option<Batch> {
         let batch = Some(std::mem::take(&mut self.batch)).filter(|batch| !batch.ids.is_empty())?;
         let isomorph_seed = self.selection.isomorphs.map(|_| self.selection.seed);
-        Some(Batch { first: self.position - batch.ids.len() as u64, isomorph_seed, ..batch })
+        let (first, symbols) = (self.position - batch.ids.len() as u64, self.reader.symbols);
+        Some(Batch { first, symbols, isomorph_seed, ..batch })
     }
 
     /// The sample is the puzzles with the smallest hashes of (seed, index).
@@ -188,16 +191,16 @@ impl Selector {
     fn fill_batch(&mut self) {
         let (batch, copies) = (&mut self.batch, self.selection.copies());
         while batch.ids.len() < BATCH
-            && let Some(&(index, puzzle, claim)) = self.waiting.last()
+            && let Some(&(index, ref puzzle, ref claim)) = self.waiting.last()
         {
             let copy = self.position % copies;
             if self.position >= self.skip {
-                if copy == 0 && claim != Claim::default() {
-                    batch.claims.push((batch.ids.len(), claim));
+                if copy == 0 && *claim != Claim::default() {
+                    batch.claims.push((batch.ids.len(), claim.clone()));
                 }
                 let isomorph = self.selection.isomorphs.map_or(0, |_| copy as u32 + 1);
                 batch.ids.push(Id { index, isomorph });
-                batch.originals.push(puzzle);
+                batch.originals.push(puzzle.clone());
             }
             self.position += 1;
             if copy + 1 == copies {

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::compression::Compression;
 use super::input::{Input, refusal};
 use super::pipe::Pipe;
 use super::{Archive, Builtin};
@@ -78,9 +79,10 @@ impl Source {
         match &self.origin {
             Origin::Builtin(builtin) => Some(builtin.text.len() as u64),
             Origin::File(path) => {
-                let (mut file, mut magic) = (File::open(path).ok()?, [0; 2]);
-                let is_gzip = file.read_exact(&mut magic).is_ok() && magic == super::decode::GZIP;
-                Some(file.metadata().ok()?.len() * if is_gzip { USUAL_COMPRESSION } else { 1 })
+                let (mut file, mut magic) = (File::open(path).ok()?, [0; 4]);
+                let is_packed =
+                    file.read_exact(&mut magic).is_ok() && Compression::of(&magic).is_some();
+                Some(file.metadata().ok()?.len() * if is_packed { USUAL_COMPRESSION } else { 1 })
             }
             Origin::Member { archive, member, .. } => archive.size_of(member),
             Origin::Pool { parts, .. } => parts.iter().map(Self::size).sum(),
@@ -98,6 +100,15 @@ impl Source {
                 let input = input.lock().ok().and_then(|mut input| input.take());
                 input.ok_or_else(|| refusal("a pipe can be read only once"))
             }
+        }
+    }
+
+    /// Lets a pipe be opened again, if nothing of it has been consumed.
+    pub(super) fn put_back(&self, unread: Input) {
+        if let Origin::Pipe { input, .. } = &self.origin
+            && let Ok(mut input) = input.lock()
+        {
+            *input = Some(unread);
         }
     }
 }

@@ -6,19 +6,21 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::collector::{Claim, Collector};
 use super::input::{Input, LONGEST_LINE, refusal, too_long};
-use super::{diagnose, json::DEEPEST_NESTING};
-use crate::grid::Puzzle;
+use super::json::DEEPEST_NESTING;
+use super::notation::Notation;
+use crate::grid::AnyPuzzle;
 
 pub struct Xml {
     reader: quick_xml::Reader<Metered>,
     event: Vec<u8>,
     depth: usize,
+    notation: Notation,
 }
 
 impl Xml {
-    pub fn new(input: Input) -> Self {
+    pub fn new(input: Input, notation: Notation) -> Self {
         let reader = quick_xml::Reader::from_reader(Metered { input, line: 1, in_event: 0 });
-        Self { reader, event: Vec::new(), depth: 0 }
+        Self { reader, event: Vec::new(), depth: 0, notation }
     }
 
     pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
@@ -49,8 +51,8 @@ impl Xml {
                 if let Event::Start(tag) | Event::Empty(tag) = &event
                     && is(tag, "game")
                 {
-                    match game(tag) {
-                        Ok(puzzle) => collector.puzzle(puzzle, Claim::default()),
+                    match game(tag, &self.notation) {
+                        Ok(puzzle) => collector.puzzle(line, puzzle, Claim::default()),
                         Err(cause) => collector.damaged(line, cause),
                     }
                 }
@@ -68,11 +70,11 @@ fn is(tag: &BytesStart, name: &str) -> bool {
     tag.local_name().as_ref().eq_ignore_ascii_case(name)
 }
 
-fn game(tag: &BytesStart) -> Result<Puzzle, String> {
+fn game(tag: &BytesStart, notation: &Notation) -> Result<AnyPuzzle, String> {
     let data =
         tag.try_get_attribute("data").map_err(|cause| format!("the XML is damaged: {cause}"))?;
     let data = data.ok_or("a game has no `data` attribute")?.value;
-    data.trim().parse().map_err(|_| diagnose::cause(data.trim(), 0))
+    notation.word(data.trim().as_bytes()).ok_or_else(|| notation.cause(data.trim(), 0))
 }
 
 /// Counts lines, and keeps the parser from buffering without end.

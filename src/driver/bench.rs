@@ -10,6 +10,7 @@ use super::blocks::{BLOCKS, Block, FEW_BLOCKS, blocks_of};
 use super::summarise::{JobOutcomes, Summariser};
 use super::{Job, Plan, Referee, Stage};
 use crate::corpus::Contents;
+use crate::grid::Kind;
 use crate::random::{Purpose, Rng};
 use crate::record::{Interference, Pair, Results};
 use crate::solver::{Ending, Limits, Outcome, Stop, Timing};
@@ -48,6 +49,8 @@ pub struct Bench<'a> {
     plan: &'a Plan,
     limits: Limits,
     runners: Vec<Box<dyn Runner>>,
+    /// What the runners were last warmed up on.
+    warm_kind: Option<Kind>,
     referee: Referee,
     summariser: Summariser<'a>,
     pace: Pace,
@@ -80,10 +83,11 @@ struct Turn {
 impl<'a> Bench<'a> {
     pub fn new(plan: &'a Plan, pairs: &'a [Pair], stop: &Stop) -> Self {
         let limits = plan.settings.limits().with_stop(stop);
-        let runners = plan.variants.iter().map(|variant| variant.warm(&plan.settings, &limits));
+        let runners = plan.variants.iter().map(|variant| variant.runner(plan.settings.timeout()));
         Self {
             plan,
             runners: runners.collect(),
+            warm_kind: None,
             referee: Referee::new(&plan.variants, &plan.settings, stop),
             limits,
             summariser: Summariser::new(pairs),
@@ -183,7 +187,7 @@ impl<'a> Bench<'a> {
         }
         let mut run = || {
             if is_small && length < LONGEST_TURN {
-                runner.lead_in(&self.limits);
+                runner.lead_in(job.kind(), &self.limits);
             }
             runner.run(&batch[first..first + length], &self.limits, &mut self.latest)
         };
@@ -268,6 +272,11 @@ impl Stage for Bench<'_> {
     }
 
     fn work(&mut self, job: Job) -> Measured {
+        if self.warm_kind.replace(job.kind()) != self.warm_kind {
+            for runner in &mut self.runners {
+                runner.warm_up(job.kind(), self.plan.settings.warmup(), &self.limits);
+            }
+        }
         let (start, length) = (Instant::now(), job.range.len());
         if self.pace.dataset != Some(job.dataset) {
             let timed_ns = vec![0; self.runners.len()];

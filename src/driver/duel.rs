@@ -11,7 +11,7 @@ use super::{Event, Feed, Job, Referee, Stage, read_options};
 use crate::analysis::{Decision, DuelTimes, Judgement, Retiming, SideTimes, Threshold};
 use crate::corpus::{Selection, Source};
 use crate::error::Result;
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, Kind};
 use crate::random::{Purpose, Rng};
 use crate::record::{OnTimeout, Settings};
 use crate::solver::{Limits, Outcome, Stop, Timing};
@@ -27,28 +27,34 @@ const FEWEST_PAIRS: usize = 4;
 const PASSES: u32 = 3;
 const TURN_NS: f64 = 1e6;
 const LONGEST_TURN: usize = 2048;
-/// A duel holds its puzzles in memory: this many for each second of its budget.
+/// A duel holds its puzzles in memory: this many classic ones for each second of its budget.
 const PUZZLES_PER_SECOND: f64 = 5000.0;
 
 /// The puzzles that the settings select, in random order, or a sample if they are very many.
 pub struct DuelPuzzles {
-    puzzles: Vec<Puzzle>,
+    puzzles: Vec<AnyPuzzle>,
     selected: u64,
 }
 
 struct CopyPuzzles;
 
 impl Stage for CopyPuzzles {
-    type Output = Vec<Puzzle>;
+    type Output = Vec<AnyPuzzle>;
 
-    fn work(&mut self, job: Job) -> Vec<Puzzle> {
+    fn work(&mut self, job: Job) -> Vec<AnyPuzzle> {
         job.puzzles().to_vec()
     }
 }
 
 impl DuelPuzzles {
-    pub fn read(source: &Source, settings: &Settings, budget: Duration) -> Result<Self> {
-        let most = (budget.as_secs_f64() * PUZZLES_PER_SECOND).clamp(50e3, 2e6) as u64;
+    pub fn read(
+        source: &Source,
+        kind: Kind,
+        settings: &Settings,
+        budget: Duration,
+    ) -> Result<Self> {
+        let most = (budget.as_secs_f64() * PUZZLES_PER_SECOND).clamp(50e3, 2e6) as u64 * 81
+            / kind.width().max(81) as u64;
         let selection = settings.selection;
         let sample = selection.sample.or(Some(most.div_ceil(selection.copies())));
         let options = read_options(settings, &Stop::default());
@@ -82,7 +88,7 @@ pub struct Duel<'a> {
 /// A duel under way. An error is a side's wrong answer or failure, in words.
 struct Measurement<'a> {
     duel: &'a Duel<'a>,
-    puzzles: &'a [Puzzle],
+    puzzles: &'a [AnyPuzzle],
     limits: Limits,
     rng: Rng,
     /// The puzzles of each turn that the survey has reached, and the wall time of one pass over all.
@@ -215,7 +221,12 @@ impl Measurement<'_> {
     }
 
     fn fresh_pair(&self) -> Runners {
-        self.duel.sides.each_ref().map(|side| side.warm(self.duel.settings, &self.limits))
+        let settings = self.duel.settings;
+        self.duel.sides.each_ref().map(|side| {
+            let mut runner = side.runner(settings.timeout());
+            runner.warm_up(self.puzzles[0].kind(), settings.warmup(), &self.limits);
+            runner
+        })
     }
 
     /// If either side is due another timing, both get one, in random order.
@@ -250,7 +261,7 @@ impl Measurement<'_> {
         Ok(())
     }
 
-    fn blame(&self, side: usize, puzzle: &Puzzle, fault: &str) -> String {
+    fn blame(&self, side: usize, puzzle: &AnyPuzzle, fault: &str) -> String {
         let (name, role) = (&self.duel.sides[side].name, ["old", "new"][side]);
         format!("{name} (the {role} side) on {puzzle}: {fault}")
     }

@@ -10,7 +10,7 @@ use crate::corpus::{
     Batch, Contents, Damage, Id, ReadOptions, Reader, Selection, Selector, Source,
 };
 use crate::error::{Result, bail};
-use crate::grid::{CELLS, Puzzle};
+use crate::grid::{AnyPuzzle, Kind};
 use crate::record::Settings;
 use crate::solver::Stop;
 
@@ -77,6 +77,8 @@ pub struct Feed<'a> {
 pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
     ReadOptions {
         column: settings.column.clone(),
+        boxes: settings.boxes,
+        symbols: settings.symbols,
         skip_bad: settings.skip_bad,
         take: settings.selection.take,
         digest: true,
@@ -86,8 +88,12 @@ pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
 }
 
 impl Job {
-    pub fn puzzles(&self) -> &[Puzzle] {
+    pub fn puzzles(&self) -> &[AnyPuzzle] {
         &self.batch.puzzles()[self.range.clone()]
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.batch.originals[0].kind()
     }
 
     pub fn ids(&self) -> &[Id] {
@@ -123,12 +129,16 @@ impl<'a> Feed<'a> {
 
     /// Reads the datasets through once, which finds damage early and gives their sizes. For large
     /// files that is put off until the work has shown that it is long enough not to notice.
-    pub fn with_survey(mut self) -> Result<Self> {
+    pub fn with_survey(mut self, kinds: &[Kind]) -> Result<Self> {
         const FREE_BYTES: u64 = 64 << 20;
         const WAIT_PER_BYTE_NS: u64 = 8;
         const LONGEST_WAIT: Duration = Duration::from_secs(10);
         let sizes: Vec<Option<u64>> = self.sources.iter().map(Source::size).collect();
-        self.estimates = sizes.iter().map(|size| Some((*size)? / (CELLS as u64 + 1))).collect();
+        self.estimates = sizes
+            .iter()
+            .zip(kinds)
+            .map(|(size, kind)| Some((*size)? / (kind.width() as u64 + 1)))
+            .collect();
         let bytes = sizes.into_iter().flatten().fold(0, u64::saturating_add);
         let wait_ns = bytes.saturating_sub(FREE_BYTES).saturating_mul(WAIT_PER_BYTE_NS);
         self.survey_due = Some(Instant::now() + Duration::from_nanos(wait_ns).min(LONGEST_WAIT));

@@ -5,16 +5,17 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Monitor;
 use super::session::Session;
+use super::{Monitor, read_options};
 use crate::corpus::{self, Archive, Builtin, Origin, Source};
 use crate::error::{Result, bail};
+use crate::grid::Kind;
 use crate::record::{
     Ablation, Dataset, Environment, FORMAT_VERSION, Place, Results, Run, Settings, StoredPlan,
     paths,
 };
-use crate::solver::{Limits, Solver, Stop};
-use crate::variant::{self, Kind, Variant};
+use crate::solver::{Adapter, AnySolver, Limits, Solver, Stop};
+use crate::variant::{self, Implementation, Variant};
 
 /// Datasets and variants to measure, as `dokubench run` does.
 ///
@@ -77,15 +78,30 @@ impl Plan {
         Ok(self)
     }
 
-    /// Adds a solver of your own. `make` is called once on each thread. The solver is warmed up on a
+    /// Adds a solver of your own, for classic 9×9 puzzles. `make` is called once on each thread. The solver is warmed up on a
     /// few puzzles, and may get a puzzle several times. A built-in search checks every answer.
     pub fn solver<S: Solver + 'static>(
-        mut self,
+        self,
         name: &str,
         make: impl Fn() -> S + Send + Sync + 'static,
     ) -> Result<Self> {
-        let kind = Kind::Custom(Arc::new(move || Box::new(make())));
-        Variant { name: crate::words::printable(name), kind }.add_to(&mut self.variants)?;
+        let make = Arc::new(move || Box::new(Adapter::new(make())) as _);
+        self.custom(name, Implementation::Custom { make, takes_any: false })
+    }
+
+    /// As [`solver`](Self::solver), for puzzles of every size and for pencilmarks.
+    pub fn any_solver<S: AnySolver + 'static>(
+        self,
+        name: &str,
+        make: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let make = Arc::new(move || Box::new(make()) as _);
+        self.custom(name, Implementation::Custom { make, takes_any: true })
+    }
+
+    fn custom(mut self, name: &str, implementation: Implementation) -> Result<Self> {
+        Variant { name: crate::words::printable(name), implementation }
+            .add_to(&mut self.variants)?;
         Ok(self)
     }
 
@@ -111,13 +127,13 @@ impl Plan {
 
     /// As `run`, with paths that are relative to `base`.
     pub(crate) fn run_in_memory(&self, base: &Path, monitor: &dyn Monitor) -> Result<Run> {
-        let mut run = self.new_run(base)?;
+        let mut run = self.new_run(base, &Stop::default())?;
         Session::prepare(self, &mut run, &Stop::default())?.measure(&mut run, None, monitor)?;
         Ok(run)
     }
 
     /// The record of this plan before anything is done, for a `run.json` in `folder`.
-    pub(crate) fn new_run(&self, folder: &Path) -> Result<Run> {
+    pub(crate) fn new_run(&self, folder: &Path, stop: &Stop) -> Result<Run> {
         if self.sources.is_empty() || self.variants.is_empty() {
             bail!("a plan needs at least one dataset and one variant");
         }
@@ -134,10 +150,13 @@ impl Plan {
             ),
             ablation: self.ablation.clone(),
         };
-        let dataset = |source: &Source| {
+        let kinds = corpus::kinds(&self.sources, &read_options(&self.settings, stop))?;
+        let is_classic = kinds.iter().all(Kind::is_classic) && self.settings.symbols.is_none();
+        let dataset = |(source, kind): (&Source, Kind)| {
             Ok(Dataset {
                 name: source.name.clone(),
                 place: place_of(source, folder)?,
+                kind,
                 contents: Default::default(),
                 read_all: false,
                 solved_from: None,
@@ -146,7 +165,7 @@ impl Plan {
             })
         };
         Ok(Run {
-            format_version: FORMAT_VERSION,
+            format_version: if is_classic { 1 } else { FORMAT_VERSION },
             complete: false,
             command: String::new(),
             commit: None,
@@ -156,7 +175,7 @@ impl Plan {
             serial_ns: 0,
             waited_ns: 0,
             environments: vec![Environment::here(self.threads)],
-            datasets: self.sources.iter().map(dataset).collect::<Result<_>>()?,
+            datasets: self.sources.iter().zip(kinds).map(dataset).collect::<Result<_>>()?,
             puzzles_csv_bytes: 0,
             plan,
         })

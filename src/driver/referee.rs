@@ -3,10 +3,10 @@
 //! Built-in variants that agree vouch for each other. An untimed search settles any disagreement,
 //! and sees every puzzle if an outside solver takes part. It counts only as far as the claims need.
 
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::record::{OnTimeout, Settings, Status};
 use crate::search::{Branching, Rule, RuleSet, Search};
-use crate::solver::{Abilities, Ending, Limits, Outcome, Solver, Stop};
+use crate::solver::{Abilities, AnySolver, Ending, Limits, Outcome, Stop};
 use crate::variant::Variant;
 use crate::words::{counted, grouped};
 
@@ -58,7 +58,7 @@ impl Referee {
     #[inline]
     pub fn truth<'a>(
         &mut self,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         outcomes: impl Iterator<Item = &'a Outcome> + Clone,
     ) -> Option<Truth> {
         let finished = outcomes.clone().find(|outcome| matches!(outcome.ending, Ending::Finished));
@@ -78,7 +78,7 @@ impl Referee {
     }
 
     /// One solution more than any claim is enough to show that every claim is too low.
-    fn count(&mut self, puzzle: &Puzzle, most_claimed: u64, longest_ns: u64) -> Truth {
+    fn count(&mut self, puzzle: &AnyPuzzle, most_claimed: u64, longest_ns: u64) -> Truth {
         let limit = self.limits.max_solutions();
         let needed = most_claimed.saturating_add(1).max(2).min(limit);
         // Small counts are always settled, so that every puzzle's status is known.
@@ -94,7 +94,7 @@ impl Referee {
     pub fn status(
         &self,
         variant: usize,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         outcome: &Outcome,
         truth: Option<Truth>,
     ) -> Status {
@@ -118,7 +118,7 @@ impl Referee {
     pub fn fault(
         &self,
         variant: usize,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         outcome: &Outcome,
         truth: Option<Truth>,
     ) -> Option<String> {
@@ -130,7 +130,7 @@ impl Referee {
         }
         let found = counted(outcome.solutions, "solution");
         let what = match self.mistake(variant, puzzle, outcome, truth)? {
-            Mistake::Grid if outcome.solution.is_some_and(|grid| grid.solves(&Puzzle::EMPTY)) => {
+            Mistake::Grid if outcome.digits().is_some_and(|grid| AnyPuzzle::empty(puzzle.kind()).is_solved_by(grid)) => {
                 "its grid does not keep the givens".to_owned()
             }
             Mistake::Grid => "its grid is not a valid solution".to_owned(),
@@ -153,7 +153,7 @@ impl Referee {
     pub fn fault_alone(
         &mut self,
         variant: usize,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         outcome: &Outcome,
     ) -> Option<String> {
         let truth = self.truth(puzzle, std::iter::once(outcome));
@@ -169,7 +169,7 @@ impl Referee {
     fn mistake(
         &self,
         variant: usize,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         outcome: &Outcome,
         truth: Option<Truth>,
     ) -> Option<Mistake> {

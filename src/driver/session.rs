@@ -7,6 +7,7 @@ use super::checkpoint::Checkpoints;
 use super::recorder::Recorder;
 use super::{Feed, Monitor, Plan, read_options};
 use crate::error::Result;
+use crate::grid::Kind;
 use crate::record::{Folder, Run};
 use crate::solver::Stop;
 
@@ -22,10 +23,12 @@ impl<'a> Session<'a> {
         let done = run.datasets.iter().map(|dataset| dataset.results.puzzles).collect();
         let options = read_options(&plan.settings, stop);
         let feed = Feed::new(&plan.sources, options, plan.settings.selection);
-        let feed = feed.after(done).with_survey()?;
+        let kinds: Vec<Kind> = run.datasets.iter().map(|dataset| dataset.kind).collect();
+        plan.variants.iter().try_for_each(|variant| variant.check_takes(&plan.sources, &kinds))?;
+        let feed = feed.after(done).with_survey(&kinds)?;
         let is_new = run.measured().is_empty();
         for (variant, stored) in plan.variants.iter().zip(&mut run.plan.variants) {
-            variant.probe(plan.settings.timeout(), stop)?;
+            variant.probe(&kinds, plan.settings.timeout(), stop)?;
             if is_new {
                 stored.abilities = variant.abilities();
             }

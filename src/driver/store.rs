@@ -37,7 +37,7 @@ impl Plan {
         monitor: &dyn Monitor,
         stop: &Stop,
     ) -> Result<Run> {
-        let mut run = Run { command, commit, tag, ..self.new_run(folder.path())? };
+        let mut run = Run { command, commit, tag, ..self.new_run(folder.path(), stop)? };
         let resuming = resume && folder.file(RUN_JSON).exists();
         if resuming {
             let stored = Run::load(folder.path())?;

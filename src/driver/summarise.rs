@@ -8,7 +8,7 @@ use super::blocks::Block;
 use super::referee::Truth;
 use super::{Job, Plan, Referee};
 use crate::corpus::{Claim, Id, StatedCount};
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::record::{
     Fault, GROUPS, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Tally,
     Worst, sample_key,
@@ -23,7 +23,7 @@ pub struct JobOutcomes<'a> {
     plan: &'a Plan,
     job: &'a Job,
     referee: &'a Referee,
-    puzzles: &'a [Puzzle],
+    puzzles: &'a [AnyPuzzle],
     /// By variant.
     outcomes: &'a [Vec<Outcome>],
     timings: &'a [Timing],
@@ -72,10 +72,11 @@ impl<'a> JobOutcomes<'a> {
         let Job { batch, range, .. } = self.job;
         let limit = self.plan.settings.max_solutions;
         let mut stated = Stated::default();
-        for &(at, Claim { answer, count }) in
+        for &(at, Claim { ref answer, count }) in
             batch.claims.iter().filter(|(at, _)| range.contains(at))
         {
-            let wrong_answer = answer.is_some_and(|grid| !grid.solves(&batch.originals[at]));
+            let wrong_answer =
+                answer.as_ref().is_some_and(|grid| !grid.solves(&batch.originals[at]));
             let count = count.zip(self.truths[at - range.start].filter(|truth| truth.is_all));
             let wrong_count = count.is_some_and(|(count, truth)| match count {
                 StatedCount::Exactly(count) => count.min(limit) != truth.solutions,
@@ -124,7 +125,7 @@ impl<'a> JobOutcomes<'a> {
         let worst = heap.into_iter().map(|(_, at)| {
             let (Id { index, isomorph }, outcome) = (self.job.ids()[at], &outcomes[at]);
             let (nodes, time_ns) = (outcome.nodes, outcome.time_ns.unwrap_or(0));
-            let (puzzle, capped) = (self.puzzles[at], outcome.was_cut_short());
+            let (puzzle, capped) = (self.puzzles[at].clone(), outcome.was_cut_short());
             Worst { index, isomorph, puzzle, nodes, time_ns, capped }
         });
         worst.collect()
@@ -144,7 +145,7 @@ impl<'a> JobOutcomes<'a> {
     }
 
     fn fault(&self, variant: usize, at: usize) -> Fault {
-        let (Id { index, isomorph }, puzzle) = (self.job.ids()[at], self.puzzles[at]);
+        let (Id { index, isomorph }, puzzle) = (self.job.ids()[at], self.puzzles[at].clone());
         let cause =
             self.referee.fault(variant, &puzzle, &self.outcomes[variant][at], self.truths[at]);
         Fault { index, isomorph, puzzle, cause: cause.unwrap_or_default() }
@@ -256,7 +257,7 @@ impl<'a> Summariser<'a> {
 }
 
 /// Searches again, outside any clock, to see what each rule does.
-fn count_rules(model: Model, puzzles: &[Puzzle], limits: &Limits) -> Vec<RuleTally> {
+fn count_rules(model: Model, puzzles: &[AnyPuzzle], limits: &Limits) -> Vec<RuleTally> {
     let mut counts = RuleCounts::default();
     if !model.rules.is_empty() {
         let mut search = Search::new(model.branching, model.rules);

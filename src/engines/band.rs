@@ -6,27 +6,27 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::choose::{self, PATIENCE};
-use super::prune::{self, CANDIDATES};
-use crate::grid::{CELLS, Puzzle};
-use crate::search::{Branching, Rule, RuleSet, Search};
+use super::prune;
+use crate::grid::{AnyPuzzle, CELLS};
+use crate::search::{Branching, Rule, RuleSet, VectorSearch};
 use crate::simd::{
     Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, each_triad, line_sums, rest_of_lines,
     unroll,
 };
-use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
+use crate::solver::{AnySolver, Halt, Limits, Outcome, Tracker};
 
 pub struct Band {
     level: Level,
     /// The states still to visit, the next one last.
     pending: Vec<Stored>,
     /// Takes over when patience runs out.
-    stronger: Search,
+    stronger: VectorSearch,
 }
 
 impl Band {
     pub fn new(level: Level) -> Self {
         let rules = RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff]);
-        let stronger = Search::new(Branching::Exact, rules);
+        let stronger = VectorSearch::new(Branching::Exact, rules);
         Self { level, pending: Vec::with_capacity(CELLS + 1), stronger }
     }
 
@@ -68,9 +68,12 @@ impl Band {
     }
 }
 
-impl Solver for Band {
-    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
-        let root = Stored::from_cells(|cell| CANDIDATES[usize::from(puzzle.0[cell] & 15)]);
+impl AnySolver for Band {
+    fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
+        if puzzle.side() != 9 {
+            return super::only_nine_by_nine();
+        }
+        let root = Stored::candidates_of(puzzle);
         let mut tracker = Tracker::new(limits);
         self.finish(std::iter::once(root), &mut tracker);
         tracker.outcome()

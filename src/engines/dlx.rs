@@ -1,18 +1,14 @@
 //! Knuth's dancing links. It walks the same tree as the model's `exact`.
 //!
-//! The columns are the 81 cells, then each (unit, digit). A row is a (cell, digit), and has four
+//! The columns are the cells, then each (unit, digit). A row is a (cell, digit), and has four
 //! nodes side by side, so that only the vertical links need storing.
 
-use crate::grid::{CELLS, Puzzle, UNITS};
-use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
+use crate::grid::{AnyPuzzle, Layout, members};
+use crate::solver::{AnySolver, Halt, Limits, Outcome, Tracker};
 
-const COLUMNS: usize = CELLS + 27 * 9;
-/// The head of the list of columns. The column heads come before it, and the rows after it.
-const ROOT: usize = COLUMNS;
-const FIRST_ROW: usize = COLUMNS + 4;
-/// Powers of two, so that a mask stands in for each bounds check.
-const NODE_SLOTS: usize = 4096;
-const COLUMN_SLOTS: usize = 512;
+/// Powers of two, so that a mask stands in for each bounds check. An empty 25×25 grid just fits.
+const NODE_SLOTS: usize = 1 << 16;
+const COLUMN_SLOTS: usize = 4096;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -31,73 +27,78 @@ struct Column {
 pub struct Dlx {
     nodes: Box<[Node; NODE_SLOTS]>,
     columns: Box<[Column; COLUMN_SLOTS]>,
-    /// The column of digit 1 in each of a cell's three units.
-    unit_columns: [[usize; 3]; CELLS],
-    grid: [u8; CELLS],
+    /// The head of the list of columns. The column heads come before it, and the rows after it.
+    root: u16,
+    /// Each row's cell and digit.
+    rows: Vec<(u16, u8)>,
+    grid: Vec<u8>,
+    solution: Vec<u8>,
 }
 
-impl Solver for Dlx {
-    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
+impl AnySolver for Dlx {
+    fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
         let mut tracker = Tracker::new(limits);
         // The tracker knows why a search halted.
         let _ = if self.link(puzzle) { self.visit(&mut tracker) } else { tracker.visit() };
-        tracker.outcome()
+        tracker.outcome_with(&self.solution)
     }
+}
+
+fn columns_of(layout: &Layout, cell: usize, digit: usize) -> [u16; 4] {
+    let [row, column, square] =
+        layout.units_of(cell).map(|unit| layout.cells() + unit * layout.side + digit);
+    [cell, row, column, square].map(|column| column as u16)
 }
 
 impl Dlx {
     pub fn new() -> Self {
-        let mut unit_columns = [[0; 3]; CELLS];
-        for (unit, cells) in UNITS.iter().enumerate() {
-            for &cell in cells {
-                unit_columns[usize::from(cell)][unit / 9] = CELLS + unit * 9;
-            }
-        }
+        let (rows, grid, solution) = Default::default();
         Self {
             nodes: Box::new([Node::default(); NODE_SLOTS]),
             columns: Box::new([Column::default(); COLUMN_SLOTS]),
-            unit_columns,
-            grid: [0; CELLS],
+            root: 0,
+            rows,
+            grid,
+            solution,
         }
     }
 
-    fn columns_of(&self, cell: usize, digit: usize) -> [usize; 4] {
-        let [row, column, square] = self.unit_columns[cell];
-        [cell, row + digit, column + digit, square + digit]
-    }
-
     /// Builds the matrix that the givens leave. False if two of them clash.
-    fn link(&mut self, puzzle: &Puzzle) -> bool {
-        self.grid = puzzle.0;
-        let mut covered = [false; COLUMNS];
-        for (cell, &given) in puzzle.0.iter().enumerate().filter(|&(_, &given)| given != 0) {
-            for column in self.columns_of(cell, usize::from(given) - 1) {
-                if std::mem::replace(&mut covered[column], true) {
+    fn link(&mut self, puzzle: &AnyPuzzle) -> bool {
+        let layout = puzzle.layout();
+        let (mut covered, mut given_in) = ([false; COLUMN_SLOTS], [0; 128]);
+        self.grid.resize(layout.cells(), 0);
+        for cell in (0..layout.cells()).filter(|&cell| puzzle.candidates(cell).is_power_of_two()) {
+            let digit = puzzle.candidates(cell).trailing_zeros() as usize;
+            self.grid[cell] = digit as u8 + 1;
+            layout.units_of(cell).into_iter().for_each(|unit| given_in[unit] |= 1 << digit);
+            for column in columns_of(layout, cell, digit) {
+                if std::mem::replace(&mut covered[usize::from(column)], true) {
                     return false;
                 }
             }
         }
-        let mut last = ROOT as u16;
-        for head in (0..=ROOT as u16).filter(|&head| covered.get(usize::from(head)) != Some(&true))
-        {
+        self.root = 4 * layout.cells() as u16;
+        let mut last = self.root;
+        for head in (0..=self.root).filter(|&head| !covered[usize::from(head)]) {
             *self.node(head) = Node { up: head, down: head, column: head };
             self.column(last).right = head;
             (self.column(head).left, self.column(head).size) = (last, 0);
             last = head;
         }
-        for cell in (0..CELLS).filter(|&cell| !covered[cell]) {
-            for digit in 0..9 {
-                let columns = self.columns_of(cell, digit);
-                if columns.iter().all(|&column| !covered[column]) {
-                    self.append_row(FIRST_ROW + (cell * 9 + digit) * 4, columns);
-                }
+        self.rows.clear();
+        for cell in (0..layout.cells()).filter(|&cell| !covered[cell]) {
+            let taken = layout.units_of(cell).iter().fold(0, |all, &unit| all | given_in[unit]);
+            for digit in members(puzzle.candidates(cell) & !taken) {
+                self.rows.push((cell as u16, digit as u8 + 1));
+                self.append_row(columns_of(layout, cell, digit));
             }
         }
         true
     }
 
-    fn append_row(&mut self, first_node: usize, columns: [usize; 4]) {
-        for (node, column) in (first_node as u16..).zip(columns.map(|column| column as u16)) {
+    fn append_row(&mut self, columns: [u16; 4]) {
+        for (node, column) in (self.root + 4 * self.rows.len() as u16..).zip(columns) {
             let up = std::mem::replace(&mut self.node(column).up, node);
             self.node(up).down = node;
             *self.node(node) = Node { up, down: column, column };
@@ -108,16 +109,13 @@ impl Dlx {
     fn visit(&mut self, tracker: &mut Tracker) -> Result<(), Halt> {
         tracker.visit()?;
         let Some(column) = self.smallest_column() else {
-            if let Some(solution) = tracker.first_solution() {
-                *solution = self.grid;
-            }
-            return tracker.count_solution();
+            return tracker.record_digits(&mut self.solution, self.grid.iter().copied());
         };
         self.cover(column);
         let mut row = self.node(column).down;
         while row != column {
-            let choice = (usize::from(row) - FIRST_ROW) / 4;
-            self.grid[choice / 9] = (choice % 9) as u8 + 1;
+            let (cell, digit) = self.rows[usize::from(row - self.root) / 4 - 1];
+            self.grid[usize::from(cell)] = digit;
             let others = [1, 2, 3].map(|offset| self.node(row ^ offset).column);
             row = self.node(row).down;
             tracker.guesses += u64::from(row != column);
@@ -131,8 +129,8 @@ impl Dlx {
 
     fn smallest_column(&mut self) -> Option<u16> {
         let (mut best, mut least) = (None, u16::MAX);
-        let mut head = self.column(ROOT as u16).right;
-        while head != ROOT as u16 && least > 0 {
+        let mut head = self.column(self.root).right;
+        while head != self.root && least > 0 {
             let Column { right, size, .. } = *self.column(head);
             if size < least {
                 (best, least) = (Some(head), size);

@@ -14,7 +14,8 @@ mod tests;
 pub use band::Band;
 pub use dlx::Dlx;
 
-use crate::solver::{Solver, Timing};
+use crate::grid::Kind;
+use crate::solver::{AnySolver, Outcome, Timing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -50,6 +51,10 @@ impl Engine {
         }
     }
 
+    pub fn takes(self, kind: Kind) -> bool {
+        self == Self::Dlx || kind.side() == 9
+    }
+
     pub fn timing(self) -> Timing {
         if self == Self::Lanes { Timing::Shared } else { Timing::Each }
     }
@@ -59,11 +64,15 @@ impl Engine {
         if self == Self::Lanes { 1024 } else { 1 }
     }
 
-    pub fn solver(self) -> Box<dyn Solver> {
+    pub fn solver(self) -> Box<dyn AnySolver> {
         match self {
             Self::Dlx => Box::new(Dlx::new()),
             Self::Lanes => lanes::at_level(crate::simd::level()),
             Self::Band => Box::new(Band::new(crate::simd::level())),
         }
     }
+}
+
+fn only_nine_by_nine() -> Outcome {
+    Outcome::failed("it takes only 9x9 puzzles")
 }

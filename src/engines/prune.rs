@@ -12,9 +12,6 @@ use fearless_simd::prelude::*;
 use crate::grid::ALL_DIGITS;
 use crate::simd::{DigitSets, Triads, each_triad, unroll};
 
-/// The candidates of a cell that holds each given, or a blank.
-pub const CANDIDATES: [u16; 16] = [ALL_DIGITS, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
-
 /// `held` is the union of `cells`. `elsewhere` is what the rest of each triad's line holds, or any
 /// other bound on what it can spare.
 #[inline(always)]

@@ -1,9 +1,10 @@
 //! Hard puzzles, by a walk that swaps clues and keeps the changes that cost more nodes.
 
 use super::Generator;
-use crate::grid::Puzzle;
+use super::clues::{any_position, set_random_clue, without_clue};
+use crate::grid::AnyPuzzle;
 use crate::search::Search;
-use crate::solver::{Limits, Solver};
+use crate::solver::{AnySolver, Limits};
 
 /// The walk ends at a puzzle that costs `mrv+singles+locked` this many nodes.
 const TARGET_NODES: u64 = 100;
@@ -11,12 +12,16 @@ const TARGET_NODES: u64 = 100;
 const STEPS: usize = 30_000;
 
 impl Generator {
-    pub(super) fn hard(&mut self) -> Puzzle {
+    pub(super) fn hard(&mut self) -> AnyPuzzle {
         loop {
             let mut puzzle = self.minimal();
             let mut cost = self.cost(&puzzle);
+            // On larger grids, most minimal puzzles are that costly already.
+            if cost >= TARGET_NODES && !self.kind.is_classic() {
+                return puzzle;
+            }
             for _ in 0..STEPS {
-                let Some(next) = self.swap_a_clue(puzzle) else { continue };
+                let Some(next) = self.swap_a_clue(&puzzle) else { continue };
                 let next_cost = self.cost(&next);
                 if next_cost >= TARGET_NODES {
                     return next;
@@ -30,16 +35,14 @@ impl Generator {
     }
 
     /// A minimal puzzle with one clue fewer and one or two new ones, if that keeps it unique.
-    fn swap_a_clue(&mut self, mut puzzle: Puzzle) -> Option<Puzzle> {
-        let original = puzzle;
-        let dropped = self.any_cell(&puzzle, true);
-        puzzle.0[dropped] = 0;
+    fn swap_a_clue(&mut self, original: &AnyPuzzle) -> Option<AnyPuzzle> {
+        let mut puzzle = without_clue(original, any_position(original, true, &mut self.rng));
         for _ in 0..2 {
-            let cell = self.any_cell(&puzzle, false);
-            self.set_random_digit(&mut puzzle, cell);
-            match self.solutions(&puzzle) {
+            let at = any_position(&puzzle, false, &mut self.rng);
+            set_random_clue(&mut puzzle, at, &mut self.rng);
+            match self.solutions(&puzzle)? {
                 0 => return None,
-                1 => return Some(self.minimise(puzzle)).filter(|next| *next != original),
+                1 => return Some(self.minimise(puzzle)).filter(|next| next != original),
                 _ => {}
             }
         }
@@ -48,9 +51,12 @@ impl Generator {
 
     /// Bad luck alone is not hard: the cost is the least of the nodes as it stands, on an isomorph,
     /// and (doubled) under a branching that breaks ties well.
-    fn cost(&mut self, puzzle: &Puzzle) -> u64 {
+    fn cost(&mut self, puzzle: &AnyPuzzle) -> u64 {
         let nodes = |search: &mut Search, puzzle| {
-            search.solve(puzzle, &Limits::default()).nodes().unwrap_or(0)
+            search
+                .solve(puzzle, &Limits::default().with_max_nodes(TARGET_NODES))
+                .nodes()
+                .unwrap_or(0)
         };
         let isomorph = puzzle.isomorph(&mut self.rng);
         let by_degree = 2 * nodes(&mut self.degree, puzzle);

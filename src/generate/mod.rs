@@ -1,19 +1,28 @@
-//! New puzzles. Each depends on its kind, the seed and its position alone: every choice is seeded,
-//! and every judgement is a solution count or a node count of the model, which never change.
+//! New puzzles. Each depends on its recipe, its kind, the seed and its position alone: every choice is
+//! seeded, and every judgement is a solution count or a node count of the model, which never change.
 
+mod clues;
 mod hard;
 
+use clues::{any_position, has_clue, set_random_clue, without_clue};
+
 use crate::engines::Band;
-use crate::grid::{CELLS, PEERS, Puzzle};
+use crate::error::{Result, bail};
+use crate::grid::{AnyPuzzle, Kind};
 use crate::random::{Purpose, Rng};
-use crate::search::{Branching, RuleSet, Search};
-use crate::solver::{Limits, Outcome, Solver};
+use crate::search::{Branching, Rule, RuleSet, Search};
+use crate::solver::{AnySolver, Limits};
+
+/// Above this side, proving a puzzle minimal can take days. A clue then stays if `strong` cannot do
+/// without it in `NODES_FOR_PROOF`.
+const LARGEST_MINIMAL: usize = 16;
+const NODES_FOR_PROOF: u64 = 1000;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Recipe {
     /// Singles suffice
     Easy,
-    /// One solution, and no clue can go
+    /// One solution, and no clue can go (above 16x16: none that a short search can do without)
     Minimal,
     /// One solution, and searched for to cost many nodes
     Hard,
@@ -23,23 +32,51 @@ pub enum Recipe {
     Unsolvable,
 }
 
+impl Recipe {
+    /// Small grids have no such puzzles, so the search for one would never end.
+    pub fn check_fits(self, kind: Kind) -> Result<()> {
+        match self {
+            Self::Hard if kind.side() < 9 => {
+                bail!("no {kind} puzzle is hard; --kind hard needs a size of 9 or more")
+            }
+            Self::Unsolvable if kind.side() < 6 => {
+                bail!(
+                    "singles refute an unsolvable {kind} puzzle; --kind unsolvable needs a size of 6 or more"
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 pub struct Generator {
+    kind: Kind,
     rng: Rng,
-    counter: Band,
+    counter: Box<dyn AnySolver>,
     singles: Search,
     locked: Search,
     degree: Search,
+    strong: Search,
 }
 
-pub fn generate(kind: Recipe, seed: u64, position: u64) -> Puzzle {
+pub fn generate(recipe: Recipe, kind: Kind, seed: u64, position: u64) -> AnyPuzzle {
+    let locked = RuleSet::SINGLES | RuleSet::LOCKED;
+    let strong = || Search::new(Branching::Degree, locked | RuleSet::of(&[Rule::Alldiff]));
+    let stream = recipe as u64 + if kind.is_classic() { 0 } else { (kind.width() as u64) << 8 };
     let mut generator = Generator {
-        rng: Rng::new(Purpose::Generate, seed, [kind as u64, position]),
-        counter: Band::new(crate::simd::level()),
+        kind,
+        rng: Rng::new(Purpose::Generate, seed, [stream, position]),
+        counter: if kind.side() == 9 {
+            Box::new(Band::new(crate::simd::level()))
+        } else {
+            Box::new(strong())
+        },
         singles: Search::new(Branching::Mrv, RuleSet::SINGLES),
-        locked: Search::new(Branching::Mrv, RuleSet::SINGLES | RuleSet::LOCKED),
-        degree: Search::new(Branching::Degree, RuleSet::SINGLES | RuleSet::LOCKED),
+        locked: Search::new(Branching::Mrv, locked),
+        degree: Search::new(Branching::Degree, locked),
+        strong: strong(),
     };
-    match kind {
+    match recipe {
         Recipe::Easy => generator.easy(),
         Recipe::Minimal => generator.minimal(),
         Recipe::Hard => generator.hard(),
@@ -49,37 +86,45 @@ pub fn generate(kind: Recipe, seed: u64, position: u64) -> Puzzle {
 }
 
 impl Generator {
-    fn easy(&mut self) -> Puzzle {
+    fn easy(&mut self) -> AnyPuzzle {
         let root_only = Limits::default().with_max_nodes(1);
         let grid = self.full_grid();
         self.thin_out(grid, |this, puzzle| this.singles.solve(puzzle, &root_only).solutions() == 1)
     }
 
-    fn minimal(&mut self) -> Puzzle {
-        let grid = self.full_grid();
-        self.minimise(grid)
+    fn minimal(&mut self) -> AnyPuzzle {
+        // Short proofs run out early, unless the clues that singles can spare go first.
+        let start = if self.kind.side() > LARGEST_MINIMAL { self.easy() } else { self.full_grid() };
+        self.minimise(start)
     }
 
-    /// A minimal puzzle less one to three clues.
-    fn multi(&mut self) -> Puzzle {
-        let mut puzzle = self.minimal();
-        for _ in 0..=self.rng.below(3) {
-            let cell = self.any_cell(&puzzle, true);
-            puzzle.0[cell] = 0;
+    /// A minimal puzzle less one to three clues, or as many more as it takes to be sure.
+    fn multi(&mut self) -> AnyPuzzle {
+        let (mut puzzle, mut dropped) = (self.minimal(), 0);
+        let fewest = self.rng.below(3) + 1;
+        while dropped < fewest || self.solutions(&puzzle) != Some(2) {
+            if dropped == 10 {
+                return self.multi();
+            }
+            puzzle = without_clue(&puzzle, any_position(&puzzle, true, &mut self.rng));
+            dropped += 1;
         }
         puzzle
     }
 
     /// A minimal puzzle with one clue changed, which singles alone cannot refute.
-    fn unsolvable(&mut self) -> Puzzle {
+    fn unsolvable(&mut self) -> AnyPuzzle {
         let root_only = Limits::default().with_max_nodes(1);
         loop {
             let minimal = self.minimal();
             for _ in 0..20 {
-                let mut puzzle = minimal;
-                let cell = self.any_cell(&puzzle, true);
-                if self.set_random_digit(&mut puzzle, cell)
-                    && self.solutions(&puzzle) == 0
+                let mut at = any_position(&minimal, true, &mut self.rng);
+                let mut puzzle = without_clue(&minimal, at);
+                if self.kind == Kind::Pencilmarks {
+                    at = any_position(&minimal, false, &mut self.rng);
+                }
+                if set_random_clue(&mut puzzle, at, &mut self.rng)
+                    && self.solutions(&puzzle) == Some(0)
                     && self.singles.solve(&puzzle, &root_only).is_capped()
                 {
                     return puzzle;
@@ -89,59 +134,50 @@ impl Generator {
     }
 
     /// Random givens, completed by a search, then shuffled to hide that search's habits.
-    fn full_grid(&mut self) -> Puzzle {
+    fn full_grid(&mut self) -> AnyPuzzle {
         let limits = Limits::default().with_max_solutions(1).with_max_nodes(1000);
+        let kind = self.kind.of_solutions();
         loop {
-            let mut puzzle = Puzzle::EMPTY;
-            for _ in 0..16 {
-                let cell = self.any_cell(&puzzle, false);
-                self.set_random_digit(&mut puzzle, cell);
+            let mut puzzle = AnyPuzzle::empty(kind);
+            for _ in 0..2 * kind.side() - 2 {
+                let cell = any_position(&puzzle, false, &mut self.rng);
+                set_random_clue(&mut puzzle, cell, &mut self.rng);
             }
-            if let Outcome { solution: Some(grid), .. } = self.locked.solve(&puzzle, &limits) {
-                return Puzzle(grid.0).isomorph(&mut self.rng);
+            let search = if kind.side() > 9 { &mut self.strong } else { &mut self.locked };
+            if let Some(digits) = search.solve(&puzzle, &limits).digits() {
+                let grid = AnyPuzzle::new(kind, digits).isomorph(&mut self.rng);
+                return if self.kind == kind { grid } else { grid.as_pencilmarks() };
             }
         }
     }
 
-    fn minimise(&mut self, puzzle: Puzzle) -> Puzzle {
-        self.thin_out(puzzle, |this, puzzle| this.solutions(puzzle) == 1)
+    fn minimise(&mut self, puzzle: AnyPuzzle) -> AnyPuzzle {
+        self.thin_out(puzzle, |this, puzzle| this.solutions(puzzle) == Some(1))
     }
 
     /// Takes out each clue, in random order, that the puzzle `is_good` without.
     fn thin_out(
         &mut self,
-        mut puzzle: Puzzle,
-        is_good: impl Fn(&mut Self, &Puzzle) -> bool,
-    ) -> Puzzle {
-        for cell in self.rng.permutation::<CELLS>() {
-            let clue = std::mem::take(&mut puzzle.0[cell]);
-            if clue != 0 && !is_good(self, &puzzle) {
-                puzzle.0[cell] = clue;
+        mut puzzle: AnyPuzzle,
+        is_good: impl Fn(&mut Self, &AnyPuzzle) -> bool,
+    ) -> AnyPuzzle {
+        let mut order: Vec<usize> = (0..self.kind.width()).collect();
+        self.rng.shuffle(&mut order);
+        for at in order {
+            let fewer = without_clue(&puzzle, at);
+            if has_clue(&puzzle, at) && is_good(self, &fewer) {
+                puzzle = fewer;
             }
         }
         puzzle
     }
 
-    /// 0, 1, or 2 for more.
-    fn solutions(&mut self, puzzle: &Puzzle) -> u64 {
-        self.counter.solve(puzzle, &Limits::default()).solutions()
-    }
-
-    fn any_cell(&mut self, puzzle: &Puzzle, given: bool) -> usize {
-        loop {
-            let cell = self.rng.below(CELLS);
-            if (puzzle.0[cell] != 0) == given {
-                return cell;
-            }
-        }
-    }
-
-    /// Gives the cell a digit that clashes with no peer, if there is one.
-    fn set_random_digit(&mut self, puzzle: &mut Puzzle, cell: usize) -> bool {
-        let is_free =
-            |digit: &u8| PEERS[cell].iter().all(|&peer| puzzle.0[usize::from(peer)] != *digit);
-        let digit =
-            self.rng.permutation::<9>().map(|digit| digit as u8 + 1).into_iter().find(is_free);
-        digit.map(|digit| puzzle.0[cell] = digit).is_some()
+    /// 0, 1, or 2 for more. `None` if a large puzzle takes too long.
+    fn solutions(&mut self, puzzle: &AnyPuzzle) -> Option<u64> {
+        let outcome = match self.kind.side() {
+            ..=LARGEST_MINIMAL => self.counter.solve(puzzle, &Limits::default()),
+            _ => self.strong.solve(puzzle, &Limits::default().with_max_nodes(NODES_FOR_PROOF)),
+        };
+        (!outcome.is_capped()).then_some(outcome.solutions())
     }
 }

@@ -1,4 +1,4 @@
-//! The answer checker. It shares no logic with any solver, and runs on every answer.
+//! The answer checker for classic puzzles. It shares no logic with any solver, and runs on every answer.
 
 use fearless_simd::{dispatch, prelude::*, u8x16};
 
@@ -85,7 +85,7 @@ mod tests {
                 2 => (0..9).for_each(|i| grid.swap(a * 9 + i, b * 9 + i)),
                 _ => (0..9).for_each(|i| grid.swap(i * 9 + a, i * 9 + b)),
             }
-            let givens = [Puzzle::EMPTY, samples::easy()][rng.below(2)].0;
+            let givens = [Puzzle::EMPTY, *samples::easy().classic().unwrap()][rng.below(2)].0;
             let expected = naive(&grid, &givens);
             for level in simd::available_levels() {
                 assert_eq!(dispatch!(level, simd => is_solution(simd, &grid, &givens)), expected);

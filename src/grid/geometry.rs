@@ -1,4 +1,4 @@
-//! The shape of the grid, derived once. Cells are numbered in reading order.
+//! The shape of the 9×9 grid, as constants for vector code. Cells are numbered in reading order.
 
 pub const CELLS: usize = 81;
 
@@ -31,21 +31,6 @@ pub const PEER_SETS: [u128; CELLS] = {
         pair += 1;
     }
     sets
-};
-
-/// The same peers, as lists.
-pub const PEERS: [[u8; 20]; CELLS] = {
-    let mut peers = [[0; 20]; CELLS];
-    let mut cell = 0;
-    while cell < CELLS {
-        let mut rest = PEER_SETS[cell];
-        while rest != 0 {
-            peers[cell][20 - rest.count_ones() as usize] = rest.trailing_zeros() as u8;
-            rest &= rest - 1;
-        }
-        cell += 1;
-    }
-    peers
 };
 
 const fn box_of(cell: usize) -> usize {

@@ -2,26 +2,69 @@
 
 use std::array::from_fn;
 
-use super::Puzzle;
+use super::{AnyPuzzle, BoxShape, Kind, LARGEST_SIDE};
 use crate::random::Rng;
 
-impl Puzzle {
-    /// This puzzle with its digits, rows, columns, bands and stacks shuffled, and maybe transposed.
+type Order = [u8; LARGEST_SIDE];
+
+impl AnyPuzzle {
+    /// This puzzle with its digits, rows, columns, bands and stacks shuffled. If its boxes are
+    /// square, it may also be transposed.
     pub(crate) fn isomorph(&self, rng: &mut Rng) -> Self {
-        let digits: [usize; 9] = rng.permutation();
-        let (rows, columns) = (shuffled_lines(rng), shuffled_lines(rng));
-        let (row_step, column_step) = if rng.below(2) == 0 { (9, 1) } else { (1, 9) };
-        let relabelled: [u8; 10] = from_fn(|d| if d == 0 { 0 } else { digits[d - 1] as u8 + 1 });
-        Self(from_fn(|cell| {
-            let origin = rows[cell / 9] * row_step + columns[cell % 9] * column_step;
-            relabelled[usize::from(self.0[origin])]
-        }))
+        // A copy for the classic shape has its loops unrolled.
+        match self.kind() {
+            Kind::CLASSIC => self.shuffled(BoxShape::CLASSIC, rng),
+            kind => self.shuffled(kind.boxes(), rng),
+        }
+    }
+
+    #[inline(always)]
+    fn shuffled(&self, boxes: BoxShape, rng: &mut Rng) -> Self {
+        let side = boxes.side();
+        let digits = permutation(side, rng);
+        let rows = shuffled_lines(boxes.columns(), boxes.rows(), rng);
+        let columns = shuffled_lines(boxes.rows(), boxes.columns(), rng);
+        let is_transposed = rng.below(2) == 1 && boxes.rows() == boxes.columns();
+        let (row_step, column_step) = if is_transposed { (1, side) } else { (side, 1) };
+        let mut relabelled = [0; 32];
+        (0..side).for_each(|at| relabelled[at + 1] = digits[at] + 1);
+
+        let (mut isomorph, has_pencilmarks) = (self.clone(), self.kind() == Kind::Pencilmarks);
+        let (old, new) = (self.values(), isomorph.values_mut());
+        for row in 0..side {
+            for column in 0..side {
+                let cell = row * side + column;
+                let origin =
+                    usize::from(rows[row]) * row_step + usize::from(columns[column]) * column_step;
+                if has_pencilmarks {
+                    for (at, &digit) in old[9 * origin..][..9].iter().enumerate() {
+                        new[9 * cell + usize::from(digits[at])] = relabelled[usize::from(digit)];
+                    }
+                } else {
+                    new[cell] = relabelled[usize::from(old[origin]) % 32];
+                }
+            }
+        }
+        isomorph
     }
 }
 
-/// An order of nine lines that keeps each group of three together.
-fn shuffled_lines(rng: &mut Rng) -> [usize; 9] {
-    let groups: [usize; 3] = rng.permutation();
-    let within: [[usize; 3]; 3] = from_fn(|_| rng.permutation());
-    from_fn(|line| groups[line / 3] * 3 + within[line / 3][line % 3])
+#[inline(always)]
+fn permutation(count: usize, rng: &mut Rng) -> Order {
+    let mut order = from_fn(|at| at as u8);
+    rng.shuffle(&mut order[..count]);
+    order
+}
+
+/// An order of the lines that keeps each group of them together.
+#[inline(always)]
+fn shuffled_lines(groups: usize, lines_each: usize, rng: &mut Rng) -> Order {
+    let (group_order, mut order) = (permutation(groups, rng), Order::default());
+    for group in 0..groups {
+        let within = permutation(lines_each, rng);
+        for line in 0..lines_each {
+            order[group * lines_each + line] = group_order[group] * lines_each as u8 + within[line];
+        }
+    }
+    order
 }

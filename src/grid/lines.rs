@@ -1,8 +1,8 @@
-//! The fast path between puzzles and plain lines of text: 81 digits or dots, and a line end.
+//! The fast path between classic puzzles and plain lines of text: 81 digits or dots, and a line end.
 
 use fearless_simd::{dispatch, prelude::*, u8x32};
 
-use super::{CELLS, Puzzle};
+use super::{AnyPuzzle, CELLS, Puzzle, Symbols};
 use crate::simd;
 
 /// Three overlapping vectors cover a line's cells.
@@ -13,7 +13,7 @@ pub fn parse_plain_lines(
     bytes: &[u8],
     line_end: &[u8],
     most: usize,
-    puzzles: &mut Vec<Puzzle>,
+    puzzles: &mut Vec<AnyPuzzle>,
 ) -> usize {
     let before = puzzles.len();
     dispatch!(simd::level(), simd => {
@@ -21,8 +21,8 @@ pub fn parse_plain_lines(
             let ends_so = line[CELLS] == line_end[0] && line.last() == line_end.last();
             // It is filled in place: copying it just after overlapping stores would stall.
             let at = puzzles.len();
-            puzzles.push(Puzzle::EMPTY);
-            if !(parse(simd, line, &mut puzzles[at]) && ends_so) {
+            puzzles.push(Puzzle::EMPTY.into());
+            if !(parse(simd, line, puzzles[at].values_mut()) && ends_so) {
                 puzzles.pop();
                 break;
             }
@@ -32,32 +32,40 @@ pub fn parse_plain_lines(
 }
 
 /// The puzzle in a word or field, if that is just 81 digits or dots.
-pub(super) fn parse_plain(text: &[u8]) -> Option<Puzzle> {
+pub fn parse_plain(text: &[u8]) -> Option<Puzzle> {
     let mut puzzle = Puzzle::EMPTY;
     let is_plain =
-        text.len() == CELLS && dispatch!(simd::level(), simd => parse(simd, text, &mut puzzle));
+        text.len() == CELLS && dispatch!(simd::level(), simd => parse(simd, text, &mut puzzle.0));
     is_plain.then_some(puzzle)
 }
 
 #[inline(always)]
-fn parse<S: Simd>(simd: S, line: &[u8], puzzle: &mut Puzzle) -> bool {
+fn parse<S: Simd>(simd: S, line: &[u8], cells: &mut [u8]) -> bool {
     let mut largest = u8x32::splat(simd, 0);
     for start in STARTS {
         let text = u8x32::from_slice(simd, &line[start..][..32]);
         let digits = text.simd_eq(b'.').select(u8x32::splat(simd, 0), text - b'0');
-        digits.store_slice(&mut puzzle.0[start..][..32]);
+        digits.store_slice(&mut cells[start..][..32]);
         largest = largest.max(digits);
     }
     largest.simd_le(9).all_true()
 }
 
 /// A line for each puzzle, with `.` for a blank.
-pub fn plain_lines(puzzles: &[Puzzle]) -> Vec<u8> {
-    let mut bytes = vec![b'\n'; puzzles.len() * (CELLS + 1)];
+pub fn plain_lines(puzzles: &[AnyPuzzle]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if puzzles.iter().any(|puzzle| puzzle.classic().is_none()) {
+        for puzzle in puzzles {
+            Symbols::PLAIN.write(puzzle.values(), &mut bytes);
+            bytes.push(b'\n');
+        }
+        return bytes;
+    }
+    bytes.resize(puzzles.len() * (CELLS + 1), b'\n');
     dispatch!(simd::level(), simd => {
         for (line, puzzle) in bytes.chunks_exact_mut(CELLS + 1).zip(puzzles) {
             for start in STARTS {
-                let digits = u8x32::from_slice(simd, &puzzle.0[start..][..32]);
+                let digits = u8x32::from_slice(simd, &puzzle.values()[start..][..32]);
                 let text = digits.simd_eq(0).select(u8x32::splat(simd, b'.'), digits + b'0');
                 text.store_slice(&mut line[start..][..32]);
             }

@@ -1,12 +1,12 @@
-//! A puzzle and a solution, and their one-line text.
+//! A classic puzzle and its solution, and their one-line text.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::CELLS;
 use super::lines::parse_plain;
+use super::{CELLS, Symbols};
 
 /// The givens of a 9×9 Sudoku. They may clash: such a puzzle has no solution.
 ///
@@ -32,15 +32,6 @@ pub enum ParsePuzzleError {
     Cell(usize),
 }
 
-/// The digit that a character stands for, or 0 for a blank.
-pub fn cell_value(character: u8) -> Option<u8> {
-    match character {
-        b'0'..=b'9' => Some(character - b'0'),
-        b'.' | b'-' | b'*' | b'_' | b'?' => Some(0),
-        _ => None,
-    }
-}
-
 impl Puzzle {
     pub(crate) const EMPTY: Self = Self([0; CELLS]);
 
@@ -53,25 +44,13 @@ impl Puzzle {
         if let Some(puzzle) = parse_plain(text) {
             return Ok(puzzle);
         }
+        let cell_value = |byte| Symbols::PLAIN.value(byte).filter(|&value| value <= 9);
         if let Some(stray) = text.iter().position(|&byte| cell_value(byte).is_none()) {
             return Err(ParsePuzzleError::Cell(stray + 1));
         }
         let cells =
             <[u8; CELLS]>::try_from(text).map_err(|_| ParsePuzzleError::Length(text.len()))?;
         Ok(Self(cells.map(|byte| cell_value(byte).unwrap_or(0))))
-    }
-
-    #[inline]
-    pub(crate) fn text(&self) -> [u8; CELLS] {
-        text_of(&self.0)
-    }
-
-    pub(crate) fn givens(&self) -> usize {
-        usize::from(self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>())
-    }
-
-    pub(crate) fn is_full(&self) -> bool {
-        self.givens() == CELLS
     }
 }
 
@@ -92,20 +71,6 @@ impl Solution {
     pub(crate) fn from_text(text: &[u8]) -> Result<Self, ParsePuzzleError> {
         Self::from_digits(Puzzle::from_text(text)?.0)
     }
-
-    #[inline]
-    pub(crate) fn text(&self) -> [u8; CELLS] {
-        text_of(&self.0)
-    }
-}
-
-#[inline]
-fn text_of(cells: &[u8; CELLS]) -> [u8; CELLS] {
-    let mut text = [0; CELLS];
-    for (byte, &digit) in text.iter_mut().zip(cells) {
-        *byte = if digit == 0 { b'.' } else { b'0' + digit };
-    }
-    text
 }
 
 macro_rules! as_one_line {
@@ -120,7 +85,7 @@ macro_rules! as_one_line {
 
         impl fmt::Display for $grid {
             fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str(&String::from_utf8_lossy(&self.text()))
+                f.write_str(&Symbols::PLAIN.text(&self.0))
             }
         }
 

@@ -8,7 +8,7 @@ use std::ffi::c_char;
 use std::path::Path;
 
 use super::protocol::LARGEST_NUMBER;
-use crate::grid::{CELLS, Puzzle, Solution, cell_value};
+use crate::grid::{AnyPuzzle, AnySolution, Symbols};
 use crate::solver::{Limits, Outcome, Stopwatch, Timing, WaitClock};
 use crate::timing::{Runner, Waits, scramble_branch_predictor};
 
@@ -20,11 +20,11 @@ pub struct Library {
     count_only: bool,
     _loaded: libloading::Library,
     /// The first puzzle of each recent request, to tell when another pass begins.
-    recent: HashSet<Puzzle>,
+    recent: HashSet<AnyPuzzle>,
 }
 
-/// Room for the zero after the 81st cell, and for a solver that reads or writes whole vectors.
-const BUFFER: usize = 128;
+/// Room for the longest puzzle and its zero, and for a solver that reads or writes whole vectors.
+const BUFFER: usize = 832;
 /// Left in the count of guesses by a solver that has none.
 const UNTOUCHED: usize = usize::MAX;
 /// After this many requests, the predictor has forgotten the first.
@@ -46,10 +46,10 @@ impl Library {
         }
     }
 
-    fn call(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
+    fn call(&self, puzzle: &AnyPuzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
         let (mut text, mut answer, mut guesses) = ([0u8; BUFFER], [0u8; BUFFER], UNTOUCHED);
-        text[..CELLS].copy_from_slice(&puzzle.text());
-        // SAFETY: both buffers hold 81 cells and a zero, and they outlive the call.
+        text[..puzzle.values().len()].copy_from_slice(puzzle.to_string().as_bytes());
+        // SAFETY: both buffers hold any puzzle and a zero, and they outlive the call.
         let (solutions, time) = watch.time(|| unsafe {
             (self.function)(
                 text.as_ptr().cast(),
@@ -59,15 +59,20 @@ impl Library {
                 &mut guesses,
             )
         });
-        let grid = Solution(std::array::from_fn(|cell| cell_value(answer[cell]).unwrap_or(0)));
+        let grid = solution_of_text(&answer[..puzzle.kind().cells()]);
         let has_grid = solutions > 0 && !self.count_only && answer != [0; BUFFER];
-        let outcome =
-            Outcome::new((solutions as u64).min(LARGEST_NUMBER), has_grid.then_some(grid));
+        let outcome = Outcome::new((solutions as u64).min(LARGEST_NUMBER), None);
         Outcome {
+            solution: has_grid.then_some(grid),
             guesses: (guesses != UNTOUCHED).then_some(guesses as u64),
             ..outcome.with_time(time)
         }
     }
+}
+
+fn solution_of_text(text: &[u8]) -> AnySolution {
+    let digits = text.iter().map(|&character| Symbols::PLAIN.value(character).unwrap_or(0));
+    AnySolution::new(&digits.collect::<Vec<u8>>())
 }
 
 impl Runner for Library {
@@ -75,14 +80,19 @@ impl Runner for Library {
         Timing::Each
     }
 
-    fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
+    fn run(
+        &mut self,
+        puzzles: &[AnyPuzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Waits {
         // The driver scrambles the predictor of its own core, and this process may be on another.
         let is_repeat = puzzles.first().is_some_and(|first| self.recent.contains(first));
         if is_repeat || self.recent.len() == MOST_RECENT {
             scramble_branch_predictor();
             self.recent.clear();
         }
-        self.recent.extend(puzzles.first());
+        self.recent.extend(puzzles.first().cloned());
 
         let (limit, mut watch) = (limits.max_solutions(), Stopwatch::start(WaitClock::RunQueue));
         outcomes.clear();
@@ -90,10 +100,11 @@ impl Runner for Library {
         let removed = watch.waited();
         // tdoku writes a solution only at limit 1. These calls come last, so they warm nothing up.
         for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
-            let lacks_grid =
-                outcome.solutions > 0 && !outcome.solution.is_some_and(|grid| grid.solves(puzzle));
+            let lacks_grid = outcome.solutions > 0
+                && !outcome.solution.as_ref().is_some_and(|grid| grid.solves(puzzle));
             if limit > 1 && lacks_grid && !self.count_only {
-                outcome.solution = self.call(puzzle, 1, &mut watch).solution.or(outcome.solution);
+                outcome.solution =
+                    self.call(puzzle, 1, &mut watch).solution.or(outcome.solution.take());
             }
         }
         Waits { removed, ..Waits::default() }

@@ -21,11 +21,11 @@ use std::time::Duration;
 pub use protocol::serve;
 pub use spec::{kind_hint, starts_with_options};
 
-use crate::engines::Band;
 use crate::error::{Context, Error, Result, bail};
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, BoxShape, Kind};
 use crate::record::{Launch, Observed, paths};
-use crate::solver::{Abilities, Limits, Solver, Stop, Timing};
+use crate::search::{Branching, Rule, RuleSet, Search};
+use crate::solver::{Abilities, AnySolver, Limits, Stop, Timing};
 use crate::timing::Runner;
 use crate::words::{printable, shortened};
 use command::CommandSolver;
@@ -59,8 +59,8 @@ impl Outside {
     }
 
     /// The built-in variant `spec`, as the dokubench at `binary` has it.
-    pub fn served_by(binary: &Path, spec: &str) -> Self {
-        Self::new(spec, Form::Served { binary: binary.to_owned() })
+    pub fn served_by(binary: &Path, spec: &str, boxes: Option<BoxShape>) -> Self {
+        Self::new(spec, Form::Served { binary: binary.to_owned(), boxes })
     }
 
     fn new(spec: &str, form: Form) -> Self {
@@ -130,13 +130,29 @@ impl Outside {
     }
 
     /// Starts it before any solving, so that a mistyped name is an error, and to learn its habits.
-    pub fn probe(&self, timeout: Duration, stop: &Stop) -> Result<()> {
+    /// It returns any of `kinds` that the solver fails on, though it can do a classic puzzle.
+    pub fn probe(&self, kinds: &[Kind], timeout: Duration, stop: &Stop) -> Result<Option<Kind>> {
+        self.start(kinds.first().copied().unwrap_or_default(), timeout, stop)?;
+        let can_solve = |kind: Kind| {
+            let (puzzles, mut outcomes) = ([AnyPuzzle::trivial(kind, 0)], Vec::new());
+            let limits = Limits::default().with_max_solutions(1).with_stop(stop);
+            self.runner(trial_patience(timeout)).run(&puzzles, &limits, &mut outcomes);
+            outcomes[0].solutions == 1
+                && outcomes[0].solution.iter().all(|grid| grid.solves(&puzzles[0]))
+        };
+        let takes_any = matches!(self.form, Form::Sat { .. });
+        let mut others = Kind::distinct(kinds.iter().copied()).into_iter();
+        let refused = others.find(|&kind| !takes_any && !kind.is_classic() && !can_solve(kind));
+        Ok(refused.filter(|_| can_solve(Kind::CLASSIC)))
+    }
+
+    fn start(&self, kind: Kind, timeout: Duration, stop: &Stop) -> Result<()> {
         let (program, log, hint) = (self.program(), &self.log, shell_hint(&self.spec));
         let first_word = program.words[0].to_string_lossy().into_owned();
         let keep = |probed| drop(self.probed.set(probed));
         let result = match self.form {
             Form::Command { options, .. } => {
-                CommandSolver::probe(program, options, timeout, log, stop)
+                CommandSolver::probe(program, options, kind, timeout, log, stop)
                     .map(Probed::Command)
                     .map(keep)
             }
@@ -215,7 +231,11 @@ impl Outside {
             Form::Command { words, .. } | Form::Worker { words, .. } | Form::Sat { words, .. } => {
                 words.clone()
             }
-            Form::Served { binary } => serving(binary.clone(), self.spec.clone()),
+            Form::Served { binary, boxes } => {
+                let unusual = boxes.filter(|boxes| !boxes.is_usual());
+                let flag = unusual.map(|boxes| format!("--box={boxes}").into());
+                [serving(binary.clone(), self.spec.clone()), Vec::from_iter(flag)].concat()
+            }
             Form::Library { path, .. } => serving(this_binary(), self.library_spec(path)),
         };
         Program { words, directory: self.directory.clone() }
@@ -252,12 +272,12 @@ fn trial_patience(timeout: Duration) -> Duration {
 }
 
 /// Only to know whether a grid is to be expected. The referee judges the answer.
-fn has_solution(puzzle: &Puzzle) -> bool {
+fn has_solution(puzzle: &AnyPuzzle) -> bool {
     thread_local! {
-        static BAND: RefCell<Band> = RefCell::new(Band::new(crate::simd::level()));
+        static SEARCH: RefCell<Search> = RefCell::new(Search::new(Branching::Exact, RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff])));
     }
-    BAND.with_borrow_mut(|band| {
-        band.solve(puzzle, &Limits::default().with_max_solutions(1)).solutions > 0
+    SEARCH.with_borrow_mut(|search| {
+        search.solve(puzzle, &Limits::default().with_max_solutions(1)).solutions > 0
     })
 }
 

@@ -8,7 +8,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::grid::{Puzzle, Solution, plain_lines};
+use crate::grid::{AnyPuzzle, AnySolution, BoxShape, Symbols, plain_lines};
 use crate::solver::{Ending, Limits, Outcome};
 use crate::timing::Runner;
 use crate::words::excerpt;
@@ -18,7 +18,7 @@ pub const GREETING: &str = "dokubench-worker 1";
 pub const LARGEST_NUMBER: u64 = (1 << 53) - 1;
 const UNKNOWN: &str = "-";
 
-pub fn request(puzzles: &[Puzzle], limits: &Limits) -> Vec<u8> {
+pub fn request(puzzles: &[AnyPuzzle], limits: &Limits) -> Vec<u8> {
     let (solutions, nodes) = (limits.max_solutions(), limits.max_nodes().unwrap_or(0));
     let mut bytes = format!("solve {} {solutions} {nodes}\n", puzzles.len()).into_bytes();
     bytes.extend(plain_lines(puzzles));
@@ -37,7 +37,7 @@ pub fn parse_reply(line: &str) -> Option<Outcome> {
         solution: if solution == UNKNOWN {
             None
         } else {
-            Some(Solution(solution.parse::<Puzzle>().ok()?.0))
+            Some(AnySolution::new(solution.parse::<AnyPuzzle>().ok()?.values()))
         },
         time_ns: Some(number(time)?),
         timed_alone: true,
@@ -67,14 +67,19 @@ fn write_reply(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
         "{solutions} {} {time} {} {}{capped}",
-        shown(*solution),
+        shown(solution.as_ref().map(|grid| Symbols::PLAIN.text(grid.digits()))),
         shown(*nodes),
         shown(*guesses)
     )
 }
 
-/// Answers requests until the input ends.
-pub fn serve(runner: &mut dyn Runner, input: impl BufRead, mut out: impl Write) -> io::Result<()> {
+/// Answers requests until the input ends. The puzzles whose side `boxes` fits get those boxes.
+pub fn serve(
+    runner: &mut dyn Runner,
+    boxes: Option<BoxShape>,
+    input: impl BufRead,
+    mut out: impl Write,
+) -> io::Result<()> {
     writeln!(out, "{GREETING}")?;
     out.flush()?;
     let unexpected = |wanted: &str, line: &str| {
@@ -90,9 +95,10 @@ pub fn serve(runner: &mut dyn Runner, input: impl BufRead, mut out: impl Write) 
         };
         let puzzles = (0..count).map(|_| {
             let line = lines.next().transpose()?.unwrap_or_default();
-            line.parse().map_err(|_| unexpected("a puzzle", &line))
+            let puzzle: AnyPuzzle = line.parse().map_err(|_| unexpected("a puzzle", &line))?;
+            Ok(puzzle.with_boxes(boxes))
         });
-        let puzzles: Vec<Puzzle> = puzzles.collect::<io::Result<_>>()?;
+        let puzzles: Vec<AnyPuzzle> = puzzles.collect::<io::Result<_>>()?;
         let limits = Limits::default().with_max_solutions(solutions).with_max_nodes(nodes);
         runner.run(&puzzles, &limits, &mut outcomes);
         outcomes.iter().try_for_each(|outcome| write_reply(outcome, &mut out))?;

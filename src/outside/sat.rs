@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use super::call::{Call, INPUT, OUTPUT, Startup};
 use super::observations::{Log, Topic};
 use super::process::{ProcessError, Program};
-use super::supervisor::{Attempt, AttemptError, trivial_puzzle};
+use super::supervisor::{Attempt, AttemptError};
 use super::transcript;
-use crate::grid::{Encoding, Puzzle, Solution, formula, solution_of_model};
+use crate::grid::{AnyPuzzle, AnySolution, Encoding, Kind, formula, solution_of_model};
 use crate::solver::{Limits, Outcome, Stop};
 use crate::timing::Waits;
 
@@ -32,11 +32,12 @@ impl SatSolver {
         log: &Log,
         stop: &Stop,
     ) -> Result<Self, ProcessError> {
-        let (puzzle, patience) = (trivial_puzzle(0), super::trial_patience(timeout));
+        let (puzzle, patience) =
+            (AnyPuzzle::trivial(Kind::CLASSIC, 0), super::trial_patience(timeout));
         let sent = formula(&puzzle, encoding, &[]);
         let trial = program.call(&sent, patience, stop)?;
         let mut startup = Startup::default();
-        match model_in(&trial) {
+        match model_in(&trial, puzzle.side()) {
             Ok(Some(solution)) if solution.solves(&puzzle) => {
                 startup = Startup::measure(&program, TRIVIAL_FORMULA, patience, stop)?;
                 log.started_in(startup.time);
@@ -58,7 +59,7 @@ impl SatSolver {
 
     fn solve(
         &self,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         limits: &Limits,
         waits: &mut Waits,
     ) -> Result<Outcome, ProcessError> {
@@ -76,7 +77,8 @@ impl SatSolver {
             time += self.startup.taken_from(&call);
             waits.suspected += call.waited;
             waits.unsure += self.startup.spread;
-            let model = model_in(&call).map_err(|error| error.with_timeout(self.timeout));
+            let model =
+                model_in(&call, puzzle.side()).map_err(|error| error.with_timeout(self.timeout));
             let Some(solution) = model? else { break };
             if found.contains(&solution) {
                 return Err(ProcessError::Broken(
@@ -89,19 +91,23 @@ impl SatSolver {
                     format!("it gave a model, and then ended badly{}", call.last_words),
                 );
             }
+            let is_wrong = !solution.solves(puzzle);
             found.push(solution);
-            if !solution.solves(puzzle) {
+            if is_wrong {
                 break;
             }
         }
         // The referee sees only one grid, so a wrong one goes before the first.
         let shown = found.iter().find(|solution| !solution.solves(puzzle)).or(found.first());
-        Ok(Outcome::new(found.len() as u64, shown.copied()).with_time(time))
+        Ok(Outcome {
+            solution: shown.cloned(),
+            ..Outcome::new(found.len() as u64, None).with_time(time)
+        })
     }
 }
 
 /// Reads the competition's `s` and `v` lines, or MiniSat's result file. `None` is unsatisfiable.
-fn model_in(call: &Call) -> Result<Option<Solution>, ProcessError> {
+fn model_in(call: &Call, side: usize) -> Result<Option<AnySolution>, ProcessError> {
     call.ending.clone()?;
     let (mut is_satisfiable, mut true_variables) = (None, Vec::new());
     for line in &call.lines {
@@ -126,7 +132,7 @@ fn model_in(call: &Call) -> Result<Option<Solution>, ProcessError> {
         Some(true) if true_variables.is_empty() => {
             Err(broken("said satisfiable, but printed no model"))
         }
-        Some(true) => Ok(Some(solution_of_model(&true_variables))),
+        Some(true) => Ok(Some(solution_of_model(side, &true_variables))),
         Some(false) => Ok(None),
         None => Err(broken("said neither satisfiable nor unsatisfiable")),
     }
@@ -139,7 +145,7 @@ impl Attempt for SatSolver {
 
     fn attempt(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,

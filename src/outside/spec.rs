@@ -36,6 +36,7 @@ pub enum Form {
     /// A built-in variant, served by some build of dokubench.
     Served {
         binary: PathBuf,
+        boxes: Option<crate::grid::BoxShape>,
     },
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::call::Startup;
 use super::observations::{Log, Topic};
 use super::process::ProcessError;
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, Kind};
 use crate::solver::{Ending, Limits, Outcome, Timing};
 use crate::timing::{Runner, Waits, lead_in, warm_up};
 use crate::words::counted;
@@ -27,7 +27,7 @@ pub trait Attempt {
     /// Appends an outcome for each puzzle. After an error, only for those answered before it.
     fn attempt(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,
@@ -47,6 +47,8 @@ pub struct Supervisor {
     failures_in_a_row: u32,
     /// How long to warm up each new process, if it is timed and can be warmed up.
     warmup: Option<Duration>,
+    /// Of the latest puzzles.
+    kind: Kind,
     is_cold: bool,
     lead_in_is_quick: bool,
     waits: Waits,
@@ -59,6 +61,7 @@ impl Supervisor {
             log,
             failures_in_a_row: 0,
             warmup: None,
+            kind: Kind::CLASSIC,
             is_cold: true,
             lead_in_is_quick: true,
             waits: Waits::default(),
@@ -68,7 +71,7 @@ impl Supervisor {
     /// An error ends the process, so the one after it is warmed up again.
     fn attempt(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<(), AttemptError> {
@@ -96,7 +99,7 @@ impl Supervisor {
     fn warm_up_if_cold(&mut self, limits: &Limits) {
         let is_cold = std::mem::take(&mut self.is_cold);
         let Some(time) = self.warmup.filter(|_| is_cold && !self.is_over(limits)) else { return };
-        warm_up(time, limits, |puzzles, limits| {
+        warm_up(self.kind, time, limits, |puzzles, limits| {
             let result =
                 self.solver.attempt(puzzles, limits, &mut Vec::new(), &mut Waits::default());
             result.inspect_err(|_| self.warmup = None).is_ok()
@@ -110,7 +113,7 @@ impl Supervisor {
     /// False if there was an error. Outcomes then go at least as far as the puzzle that caused it.
     fn attempt_or_blame(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
     ) -> bool {
@@ -130,7 +133,7 @@ impl Supervisor {
     /// The suspects go in smaller batches, and at last one at a time, until one fails.
     fn find_culprit(
         &mut self,
-        suspects: &[Puzzle],
+        suspects: &[AnyPuzzle],
         error: ProcessError,
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
@@ -167,7 +170,7 @@ impl Supervisor {
         if self.failures_in_a_row == FAILURES_BEFORE_DOUBT && !self.is_over(limits) {
             self.failures_in_a_row = 0;
             let result = self.solver.attempt(
-                &[trivial_puzzle(0)],
+                &[AnyPuzzle::trivial(self.kind, 0)],
                 limits,
                 &mut Vec::new(),
                 &mut Waits::default(),
@@ -189,10 +192,10 @@ impl Runner for Supervisor {
         self.solver.startup_of_each_call().is_some_and(Startup::is_costly)
     }
 
-    fn lead_in(&mut self, limits: &Limits) {
+    fn lead_in(&mut self, kind: Kind, limits: &Limits) {
         if self.lead_in_is_quick && self.warmup.is_some() && !self.is_cold && !self.is_over(limits)
         {
-            self.lead_in_is_quick = lead_in(limits, |puzzles, limits| {
+            self.lead_in_is_quick = lead_in(kind, limits, |puzzles, limits| {
                 let mut outcomes = Vec::new();
                 let result =
                     self.solver.attempt(puzzles, limits, &mut outcomes, &mut Waits::default());
@@ -202,14 +205,21 @@ impl Runner for Supervisor {
         }
     }
 
-    fn warm_up(&mut self, time: Duration, limits: &Limits) {
+    fn warm_up(&mut self, kind: Kind, time: Duration, limits: &Limits) {
+        (self.kind, self.is_cold) = (kind, true);
         // A program that starts anew for each call keeps nothing but its files in the cache.
         self.warmup = Some(time).filter(|_| self.solver.startup_of_each_call().is_none());
         self.warm_up_if_cold(limits);
     }
 
-    fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
+    fn run(
+        &mut self,
+        puzzles: &[AnyPuzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Waits {
         outcomes.clear();
+        self.kind = puzzles.first().map_or(self.kind, AnyPuzzle::kind);
         while outcomes.len() < puzzles.len() && !self.is_over(limits) {
             self.attempt_or_blame(&puzzles[outcomes.len()..], limits, outcomes);
         }
@@ -226,11 +236,4 @@ impl Runner for Supervisor {
         }
         std::mem::take(&mut self.waits)
     }
-}
-
-/// One of nine puzzles, with different solutions, that lack just one digit in each row and column.
-pub fn trivial_puzzle(number: usize) -> Puzzle {
-    let digit = |cell: usize| ((cell / 9 * 3 + cell / 27 + cell + number) % 9) as u8 + 1;
-    let is_blank = |cell: usize| cell % 9 == cell / 9 % 3 * 3 + cell / 27;
-    Puzzle(std::array::from_fn(|cell| if is_blank(cell) { 0 } else { digit(cell) }))
 }

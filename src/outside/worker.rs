@@ -7,7 +7,7 @@ use super::process::{Printed, Process, ProcessError, Program, Streams};
 use super::protocol::{self, GREETING};
 use super::supervisor::{Attempt, AttemptError};
 use super::usage::waiting_in;
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::solver::{Limits, Outcome, Stop};
 use crate::timing::Waits;
 use crate::words::{excerpt, grouped};
@@ -47,7 +47,7 @@ impl Worker {
     fn request(
         &mut self,
         mut process: Process,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<Duration, ProcessError> {
@@ -122,7 +122,7 @@ impl Worker {
 impl Attempt for Worker {
     fn attempt(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,

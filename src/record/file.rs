@@ -28,7 +28,7 @@ impl Run {
             }
         };
         let run: Self = match serde_json::from_slice(&bytes).map_err(explain)? {
-            Version { format_version: FORMAT_VERSION } => {
+            Version { format_version: 1..=FORMAT_VERSION } => {
                 serde_json::from_slice(&bytes).map_err(explain)?
             }
             Version { format_version } => bail!(

@@ -27,8 +27,10 @@ pub use tally::{
 };
 
 use crate::corpus::Contents;
+use crate::grid::Kind;
 
-pub const FORMAT_VERSION: u64 = 1;
+/// Version 2 adds the kinds of puzzle and `--symbols`. A run that has neither is stored as version 1.
+pub const FORMAT_VERSION: u64 = 2;
 
 /// A finished or interrupted run: its plan, and exact totals and histograms of what happened.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,6 +62,8 @@ pub struct Run {
 pub struct Dataset {
     pub name: String,
     pub place: Place,
+    #[serde(default, skip_serializing_if = "Kind::is_classic")]
+    pub kind: Kind,
     /// What has been read: all of it, up to `--take`, once `read_all` is set.
     pub contents: Contents,
     pub read_all: bool,
@@ -116,6 +120,11 @@ impl Run {
         dataset: &'a Dataset,
     ) -> impl Iterator<Item = Summary<'a>> {
         (0..self.plan.variants.len()).map(|variant| self.summary(dataset, variant))
+    }
+
+    /// Each once, in the order of the datasets.
+    pub(crate) fn kinds(&self) -> Vec<Kind> {
+        Kind::distinct(self.datasets.iter().map(|dataset| dataset.kind))
     }
 
     /// The datasets on which something was done.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Selection;
+use crate::grid::{BoxShape, Kind, Symbols};
 use crate::solver::{Abilities, Limits, Timing};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,6 +23,10 @@ pub struct Settings {
     #[serde(flatten)]
     pub selection: Selection,
     pub column: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub boxes: Option<BoxShape>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symbols: Option<Symbols>,
     pub skip_bad: bool,
     pub per_puzzle: bool,
     pub count_rules: bool,
@@ -53,6 +58,8 @@ impl Default for Settings {
             max_nodes: 100_000,
             selection: Selection::default(),
             column: None,
+            boxes: None,
+            symbols: None,
             skip_bad: false,
             per_puzzle: false,
             count_rules: false,
@@ -67,6 +74,13 @@ impl Default for Settings {
 impl Settings {
     /// Thirty years, so that sums of time-outs cannot overflow.
     const LONGEST_TIMEOUT_MS: u64 = 1 << 40;
+
+    /// Hard pencilmark puzzles take some hundred thousand nodes, and those are quick.
+    pub fn fitted_to(self, kinds: &[Kind]) -> Self {
+        let is_quick =
+            kinds.contains(&Kind::Pencilmarks) && kinds.iter().all(|kind| kind.side() == 9);
+        Self { max_nodes: self.max_nodes * if is_quick { 10 } else { 1 }, ..self }
+    }
 
     pub fn limits(&self) -> Limits {
         Limits::default().with_max_solutions(self.max_solutions).with_max_nodes(self.max_nodes)
@@ -165,6 +179,8 @@ impl StoredPlan {
                 max_nodes,
                 selection,
                 column,
+                boxes,
+                symbols,
                 skip_bad,
                 per_puzzle,
                 count_rules,
@@ -183,6 +199,8 @@ impl StoredPlan {
                 ("--seed", selection.seed.to_string()),
                 ("--shard", shown(selection.shard.map(|shard| shard.to_string()))),
                 ("--column", shown(column.clone())),
+                ("--box", shown(boxes.map(String::from))),
+                ("--symbols", shown(symbols.map(String::from))),
                 ("--skip-bad", skip_bad.to_string()),
                 ("--per-puzzle", per_puzzle.to_string()),
                 ("--on-timeout", format!("{on_timeout:?}").to_lowercase()),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::sample::{self, Sampled};
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::stats::Distribution;
 
 /// Totals are also kept for this many groups of puzzles, which intervals resample.
@@ -147,7 +147,7 @@ impl Status {
 pub struct Worst {
     pub index: u64,
     pub isomorph: u32,
-    pub puzzle: Puzzle,
+    pub puzzle: AnyPuzzle,
     pub nodes: Option<u64>,
     pub time_ns: u64,
     pub capped: bool,
@@ -157,7 +157,7 @@ pub struct Worst {
 pub struct Fault {
     pub index: u64,
     pub isomorph: u32,
-    pub puzzle: Puzzle,
+    pub puzzle: AnyPuzzle,
     pub cause: String,
 }
 

@@ -1,6 +1,6 @@
 //! A report before it has a format. All of its text is plain: each format does its own escaping.
 
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 
 pub struct Document {
     pub title: String,
@@ -24,7 +24,7 @@ pub enum Element {
     Table(Table),
     Charts(Vec<Chart>),
     /// Puzzles, each with a caption.
-    Grids(Vec<(String, Puzzle)>),
+    Grids(Vec<(String, AnyPuzzle)>),
     /// Closed until the reader opens it.
     Folded(String, Vec<Element>),
 }

@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::dark_mode_css;
 use super::document::{Document, Element, Table, anchor, code_spans, headings};
-use crate::grid::Puzzle;
+use super::grid::grid;
 
 pub fn render(document: &Document) -> String {
     let page = html! {
@@ -68,20 +68,5 @@ fn table(table: &Table) -> Markup {
                 tr.unranked[position >= ranked] { @for (at, cell) in row.iter().enumerate() { td.text[is_text(at)] { (cell) } } }
             } }
         } }
-    }
-}
-
-fn grid(puzzle: &Puzzle) -> Markup {
-    let lines = |step: usize| {
-        (0..=9).step_by(step).map(|at| format!("M0 {0}h180M{0} 0v180", at * 20)).collect::<String>()
-    };
-    html! {
-        svg viewBox="-1 -1 182 182" role="img" aria-label=(puzzle) font-size="14" text-anchor="middle" fill="currentColor" {
-            path d=(lines(1)) stroke="currentColor" stroke-opacity="0.25" {}
-            path d=(lines(3)) stroke="currentColor" stroke-width="1.5" stroke-linecap="square" {}
-            @for (cell, digit) in puzzle.digits().into_iter().enumerate().filter(|&(_, digit)| digit != 0) {
-                text x=(cell % 9 * 20 + 10) y=(cell / 9 * 20 + 15) { (digit) }
-            }
-        }
     }
 }

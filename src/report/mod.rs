@@ -6,6 +6,7 @@
 mod chart;
 mod csv;
 mod document;
+mod grid;
 mod hdr;
 mod html;
 mod latex;

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use crate::corpus::{Damage, Id};
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::record::Status;
 use crate::solver::{Outcome, Timing};
 
 /// One variant on one puzzle.
 pub struct PuzzleRow<'a> {
     pub id: Id,
-    pub puzzle: &'a Puzzle,
+    pub puzzle: &'a AnyPuzzle,
     pub variant: &'a str,
     pub status: Status,
     pub outcome: &'a Outcome,

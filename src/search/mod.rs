@@ -1,24 +1,66 @@
 //! The search model: a branching and a set of rules fix a search tree, whatever the machine.
 //! `docs/search-model.md` defines it. Its node counts never change.
+//!
+//! A 9×9 puzzle goes to the vector board, and any other to `general`.
 
 mod branch;
-mod depth_first;
+mod general;
 mod name;
 mod rescan;
 mod rules;
 mod state;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 pub use branch::Branching;
-pub use depth_first::Search;
+use general::GeneralSearch;
 pub use name::{Model, NameError};
 pub use rules::{Rule, RuleCounts, RuleSet};
+pub use vector::VectorSearch;
 
-use crate::solver::Solver;
+use crate::grid::AnyPuzzle;
+use crate::solver::{AnySolver, Limits, Outcome};
+
+pub struct Search {
+    branching: Branching,
+    rules: RuleSet,
+    vector: VectorSearch,
+    /// For the layout of the latest puzzle that was not 9×9.
+    general: Option<GeneralSearch>,
+}
+
+impl Search {
+    pub fn new(branching: Branching, rules: RuleSet) -> Self {
+        Self { branching, rules, vector: VectorSearch::new(branching, rules), general: None }
+    }
+
+    /// Searches as `solve` does, but slower, adding what each rule does to `counts`.
+    pub fn count_rules(&mut self, puzzle: &AnyPuzzle, limits: &Limits, counts: &mut RuleCounts) {
+        match puzzle.side() {
+            9 => self.vector.count_rules(puzzle, limits, counts),
+            _ => drop(self.general_for(puzzle).search(puzzle, limits, Some(counts))),
+        }
+    }
+
+    fn general_for(&mut self, puzzle: &AnyPuzzle) -> &mut GeneralSearch {
+        let layout = puzzle.layout();
+        self.general.take_if(|general| general.layout().boxes != layout.boxes);
+        self.general.get_or_insert_with(|| GeneralSearch::new(self.branching, self.rules, layout))
+    }
+}
+
+impl AnySolver for Search {
+    fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
+        match puzzle.side() {
+            9 => self.vector.solve(puzzle, limits),
+            _ => self.general_for(puzzle).search(puzzle, limits, None),
+        }
+    }
+}
 
 impl Model {
-    pub fn solver(self) -> Box<dyn Solver> {
+    pub fn solver(self) -> Box<dyn AnySolver> {
         if self.rescan {
             Box::new(rescan::Rescan(self.branching))
         } else {

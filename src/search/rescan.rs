@@ -1,81 +1,126 @@
-//! `first` and `mrv` with no table of candidates: each look at a cell reads its 20 peers.
+//! `first` and `mrv` with no table of candidates: each look at a cell reads all its peers.
 
 use super::Branching;
-use crate::grid::{ALL_DIGITS, CELLS, PEERS, Puzzle, members};
-use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
+use crate::grid::{AnyPuzzle, Layout};
+use crate::solver::{AnySolver, Halt, Limits, Outcome, Tracker};
 
 pub struct Rescan(pub Branching);
 
-/// Each cell's placed digit as a set, which is empty while it is open. The length lets any `u8`
-/// index it unchecked.
-struct Grid([u16; 256]);
+/// A power of two, so that a mask stands in for each bounds check.
+const SLOTS: usize = 1024;
+/// Where the list of open cells starts, and ends.
+const HEAD: usize = SLOTS - 1;
+const CLASSIC_PEERS: usize = 20;
 
-impl Solver for Rescan {
-    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
-        let mut grid = Grid([0; 256]);
-        let mut open = 0;
-        for (cell, &digit) in puzzle.0.iter().enumerate() {
-            grid.0[cell] = 1 << digit >> 1;
-            open |= u128::from(digit == 0) << cell;
+struct Grid {
+    layout: &'static Layout,
+    branching: Branching,
+    /// Each cell's placed digit as a set, which is empty while it is open.
+    placed: [u32; SLOTS],
+    allowed: [u32; SLOTS],
+    next_open: [u16; SLOTS],
+    solution: Vec<u8>,
+}
+
+impl AnySolver for Rescan {
+    fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
+        let layout = puzzle.layout();
+        let mut grid = Grid {
+            layout,
+            branching: self.0,
+            placed: [0; SLOTS],
+            allowed: [0; SLOTS],
+            next_open: [HEAD as u16; SLOTS],
+            solution: Vec::new(),
+        };
+        let mut last_open = HEAD;
+        for cell in 0..layout.cells() {
+            grid.allowed[cell] = puzzle.candidates(cell);
+            if grid.allowed[cell].is_power_of_two() {
+                grid.placed[cell] = grid.allowed[cell];
+            } else {
+                grid.next_open[std::mem::replace(&mut last_open, cell)] = cell as u16;
+            }
         }
-        let clash = (0..CELLS).any(|cell| grid.0[cell] & !grid.candidates(cell) != 0);
+        let clashes = |cell: usize| grid.placed[cell] != 0 && grid.candidates(cell) == 0;
         let mut tracker = Tracker::new(limits);
         // The tracker knows why a search halted.
-        let _ = if clash { tracker.visit() } else { self.visit(&mut grid, open, &mut tracker) };
-        tracker.outcome()
+        let _ = if (0..layout.cells()).any(clashes) {
+            tracker.visit()
+        } else {
+            grid.visit(&mut tracker)
+        };
+        tracker.outcome_with(&grid.solution)
     }
 }
 
-impl Rescan {
-    fn visit(&self, grid: &mut Grid, open: u128, tracker: &mut Tracker) -> Result<(), Halt> {
+impl Grid {
+    fn visit(&mut self, tracker: &mut Tracker) -> Result<(), Halt> {
         tracker.visit()?;
-        let Some((cell, mut digits)) = self.choose(grid, open) else {
-            if let Some(solution) = tracker.first_solution() {
-                *solution = std::array::from_fn(|cell| grid.0[cell].trailing_zeros() as u8 + 1);
-            }
-            return tracker.count_solution();
+        let Some((before, mut digits)) = self.choose() else {
+            let cells = self.placed[..self.layout.cells()].iter();
+            let digits = cells.map(|set| set.trailing_zeros() as u8 + 1);
+            return tracker.record_digits(&mut self.solution, digits);
         };
+        let cell = self.after(before);
+        self.next_open[before % SLOTS] = self.next_open[cell];
         while digits != 0 {
-            grid.0[cell] = digits & digits.wrapping_neg();
+            self.placed[cell] = digits & digits.wrapping_neg();
             digits &= digits - 1;
             tracker.guesses += u64::from(digits != 0);
-            self.visit(grid, open ^ 1 << cell, tracker)?;
+            self.visit(tracker)?;
         }
-        grid.0[cell] = 0;
+        (self.placed[cell], self.next_open[before % SLOTS]) = (0, cell as u16);
         Ok(())
     }
 
-    fn choose(&self, grid: &Grid, open: u128) -> Option<(usize, u16)> {
-        let mut cells = members(open).map(|cell| (cell, grid.candidates(cell)));
-        let mut best = cells.next()?;
-        if self.0 == Branching::Mrv {
-            for next in cells {
-                if best.1 == 0 {
-                    break;
+    /// What comes before the chosen cell in the list, and the chosen cell's candidates.
+    #[inline(always)]
+    fn choose(&self) -> Option<(usize, u32)> {
+        let mut before = Some(self.after(HEAD)).filter(|&first| first != HEAD)?;
+        let mut best = (HEAD, self.candidates(before));
+        if self.branching == Branching::Mrv {
+            let mut fewest = size(best.1);
+            while fewest > 0 && self.after(before) != HEAD {
+                let digits = self.candidates(self.after(before));
+                if size(digits) < fewest {
+                    (best, fewest) = ((before, digits), size(digits));
                 }
-                if SIZES[usize::from(next.1)] < SIZES[usize::from(best.1)] {
-                    best = next;
-                }
+                before = self.after(before);
             }
         }
         Some(best)
     }
+
+    #[inline(always)]
+    fn after(&self, cell: usize) -> usize {
+        usize::from(self.next_open[cell % SLOTS]) % SLOTS
+    }
+
+    #[inline(always)]
+    fn candidates(&self, cell: usize) -> u32 {
+        let add = |seen, &peer: &u16| seen | self.placed[usize::from(peer) % SLOTS];
+        let peers = self.layout.peers(cell);
+        // With a known length, the loop is unrolled.
+        let seen = match <&[u16; CLASSIC_PEERS]>::try_from(peers) {
+            Ok(peers) => peers.iter().fold(0, add),
+            Err(_) => peers.iter().fold(0, add),
+        };
+        self.allowed[cell % SLOTS] & !seen
+    }
 }
 
-/// The size of each digit set: the baseline CPU has no instruction for it.
-static SIZES: [u8; 512] = {
-    let mut sizes = [0; 512];
-    let mut set = 0;
-    while set < 512 {
-        sizes[set] = set.count_ones() as u8;
-        set += 1;
-    }
-    sizes
-};
-
-impl Grid {
-    #[inline]
-    fn candidates(&self, cell: usize) -> u16 {
-        ALL_DIGITS & !PEERS[cell].iter().fold(0, |seen, &peer| seen | self.0[usize::from(peer)])
-    }
+/// The baseline CPU has no instruction for this, so small sets have a table.
+#[inline(always)]
+fn size(set: u32) -> u8 {
+    static SIZES: [u8; 512] = {
+        let mut sizes = [0; 512];
+        let mut set = 0;
+        while set < 512 {
+            sizes[set] = set.count_ones() as u8;
+            set += 1;
+        }
+        sizes
+    };
+    SIZES.get(set as usize).copied().unwrap_or_else(|| set.count_ones() as u8)
 }

@@ -1,10 +1,10 @@
-//! The model's state: a board whose cells hold their candidates and an `OPEN` flag.
+//! The model's state on 9×9: a board whose cells hold their candidates and an `OPEN` flag.
 
 use fearless_simd::prelude::*;
 
-use crate::grid::{ALL_DIGITS, Puzzle};
+use crate::grid::{ALL_DIGITS, AnyPuzzle};
 use crate::simd::{
-    Board, BoxLanes, CELL_NUMBERS, DigitSets, PEER_MASKS, Stored, Triads, each_triad,
+    Board, BoxLanes, CELL_NUMBERS, DigitSets, EVERY_CELL, PEER_MASKS, Stored, Triads, each_triad,
     rest_of_lines, swap_columns_and_boxes, swap_rows_and_boxes, unroll,
 };
 
@@ -24,13 +24,12 @@ pub fn fail_if(failed: bool) -> Pruned {
 impl<S: Simd> Board<S> {
     /// The state with the givens placed, unless two of them clash.
     #[inline(always)]
-    pub(super) fn with_givens(simd: S, puzzle: &Puzzle) -> Result<Self, Contradiction> {
-        let mut board = Stored::from_cells(|cell| match puzzle.0[cell] {
-            0 => OPEN | ALL_DIGITS,
-            digit => 1 << (digit - 1),
-        })
-        .load(simd);
-        let givens = unroll!([k in 9] => board.0[k].only(board.0[k].simd_lt(OPEN)));
+    pub(super) fn with_givens(simd: S, puzzle: &AnyPuzzle) -> Result<Self, Contradiction> {
+        let cells = Stored::candidates_of(puzzle).load(simd).0;
+        let givens = unroll!([k in 9] => cells[k].if_single());
+        let open = EVERY_CELL.load(simd).0;
+        let mut board =
+            Self(unroll!([k in 9] => cells[k] | open[k].only(givens[k].simd_eq(0)) & OPEN));
         board.remove_from_peers(&givens);
         fail_if(board.has_cell_without(u16::MAX))?;
         Ok(board)

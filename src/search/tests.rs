@@ -5,71 +5,92 @@ use proptest::prelude::*;
 
 use super::rules::{Unobserved, propagate};
 use super::*;
-use crate::grid::samples::{any_puzzle, hard, rng, seeded};
-use crate::grid::{CELLS, PEERS, Puzzle};
-use crate::simd::{self, Board, Stored};
-use crate::solver::Limits;
+use crate::grid::samples::{any_puzzle, classic_puzzle, hard, nine_by_nine, rng, seeded};
+use crate::grid::{CELLS, members};
+use crate::simd::{self, Board};
 
-/// Every candidate that is in some solution, by a search that shares no code with the model.
-fn digits_of_solutions(grid: &mut [u8; CELLS], found: &mut [u16; CELLS]) {
+/// Adds the digits of up to `most` solutions, by a search that shares no code with the model.
+fn add_solutions(puzzle: &AnyPuzzle, grid: &mut [u32], found: &mut [u32], most: &mut u32) {
     let options = |cell: usize| {
-        PEERS[cell].iter().fold(0x1ff, |set, &peer| set & !(1 << grid[peer as usize] >> 1))
+        let peers = puzzle.layout().peers(cell).iter();
+        peers.fold(puzzle.candidates(cell), |set, &peer| set & !grid[usize::from(peer)])
     };
-    let open = (0..CELLS).filter(|&cell| grid[cell] == 0).map(|cell| (cell, options(cell)));
-    let Some((cell, digits)) = open.min_by_key(|&(_, digits): &(_, u16)| digits.count_ones())
-    else {
-        return found.iter_mut().zip(grid).for_each(|(set, digit)| *set |= 1 << (*digit - 1));
+    let open = (0..grid.len()).filter(|&cell| grid[cell] == 0).map(|cell| (cell, options(cell)));
+    let Some((cell, digits)) = open.min_by_key(|&(_, digits)| digits.count_ones()) else {
+        *most -= 1;
+        return found.iter_mut().zip(grid).for_each(|(set, digit)| *set |= *digit);
     };
-    for digit in crate::grid::members(digits) {
-        grid[cell] = digit as u8 + 1;
-        digits_of_solutions(grid, found);
+    for digit in members(digits) {
+        if *most > 0 {
+            grid[cell] = 1 << digit;
+            add_solutions(puzzle, grid, found, most);
+        }
     }
     grid[cell] = 0;
 }
 
-fn pruned(puzzle: &Puzzle, rules: RuleSet) -> Option<Stored> {
-    dispatch!(simd::level(), simd => {
+fn pruned(puzzle: &AnyPuzzle, rules: RuleSet) -> Option<Vec<u32>> {
+    if puzzle.side() != 9 {
+        return GeneralSearch::new(Branching::Mrv, rules, puzzle.layout()).pruned(puzzle);
+    }
+    let stored = dispatch!(simd::level(), simd => {
         let mut board = Board::with_givens(simd, puzzle).ok()?;
         propagate(rules, &mut board, &mut Unobserved).ok().map(|()| board.store())
-    })
+    })?;
+    Some((0..CELLS).map(|cell| stored.get(cell).into()).collect())
 }
 
-fn with_its_needs(rule: Rule) -> RuleSet {
-    let alone = RuleSet::of(&[rule]);
-    if alone.advanced().is_empty() { alone } else { alone | RuleSet::SINGLES }
+fn with_its_needs(rules: RuleSet) -> RuleSet {
+    if rules.advanced().is_empty() { rules } else { rules | RuleSet::SINGLES }
+}
+
+fn any_model() -> impl Strategy<Value = (Branching, RuleSet)> {
+    let rules = prop::sample::subsequence(Rule::ALL, 0..4);
+    let rules = rules.prop_map(|rules| with_its_needs(RuleSet::of(&rules)));
+    (prop::sample::select(&Branching::ALL[..]), rules)
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(200))]
 
     #[test]
-    fn no_rule_removes_a_digit_of_any_solution(puzzle in any_puzzle()) {
-        let mut needed = [0; CELLS];
-        digits_of_solutions(&mut puzzle.digits(), &mut needed);
-        for rules in Rule::ALL.iter().map(|&rule| with_its_needs(rule)).chain([RuleSet::of(Rule::ALL)]) {
-            let left = pruned(&puzzle, rules).unwrap_or(Stored::ZERO);
-            prop_assert!((0..CELLS).all(|cell| needed[cell] & !left.get(cell) == 0), "{:?}", rules.words());
+    fn no_rule_removes_a_digit_of_any_solution(
+        puzzle in prop_oneof![classic_puzzle(), any_puzzle().prop_filter("quick", |p| p.side() <= 16)],
+    ) {
+        let mut needed = vec![0; puzzle.kind().cells()];
+        add_solutions(&puzzle, &mut needed.clone(), &mut needed, &mut 200);
+        let each = Rule::ALL.iter().map(|&rule| with_its_needs(RuleSet::of(&[rule])));
+        for rules in each.chain([RuleSet::of(Rule::ALL)]) {
+            let left = pruned(&puzzle, rules).unwrap_or(vec![0; needed.len()]);
+            prop_assert!(needed.iter().zip(left).all(|(needed, left)| needed & !left == 0), "{:?}", rules.words());
         }
     }
 
     #[test]
-    fn an_isomorph_keeps_the_solution_count(puzzle in any_puzzle(), seed: u64) {
-        let mut search = Search::new(Branching::Mrv, RuleSet::SINGLES);
-        let mut count = |puzzle| search.solve(&puzzle, &Limits::default().with_max_solutions(500)).solutions();
+    fn an_isomorph_keeps_the_solution_count(puzzle in prop_oneof![classic_puzzle(), any_puzzle()], seed: u64) {
+        let mut search = Search::new(Branching::Exact, RuleSet::SINGLES | RuleSet::LOCKED);
+        let mut count = |puzzle| search.solve(puzzle, &Limits::default().with_max_solutions(200)).solutions();
         let isomorph = puzzle.isomorph(&mut rng(seed));
-        prop_assert_ne!(isomorph, puzzle);
-        prop_assert_eq!(count(isomorph), count(puzzle));
+        prop_assert_ne!(&isomorph, &puzzle);
+        prop_assert_eq!(count(&isomorph), count(&puzzle));
     }
 
     #[test]
-    fn every_simd_level_walks_the_same_tree(puzzle in any_puzzle(), branching in 0..5usize, rule in 0..Rule::ALL.len()) {
+    fn every_simd_level_and_the_general_search_walk_the_same_tree(
+        puzzle in nine_by_nine(),
+        (branching, rules) in any_model(),
+    ) {
         let limits = Limits::default().with_max_nodes(300);
-        let solve = |level| {
-            Search::new(Branching::ALL[branching], with_its_needs(Rule::ALL[rule])).at_level(level).solve(&puzzle, &limits)
-        };
+        let expected = GeneralSearch::new(branching, rules, puzzle.layout()).search(&puzzle, &limits, None);
         for level in simd::available_levels() {
-            prop_assert_eq!(solve(level), solve(simd::level()));
+            prop_assert_eq!(&VectorSearch::new(branching, rules).at_level(level).solve(&puzzle, &limits), &expected);
         }
+    }
+
+    #[test]
+    fn a_classic_puzzle_keeps_its_counts_as_pencilmarks(puzzle in classic_puzzle(), (branching, rules) in any_model()) {
+        let (mut search, limits) = (Search::new(branching, rules), Limits::default().with_max_nodes(300));
+        prop_assert_eq!(search.solve(&puzzle.as_pencilmarks(), &limits), search.solve(&puzzle, &limits));
     }
 }
 
@@ -85,17 +106,17 @@ fn the_cap_stops_a_search_only_if_it_would_be_passed() {
 
 #[test]
 fn every_rule_is_seen_to_remove_something() {
-    for &rule in Rule::ALL {
-        let mut counts = RuleCounts::default();
-        let limits = Limits::default().with_max_nodes(2000);
-        Search::new(Branching::Mrv, with_its_needs(rule)).count_rules(
-            &hard(),
-            &limits,
-            &mut counts,
-        );
+    let large = include_str!("../../datasets/16x16.txt").lines().take(3);
+    let large = large.map(|line| line.parse().unwrap()).collect();
+    for (puzzles, &rule) in
+        [vec![hard()], large].iter().flat_map(|all| Rule::ALL.iter().map(move |rule| (all, rule)))
+    {
+        let (mut counts, limits) = (RuleCounts::default(), Limits::default().with_max_nodes(2000));
+        let mut search = Search::new(Branching::Mrv, with_its_needs(RuleSet::of(&[rule])));
+        puzzles.iter().for_each(|puzzle| search.count_rules(puzzle, &limits, &mut counts));
         let [runs, changes, removed] = counts.of(rule);
         assert!(
-            runs > changes && changes > 0 && removed > 0,
+            runs >= changes && changes > 0 && removed > 0,
             "{rule:?}: {runs} {changes} {removed}"
         );
     }

@@ -14,7 +14,7 @@
 use fearless_simd::{mask16x16, prelude::*, u16x16};
 
 use super::{DigitSets, fold, unroll};
-use crate::grid::{CELLS, PEER_SETS};
+use crate::grid::{ALL_DIGITS, AnyPuzzle, CELLS, PEER_SETS};
 
 pub type BoxLanes<S> = u16x16<S>;
 
@@ -51,6 +51,15 @@ pub const CELL_NUMBERS: Stored = {
     numbers
 };
 
+/// All ones, but for the spare lanes.
+pub const EVERY_CELL: Stored = {
+    const X: u16 = u16::MAX;
+    Stored([[X, X, X, 0, X, X, X, 0, X, X, X, 0, 0, 0, 0, 0]; 9])
+};
+
+/// The candidates of a cell that holds each given, or a blank.
+pub const CANDIDATES: [u16; 16] = [ALL_DIGITS, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+
 /// For each cell, a board with all ones in its peers.
 pub static PEER_MASKS: [Stored; CELLS] = {
     let mut masks = [Stored::ZERO; CELLS];
@@ -76,6 +85,22 @@ impl Stored {
                 stored.set(cell, value(cell));
             }
         });
+        stored
+    }
+
+    /// What a 9×9 puzzle allows in each cell.
+    #[inline(always)]
+    pub fn candidates_of(puzzle: &AnyPuzzle) -> Self {
+        match puzzle.classic() {
+            Some(puzzle) => Self::from_cells(|cell| CANDIDATES[usize::from(puzzle.0[cell] & 15)]),
+            None => Self::from_pencilmarks(puzzle),
+        }
+    }
+
+    #[inline(never)]
+    fn from_pencilmarks(puzzle: &AnyPuzzle) -> Self {
+        let mut stored = Self::ZERO;
+        (0..CELLS).for_each(|cell| stored.set(cell, puzzle.candidates(cell) as u16));
         stored
     }
 

@@ -8,7 +8,9 @@ mod level;
 mod lines;
 mod triads;
 
-pub use board::{Board, BoxLanes, CELL_NUMBERS, PEER_MASKS, Stored, any_box, boxes_in};
+pub use board::{
+    Board, BoxLanes, CANDIDATES, CELL_NUMBERS, EVERY_CELL, PEER_MASKS, Stored, any_box, boxes_in,
+};
 #[cfg(test)]
 pub use level::available_levels;
 pub use level::{level, level_name, requested_level};

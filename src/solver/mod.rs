@@ -1,51 +1,49 @@
 //! What every solver has in common: puzzles and limits in, outcomes out.
 
 mod abilities;
+mod classic;
 mod limits;
 mod outcome;
 mod stopwatch;
 mod tracker;
 
 pub use abilities::{Abilities, Timing};
+pub use classic::{Adapter, Solver};
 pub use limits::{Limits, Stop};
 pub use outcome::{Ending, Outcome};
 pub use stopwatch::{Stopwatch, Usage, WaitClock};
 pub use tracker::{Halt, Tracker};
 
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 
-/// A Sudoku solver. Implement it to measure your own beside the built-in ones, with
-/// [`Plan::solver`](crate::Plan::solver). Each thread gets an instance of its own.
-pub trait Solver {
-    /// Searches until it has found `limits.max_solutions()` solutions, or there are no more.
-    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome;
+/// A solver for every size and for pencilmarks. Implement it to measure your own, with
+/// [`Plan::any_solver`](crate::Plan::any_solver). Each thread gets an instance of its own.
+pub trait AnySolver {
+    /// As [`Solver::solve`]. Give the first solution with [`Outcome::with_digits`].
+    fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome;
 
-    /// Appends an outcome for each puzzle, in order, with its time.
-    ///
-    /// The default times each call of [`solve`](Self::solve), less any wait for a core. A solver that
-    /// works on many puzzles at once overrides it, and may share out its time with
-    /// [`Outcome::with_time`]; otherwise each puzzle gets an equal share.
-    fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
-        solve_each(self, &mut Stopwatch::start(WaitClock::RunQueue), puzzles, limits, outcomes);
+    /// As [`Solver::solve_batch`].
+    fn solve_batch(&mut self, puzzles: &[AnyPuzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
+        let watch = &mut Stopwatch::start(WaitClock::RunQueue);
+        solve_each(watch, puzzles, outcomes, |puzzle| self.solve(puzzle, limits));
     }
 }
 
 /// Appends each puzzle's outcome, with a time of its own.
-pub fn solve_each(
-    solver: &mut (impl Solver + ?Sized),
+pub fn solve_each<P>(
     watch: &mut Stopwatch,
-    puzzles: &[Puzzle],
-    limits: &Limits,
+    puzzles: &[P],
     outcomes: &mut Vec<Outcome>,
+    mut solve: impl FnMut(&P) -> Outcome,
 ) {
     for puzzle in puzzles {
-        let (outcome, time) = watch.time(|| solver.solve(puzzle, limits));
+        let (outcome, time) = watch.time(|| solve(puzzle));
         outcomes.push(Outcome { timed_alone: true, ..outcome.with_time(time) });
     }
 }
 
 /// `solve` for a solver whose real work is in `solve_batch`.
-pub fn solve_as_batch(solver: &mut impl Solver, puzzle: &Puzzle, limits: &Limits) -> Outcome {
+pub fn solve_as_batch(solver: &mut impl AnySolver, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
     let mut outcomes = Vec::with_capacity(1);
     solver.solve_batch(std::slice::from_ref(puzzle), limits, &mut outcomes);
     outcomes.pop().unwrap_or_else(|| Outcome::failed("it gave no outcome"))

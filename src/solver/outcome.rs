@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::grid::Solution;
+use crate::grid::{AnySolution, Solution};
 
 /// What a solver found for one puzzle, and what that cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub(crate) solutions: u64,
-    pub(crate) solution: Option<Solution>,
+    pub(crate) solution: Option<AnySolution>,
     pub(crate) nodes: Option<u64>,
     pub(crate) guesses: Option<u64>,
     pub(crate) time_ns: Option<u64>,
@@ -34,7 +34,7 @@ impl Outcome {
         let (nodes, guesses, time_ns) = (None, None, None);
         Self {
             solutions,
-            solution,
+            solution: solution.map(AnySolution::Classic),
             nodes,
             guesses,
             time_ns,
@@ -43,8 +43,19 @@ impl Outcome {
         }
     }
 
+    /// From a solver that stops at its first solution.
+    pub(crate) fn of_grid(solution: Option<AnySolution>) -> Self {
+        Self { solutions: solution.is_some().into(), solution, ..Self::new(0, None) }
+    }
+
     pub(crate) fn failed(cause: &str) -> Self {
         Self { ending: Ending::Failed(cause.into()), ..Self::new(0, None) }
+    }
+
+    /// Records a solution of any size: its digits in reading order, from 1.
+    #[must_use]
+    pub fn with_digits(self, digits: &[u8]) -> Self {
+        Self { solution: Some(AnySolution::new(digits)), ..self }
     }
 
     /// Records how many nodes the search visited.
@@ -76,9 +87,18 @@ impl Outcome {
         self.solutions
     }
 
-    /// The first solution found.
+    /// The first solution found, if it is 9×9.
     pub fn solution(&self) -> Option<&Solution> {
-        self.solution.as_ref()
+        if let Some(AnySolution::Classic(solution)) = &self.solution {
+            Some(solution)
+        } else {
+            None
+        }
+    }
+
+    /// The digits of the first solution found, of any size, in reading order.
+    pub fn digits(&self) -> Option<&[u8]> {
+        self.solution.as_ref().map(AnySolution::digits)
     }
 
     /// The nodes visited, if the solver counts them.

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::{Ending, Limits, Outcome};
-use crate::grid::Solution;
+use crate::grid::{AnySolution, Solution};
 use crate::simd::Board;
 
 /// The search is over: it reached a limit, or was asked to stop.
@@ -24,7 +24,7 @@ pub struct Tracker<'a> {
 }
 
 /// Even the slowest variant visits this many nodes in a fraction of a second.
-const NODES_BETWEEN_LOOKS: u64 = 1024;
+const NODES_BETWEEN_LOOKS: u64 = 256;
 
 impl<'a> Tracker<'a> {
     #[inline(always)]
@@ -56,7 +56,7 @@ impl<'a> Tracker<'a> {
         Ok(())
     }
 
-    /// Where to write the solution about to be counted, if it is the first.
+    /// Where to write the 9×9 solution about to be counted, if it is the first.
     #[inline(always)]
     pub fn first_solution(&mut self) -> Option<&mut [u8; 81]> {
         match self.solutions {
@@ -81,6 +81,25 @@ impl<'a> Tracker<'a> {
         self.count_solution()
     }
 
+    /// Counts a solution of any size. If it is the first, its digits go to `first`.
+    #[inline(always)]
+    pub fn record_digits(
+        &mut self,
+        first: &mut Vec<u8>,
+        digits: impl Iterator<Item = u8>,
+    ) -> Result<(), Halt> {
+        if self.solutions == 0 {
+            first.clear();
+            first.extend(digits);
+        }
+        self.count_solution()
+    }
+
+    /// For a search that used `record_digits`.
+    pub fn outcome_with(&self, first: &[u8]) -> Outcome {
+        if self.solutions > 0 { self.outcome().with_digits(first) } else { self.outcome() }
+    }
+
     #[inline(always)]
     pub fn nodes_since_solution(&self) -> u64 {
         self.nodes - self.nodes_at_last_solution
@@ -90,7 +109,7 @@ impl<'a> Tracker<'a> {
     pub fn outcome(&self) -> Outcome {
         Outcome {
             solutions: self.solutions,
-            solution: self.solution,
+            solution: self.solution.map(AnySolution::Classic),
             nodes: Some(self.nodes),
             guesses: Some(self.guesses),
             time_ns: None,

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::{Runner, Waits, lead_in};
-use crate::grid::Puzzle;
-use crate::solver::{Limits, Outcome, Solver, Stopwatch, Timing, WaitClock, solve_each};
+use crate::grid::{AnyPuzzle, Kind};
+use crate::solver::{AnySolver, Limits, Outcome, Stopwatch, Timing, WaitClock, solve_each};
 
 pub struct InProcess {
     /// Copies of one solver, and which is in use.
-    copies: Vec<Box<dyn Solver>>,
+    copies: Vec<Box<dyn AnySolver>>,
     current: usize,
-    make: Option<Box<dyn Fn() -> Box<dyn Solver>>>,
+    make: Option<Box<dyn Fn() -> Box<dyn AnySolver>>>,
     is_built_in: bool,
     lead_in_is_quick: bool,
     /// `None` for a library user's solver, until it has run.
@@ -21,11 +21,11 @@ pub struct InProcess {
 const COPIES: usize = 12;
 
 impl InProcess {
-    pub fn built_in(solver: Box<dyn Solver>, timing: Timing) -> Self {
+    pub fn built_in(solver: Box<dyn AnySolver>, timing: Timing) -> Self {
         Self { is_built_in: true, timing: Some(timing), ..Self::custom(solver) }
     }
 
-    pub fn custom(solver: Box<dyn Solver>) -> Self {
+    pub fn custom(solver: Box<dyn AnySolver>) -> Self {
         Self {
             copies: vec![solver],
             current: 0,
@@ -38,19 +38,24 @@ impl InProcess {
 
     /// Where an engine lies in memory moves its speed by a few percent. With a copy for each block,
     /// that is noise which the intervals see, and not a bias which they miss.
-    pub fn with_copies(self, make: impl Fn() -> Box<dyn Solver> + 'static) -> Self {
+    pub fn with_copies(self, make: impl Fn() -> Box<dyn AnySolver> + 'static) -> Self {
         Self { make: Some(Box::new(make)), ..self }
     }
 }
 
 impl Runner for InProcess {
-    fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits {
+    fn run(
+        &mut self,
+        puzzles: &[AnyPuzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Waits {
         outcomes.clear();
         let (solver, is_built_in) = (&mut self.copies[self.current], self.is_built_in);
         let mut watch =
             Stopwatch::start(if is_built_in { WaitClock::OffCore } else { WaitClock::RunQueue });
         if is_built_in && self.timing == Some(Timing::Each) {
-            solve_each(solver.as_mut(), &mut watch, puzzles, limits, outcomes);
+            solve_each(&mut watch, puzzles, outcomes, |puzzle| solver.solve(puzzle, limits));
             return Waits { removed: watch.waited(), ..Waits::default() };
         }
         let ((), time) = watch.time(|| solver.solve_batch(puzzles, limits, outcomes));
@@ -73,9 +78,9 @@ impl Runner for InProcess {
         Waits { suspected, ..Waits::default() }
     }
 
-    fn lead_in(&mut self, limits: &Limits) {
+    fn lead_in(&mut self, kind: Kind, limits: &Limits) {
         if self.timing() == Timing::Each && self.lead_in_is_quick {
-            self.lead_in_is_quick = lead_in(limits, |puzzles, limits| {
+            self.lead_in_is_quick = lead_in(kind, limits, |puzzles, limits| {
                 let mut outcomes = Vec::new();
                 self.run(puzzles, limits, &mut outcomes);
                 Some(outcomes)

@@ -15,13 +15,14 @@ pub use predictor::scramble_branch_predictor;
 pub use timings::Timings;
 pub use warm_up::{lead_in, warm_up};
 
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, Kind};
 use crate::solver::{Limits, Outcome, Timing};
 
 /// A solver of any kind, as the driver uses it.
 pub trait Runner {
     /// Replaces `outcomes` with one for each puzzle, with its time.
-    fn run(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) -> Waits;
+    fn run(&mut self, puzzles: &[AnyPuzzle], limits: &Limits, outcomes: &mut Vec<Outcome>)
+    -> Waits;
 
     /// How its times come about. For a library user's solver, that shows only once it has run.
     fn timing(&self) -> Timing;
@@ -35,11 +36,11 @@ pub trait Runner {
     fn begin_block(&mut self, _group: usize) {}
 
     /// Brings the solver back into the caches just before a short turn, where cold ones would count.
-    fn lead_in(&mut self, _limits: &Limits) {}
+    fn lead_in(&mut self, _kind: Kind, _limits: &Limits) {}
 
     /// Solves a few puzzles untimed, and more until `time` is up.
-    fn warm_up(&mut self, time: Duration, limits: &Limits) {
-        warm_up(time, limits, |puzzles, limits| {
+    fn warm_up(&mut self, kind: Kind, time: Duration, limits: &Limits) {
+        warm_up(kind, time, limits, |puzzles, limits| {
             self.run(puzzles, limits, &mut Vec::new());
             true
         });

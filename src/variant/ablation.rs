@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Kind, Variant};
+use super::{Implementation, Variant};
 use crate::error::{Result, bail, nearest};
 use crate::grid::members;
 use crate::random::{Purpose, Rng};
@@ -54,7 +54,7 @@ pub fn design_ablation(
     };
     subsets.sort_by_key(|subset| (subset.count_ones(), *subset));
     let models = subsets.iter().filter_map(|&subset| model_of(subset).ok());
-    let variants = models.map(|model| Kind::Model(model).into()).collect();
+    let variants = models.map(|model| Implementation::Model(model).into()).collect();
     Ok((variants, Ablation { base: base.to_string(), rules: names, subsets, orders }))
 }
 

@@ -10,38 +10,51 @@ use std::time::Duration;
 
 pub use ablation::design_ablation;
 pub use pairs::pairs;
-pub use suite::{SUITES, suite};
+pub use suite::{SUITES, fastest_for, suite};
 
+use crate::corpus::Source;
 use crate::engines::Engine;
 use crate::error::{Error, Result, bail, nearest};
+use crate::grid::Kind;
 use crate::outside::{Outside, kind_hint, starts_with_options};
-use crate::record::{Observed, Settings, StoredVariant};
+use crate::record::{Observed, StoredVariant};
 use crate::search::{Branching, Model, NameError, RuleSet};
-use crate::solver::{Abilities, Limits, Solver, Stop, Timing};
+use crate::solver::{Abilities, Adapter, AnySolver, Solver, Stop, Timing};
 use crate::timing::{InProcess, Runner};
 
 #[derive(Clone)]
 pub struct Variant {
     pub name: String,
-    pub kind: Kind,
+    pub implementation: Implementation,
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum Implementation {
     Model(Model),
     Engine(Engine),
     Outside(Outside),
     /// A library user's own.
-    Custom(Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>),
+    Custom {
+        make: Arc<dyn Fn() -> Box<dyn AnySolver> + Send + Sync>,
+        takes_any: bool,
+    },
 }
 
 /// The built-in solver with this name: an engine such as `lanes` or `band`, or a variant of the
 /// search model such as `mrv+singles+locked`.
 pub fn solver(name: &str) -> Result<Box<dyn Solver>> {
-    match Variant::built_in(name)?.kind {
-        Kind::Model(model) => Ok(model.solver()),
-        Kind::Engine(engine) => Ok(engine.solver()),
-        Kind::Outside(_) | Kind::Custom(_) => bail!("`{name}` is not built in"),
+    Ok(Box::new(Adapter::new(any_solver(name)?)))
+}
+
+/// As [`solver`], for puzzles of every size and for pencilmarks. `lanes` and `band` take only 9×9:
+/// for another size they give an outcome with no solutions and no node count.
+pub fn any_solver(name: &str) -> Result<Box<dyn AnySolver>> {
+    match Variant::built_in(name)?.implementation {
+        Implementation::Model(model) => Ok(model.solver()),
+        Implementation::Engine(engine) => Ok(engine.solver()),
+        Implementation::Outside(_) | Implementation::Custom { .. } => {
+            bail!("`{name}` is not built in")
+        }
     }
 }
 
@@ -59,7 +72,7 @@ impl Variant {
         if let Some(typed) =
             kind_hint(spec).or_else(|| label.and(kind_hint(spec.split_once(' ')?.1)))
             && !spec.contains(':')
-            && Kind::parse(spec).is_err()
+            && Implementation::parse(spec).is_err()
         {
             let is_assignment = kind_hint(spec).is_none();
             let cure = if is_assignment { format!("cmd:env {text}") } else { typed };
@@ -72,14 +85,14 @@ impl Variant {
         {
             bail!("`{label}` cannot be a label: a label is letters, digits and _.-");
         }
-        let variant = Self::from(Kind::parse(spec)?);
+        let variant = Self::from(Implementation::parse(spec)?);
         Ok(Self { name: label.map_or(variant.name, str::to_owned), ..variant })
     }
 
     /// As `parse`, but it never starts a process.
     pub fn built_in(text: &str) -> Result<Self> {
         match Self::parse(text)? {
-            Self { kind: Kind::Outside(_), .. } => {
+            Self { implementation: Implementation::Outside(_), .. } => {
                 bail!("`{text}` needs the dokubench program; in Rust, implement `Solver` instead")
             }
             variant => Ok(variant),
@@ -88,21 +101,23 @@ impl Variant {
 
     /// The variant that a run in `folder` stored.
     pub fn from_stored(stored: &StoredVariant, folder: &Path) -> Result<Self> {
-        let kind = match (&stored.launch, Kind::parse(&stored.spec)) {
-            (Some(launch), _) => Kind::Outside(Outside::from_launch(&stored.spec, launch, folder)?),
+        let implementation = match (&stored.launch, Implementation::parse(&stored.spec)) {
+            (Some(launch), _) => {
+                Implementation::Outside(Outside::from_launch(&stored.spec, launch, folder)?)
+            }
             _ if stored.spec == Self::CUSTOM_SPEC => bail!("it is part of another program"),
-            (None, kind) => kind?,
+            (None, parsed) => parsed?,
         };
-        Ok(Self { name: stored.name.clone(), kind })
+        Ok(Self { name: stored.name.clone(), implementation })
     }
 
     /// How a run in `folder` stores it.
     pub fn to_stored(&self, folder: &Path) -> Result<StoredVariant> {
         Ok(StoredVariant {
             name: self.name.clone(),
-            spec: self.kind.spec(),
+            spec: self.implementation.spec(),
             abilities: self.abilities(),
-            revision: if let Kind::Engine(engine) = self.kind {
+            revision: if let Implementation::Engine(engine) = self.implementation {
                 Some(engine.revision())
             } else {
                 None
@@ -113,33 +128,71 @@ impl Variant {
     }
 
     pub fn model(&self) -> Option<Model> {
-        if let Kind::Model(model) = self.kind { Some(model) } else { None }
+        if let Implementation::Model(model) = self.implementation { Some(model) } else { None }
     }
 
     pub fn outside(&self) -> Option<&Outside> {
-        if let Kind::Outside(outside) = &self.kind { Some(outside) } else { None }
+        if let Implementation::Outside(outside) = &self.implementation {
+            Some(outside)
+        } else {
+            None
+        }
     }
 
     pub fn is_built_in(&self) -> bool {
-        matches!(self.kind, Kind::Model(_) | Kind::Engine(_))
+        matches!(self.implementation, Implementation::Model(_) | Implementation::Engine(_))
     }
 
     pub fn abilities(&self) -> Abilities {
-        match &self.kind {
-            Kind::Engine(engine) => Abilities { timing: engine.timing(), ..Abilities::ALL },
-            Kind::Outside(outside) => outside.abilities(),
-            Kind::Model(_) | Kind::Custom(_) => Abilities::ALL,
+        match &self.implementation {
+            Implementation::Engine(engine) => {
+                Abilities { timing: engine.timing(), ..Abilities::ALL }
+            }
+            Implementation::Outside(outside) => outside.abilities(),
+            Implementation::Model(_) | Implementation::Custom { .. } => Abilities::ALL,
         }
     }
 
     /// With fewer puzzles at once than this, it is not at its full speed.
     pub fn full_load(&self) -> usize {
-        if let Kind::Engine(engine) = self.kind { engine.full_load() } else { 1 }
+        if let Implementation::Engine(engine) = self.implementation {
+            engine.full_load()
+        } else {
+            1
+        }
     }
 
-    /// It must be called before `runner`.
-    pub fn probe(&self, timeout: Duration, stop: &Stop) -> Result<()> {
-        self.outside().map_or(Ok(()), |outside| outside.probe(timeout, stop))
+    /// Refuses a dataset that it cannot take. What an outside solver takes shows in `probe`.
+    pub fn check_takes(&self, sources: &[Source], kinds: &[Kind]) -> Result<()> {
+        for (source, &kind) in sources.iter().zip(kinds) {
+            let (dataset, name) = (&source.name, &self.name);
+            match self.implementation {
+                Implementation::Engine(engine) if !engine.takes(kind) => bail!(
+                    "{name} takes only 9x9 puzzles, and {dataset} has {kind} puzzles; use {}",
+                    fastest_for(&[kind])
+                ),
+                Implementation::Custom { takes_any: false, .. } if !kind.is_classic() => bail!(
+                    "{name} takes only classic 9x9 puzzles, and {dataset} has {kind} puzzles; \
+                     implement `AnySolver`, and add it with `Plan::any_solver`"
+                ),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// It must be called before `runner`, with the kinds of puzzle to come.
+    pub fn probe(&self, kinds: &[Kind], timeout: Duration, stop: &Stop) -> Result<()> {
+        let Some(outside) = self.outside() else { return Ok(()) };
+        match outside.probe(kinds, timeout, stop)? {
+            None => Ok(()),
+            Some(kind) => bail!(
+                "{} cannot take {kind} puzzles: it solves a trivial 9x9 puzzle, but no trivial \
+                 {kind} one; {} can",
+                self.name,
+                fastest_for(&[kind])
+            ),
+        }
     }
 
     /// It is an error if one of its runners was stopped by a fault of ours.
@@ -149,22 +202,17 @@ impl Variant {
 
     /// A runner for one thread. `timeout` is for one puzzle of an outside solver.
     pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
-        match &self.kind {
-            Kind::Model(model) => Box::new(InProcess::built_in(model.solver(), Timing::Each)),
-            &Kind::Engine(engine) => {
+        match &self.implementation {
+            Implementation::Model(model) => {
+                Box::new(InProcess::built_in(model.solver(), Timing::Each))
+            }
+            &Implementation::Engine(engine) => {
                 let runner = InProcess::built_in(engine.solver(), engine.timing());
                 Box::new(runner.with_copies(move || engine.solver()))
             }
-            Kind::Outside(outside) => outside.runner(timeout),
-            Kind::Custom(make) => Box::new(InProcess::custom(make())),
+            Implementation::Outside(outside) => outside.runner(timeout),
+            Implementation::Custom { make, .. } => Box::new(InProcess::custom(make())),
         }
-    }
-
-    /// A runner that is ready to be timed.
-    pub fn warm(&self, settings: &Settings, limits: &Limits) -> Box<dyn Runner> {
-        let mut runner = self.runner(settings.timeout());
-        runner.warm_up(settings.warmup(), limits);
-        runner
     }
 
     /// Adds it to a run's variants, unless it is there already.
@@ -172,21 +220,21 @@ impl Variant {
         match variants.iter().find(|known| known.name == self.name) {
             None => variants.push(self),
             Some(known)
-                if known.kind.spec() == self.kind.spec()
-                    && !matches!(self.kind, Kind::Custom(_)) => {}
+                if known.implementation.spec() == self.implementation.spec()
+                    && !matches!(self.implementation, Implementation::Custom { .. }) => {}
             Some(_) => bail!("two different variants are both named `{}`", self.name),
         }
         Ok(())
     }
 }
 
-impl From<Kind> for Variant {
-    fn from(kind: Kind) -> Self {
-        Self { name: crate::words::printable(&kind.spec()), kind }
+impl From<Implementation> for Variant {
+    fn from(implementation: Implementation) -> Self {
+        Self { name: crate::words::printable(&implementation.spec()), implementation }
     }
 }
 
-impl Kind {
+impl Implementation {
     fn parse(spec: &str) -> Result<Self> {
         if let Some(outside) = Outside::parse(spec)? {
             return Ok(Self::Outside(outside));
@@ -208,7 +256,7 @@ impl Kind {
             Self::Model(model) => model.to_string(),
             Self::Engine(engine) => engine.name().to_owned(),
             Self::Outside(outside) => outside.spec().to_owned(),
-            Self::Custom(_) => Variant::CUSTOM_SPEC.to_owned(),
+            Self::Custom { .. } => Variant::CUSTOM_SPEC.to_owned(),
         }
     }
 }

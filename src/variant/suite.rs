@@ -1,12 +1,29 @@
-//! Named lists of variants.
+//! Named lists of variants. A name may have several, each for some kinds of puzzle.
 
 use super::Variant;
 use crate::error::{Result, bail, nearest};
+use crate::grid::Kind;
 
-pub const SUITES: &[(&str, &[&str])] = &[
-    (
-        "ladder",
-        &[
+pub struct Suite {
+    pub name: &'static str,
+    pub kinds: Kinds,
+    pub variants: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kinds {
+    Classic,
+    Small,
+    NineByNine,
+    All,
+}
+
+/// Of those with one name, the first that fits every dataset is used.
+pub const SUITES: &[Suite] = &[
+    Suite {
+        name: "ladder",
+        kinds: Kinds::Classic,
+        variants: &[
             "first",
             "mrv",
             "first+hidden",
@@ -15,10 +32,27 @@ pub const SUITES: &[(&str, &[&str])] = &[
             "mrv+singles+locked",
             "lanes",
         ],
-    ),
-    (
-        "classic",
-        &[
+    },
+    Suite {
+        name: "ladder",
+        kinds: Kinds::Small,
+        variants: &["first", "mrv", "mrv+hidden", "mrv+singles", "mrv+singles+locked"],
+    },
+    Suite {
+        name: "ladder",
+        kinds: Kinds::All,
+        variants: &[
+            "degree+singles",
+            "degree+singles+locked",
+            "degree+singles+locked+hidden-pair",
+            "degree+singles+locked+alldiff",
+            "degree+singles+locked+alldiff+probe",
+        ],
+    },
+    Suite {
+        name: "classic",
+        kinds: Kinds::All,
+        variants: &[
             "first+rescan",
             "first",
             "first+naked",
@@ -30,14 +64,50 @@ pub const SUITES: &[(&str, &[&str])] = &[
             "mrv+hidden",
             "mrv+singles",
         ],
-    ),
-    ("engines", &["mrv+singles+locked", "dlx", "lanes", "band"]),
+    },
+    Suite {
+        name: "engines",
+        kinds: Kinds::NineByNine,
+        variants: &["mrv+singles+locked", "dlx", "lanes", "band"],
+    },
+    Suite { name: "engines", kinds: Kinds::All, variants: &["degree+singles+locked", "dlx"] },
 ];
 
-pub fn suite(name: &str) -> Result<Vec<Variant>> {
-    let Some((_, variants)) = SUITES.iter().find(|(known, _)| *known == name) else {
-        let nearest = nearest(name, SUITES.iter().map(|&(name, _)| name));
+impl Kinds {
+    fn include(self, kind: Kind) -> bool {
+        match self {
+            Self::Classic => kind.is_classic(),
+            Self::NineByNine => kind.side() == 9,
+            Self::Small => kind.side() <= 9 && kind != Kind::Pencilmarks,
+            Self::All => true,
+        }
+    }
+
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Classic => "classic 9x9",
+            Self::NineByNine => "9x9 with pencilmarks or not",
+            Self::Small => "up to 9x9",
+            Self::All => "any kind",
+        }
+    }
+}
+
+pub fn suite(name: &str, kinds: &[Kind]) -> Result<Vec<Variant>> {
+    let fits =
+        |suite: &&Suite| suite.name == name && kinds.iter().all(|&kind| suite.kinds.include(kind));
+    let Some(suite) = SUITES.iter().find(fits) else {
+        let nearest = nearest(name, SUITES.iter().map(|suite| suite.name));
         bail!("there is no suite `{name}`; the nearest is `{nearest}`");
     };
-    variants.iter().map(|name| Variant::parse(name)).collect()
+    suite.variants.iter().map(|name| Variant::parse(name)).collect()
+}
+
+/// The name of our best variant that takes all these kinds.
+pub fn fastest_for(kinds: &[Kind]) -> &'static str {
+    if kinds.iter().all(|kind| kind.side() == 9) {
+        "lanes"
+    } else {
+        "degree+singles+locked+alldiff"
+    }
 }

@@ -10,22 +10,7 @@ fn every_reference_count_is_met_also_by_rescan_and_dlx() {
     assert!(rows.len() > 2000);
     for row in rows {
         let puzzle: Puzzle = row["puzzle"].parse().unwrap();
-        let limits = Limits::default().with_max_solutions(row["max_solutions"].parse().unwrap());
-        let twin = match row["variant"].as_str() {
-            "exact" => Some("dlx"),
-            "first" => Some("first+rescan"),
-            "mrv" => Some("mrv+rescan"),
-            _ => None,
-        };
-        for name in twin.into_iter().chain([row["variant"].as_str()]) {
-            let outcome = dokubench::solver(name).unwrap().solve(&puzzle, &limits);
-            let found = [outcome.solutions(), outcome.nodes().unwrap(), outcome.guesses().unwrap()];
-            assert_eq!(
-                found,
-                ["solutions", "nodes", "guesses"].map(|count| row[count].parse::<u64>().unwrap()),
-                "{name}: {row:?}"
-            );
-        }
+        assert_counts(&row, |name, limits| dokubench::solver(name).unwrap().solve(&puzzle, limits));
     }
 }
 
@@ -89,6 +74,10 @@ fn generate_repeats_the_built_in_datasets_on_any_number_of_threads() {
             here.ok(&format!("generate --kind {kind} -n {count} --seed 1 -j 3")).stdout,
             built_in
         );
+    }
+    for (name, flag) in [("16x16", "--size 16"), ("pencilmarks", "--pencilmarks")] {
+        let built_in = here.ok(&format!("convert builtin:{name} --take 2")).stdout;
+        assert_eq!(here.ok(&format!("generate {flag} -n 2 --seed 1")).stdout, built_in);
     }
     assert_ne!(here.ok("generate --kind easy -n 1 --seed 2").stdout, EASY[..82]);
 }

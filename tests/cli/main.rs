@@ -5,6 +5,7 @@ mod check;
 mod commands;
 mod counts;
 mod input;
+mod kinds;
 mod leaderboard;
 mod long_runs;
 mod outside;

@@ -48,8 +48,8 @@ fn a_run_that_cannot_be_read_says_why() {
         run["datasets"][0]["results"]["variants"] = serde_json::json!([])
     });
     here.refuses("report run", "damaged");
-    here.edit_json("run/run.json", |run| *run = serde_json::json!({"format_version": 2}));
-    here.refuses("report run", "format version 2");
+    here.edit_json("run/run.json", |run| *run = serde_json::json!({"format_version": 99}));
+    here.refuses("report run", "format version 99");
 }
 
 #[test]

@@ -56,11 +56,24 @@ fn every_sample_shape_is_read() {
             "{file:?}"
         );
     }
-    for row in read_csv(shared("inputs/public.csv").as_ref()) {
-        let puzzles = here
-            .ok(&format!("convert '{}'", shared(&format!("inputs/public/{}", row["file"]))))
-            .stdout;
+    let converted = |folder: &str| {
+        read_csv(shared(&format!("inputs/{folder}.csv")).as_ref())
+            .into_iter()
+            .map(|row| {
+                let path = shared(&format!("inputs/{folder}/{}", row["file"]));
+                (here.ok(&format!("convert '{path}'")).stdout, row)
+            })
+            .collect::<Vec<_>>()
+    };
+    for (puzzles, row) in [converted("public"), converted("public-sizes")].concat() {
         assert_eq!(puzzles.lines().count().to_string(), row["puzzles"], "{row:?}");
+    }
+    let reference = crate::kinds::reference_puzzles();
+    for (puzzles, row) in converted("sizes") {
+        assert!(
+            puzzles.lines().eq(row["puzzles"].split(' ').map(|name| &reference[name])),
+            "{row:?}"
+        );
     }
 }
 

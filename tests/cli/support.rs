@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use dokubench::{Limits, Outcome};
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dokubench");
 pub const SAMPLES: &str = include_str!("../../datasets/poj3074.txt");
 pub const EASY: &str = include_str!("../../datasets/easy.txt");
@@ -51,6 +53,24 @@ pub fn signal(child: &Child, signal: rustix::process::Signal) {
 #[track_caller]
 pub fn assert_has(text: &str, expected: &str) {
     assert!(text.contains(expected), "expected `{expected}` in:\n{text}");
+}
+
+/// Checks a row of reference counts, for its variant and for any twin that walks the same tree.
+pub fn assert_counts(row: &Row, solve: impl Fn(&str, &Limits) -> Outcome) {
+    let limits = Limits::default().with_max_solutions(row["max_solutions"].parse().unwrap());
+    let twin = match row["variant"].as_str() {
+        "exact" => Some("dlx"),
+        "first" => Some("first+rescan"),
+        "mrv" => Some("mrv+rescan"),
+        _ => None,
+    };
+    for name in twin.into_iter().chain([row["variant"].as_str()]) {
+        let outcome = solve(name, &limits);
+        let found = [outcome.solutions(), outcome.nodes().unwrap(), outcome.guesses().unwrap()];
+        let expected =
+            ["solutions", "nodes", "guesses"].map(|count| row[count].parse::<u64>().unwrap());
+        assert_eq!(found, expected, "{name}: {row:?}");
+    }
 }
 
 impl Scratch {

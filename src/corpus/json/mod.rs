@@ -10,6 +10,7 @@ use values::{Container, Value};
 
 use super::collector::Collector;
 use super::input::Input;
+use super::notation::Notation;
 
 pub const DEEPEST_NESTING: usize = 64;
 
@@ -21,7 +22,7 @@ pub fn starts_json(head: &[u8]) -> Option<bool> {
     Some(match first {
         b'{' => b"\"}".contains(rest.first()?),
         b'[' if b"[{\"]".contains(rest.first()?) => true,
-        b'[' => *rest.iter().find(|byte| !b"0123456789.nul \t\r\n".contains(byte))? == b',',
+        b'[' => *rest.iter().find(|byte| !b"0123456789.-nul \t\r\n".contains(byte))? == b',',
         _ => false,
     })
 }
@@ -38,6 +39,7 @@ enum Expect {
 
 pub struct Json {
     lexer: Lexer,
+    notation: Notation,
     column: Option<String>,
     open: Vec<Container>,
     expect: Expect,
@@ -46,9 +48,16 @@ pub struct Json {
 }
 
 impl Json {
-    pub fn new(input: Input, column: Option<String>) -> Self {
+    pub fn new(input: Input, notation: Notation, column: Option<String>) -> Self {
         let lexer = Lexer::new(input);
-        Self { lexer, column, open: Vec::new(), expect: Expect::Value, has_line_records: false }
+        Self {
+            lexer,
+            notation,
+            column,
+            open: Vec::new(),
+            expect: Expect::Value,
+            has_line_records: false,
+        }
     }
 
     pub fn would_wait(&self) -> bool {
@@ -99,7 +108,7 @@ impl Json {
                 if let Some(container) = self.open.pop() {
                     let start = container.line;
                     self.has_line_records |= self.open.is_empty() && start == line;
-                    let value = container.close(self.column.as_deref(), collector);
+                    let value = container.close(self.column.as_deref(), &self.notation, collector);
                     self.deliver(value, start, collector);
                 }
             }
@@ -112,10 +121,10 @@ impl Json {
                 self.expect = Colon;
             }
             (Token::Text(text), Value | ValueOrClose) => {
-                self.deliver(values::of_text(&text), line, collector)
+                self.deliver(values::of_text(&text, &self.notation), line, collector)
             }
             (Token::Word(word), Value | ValueOrClose) => {
-                self.deliver(values::of_word(&word), line, collector)
+                self.deliver(values::of_word(&word, &self.notation), line, collector)
             }
             (Token::Invalid(cause), _) => return Err(cause),
             (Token::End, _) => return Err("the JSON ends early".into()),
@@ -129,7 +138,7 @@ impl Json {
 
     fn deliver(&mut self, value: Value, line: u64, collector: &mut Collector) {
         match self.open.last_mut() {
-            Some(container) => container.add(value, line, collector),
+            Some(container) => container.add(value, line, &self.notation, collector),
             None => value.stand_alone(line, collector),
         }
         self.expect = if self.open.is_empty() { Expect::Value } else { Expect::CommaOrClose };

@@ -1,20 +1,21 @@
-//! Puzzles in JSON values: a string of 81 cells, 81 cells in an array, or nine rows in an array.
+//! Puzzles in JSON values: a string of cells, an array of cells, or an array of rows.
 //! They may stand in arrays at any depth, or under a key of an object.
 
 use crate::corpus::collector::{Claim, Collector, StatedCount};
 use crate::corpus::columns::{self, Holds};
 use crate::corpus::diagnose;
+use crate::corpus::notation::{EMPTY, Notation, mark_of_number, number_of};
 use crate::corpus::text::grid_in_field;
-use crate::grid::{CELLS, Puzzle, cell_value};
+use crate::grid::{AnyPuzzle, LARGEST_SIDE};
 
 /// What a finished value amounts to.
 pub enum Value {
     Number(u64),
-    /// `null`, or a string of one cell or none.
+    /// The mark of `null`, `-1`, or a string of one cell or none.
     Cell(u8),
-    /// Too few cells to be a puzzle. It may be a row.
+    /// Too few marks to be a puzzle. It may be a row.
     Cells(Vec<u8>),
-    Grid(Puzzle),
+    Grid(AnyPuzzle),
     Damaged(String),
     /// A container whose puzzles have been harvested already.
     Harvested,
@@ -26,23 +27,37 @@ const MOST_CELLS: usize = 1000;
 /// No record has more grids than this: an object with more is a list of puzzles by name.
 const MOST_FIELDS: usize = 16;
 
-pub fn of_text(text: &str) -> Value {
-    let cells = text.bytes().filter(|&byte| byte != b' ').map(cell_value);
-    match (grid_in_field(text), cells.take(CELLS).collect::<Option<Vec<u8>>>()) {
-        (Some(grid), _) => Value::Grid(grid),
-        _ if diagnose::is_suspect(text) => Value::Damaged(diagnose::cause(text, 0)),
-        (_, Some(cells)) if cells.len() <= 1 => Value::Cell(cells.first().copied().unwrap_or(0)),
-        (_, Some(cells)) => Value::Cells(cells),
+pub fn of_text(text: &str, notation: &Notation) -> Value {
+    if let Some(grid) = grid_in_field(text, notation) {
+        return Value::Grid(grid);
+    }
+    if notation.is_suspect(text) {
+        return Value::Damaged(notation.cause(text, 0));
+    }
+    let cells = text.chars().filter(|&c| c != ' ').take(notation.kind.cells());
+    let marks = cells.map(|c| notation.is_cell(c).then_some(c as u8)).collect::<Option<Vec<u8>>>();
+    let numbers =
+        text.split_whitespace().map(|token| notation.mark(token)).collect::<Option<Vec<u8>>>();
+    // Where letters are symbols, names can be made of them.
+    let is_word =
+        |marks: &[u8]| marks.iter().all(u8::is_ascii_alphabetic) && marks.len() != notation.side();
+    match numbers.or(marks) {
+        Some(marks) if marks.len() <= 1 => Value::Cell(marks.first().copied().unwrap_or(EMPTY)),
+        Some(marks) if !is_word(&marks) => Value::Cells(marks),
         _ => Value::Other,
     }
 }
 
-pub fn of_word(word: &str) -> Value {
-    match word.strip_suffix(".0").unwrap_or(word).parse() {
-        Ok(number) => Value::Number(number),
-        _ if word == "null" => Value::Cell(0),
-        _ if word.len() == CELLS || diagnose::is_suspect(word) => of_text(word),
-        _ => Value::Other,
+pub fn of_word(word: &str, notation: &Notation) -> Value {
+    match word.strip_suffix(".0").unwrap_or(word) {
+        "null" | "-1" => Value::Cell(EMPTY),
+        whole => match whole.parse() {
+            Ok(number) => Value::Number(number),
+            _ if notation.is_grid_length(word.len()) || notation.is_suspect(word) => {
+                of_text(word, notation)
+            }
+            _ => Value::Other,
+        },
     }
 }
 
@@ -64,18 +79,14 @@ impl Value {
         }
     }
 
-    fn into_puzzle(self) -> Result<Puzzle, String> {
+    fn into_puzzle(self, notation: &Notation) -> Result<AnyPuzzle, String> {
         match self {
             Self::Grid(grid) => Ok(grid),
             Self::Damaged(cause) => Err(cause),
-            Self::Cells(cells) => Err(wrong_count(&cells)),
+            Self::Cells(cells) => Err(notation.wrong_count(&cells)),
             _ => Err("this holds no puzzle, where one belongs".into()),
         }
     }
-}
-
-fn wrong_count(cells: &[u8]) -> String {
-    diagnose::wrong_count(cells.len(), cells.iter().copied().max().unwrap_or(0))
 }
 
 /// An array or object that is still open.
@@ -89,7 +100,7 @@ pub struct Container {
     has_puzzles: bool,
     /// An object's fields that matter, with their lines.
     fields: Vec<(String, Value, u64)>,
-    /// An array's cells, and the length of each row if they came in rows.
+    /// An array's marks, and the length of each row if they came in rows.
     cells: Vec<u8>,
     rows: Vec<usize>,
     /// How many of an array's items are neither.
@@ -105,7 +116,7 @@ impl Container {
         Self { is_object, line, is_answer, ..Self::default() }
     }
 
-    pub fn add(&mut self, value: Value, line: u64, collector: &mut Collector) {
+    pub fn add(&mut self, value: Value, line: u64, notation: &Notation, collector: &mut Collector) {
         match value {
             Value::Harvested => self.has_puzzles = true,
             _ if self.is_object => self.add_field(value, line, collector),
@@ -113,11 +124,11 @@ impl Container {
                 self.has_puzzles = true;
                 value.stand_alone(line, collector);
             }
-            Value::Cells(cells) if self.has_puzzles && cells.len() > 9 => {
-                collector.damaged(line, wrong_count(&cells));
+            Value::Cells(cells) if self.has_puzzles && cells.len() > notation.side() => {
+                collector.damaged(line, notation.wrong_count(&cells));
             }
             _ if self.cells.len() > MOST_CELLS => self.strays += 1,
-            Value::Number(number) => self.cells.push(number.min(99) as u8),
+            Value::Number(number) => self.cells.push(mark_of_number(number)),
             Value::Cell(cell) => self.cells.push(cell),
             Value::Cells(cells) => {
                 self.rows.push(cells.len());
@@ -140,14 +151,19 @@ impl Container {
         self.fields.truncate(MOST_FIELDS);
     }
 
-    pub fn close(self, column: Option<&str>, collector: &mut Collector) -> Value {
+    pub fn close(
+        self,
+        column: Option<&str>,
+        notation: &Notation,
+        collector: &mut Collector,
+    ) -> Value {
         match (self.is_object, self.has_puzzles) {
             (true, _) if self.is_answer => Value::Other,
-            (true, false) => self.close_record(column, collector),
-            (false, false) => self.close_array(),
+            (true, false) => self.close_record(column, notation, collector),
+            (false, false) => self.close_array(notation),
             (_, true) => {
-                if let Some(&length) = self.rows.iter().find(|&&length| length > 9) {
-                    collector.damaged(self.line, diagnose::wrong_count(length, 9));
+                if let Some(&length) = self.rows.iter().find(|&&length| length > notation.side()) {
+                    collector.damaged(self.line, notation.wrong_row(length));
                 }
                 let puzzles =
                     self.fields.into_iter().filter(|(key, ..)| !columns::names_answer(key));
@@ -157,33 +173,54 @@ impl Container {
         }
     }
 
-    fn close_array(self) -> Value {
-        let Self { cells, rows, strays, .. } = self;
-        let is_row_or_less = rows.is_empty() && cells.len() < 24;
+    fn close_array(self, notation: &Notation) -> Value {
+        let (Self { cells, rows, strays, .. }, side) = (self, notation.side());
+        let odd_row = rows.iter().find(|&&length| length != side);
+        let is_grid_length = |extra: usize| notation.is_grid_length(cells.len() + extra);
+        if (is_grid_length(0) || is_grid_length(strays.min(1))) && odd_row.is_none() {
+            let is_other_data = side < 9 && cells.iter().any(|&mark| number_of(mark) > Some(9));
+            return match notation.grid_or_cause(&cells) {
+                _ if is_other_data => Value::Other,
+                _ if strays > 0 => Value::Damaged(format!(
+                    "an item of the grid is no cell: {}",
+                    notation.what_a_cell_is()
+                )),
+                Ok(grid) => Value::Grid(grid),
+                Err(cause) => Value::Damaged(cause),
+            };
+        }
+        let is_row_or_less = rows.is_empty() && cells.len() <= side.max(23) + usize::from(side > 9);
         if is_row_or_less && strays == 0 && !cells.is_empty() {
             return Value::Cells(cells);
         }
-        if cells.len() < 16 || cells.len() > MOST_CELLS || is_row_or_less {
-            return Value::Other;
-        }
-        let odd_row = rows.iter().find(|&&length| length != 9);
-        match (<[u8; CELLS]>::try_from(&cells[..]), odd_row) {
-            (Ok(grid), None) if strays == 0 && grid.iter().all(|&cell| cell <= 9) => {
-                Value::Grid(Puzzle(grid))
+        let numbers: Vec<_> = cells.iter().map(|&mark| number_of(mark).map(u64::from)).collect();
+        // Large numbers in an array that is not a grid's size are ids, times or the like.
+        let is_other_data = numbers.iter().any(|&number| number > Some(LARGEST_SIDE as u64));
+        let has_blanks =
+            cells.iter().filter(|&&mark| notation.value(mark) == Some(0)).count() * 4 > cells.len();
+        match (odd_row, diagnose::too_large_row(&numbers)) {
+            (None, Some(cause)) if rows.is_empty() && has_blanks => Value::Damaged(cause),
+            _ if cells.len() < 16
+                || cells.len() > MOST_CELLS
+                || is_row_or_less
+                || is_other_data =>
+            {
+                Value::Other
             }
-            // Large numbers in an array that is not a grid's size are ids, times or the like.
-            (Err(_), _) if cells.iter().any(|&cell| cell > 25) => Value::Other,
-            (Ok(_), None) => {
-                Value::Damaged("an item of the grid is no cell: a cell is 0 to 9 or null".into())
+            (Some(&length), _) if rows.len() == side => Value::Damaged(notation.wrong_row(length)),
+            _ if notation.is_grid_length(cells.len()) => {
+                Value::Damaged(notation.wrong_row(odd_row.copied().unwrap_or_default()))
             }
-            (_, Some(length)) if rows.len() == 9 => {
-                Value::Damaged(format!("a row of {length} cells where 9 are needed"))
-            }
-            _ => Value::Damaged(wrong_count(&cells)),
+            _ => Value::Damaged(notation.wrong_count(&cells)),
         }
     }
 
-    fn close_record(mut self, column: Option<&str>, collector: &mut Collector) -> Value {
+    fn close_record(
+        mut self,
+        column: Option<&str>,
+        notation: &Notation,
+        collector: &mut Collector,
+    ) -> Value {
         let names: Vec<_> =
             self.fields.iter().map(|(key, value, _)| (key.as_str(), value.holds())).collect();
         // A record with nothing like a grid is damaged only if a key promises a puzzle.
@@ -196,7 +233,7 @@ impl Container {
         let chosen = match columns::choose(&names, column) {
             Ok(chosen) => chosen.or_else(promised),
             Err(cause) => {
-                collector.unreadable(self.line, cause);
+                collector.column_in_doubt(self.line, cause);
                 return Value::Harvested;
             }
         };
@@ -207,9 +244,9 @@ impl Container {
             return Value::Other;
         };
         let answer =
-            columns::answer_beside(&names, chosen).and_then(|at| match self.fields[at].1 {
-                Value::Grid(grid) => Some(grid),
-                Value::Damaged(_) => Some(Puzzle::EMPTY),
+            columns::answer_beside(&names, chosen).and_then(|at| match &self.fields[at].1 {
+                Value::Grid(grid) => Some(Claim::answer(grid)),
+                Value::Damaged(_) => Some(Claim::damaged_answer()),
                 _ => None,
             });
         let count = self.fields.iter().find_map(|(key, value, _)| match value {
@@ -217,9 +254,10 @@ impl Container {
             _ => None,
         });
         let (_, value, line) = self.fields.swap_remove(chosen);
-        match value.into_puzzle() {
-            Ok(puzzle) => collector
-                .puzzle(puzzle, Claim { count, ..answer.map(Claim::answer).unwrap_or_default() }),
+        match value.into_puzzle(notation) {
+            Ok(puzzle) => {
+                collector.puzzle(line, puzzle, Claim { count, ..answer.unwrap_or_default() })
+            }
             Err(cause) => collector.damaged(line, cause),
         }
         Value::Harvested

@@ -11,17 +11,17 @@ fn filled(template: &str) -> String {
     let parts = [
         ("{A}", a.to_string()),
         ("{B}", b.to_string()),
-        ("{a}", solved(a).to_string()),
-        ("{b}", solved(b).to_string()),
+        ("{a}", solved(&a).to_string()),
+        ("{b}", solved(&b).to_string()),
     ];
     parts.iter().fold(template.to_owned(), |text, (name, grid)| text.replace(name, grid))
 }
 
-fn read_with(template: &str, options: &ReadOptions) -> Result<Parsed, String> {
+pub fn read_with(template: &str, options: &ReadOptions) -> Result<Parsed, String> {
     read_split(filled(template).into_bytes(), Vec::new(), options)
 }
 
-fn read(template: &str) -> Result<Parsed, String> {
+pub fn read(template: &str) -> Result<Parsed, String> {
     read_with(template, &ReadOptions::default())
 }
 
@@ -29,19 +29,19 @@ fn read(template: &str) -> Result<Parsed, String> {
 fn assert_reads(template: &str, expected: &str) {
     let puzzles = read(template).unwrap().puzzles;
     assert_eq!(
-        puzzles.iter().map(Puzzle::to_string).collect::<String>(),
+        puzzles.iter().map(AnyPuzzle::to_string).collect::<String>(),
         filled(expected),
         "{template}"
     );
 }
 
 #[track_caller]
-fn assert_refused(template: &str, expected: &str) {
+pub fn assert_refused(template: &str, expected: &str) {
     let message = read(template).err().unwrap_or_else(|| panic!("read without error: {template}"));
     assert!(message.contains(expected), "{message}");
 }
 
-fn grid(puzzle: Puzzle, blank: &str, between: &str) -> String {
+fn grid(puzzle: AnyPuzzle, blank: &str, between: &str) -> String {
     let cells: Vec<String> =
         puzzle.to_string().chars().map(|c| c.to_string().replace('.', blank)).collect();
     cells.chunks(9).map(|row| row.join(between) + "\n").collect()
@@ -99,7 +99,7 @@ fn numbered_cell_columns_may_come_in_any_order() {
         [|cell| format!("c{cell}"), |cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1)];
     for name in names {
         let mut columns: Vec<_> =
-            (0..81).map(|cell| (name(cell), hard().0[cell].to_string())).collect();
+            (0..81).map(|cell| (name(cell), hard().values()[cell].to_string())).collect();
         columns.sort_by(|a, b| b.cmp(a));
         let (header, row): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
         let ruler = ["-"; 81].join(",");
@@ -150,8 +150,8 @@ fn titles_that_could_pass_for_damage_are_skipped() {
 #[test]
 fn an_empty_spreadsheet_row_may_be_in_a_grid_or_between_two() {
     let mut top_empty = hard();
-    top_empty.0[..9].fill(0);
-    let (a, b, gap) = (grid(top_empty, "", ","), grid(hard(), "", ","), ",,,,,,,,\n");
+    top_empty.values_mut()[..9].fill(0);
+    let (a, b, gap) = (grid(top_empty.clone(), "", ","), grid(hard(), "", ","), ",,,,,,,,\n");
     assert_reads(&format!("{a}{b}"), &format!("{top_empty}{{B}}"));
     assert_reads(&format!("{b}{gap}{a}{gap}{b}"), &format!("{{B}}{top_empty}{{B}}"));
     assert_reads(
@@ -183,7 +183,8 @@ fn endless_lines_and_deep_nesting_are_refused() {
     {
         let input = Input::new(start.as_bytes().chain(repeat(filler)));
         let mut reader =
-            FileReader::new("file".into(), input, &ReadOptions::default(), false).unwrap();
+            FileReader::new("file".into(), Ok(input), &ReadOptions::default(), Arrival::default())
+                .unwrap();
         let message = reader.next_batch(BATCH).err().unwrap().to_string();
         assert!(message.starts_with("file:1:") && message.contains("limit"), "{message}");
     }

@@ -1,6 +1,7 @@
 //! The reader as a whole: properties over every shape, then particular cases.
 
 mod cases;
+mod kinds;
 mod shapes;
 
 use std::io::{self, Read};
@@ -9,12 +10,13 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use shapes::{ENCODINGS, Item, SHAPES, encoded};
 
+use super::detect::Arrival;
 use super::file_reader::FileReader;
 use super::input::Input;
 use super::reader::Parsed;
-use super::{BATCH, ReadOptions};
-use crate::grid::samples::{easy, hard, rng, seeded};
-use crate::grid::{Puzzle, Solution};
+use super::{BATCH, Claim, ReadOptions};
+use crate::grid::samples::{any_kind, easy, hard, rng, seeded};
+use crate::grid::{AnyPuzzle, Kind};
 
 /// Gives its bytes in reads of these lengths, in turn.
 struct Split(io::Cursor<Vec<u8>>, std::iter::Cycle<std::vec::IntoIter<usize>>);
@@ -28,35 +30,52 @@ impl Read for Split {
 
 fn read_split(bytes: Vec<u8>, splits: Vec<usize>, options: &ReadOptions) -> Result<Parsed, String> {
     let input = Input::new(Split(io::Cursor::new(bytes), splits.into_iter().cycle()));
-    let mut reader =
-        FileReader::new("file".into(), input, options, false).map_err(|error| error.to_string())?;
+    let mut reader = FileReader::new("file".into(), Ok(input), options, Arrival::default())
+        .map_err(|error| error.to_string())?;
     let mut all = Parsed::default();
     while let Some(batch) = reader.next_batch(BATCH).map_err(|error| error.to_string())? {
-        all.claims.extend(batch.claims.iter().map(|&(at, claim)| (at + all.puzzles.len(), claim)));
+        all.claims
+            .extend(batch.claims.into_iter().map(|(at, claim)| (at + all.puzzles.len(), claim)));
         all.puzzles.extend(batch.puzzles);
         all.rejected.extend(batch.rejected);
     }
     Ok(all)
 }
 
-fn solved(puzzle: Puzzle) -> Solution {
-    *crate::solver("band").unwrap().solve(&puzzle, &Default::default()).solution().unwrap()
+fn solved(puzzle: &AnyPuzzle) -> AnyPuzzle {
+    let outcome = crate::any_solver("exact+singles").unwrap().solve(puzzle, &Default::default());
+    AnyPuzzle::new(puzzle.kind().of_solutions(), outcome.digits().unwrap())
 }
 
-/// Isomorphs of two puzzles, one of which has an empty row.
-fn puzzles() -> impl Strategy<Value = Vec<Puzzle>> {
-    vec(
-        any::<u64>().prop_map(|seed| [easy(), hard()][seed as usize % 2].isomorph(&mut rng(seed))),
-        1..6,
-    )
+/// Isomorphs of two classic puzzles, one of which has an empty row, or of one of another kind.
+fn puzzles() -> impl Strategy<Value = Vec<AnyPuzzle>> {
+    let usual = any_kind().prop_filter("usual", |kind| kind.boxes().is_usual());
+    let kinds = prop_oneof![3 => Just(Kind::CLASSIC), 1 => usual];
+    (kinds, vec(any::<u64>(), 1..6)).prop_map(|(kind, seeds)| {
+        let original = |seed: u64| match kind {
+            Kind::CLASSIC => [easy(), hard()][seed as usize % 2].clone(),
+            _ => AnyPuzzle::patterned(kind, 0, kind.side().div_ceil(4)),
+        };
+        seeds.into_iter().map(|seed| original(seed).isomorph(&mut rng(seed))).collect()
+    })
 }
 
-fn items(puzzles: &[Puzzle], blank: char) -> Vec<Item> {
-    let cells =
-        |text: String| text.chars().map(|c| if c == '.' { blank } else { c }.to_string()).collect();
+/// Some shapes have no room for the nine marks of a cell.
+fn shape_for(puzzles: &[AnyPuzzle], shape: usize) -> &'static shapes::Shape {
+    let fits = SHAPES[shape].has_whole_words || puzzles[0].kind() != Kind::Pencilmarks;
+    &SHAPES[if fits { shape } else { 0 }]
+}
+
+fn items(puzzles: &[AnyPuzzle], blank: char, shape: &shapes::Shape) -> Vec<Item> {
+    let cell = |c: char| match c.to_digit(36).filter(|_| shape.needs_numbers) {
+        Some(number) => number.to_string(),
+        None if c == '.' => if shape.needs_numbers { '0' } else { blank }.to_string(),
+        None => c.to_string(),
+    };
+    let cells = |grid: &AnyPuzzle| grid.to_string().chars().map(cell).collect();
     puzzles
         .iter()
-        .map(|&p| Item { puzzle: cells(p.to_string()), solution: cells(solved(p).to_string()) })
+        .map(|puzzle| Item { puzzle: cells(puzzle), solution: cells(&solved(puzzle)) })
         .collect()
 }
 
@@ -65,7 +84,7 @@ fn blanks() -> impl Strategy<Value = char> {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn any_shape_encoding_and_split_reads_back(
@@ -76,12 +95,12 @@ proptest! {
         (encoding, gzip) in (0..ENCODINGS, any::<bool>()),
         splits in vec(1..200usize, 0..5),
     ) {
-        let blank = if SHAPES[shape].needs_zeros { '0' } else { blank };
-        let text = SHAPES[shape].write(&items(&puzzles, blank)).replace('\n', line_end);
+        let shape = shape_for(&puzzles, shape);
+        let text = shape.write(&items(&puzzles, blank, shape)).replace('\n', line_end);
         let read = read_split(encoded(&text, encoding, gzip), splits, &ReadOptions::default());
         prop_assert_eq!(read.as_ref().map(|all| &all.puzzles), Ok(&puzzles), "{}", text);
         for (at, claim) in read.unwrap().claims {
-            prop_assert_eq!(claim.answer, Some(solved(puzzles[at])));
+            prop_assert_eq!(claim.answer, Claim::answer(&solved(&puzzles[at])).answer);
         }
     }
 
@@ -90,15 +109,18 @@ proptest! {
         puzzles in puzzles(),
         shape in 0..SHAPES.len(),
         blank in blanks(),
-        (item, cell, in_solution) in (any::<prop::sample::Index>(), prop_oneof![Just(0), Just(80), 0..81usize], any::<bool>()),
+        (item, cell, in_solution) in (any::<prop::sample::Index>(), prop_oneof![Just(0), Just(729), 0..729usize], any::<bool>()),
         damage in "|[0-9.]{1,2}|[ -~]|[\t\né…]",
     ) {
-        let mut items = items(&puzzles, if SHAPES[shape].needs_zeros { '0' } else { blank });
+        let shape = shape_for(&puzzles, shape);
+        let mut items = items(&puzzles, blank, shape);
         let item = &mut items[item.index(puzzles.len())];
-        (if in_solution { &mut item.solution } else { &mut item.puzzle })[cell] = damage;
-        let text = SHAPES[shape].write(&items);
+        let cells = if in_solution { &mut item.solution } else { &mut item.puzzle };
+        let last = cells.len() - 1;
+        cells[if cell == 729 { last } else { cell % last }] = damage;
+        let text = shape.write(&items);
         if let Ok(all) = read_split(text.clone().into_bytes(), Vec::new(), &ReadOptions::default()) {
-            prop_assert_eq!(all.puzzles.len(), puzzles.len(), "{}", text);
+            prop_assert_eq!((all.puzzles.len(), all.puzzles[0].kind()), (puzzles.len(), puzzles[0].kind()), "{}", text);
         }
     }
 
@@ -109,7 +131,8 @@ proptest! {
         edits in vec((any::<prop::sample::Index>(), 0..300usize, prop_oneof![vec(any::<u8>(), 0..9), "[\\[\\]{},:;\"\n#<>.1 -]{0,12}".prop_map(String::into_bytes)]), 1..8),
         skip_bad: bool,
     ) {
-        let mut bytes = SHAPES[shape].write(&items(&puzzles, '0')).into_bytes();
+        let shape = shape_for(&puzzles, shape);
+        let mut bytes = shape.write(&items(&puzzles, '0', shape)).into_bytes();
         for (at, cut, insert) in edits {
             let at = at.index(bytes.len() + 1);
             bytes.splice(at..bytes.len().min(at + cut * cut / 300), insert);

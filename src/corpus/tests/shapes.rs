@@ -5,6 +5,8 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use crate::grid::BoxShape;
+
 /// A puzzle and its solution, with the text of each cell.
 pub struct Item {
     pub puzzle: Vec<String>,
@@ -12,94 +14,121 @@ pub struct Item {
 }
 
 fn rows(cells: &[String], row: impl Fn(&[String]) -> String) -> Vec<String> {
-    cells.chunks(9).map(row).collect()
+    cells.chunks(cells.len().isqrt()).map(row).collect()
 }
 
 fn boxed(cells: &[String], bar: &str, ruler: &str) -> String {
-    let triads = |row: &[String]| {
-        row.chunks(3).map(|triad| triad.join(" ")).collect::<Vec<_>>().join(&format!(" {bar} "))
+    let boxes = BoxShape::usual(cells.len().isqrt()).unwrap();
+    let segments = |row: &[String]| {
+        row.chunks(boxes.columns())
+            .map(|segment| segment.join(" "))
+            .collect::<Vec<_>>()
+            .join(&format!(" {bar} "))
     };
-    let bands = rows(cells, |row| format!("{bar} {} {bar}\n", triads(row)));
+    let bands = rows(cells, |row| format!("{bar} {} {bar}\n", segments(row)));
     format!(
         "{ruler}\n{}",
-        bands.chunks(3).map(|band| format!("{}{ruler}\n", band.concat())).collect::<String>()
+        bands
+            .chunks(boxes.rows())
+            .map(|band| format!("{}{ruler}\n", band.concat()))
+            .collect::<String>()
     )
 }
 
-/// The text before, for each item, between items and after; and whether blanks must be zeros.
+/// The text before, for each item, between items and after. `start` gets the side.
 pub struct Shape {
-    pub start: fn() -> String,
+    pub start: fn(usize) -> String,
     pub item: fn(usize, &Item) -> String,
     pub between: &'static str,
     pub end: &'static str,
-    pub needs_zeros: bool,
+    pub needs_numbers: bool,
+    pub has_whole_words: bool,
 }
 
 const fn text(
-    start: fn() -> String,
+    start: fn(usize) -> String,
     item: fn(usize, &Item) -> String,
     between: &'static str,
 ) -> Shape {
-    Shape { start, item, between, end: "", needs_zeros: false }
+    Shape { start, item, between, end: "", needs_numbers: false, has_whole_words: true }
 }
 
-fn cell_names() -> String {
+const fn apart(shape: Shape) -> Shape {
+    Shape { has_whole_words: false, ..shape }
+}
+
+fn cell_names(side: usize) -> String {
     format!(
         "id,{}\n",
-        (0..81).map(|cell| format!("r{}c{}", cell / 9, cell % 9)).collect::<Vec<_>>().join(",")
+        (0..side * side)
+            .map(|cell| format!("r{}c{}", cell / side, cell % side))
+            .collect::<Vec<_>>()
+            .join(",")
     )
 }
 
 pub const SHAPES: &[Shape] = &[
-    text(String::new, |_, i| i.puzzle.concat(), "\n"),
+    text(|_| String::new(), |_, i| i.puzzle.concat(), "\n"),
     Shape {
         end: "\nend\n",
-        ..text(|| "My puzzles\n\n# no. 1\n".into(), |_, i| i.puzzle.concat(), "\n\n2006-08-03\n")
+        ..text(|_| "My puzzles\n\n# no. 1\n".into(), |_, i| i.puzzle.concat(), "\n\n2006-08-03\n")
     },
-    text(String::new, |n, i| format!("00a{n}f {}  7.2 #{n}\n", i.puzzle.concat()), ""),
-    text(String::new, |_, i| i.puzzle.concat(), ", "),
-    text(String::new, |_, i| format!("{}:1:{}\n", i.puzzle.concat(), i.solution.concat()), ""),
-    text(String::new, |_, i| format!("{}\n{}\n", i.puzzle.concat(), i.solution.concat()), ""),
-    text(String::new, |_, i| format!("{},{}\n", i.solution.concat(), i.puzzle.concat()), ""),
-    text(String::new, |_, i| i.puzzle.join(" "), "\n"),
+    text(|_| String::new(), |n, i| format!("00a{n}f {}  7.2 #{n}\n", i.puzzle.concat()), ""),
+    text(|_| String::new(), |_, i| i.puzzle.concat(), ", "),
     text(
-        || "quizzes,solutions\n".into(),
+        |_| String::new(),
+        |_, i| format!("{}:1:{}\n", i.puzzle.concat(), i.solution.concat()),
+        "",
+    ),
+    text(|_| String::new(), |_, i| format!("{}\n{}\n", i.puzzle.concat(), i.solution.concat()), ""),
+    text(|_| String::new(), |_, i| format!("{},{}\n", i.solution.concat(), i.puzzle.concat()), ""),
+    text(|_| String::new(), |_, i| i.puzzle.join(" "), "\n"),
+    text(
+        |_| "quizzes,solutions\n".into(),
         |_, i| format!("{},{}\n", i.puzzle.concat(), i.solution.concat()),
         ",\n",
     ),
     text(
-        || "Mine\t\t\nANSWER\tid\tPuzzle\n".into(),
+        |_| "Mine\t\t\nANSWER\tid\tPuzzle\n".into(),
         |n, i| format!("{}\t{n}\t{}\n", i.solution.concat(), i.puzzle.concat()),
         "",
     ),
     text(
-        || "Notiz;Puzzle\n".into(),
+        |_| "Notiz;Puzzle\n".into(),
         |_, i| format!("\"a; \"\"b\"\"\nc\";\"{}\"\n", i.puzzle.concat()),
         "Mehr;\n",
     ),
     text(
-        || "Nr;Rätsel;Lösung\n".into(),
+        |_| "Nr;Rätsel;Lösung\n".into(),
         |n, i| format!("{n};{};{}\n", i.puzzle.concat(), i.solution.concat()),
         "",
     ),
-    text(cell_names, |n, i| format!("{n},{}\n", i.puzzle.join(",")), ""),
-    text(String::new, |_, i| i.puzzle.join(";"), "\n"),
-    text(String::new, |_, i| rows(&i.puzzle, <[_]>::concat).join("\n"), "\n"),
-    text(
-        String::new,
+    apart(text(cell_names, |n, i| format!("{n},{}\n", i.puzzle.join(",")), "")),
+    apart(text(|_| String::new(), |_, i| i.puzzle.join(";"), "\n")),
+    apart(text(|_| String::new(), |_, i| rows(&i.puzzle, <[_]>::concat).join("\n"), "\n")),
+    apart(text(
+        |_| String::new(),
         |n, i| format!("Grid {n:02}\n{}\n", rows(&i.puzzle, <[_]>::concat).join("\n")),
         "",
-    ),
-    text(String::new, |_, i| rows(&i.puzzle, |row| row.join(",")).join("\n"), "\n\n"),
-    text(
-        || "#A me\n".into(),
+    )),
+    apart(text(|_| String::new(), |_, i| rows(&i.puzzle, |row| row.join(",")).join("\n"), "\n\n")),
+    apart(text(
+        |_| "#A me\n".into(),
         |_, i| format!("[Puzzle]\n{}\n", rows(&i.puzzle, <[_]>::concat).join("\n")),
         "\n",
-    ),
-    text(String::new, |_, i| boxed(&i.puzzle, "|", "+-------+-------+-------+"), "\n"),
-    text(String::new, |_, i| boxed(&i.puzzle, "│", "├───────┼───────┼───────┤"), "\n"),
+    )),
+    apart(text(|_| String::new(), |_, i| boxed(&i.puzzle, "|", "+-------+-------+-------+"), "\n")),
+    apart(text(|_| String::new(), |_, i| boxed(&i.puzzle, "│", "├───────┼───────┼───────┤"), "\n")),
+    Shape {
+        needs_numbers: true,
+        ..apart(text(
+            |_| String::new(),
+            |_, i| rows(&i.puzzle, |row| row.join(" ")).join("\n"),
+            "\n\n",
+        ))
+    },
     text(
-        String::new,
+        |_| String::new(),
         |n, i| {
             format!(
                 "{{\"id\": {n}, \"solution\": \"{}\", \"grid\": \"{}\"}}\n",
@@ -112,21 +141,22 @@ pub const SHAPES: &[Shape] = &[
     Shape {
         end: "]}",
         ..text(
-            || "{\"name\": \"x\", \"puzzles\": [".into(),
+            |_| "{\"name\": \"x\", \"puzzles\": [".into(),
             |_, i| format!("\"{}\"", i.puzzle.concat()),
             ",",
         )
     },
     Shape {
         end: "]",
-        needs_zeros: true,
-        ..text(|| "[".into(), |_, i| format!("[{}]", i.puzzle.join(",")), ",\n")
+        needs_numbers: true,
+        ..text(|_| "[".into(), |_, i| format!("[{}]", i.puzzle.join(",")), ",\n")
     },
     Shape {
         end: "]",
-        needs_zeros: true,
+        needs_numbers: true,
+        has_whole_words: false,
         ..text(
-            || "[\n".into(),
+            |_| "[\n".into(),
             |_, i| {
                 format!(
                     "{{\"board\": [{}]}}",
@@ -139,7 +169,7 @@ pub const SHAPES: &[Shape] = &[
     Shape {
         end: "</opensudoku>",
         ..text(
-            || "<opensudoku>\n".into(),
+            |_| "<opensudoku>\n".into(),
             |_, i| format!("<game data=\"{}\"/>\n", i.puzzle.concat()),
             "",
         )
@@ -148,9 +178,10 @@ pub const SHAPES: &[Shape] = &[
 
 impl Shape {
     pub fn write(&self, items: &[Item]) -> String {
+        let side = items[0].solution.len().isqrt();
         let items: Vec<String> =
             items.iter().enumerate().map(|(number, item)| (self.item)(number, item)).collect();
-        (self.start)() + &items.join(self.between) + self.end
+        (self.start)(side) + &items.join(self.between) + self.end
     }
 }
 

@@ -2,8 +2,8 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use crate::corpus::diagnose::is_cell;
-use crate::grid::{CELLS, Puzzle, cell_value};
+use crate::corpus::notation::Notation;
+use crate::grid::AnyPuzzle;
 
 pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -53,25 +53,26 @@ pub fn unguarded(field: &str) -> &str {
     field.trim_matches(['\'', '"', '=', ' '])
 }
 
-/// The grid in a field: 81 cells, perhaps spaced out, in rows, or written as a list.
-pub fn grid_in_field(field: &str) -> Option<Puzzle> {
+/// The grid in a field: its cells, perhaps spaced out, in rows, or written as a list.
+pub fn grid_in_field(field: &str, notation: &Notation) -> Option<AnyPuzzle> {
     let field = unguarded(field);
-    if field.len() <= CELLS {
-        return field.parse().ok();
+    let word = notation.word(field.as_bytes());
+    if word.is_some() || field.len() <= notation.kind.cells() {
+        return word;
     }
     let groups = || {
         field.split(|c: char| c.is_whitespace() || ",|/[]".contains(c)).filter(|g| !g.is_empty())
     };
+    if groups().count() == notation.kind.cells()
+        && let Some(marks) = groups().map(|group| notation.mark(group)).collect::<Option<Vec<u8>>>()
+    {
+        return notation.grid(&marks).ok();
+    }
     let length = groups().next()?.len();
-    let is_even = groups().all(|group| group.len() == length && group.chars().all(is_cell));
-    is_even.then(|| groups().collect::<String>().parse().ok())?
+    let is_even = groups().all(|group| group.len() == length);
+    is_even.then(|| notation.word(groups().collect::<String>().as_bytes()))?
 }
 
-/// The character of the one cell in a field. An empty field is a blank, and comes back as a space.
-pub fn cell_in_field(field: &str) -> Option<u8> {
-    match field.trim().trim_matches('"').as_bytes() {
-        [] => Some(b' '),
-        [cell] | [cell @ b'0'..=b'9', b'.', b'0'] => cell_value(*cell).map(|_| *cell),
-        _ => None,
-    }
+pub fn mark_in_field(field: &str, notation: &Notation) -> Option<u8> {
+    notation.mark(field.trim().trim_matches('"'))
 }

@@ -1,25 +1,26 @@
-//! Gathering rows into nine-row grids.
+//! Gathering rows into grids.
 //!
 //! A row of dashes or of empty fields may be an empty row of a grid, or may lie between grids. The
 //! style of the rows around it usually tells. Where it does not, the rows are kept until the whole
 //! block shows one regular layout.
 
-use super::row::{Row, spelled, wrong_length};
+use super::row::{Row, Style};
 use crate::corpus::collector::Collector;
-use crate::grid::Puzzle;
+use crate::corpus::diagnose::{in_words, spelled};
+use crate::corpus::notation::Notation;
 
 /// Enough rows to show a layout, with no more kept than that.
 const MOST_ROWS_IN_DOUBT: usize = 2000;
 const WIDEST_GAP: usize = 3;
 
-#[derive(Default)]
 pub struct GridRows {
+    notation: Notation,
     /// With their line numbers. A damaged row is `None`.
     rows: Vec<(u64, Option<Row>)>,
-    /// The last row that had both a given and a blank.
-    style: Option<Row>,
+    /// Of the last row that had both a given and a blank.
+    style: Option<Style>,
     /// Bit n is set if a blank line followed row n of this grid.
-    gaps: u16,
+    gaps: u32,
     /// The line and length of a number that could be this grid's damaged first row.
     count_above: Option<(u64, usize)>,
     /// An `.sdk` file's `[State]` is a game in progress, not another puzzle.
@@ -29,10 +30,15 @@ pub struct GridRows {
 }
 
 fn is_doubtful((_, row): &(u64, Option<Row>)) -> bool {
-    row.is_some_and(|row| row.doubtful)
+    row.as_ref().is_some_and(|row| row.doubtful)
 }
 
 impl GridRows {
+    pub fn new(notation: Notation) -> Self {
+        let (rows, style, gaps, count_above, skip_next, follows_grid) = Default::default();
+        Self { notation, rows, style, gaps, count_above, skip_next, follows_grid }
+    }
+
     pub fn is_idle(&self) -> bool {
         self.rows.is_empty()
     }
@@ -54,16 +60,17 @@ impl GridRows {
     }
 
     pub fn row(&mut self, line: u64, row: Row, collector: &mut Collector) {
-        let is_like = |a: &Row, b: &Row| a.blank == b.blank && a.width == b.width;
         let starts_grid = self.is_between_grids();
         if !row.doubtful {
-            self.style = row.blank.map(|_| row).or(self.style);
+            collector.marks_in_rows += row.marks.len();
+            self.style = row.style.blank.map(|_| row.style).or(self.style);
             if starts_grid {
                 let style = self.style;
-                self.rows
-                    .retain(|(_, above)| above.zip(style).is_some_and(|(a, b)| is_like(&a, &b)));
+                self.rows.retain(|(_, above)| {
+                    above.as_ref().is_some_and(|row| Some(row.style) == style)
+                });
             }
-        } else if !starts_grid && !self.style.is_some_and(|style| is_like(&style, &row)) {
+        } else if !starts_grid && self.style != Some(row.style) {
             return;
         }
         self.push(line, Some(row), collector);
@@ -83,7 +90,7 @@ impl GridRows {
             if self.rows.len() == MOST_ROWS_IN_DOUBT {
                 self.resolve(false, collector);
             }
-        } else if self.rows.len() == 9 {
+        } else if self.rows.len() == self.notation.side() {
             self.emit(0, collector);
             self.follows_grid = true;
             self.rows.clear();
@@ -99,11 +106,9 @@ impl GridRows {
             return;
         }
         let gap_after = |row: usize| self.gaps >> row & 1 == 1;
-        if rows == 1
-            || rows == 3
-            || gap_after(rows - 1) && gap_after(1)
-            || rows == 6 && gap_after(3)
-        {
+        let is_due =
+            |step: usize| rows == step || rows > step && gap_after(step) && gap_after(rows - step);
+        if is_due(1) || is_due(self.notation.kind.boxes().rows()) {
             self.gaps |= 1 << rows;
         } else {
             self.interrupt(collector);
@@ -118,15 +123,19 @@ impl GridRows {
         if let (Some(&(first, _)), Some(&(last, _))) = (self.rows.first(), self.rows.last())
             && self.rows.iter().all(|(_, row)| row.is_some())
         {
+            let side = self.notation.side();
             match (self.count_above, self.rows.len()) {
-                (Some((line, length @ 7..)), 8) if line + 1 == first => {
-                    collector.damaged(line, wrong_length(length))
+                (Some((line, length)), rows)
+                    if line + 1 == first && rows + 1 == side && length + 2 >= side =>
+                {
+                    collector.damaged(line, self.notation.wrong_row(length))
                 }
                 (_, rows) => collector.damaged(
                     first,
                     format!(
-                        "a grid ends after {} where nine are needed (lines {first} to {last})",
-                        spelled(rows, "row")
+                        "a grid ends after {} where {} are needed (lines {first} to {last})",
+                        spelled(rows, "row"),
+                        in_words(side)
                     ),
                 ),
             }
@@ -137,23 +146,25 @@ impl GridRows {
 
     /// Finds the one way to cut the rows into grids with equal gaps of doubtful rows between them.
     fn resolve(&mut self, at_end: bool, collector: &mut Collector) {
+        let side = self.notation.side();
         let needed = self.rows.iter().rposition(|row| !is_doubtful(row)).map_or(0, |last| last + 1);
         let leading = self.rows.iter().take_while(|row| is_doubtful(row)).count();
         let mut layouts: Vec<Vec<usize>> = Vec::new();
         for (lead, gap) in
             (0..=leading.min(needed)).flat_map(|lead| (0..=WIDEST_GAP).map(move |gap| (lead, gap)))
         {
-            let starts: Vec<usize> = (lead..needed).step_by(9 + gap).collect();
-            let gaps_fit =
-                (lead..needed).all(|at| (at - lead) % (9 + gap) < 9 || is_doubtful(&self.rows[at]));
-            let ends_fit = !at_end || starts.last().is_none_or(|last| last + 9 <= self.rows.len());
-            let lead_fits = leading < lead + 9 && (lead == gap || !self.follows_grid);
+            let starts: Vec<usize> = (lead..needed).step_by(side + gap).collect();
+            let gaps_fit = (lead..needed)
+                .all(|at| (at - lead) % (side + gap) < side || is_doubtful(&self.rows[at]));
+            let ends_fit =
+                !at_end || starts.last().is_none_or(|last| last + side <= self.rows.len());
+            let lead_fits = leading < lead + side && (lead == gap || !self.follows_grid);
             if gaps_fit && ends_fit && lead_fits && !layouts.contains(&starts) {
                 layouts.push(starts);
             }
         }
         // Many grids that each have an empty row after them are no coincidence.
-        let is_gapped = |starts: &Vec<usize>| starts.len() >= 4 && starts[1] - starts[0] > 9;
+        let is_gapped = |starts: &Vec<usize>| starts.len() >= 4 && starts[1] - starts[0] > side;
         if layouts.iter().any(is_gapped) {
             layouts.retain(is_gapped);
         } else if !at_end {
@@ -165,13 +176,13 @@ impl GridRows {
             _ if needed == 0 => {}
             [starts] => {
                 let whole =
-                    starts.iter().take_while(|&&start| start + 9 <= self.rows.len()).count();
+                    starts.iter().take_while(|&&start| start + side <= self.rows.len()).count();
                 starts[..whole].iter().for_each(|&start| self.emit(start, collector));
                 used = starts.get(whole).copied().unwrap_or(used);
             }
             _ => collector.damaged(
                 self.rows[0].0,
-                "the rows from here on do not fall into grids of nine in just one way, since an \
+                "the rows from here on do not fall into grids in just one way, since an \
                  empty row could be in a grid or between two; write its blanks as 0",
             ),
         }
@@ -180,11 +191,33 @@ impl GridRows {
     }
 
     fn emit(&mut self, start: usize, collector: &mut Collector) {
-        let rows = self.rows[start..start + 9].iter().map(|(_, row)| row.map(|row| row.cells));
-        let cells =
-            rows.collect::<Option<Vec<_>>>().and_then(|rows| rows.as_flattened().try_into().ok());
-        if let (Some(cells), false) = (cells, std::mem::take(&mut self.skip_next)) {
-            collector.lone_grid(self.rows[start].0, Puzzle(cells));
+        let rows = self.rows[start..][..self.notation.side()].iter().map(|(_, row)| row.as_ref());
+        let (Some(rows), false) =
+            (rows.collect::<Option<Vec<&Row>>>(), std::mem::take(&mut self.skip_next))
+        else {
+            return;
+        };
+        let (line, longest) = (self.rows[start].0, rows.iter().map(|row| row.marks.len()).max());
+        let mut marks = Vec::new();
+        for row in rows {
+            if Some(row.marks.len()) == longest {
+                marks.extend(&row.marks);
+            } else if row.style.blank.is_some() {
+                return collector.damaged(
+                    line,
+                    "this candidate grid has a blank, where a cell must list its digits",
+                );
+            } else {
+                // In a candidate grid, a row of givens lists one digit in each cell.
+                let listed = |given: u8| {
+                    (b'1'..=b'9').map(move |digit| if digit == given { digit } else { b'.' })
+                };
+                marks.extend(row.marks.iter().copied().flat_map(listed));
+            }
+        }
+        match self.notation.grid_or_cause(&marks) {
+            Ok(grid) => collector.lone_grid(line, grid),
+            Err(cause) => collector.damaged(line, cause),
         }
     }
 }

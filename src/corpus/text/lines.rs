@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::corpus::BATCH;
 use crate::corpus::input::{Input, LONGEST_LINE};
-use crate::grid::{CELLS, Puzzle, parse_plain_lines};
+use crate::grid::{AnyPuzzle, CELLS, parse_plain_lines};
 
 /// The place in a file from which plain lines are likely to go on.
 #[derive(Clone)]
@@ -82,7 +82,7 @@ impl Lines {
     }
 
     /// Takes up to `most` plain lines that are already buffered, and says how many.
-    pub fn take_plain(&mut self, most: usize, puzzles: &mut Vec<Puzzle>) -> io::Result<usize> {
+    pub fn take_plain(&mut self, most: usize, puzzles: &mut Vec<AnyPuzzle>) -> io::Result<usize> {
         self.finish_line()?;
         let bytes = self.input.buffered();
         let line_end: &[u8] = if bytes.get(CELLS) == Some(&b'\r') { b"\r\n" } else { b"\n" };

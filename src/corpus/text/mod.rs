@@ -18,12 +18,13 @@ use lines::{Line, Lines};
 pub use printed::PrintedGrids;
 use row::Shape;
 use table::Tables;
-use words::Scan;
+use words::{Scan, grid_of_word};
 
 use super::collector::Collector;
 use super::decode::BINARY;
 use super::diagnose;
 use super::input::{Input, too_long};
+use super::notation::Notation;
 use crate::words::{counted, grouped};
 
 pub struct Text {
@@ -33,6 +34,7 @@ pub struct Text {
 }
 
 struct Parser {
+    notation: Notation,
     tables: Tables,
     grids: GridRows,
     /// The line of a POJ-style `end`.
@@ -49,10 +51,11 @@ struct Count {
 }
 
 impl Text {
-    pub fn new(input: Input, column: Option<String>, terminal: bool) -> Self {
+    pub fn new(input: Input, notation: Notation, column: Option<String>, terminal: bool) -> Self {
         let parser = Parser {
-            tables: Tables::new(column),
-            grids: GridRows::default(),
+            tables: Tables::new(notation.clone(), column),
+            grids: GridRows::new(notation.clone()),
+            notation,
             end: None,
             count: None,
         };
@@ -64,7 +67,7 @@ impl Text {
     }
 
     pub fn plain_run(&self) -> Option<PlainRun> {
-        self.lines.plain_run().filter(|_| self.parser.is_idle())
+        self.lines.plain_run().filter(|_| self.parser.takes_plain_lines())
     }
 
     pub fn skip_plain_lines(&mut self, count: u64) -> io::Result<()> {
@@ -72,7 +75,7 @@ impl Text {
     }
 
     pub fn step(&mut self, collector: &mut Collector, wanted: usize) -> io::Result<bool> {
-        if self.parser.is_idle() && !collector.may_alternate() {
+        if self.parser.takes_plain_lines() && !collector.may_alternate() {
             let room = wanted.saturating_sub(collector.puzzles.len());
             if self.lines.take_plain(room, &mut collector.puzzles)? > 0 {
                 return Ok(true);
@@ -83,9 +86,10 @@ impl Text {
             Line::Whole(bytes) if bytes.contains(&0) => {
                 collector.damaged(number, format!("this line is {BINARY}"))
             }
-            Line::Whole(bytes) => {
-                self.parser.line(number, &String::from_utf8_lossy(bytes), collector)
-            }
+            Line::Whole(bytes) => match grid_of_word(bytes, &self.parser.notation) {
+                Some(grid) if self.parser.is_idle() => collector.lone_grid(number, grid),
+                _ => self.parser.line(number, &String::from_utf8_lossy(bytes), collector),
+            },
             Line::TooLong => collector.unreadable(number, too_long("the line")),
             Line::End => {
                 self.parser.finish(collector);
@@ -103,6 +107,10 @@ impl Parser {
         self.tables.is_idle() && self.grids.is_idle() && self.end.is_none()
     }
 
+    fn takes_plain_lines(&self) -> bool {
+        self.is_idle() && self.notation.is_classic()
+    }
+
     fn line(&mut self, number: u64, line: &str, collector: &mut Collector) {
         // Files that were joined together have byte-order marks inside.
         let line = line.trim_start_matches('\u{feff}');
@@ -111,7 +119,9 @@ impl Parser {
             self.grids.interrupt(collector);
             self.end = Some(number);
         } else if let Some(end) = self.end {
-            if !Scan::of(text).is_empty() || matches!(Shape::of(line), Shape::Row(_)) {
+            if !Scan::of(text, &self.notation).is_empty()
+                || matches!(Shape::of(line, &self.notation), Shape::Row(_))
+            {
                 let cause = format!(
                     "a puzzle comes after the `end` on line {end}; remove one or the other"
                 );
@@ -125,8 +135,9 @@ impl Parser {
                 false => self.grids.bad_row(number, cause, collector),
             }
         } else if let Some(comment) = text.strip_prefix('#').or(text.strip_prefix("//")) {
-            if comment.len() == 80 && diagnose::is_suspect(comment) {
-                collector.damaged(number, diagnose::stray_character('#', 1));
+            if comment.len() + 1 == self.notation.kind.width() && self.notation.is_suspect(comment)
+            {
+                collector.damaged(number, self.notation.stray_character('#', 1));
             }
         } else {
             self.content(number, line, collector);
@@ -134,23 +145,24 @@ impl Parser {
     }
 
     fn content(&mut self, number: u64, line: &str, collector: &mut Collector) {
-        let scan = Scan::of(line);
-        let shape = if scan.has_grids() { Shape::Text } else { Shape::of(line) };
+        let scan = Scan::of(line, &self.notation);
+        let shape = if scan.has_grids() { Shape::Text } else { Shape::of(line, &self.notation) };
         match shape {
             Shape::Blank => return self.grids.blank_line(collector),
             Shape::Ruler => return,
             Shape::Row(row) => return self.grids.row(number, row, collector),
             Shape::BadRow(cause) => return self.grids.bad_row(number, cause, collector),
             Shape::Few { cells, .. } if !self.grids.is_between_grids() => {
-                return self.grids.bad_row(number, row::wrong_length(cells), collector);
+                return self.grids.bad_row(number, self.notation.wrong_row(cells), collector);
             }
             _ => self.grids.interrupt(collector),
         }
         match shape {
             Shape::Whole(grids) => collector.grids_side_by_side(number, &grids),
             _ if !scan.is_empty() => scan.collect_into(number, self.tables.wanted(), collector),
-            Shape::Damaged(cause) | Shape::Few { damage: Some(cause), .. } => {
-                collector.damaged(number, cause)
+            Shape::Damaged(cause) => collector.damaged(number, cause),
+            Shape::Few { is_damaged: true, cells, .. } => {
+                collector.damaged(number, self.notation.wrong_row(cells))
             }
             Shape::Few { count: Some(value), .. } => {
                 self.count = Some(Count { value, line: number, puzzles_before: collector.total() });
@@ -171,14 +183,16 @@ impl Parser {
         self.grids.interrupt(collector);
         let Some(Count { value, line, puzzles_before }) = self.count else { return };
         let total = collector.total();
-        if puzzles_before == 0 && line == 1 && value != total {
+        let boxes = self.notation.kind.boxes();
+        let is_size = [boxes.side(), boxes.rows(), boxes.columns()].contains(&(value as usize));
+        if puzzles_before == 0 && line == 1 && value != total && !(is_size && total == 1) {
             let (stated, read) = (grouped(value), counted(total, "puzzle"));
             collector
                 .notes
                 .push(format!("line 1 looks like a count of {stated}, but the file has {read}"));
         } else if puzzles_before == total && total > 0 && value != total {
             // No puzzle follows it, so it is more likely the start of one that was cut off.
-            collector.damaged(line, diagnose::wrong_count(value.to_string().len(), 9));
+            collector.damaged(line, self.notation.wrong_count(value.to_string().as_bytes()));
         }
     }
 }

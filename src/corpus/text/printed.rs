@@ -2,67 +2,78 @@
 
 use super::row::Shape;
 use super::words::Scan;
-use crate::grid::{CELLS, Puzzle, Solution};
+use crate::corpus::notation::Notation;
+use crate::grid::{AnyPuzzle, AnySolution, Kind};
 
-#[derive(Default)]
 pub struct PrintedGrids {
-    /// Full rows that have come one after another, and are not yet a valid grid.
-    rows: Vec<[u8; 9]>,
+    notation: Notation,
+    /// The digits of full rows that have come one after another, and are not yet a valid grid.
+    rows: Vec<u8>,
 }
 
 impl PrintedGrids {
+    /// For the answers to puzzles of this kind.
+    pub fn new(kind: Kind) -> Self {
+        Self { notation: Notation::plain(kind.of_solutions()), rows: Vec::new() }
+    }
+
     /// The grids that end on this line, or that it shows to have ended.
-    pub fn line(&mut self, line: &str) -> Vec<Solution> {
+    pub fn line(&mut self, line: &str) -> Vec<AnySolution> {
+        let notation = &self.notation;
+        let full = |grids: Vec<AnyPuzzle>| -> Vec<AnySolution> {
+            let grids = grids.iter().filter(|grid| grid.is_full());
+            grids.map(|grid| AnySolution::new(grid.values())).collect()
+        };
         // A label or a colour code may touch the digits.
-        let fields = line
-            .split(|c: char| !c.is_ascii_digit() && c != '.')
-            .map(|field| field.trim_end_matches('.'));
-        let words: Vec<Solution> = fields
-            .filter(|field| field.len() == CELLS)
-            .filter_map(|field| field.parse().ok())
-            .collect();
-        if !words.is_empty() || Scan::of(line).has_grids() {
+        let fields =
+            line.split(|c: char| !(c == '.' || c.is_alphanumeric() && notation.is_cell(c)));
+        let words =
+            fields.filter_map(|field| notation.word(field.trim_end_matches('.').as_bytes()));
+        let words = full(words.collect());
+        if !words.is_empty() || Scan::of(line, notation).has_grids() {
             return [self.finish(), words].concat();
         }
-        match Shape::of(line) {
-            Shape::Row(row) if row.blank.is_none() => self.row(row.cells),
+        match Shape::of(line, notation) {
+            Shape::Row(row) if row.style.blank.is_none() => self.row(&row.marks),
             Shape::Row(row) if row.doubtful => Vec::new(),
             Shape::Blank | Shape::Ruler => Vec::new(),
-            Shape::Whole(grids) => {
-                let full = grids.into_iter().filter(Puzzle::is_full).map(|grid| Solution(grid.0));
-                self.finish().into_iter().chain(full).collect()
-            }
+            Shape::Whole(grids) => [self.finish(), full(grids)].concat(),
             Shape::Row(_) => self.finish(),
-            _ => match last_row(line) {
-                Some(row) => self.row(row),
+            _ => match self.last_row(line) {
+                Some(marks) => self.row(&marks),
                 None => self.finish(),
             },
         }
     }
 
     /// Any invalid grids that the rows so far make up.
-    pub fn finish(&mut self) -> Vec<Solution> {
+    pub fn finish(&mut self) -> Vec<AnySolution> {
         let rows = std::mem::take(&mut self.rows);
-        rows.as_flattened().as_chunks().0.iter().map(|&cells| Solution(cells)).collect()
+        rows.chunks_exact(self.notation.kind.cells()).map(AnySolution::new).collect()
     }
 
-    /// A number of nine digits, or the end of an echoed puzzle, can pass for a row. So a grid is
-    /// known by being valid, and not by where its first row is.
-    fn row(&mut self, row: [u8; 9]) -> Vec<Solution> {
-        self.rows.push(row);
-        match self.rows.as_flattened().last_chunk().map(|&cells| Solution(cells)) {
-            Some(grid) if grid.solves(&Puzzle::EMPTY) => {
-                self.rows.truncate(self.rows.len() - 9);
+    /// A long number, or the end of an echoed puzzle, can pass for a row. So a grid is known by
+    /// being valid, and not by where its first row is.
+    fn row(&mut self, marks: &[u8]) -> Vec<AnySolution> {
+        let kind = self.notation.kind;
+        self.rows.extend(marks.iter().filter_map(|&mark| self.notation.value(mark)));
+        match self.rows.len().checked_sub(kind.cells()) {
+            Some(start) if AnyPuzzle::empty(kind).is_solved_by(&self.rows[start..]) => {
+                let grid = AnySolution::new(&self.rows.split_off(start));
                 [self.finish(), vec![grid]].concat()
             }
             _ => Vec::new(),
         }
     }
-}
 
-/// The row at the end of a line, after a label or the puzzle's own row.
-fn last_row(line: &str) -> Option<[u8; 9]> {
-    let digits: Vec<u8> =
-        line.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect();
-    digits.last_chunk().copied().filter(|row: &[u8; 9]| (1..=9).all(|digit| row.contains(&digit)))
+    /// The row at the end of a line, after a label or the puzzle's own row.
+    fn last_row(&self, line: &str) -> Option<Vec<u8>> {
+        let (notation, side) = (&self.notation, self.notation.side());
+        let is_mark = |&c: &u8| c.is_ascii_alphanumeric() && notation.is_cell(c.into());
+        let marks: Vec<u8> = line.bytes().filter(is_mark).collect();
+        // An echoed pencilmark puzzle may end in all nine digits.
+        let row = &marks[marks.len().checked_sub(side).filter(|&start| start < 81)?..];
+        let has = |digit| row.iter().any(|&mark| notation.value(mark) == Some(digit));
+        (1..=side as u8).all(has).then(|| row.to_vec())
+    }
 }

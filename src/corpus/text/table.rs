@@ -2,14 +2,16 @@
 
 use super::Scan;
 use super::fields::{DELIMITERS, Splitter};
-use super::header::{Layout, names_cells};
+use super::header::{Header, names_cells};
 use crate::corpus::collector::Collector;
+use crate::corpus::notation::Notation;
 use crate::corpus::{columns, diagnose};
 
 /// A record is split again with each line that might close it, so it must stay short.
 const LONGEST_QUOTED_RECORD: usize = 64 << 10;
 
 pub struct Tables {
+    notation: Notation,
     wanted: Option<String>,
     table: Option<OpenTable>,
     /// The first line and the text so far of a record whose quote is still open.
@@ -22,12 +24,12 @@ struct OpenTable {
     /// Whether some name is one that a puzzle's column has.
     is_likely: bool,
     /// `None` until a row has shown that `names` is a header.
-    layout: Option<Layout>,
+    header: Option<Header>,
 }
 
 impl Tables {
-    pub fn new(wanted: Option<String>) -> Self {
-        Self { wanted, table: None, unfinished: None }
+    pub fn new(notation: Notation, wanted: Option<String>) -> Self {
+        Self { notation, wanted, table: None, unfinished: None }
     }
 
     pub fn wanted(&self) -> Option<&str> {
@@ -47,7 +49,7 @@ impl Tables {
     }
 
     pub fn forget_title(&mut self) {
-        self.table.take_if(|table| table.layout.is_none());
+        self.table.take_if(|table| table.header.is_none());
     }
 
     fn as_header(&self, line: &str) -> Option<OpenTable> {
@@ -61,8 +63,8 @@ impl Tables {
                     columns::puzzle_rank(name) == columns::CERTAIN
                         || self.wanted().is_some_and(|wanted| columns::is_named(name, wanted))
                 };
-                let is_likely = names.iter().any(is_known) || names_cells(&names);
-                Some(OpenTable { splitter, names, is_likely, layout: None })
+                let is_likely = names.iter().any(is_known) || names_cells(&names, &self.notation);
+                Some(OpenTable { splitter, names, is_likely, header: None })
             });
         tables.max_by_key(|table| (table.is_likely, table.names.len()))
     }
@@ -76,16 +78,24 @@ impl Tables {
                 collector.unreadable(first, "a quote is not closed within the limit of 64 KiB");
             } else if !line.contains('"') {
                 self.unfinished = Some((first, record));
-            } else if !self.record(first, &record, collector) && Scan::of(&record).has_grids() {
+            } else if !self.record(first, &record, collector)
+                && Scan::of(&record, &self.notation).has_grids()
+            {
                 collector.damaged(first, "a quote is not closed, and takes in the lines after it");
             }
             return true;
         }
-        if line.len() > 160 && self.table.as_ref().is_none_or(|table| table.layout.is_none()) {
+        let cells = self.notation.kind.cells();
+        if line.len() > 2 * cells - 2
+            && self.table.as_ref().is_none_or(|table| table.header.is_none())
+        {
             // Numbers from 0 to 80 are a header, though they look like cells.
-            let is_cell_header =
-                |table: &OpenTable| names_cells(&table.names) && !Scan::of(line).has_grids();
-            let has_many_fields = DELIMITERS.iter().any(|&d| line.matches(d).nth(79).is_some());
+            let is_cell_header = |table: &OpenTable| {
+                names_cells(&table.names, &self.notation)
+                    && !Scan::of(line, &self.notation).has_grids()
+            };
+            let has_many_fields =
+                DELIMITERS.iter().any(|&d| line.matches(d).nth(cells - 2).is_some());
             if let Some(table) =
                 has_many_fields.then(|| self.as_header(line)).flatten().filter(is_cell_header)
             {
@@ -102,38 +112,38 @@ impl Tables {
     fn record(&mut self, number: u64, record: &str, collector: &mut Collector) -> bool {
         let Some(table) = &mut self.table else { return false };
         let Some(row) = table.splitter.split(record) else {
-            let is_table = table.is_likely || table.layout.is_some();
+            let is_table = table.is_likely || table.header.is_some();
             self.unfinished = is_table.then(|| (number, record.to_owned()));
             return is_table;
         };
         // A row of dashes is a ruler, as under the header of a Markdown table.
         if row.iter().all(|field| field.trim_matches(['-', ':']).is_empty()) {
-            return table.is_likely || table.layout.is_some();
+            return table.is_likely || table.header.is_some();
         }
-        if table.layout.is_none() && !record.starts_with('#') {
-            match Layout::of(&table.names, &row, self.wanted.as_deref()) {
-                Ok(layout) => table.layout = layout,
+        if table.header.is_none() && !record.starts_with('#') {
+            match Header::of(&table.names, &row, self.wanted.as_deref(), &self.notation) {
+                Ok(header) => table.header = header,
                 Err(cause) => {
-                    collector.unreadable(number, cause);
+                    collector.column_in_doubt(number, cause);
                     return true;
                 }
             }
             // The header was counted as a title until now.
-            collector.titles -= u64::from(table.layout.is_some());
+            collector.titles -= u64::from(table.header.is_some());
         }
-        let Some(layout) = &table.layout else { return false };
-        match layout.read(&row) {
+        let Some(header) = &table.header else { return false };
+        match header.read(&row) {
             // A commented-out row has its mark on the first of several fields.
-            _ if record.starts_with('#') && Scan::of(&row[0]).has_grids() => {}
-            Ok((puzzle, claim)) => collector.puzzle(puzzle, claim),
+            _ if record.starts_with('#') && Scan::of(&row[0], &self.notation).has_grids() => {}
+            Ok((puzzle, claim)) => collector.puzzle(number, puzzle, claim),
             Err(_) if row == table.names => {}
             Err(_) if diagnose::spreadsheet_error(record).is_some() => return false,
-            Err(_) if record.starts_with('#') && !diagnose::is_suspect(&row[0]) => {}
+            Err(_) if record.starts_with('#') && !self.notation.is_suspect(&row[0]) => {}
             Err(cause) => {
-                let is_title = layout.is_title(&row);
-                let is_other_shape = !layout.is_named && row.len() != layout.width;
+                let is_title = header.is_title(&row);
+                let is_other_shape = !header.is_named && row.len() != header.width;
                 let is_header = || {
-                    Scan::of(record).is_empty()
+                    Scan::of(record, &self.notation).is_empty()
                         && self.as_header(record).is_some_and(|t| t.is_likely)
                 };
                 if is_title {

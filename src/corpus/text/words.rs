@@ -1,16 +1,22 @@
 //! Puzzles as words of a line, among ids, ratings and comments.
 
 use crate::corpus::collector::{Claim, Collector, StatedCount};
-use crate::corpus::diagnose;
-use crate::grid::{CELLS, Puzzle};
+use crate::corpus::notation::Notation;
+use crate::grid::AnyPuzzle;
 
 /// The words of a line that are grids, and the first that is a damaged one.
 pub struct Scan<'a> {
     line: &'a str,
-    grids: Vec<Puzzle>,
+    notation: &'a Notation,
+    grids: Vec<AnyPuzzle>,
     after_first_grid: &'a str,
     /// With its offset in the line.
     suspect: Option<(usize, &'a str)>,
+}
+
+/// A line of dashes or stars is a ruler, even if it is as long as a puzzle.
+pub fn grid_of_word(word: &[u8], notation: &Notation) -> Option<AnyPuzzle> {
+    notation.word(word).filter(|_| !word.iter().all(|byte| b"-*_".contains(byte)))
 }
 
 fn is_separator(character: char) -> bool {
@@ -18,20 +24,19 @@ fn is_separator(character: char) -> bool {
 }
 
 impl<'a> Scan<'a> {
-    pub fn of(line: &'a str) -> Self {
-        let mut scan = Self { line, grids: Vec::new(), after_first_grid: "", suspect: None };
+    pub fn of(line: &'a str, notation: &'a Notation) -> Self {
+        let mut scan =
+            Self { line, notation, grids: Vec::new(), after_first_grid: "", suspect: None };
         for word in line.split(is_separator).filter(|word| !word.is_empty()) {
             let offset = word.as_ptr().addr() - line.as_ptr().addr();
-            // A line of dashes or stars is a ruler, even if it has 81 of them.
-            let is_ruler = || word.bytes().all(|byte| b"-*_".contains(&byte));
-            match (word.len() == CELLS).then(|| word.parse()) {
-                Some(Ok(grid)) if !is_ruler() => {
+            match grid_of_word(word.as_bytes(), notation) {
+                Some(grid) => {
                     if scan.grids.is_empty() {
-                        scan.after_first_grid = &line[offset + CELLS..];
+                        scan.after_first_grid = &line[offset + word.len()..];
                     }
                     scan.grids.push(grid);
                 }
-                _ if scan.suspect.is_none() && diagnose::is_suspect(word) => {
+                _ if scan.suspect.is_none() && notation.is_suspect(word) => {
                     scan.suspect = Some((offset, word));
                 }
                 _ => {}
@@ -51,18 +56,20 @@ impl<'a> Scan<'a> {
     pub fn collect_into(&self, number: u64, column: Option<&str>, collector: &mut Collector) {
         if let Some((offset, word)) = self.suspect {
             return collector
-                .damaged(number, diagnose::cause(word, self.line[..offset].chars().count()));
+                .damaged(number, self.notation.cause(word, self.line[..offset].chars().count()));
         }
         match (&self.grids[..], self.stated_count(), column) {
-            (&[puzzle], count @ Some(_), _) => {
-                collector.puzzle(puzzle, Claim { answer: None, count })
+            ([puzzle], count @ Some(_), _) => {
+                collector.puzzle(number, puzzle.clone(), Claim { answer: None, count })
             }
-            (&[puzzle, answer], count @ Some(_), _) if answer.is_full() => {
-                collector.puzzle(puzzle, Claim { count, ..Claim::answer(answer) });
+            ([puzzle, answer], count @ Some(_), _) if answer.is_full() => {
+                collector.puzzle(number, puzzle.clone(), Claim { count, ..Claim::answer(answer) });
             }
             (grids, _, Some(column)) if grids.iter().filter(|grid| !grid.is_full()).count() > 1 => {
-                collector
-                    .unreadable(number, format!("there is no header with a column `{column}`"));
+                collector.column_in_doubt(
+                    number,
+                    format!("there is no header with a column `{column}`"),
+                );
             }
             (grids, ..) => collector.grids_side_by_side(number, grids),
         }
@@ -72,7 +79,7 @@ impl<'a> Scan<'a> {
     fn stated_count(&self) -> Option<StatedCount> {
         let rest = self.after_first_grid.trim_end().strip_prefix(':')?;
         let (count, answer) = rest.split_once(':').unwrap_or((rest, ""));
-        if !matches!(answer.len(), 0 | CELLS) {
+        if !answer.is_empty() && answer.len() != self.notation.kind.cells() {
             return None;
         }
         match count.strip_suffix('+') {

@@ -6,9 +6,8 @@
 use fearless_simd::{prelude::*, u8x16};
 
 use super::grids::Cells;
-use crate::engines::prune::CANDIDATES;
-use crate::grid::{ALL_DIGITS, CELLS, Puzzle};
-use crate::simd::DigitSets;
+use crate::grid::{ALL_DIGITS, AnyPuzzle, CELLS, Puzzle};
+use crate::simd::{CANDIDATES, DigitSets};
 
 const GROUPS: usize = CELLS.div_ceil(4);
 
@@ -49,9 +48,22 @@ impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
         }
     }
 
+    #[inline(always)]
+    pub fn write_puzzle(&mut self, lane: usize, puzzle: &AnyPuzzle) {
+        match puzzle.classic() {
+            Some(puzzle) => self.write_givens(lane, puzzle),
+            None => self.write_pencilmarks(lane, puzzle),
+        }
+    }
+
+    #[inline(never)]
+    fn write_pencilmarks(&mut self, lane: usize, puzzle: &AnyPuzzle) {
+        (0..CELLS).for_each(|cell| *self.cell(lane, cell) = puzzle.candidates(cell) as u16);
+    }
+
     /// Looks up the candidates of 16 cells at a time, a byte of each at a time.
     #[inline(always)]
-    pub fn write_givens(&mut self, lane: usize, puzzle: &Puzzle) {
+    fn write_givens(&mut self, lane: usize, puzzle: &Puzzle) {
         let low = u8x16::load_array(self.simd, CANDIDATES.map(|set| set as u8));
         let high = u8x16::load_array(self.simd, CANDIDATES.map(|set| (set >> 8) as u8));
         for (at, givens) in puzzle.0.as_chunks().0.iter().enumerate() {

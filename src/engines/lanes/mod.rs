@@ -12,9 +12,9 @@ mod scheduler;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Band;
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::simd::{DigitSets, out_of_line};
-use crate::solver::{Limits, Outcome, Solver, solve_as_batch};
+use crate::solver::{AnySolver, Limits, Outcome, solve_as_batch};
 use branches::Branches;
 use grids::Grids;
 use scheduler::Scheduler;
@@ -27,8 +27,8 @@ pub struct Lanes<S, V> {
 }
 
 /// The solver for the widest vectors of a level.
-pub fn at_level(level: Level) -> Box<dyn Solver> {
-    fn at_native_width<S: Simd>(simd: S) -> Box<dyn Solver> {
+pub fn at_level(level: Level) -> Box<dyn AnySolver> {
+    fn at_native_width<S: Simd>(simd: S) -> Box<dyn AnySolver> {
         Box::new(Lanes::<S, S::u16s>::new(simd))
     }
     dispatch!(level, simd => at_native_width(simd))
@@ -44,12 +44,15 @@ impl<S: Simd, V: DigitSets<S>> Lanes<S, V> {
     }
 }
 
-impl<S: Simd, V: DigitSets<S>> Solver for Lanes<S, V> {
-    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
+impl<S: Simd, V: DigitSets<S>> AnySolver for Lanes<S, V> {
+    fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
         solve_as_batch(self, puzzle, limits)
     }
 
-    fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
+    fn solve_batch(&mut self, puzzles: &[AnyPuzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
+        if puzzles.iter().any(|puzzle| puzzle.side() != 9) {
+            return outcomes.extend(puzzles.iter().map(|_| super::only_nine_by_nine()));
+        }
         let first = outcomes.len();
         outcomes.resize(first + puzzles.len(), Outcome::new(0, None));
         let simd = self.grids.simd;

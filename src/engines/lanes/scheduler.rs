@@ -7,7 +7,7 @@ use super::branches::Branches;
 use super::grids::Grids;
 use crate::engines::Band;
 use crate::engines::choose::{self, PATIENCE};
-use crate::grid::{Puzzle, members};
+use crate::grid::{AnyPuzzle, members};
 use crate::simd::{DigitSets, Stored, out_of_line};
 use crate::solver::{Limits, Outcome, Stopwatch, Tracker, WaitClock};
 
@@ -24,7 +24,7 @@ pub struct Scheduler<'a, S, V> {
     band: &'a mut Band,
     lanes: Vec<Lane<'a>>,
     limits: &'a Limits,
-    puzzles: &'a [Puzzle],
+    puzzles: &'a [AnyPuzzle],
     next_puzzle: usize,
     /// Until the batch ends, an outcome's time is the number of rounds that it held a lane.
     outcomes: &'a mut [Outcome],
@@ -43,7 +43,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
     #[inline(always)]
     pub fn new(
         Lanes { grids, branches, band }: &'a mut Lanes<S, V>,
-        puzzles: &'a [Puzzle],
+        puzzles: &'a [AnyPuzzle],
         limits: &'a Limits,
         outcomes: &'a mut [Outcome],
     ) -> Self {
@@ -108,7 +108,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
 
     #[inline(always)]
     fn start_next_puzzle(&mut self, lane: usize) {
-        self.branches.current().write_givens(lane, &self.puzzles[self.next_puzzle]);
+        self.branches.current().write_puzzle(lane, &self.puzzles[self.next_puzzle]);
         let tracker = Tracker::new(self.limits);
         self.lanes[lane] = Lane { puzzle: self.next_puzzle, first_round: self.rounds, tracker };
         self.next_puzzle += 1;

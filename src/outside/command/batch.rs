@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::matching::Answers;
 use super::{CommandSolver, Habit};
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::outside::call::{Call, Startup};
 use crate::outside::has_solution;
 use crate::outside::observations::Topic;
 use crate::outside::process::ProcessError;
-use crate::outside::supervisor::{Attempt, AttemptError, trivial_puzzle};
+use crate::outside::supervisor::{Attempt, AttemptError};
 use crate::solver::{Limits, Outcome, Timing};
 use crate::timing::Waits;
 use crate::words::counted;
@@ -41,15 +41,15 @@ impl Batches {
     /// Returns how many of the puzzles got an outcome, which is at least one.
     fn solve(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,
     ) -> Result<usize, ProcessError> {
         let CommandSolver { program, options, log, timeout, habit } = &self.command;
         // The start-up was measured with this marker, so its time goes with that.
-        let marker =
-            (matches!(habit, Habit::Buffered(_)) && !options.each).then(|| trivial_puzzle(0));
+        let marker = (matches!(habit, Habit::Buffered(_)) && !options.each)
+            .then(|| AnyPuzzle::trivial(puzzles[0].kind(), 0));
         let sent = [puzzles, marker.as_slice()].concat();
         let call =
             program.call(&options.input(&sent), self.patience(puzzles.len()), &limits.stop)?;
@@ -80,12 +80,8 @@ impl Batches {
         waits.suspected += call.waited;
         waits.unsure += self.startup.spread;
         answers.grids.resize(reached, None);
-        outcomes.extend(
-            answers
-                .grids
-                .into_iter()
-                .map(|grid| Outcome::new(grid.is_some().into(), grid).with_time(share)),
-        );
+        outcomes
+            .extend(answers.grids.into_iter().map(|grid| Outcome::of_grid(grid).with_time(share)));
         Ok(reached)
     }
 }
@@ -93,7 +89,7 @@ impl Batches {
 /// How many puzzles it surely answered. Those after the last grid may have got "no solution", or
 /// may never have been reached.
 fn reached(
-    puzzles: &[Puzzle],
+    puzzles: &[AnyPuzzle],
     has_marker: bool,
     answers: &Answers,
     status: ExitStatus,
@@ -128,7 +124,7 @@ impl Attempt for Batches {
 
     fn attempt(
         &mut self,
-        mut puzzles: &[Puzzle],
+        mut puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use super::CommandSolver;
 use super::matching::is_echo;
 use crate::corpus::PrintedGrids;
-use crate::grid::{Puzzle, Solution};
+use crate::grid::{AnyPuzzle, AnySolution, Kind};
 use crate::outside::has_solution;
 use crate::outside::observations::Topic;
 use crate::outside::process::{Printed, Process, ProcessError, Streams};
-use crate::outside::supervisor::{Attempt, AttemptError, trivial_puzzle};
+use crate::outside::supervisor::{Attempt, AttemptError};
 use crate::outside::usage::{WaitMeter, waiting_in};
 use crate::solver::{Limits, Outcome, Stop};
 use crate::timing::Waits;
@@ -30,7 +30,7 @@ pub struct Dialogue {
 pub struct Conversation {
     process: Process,
     grids: PrintedGrids,
-    previous: Puzzle,
+    previous: AnyPuzzle,
     /// The least time that it has taken over a trivial puzzle.
     trivial_time: Duration,
     has_worked: bool,
@@ -43,21 +43,22 @@ impl Conversation {
     /// `None` unless it answers trivial puzzles one by one, the first within `patience`.
     pub fn start(
         command: &CommandSolver,
+        kind: Kind,
         patience: Duration,
         stop: &Stop,
     ) -> Result<Option<Self>, ProcessError> {
-        let (process, grids) = (command.program.start(Streams::Terminal)?, PrintedGrids::default());
+        let (process, grids) = (command.program.start(Streams::Terminal)?, PrintedGrids::new(kind));
         let mut conversation = Self {
             process,
             grids,
-            previous: trivial_puzzle(0),
+            previous: AnyPuzzle::trivial(kind, 0),
             trivial_time: Duration::MAX,
             has_worked: false,
             asked: Instant::now(),
             last_line: Instant::now(),
         };
         let mut startup = None;
-        for puzzle in (1..=4).map(trivial_puzzle) {
+        for puzzle in (1..=4).map(|number| AnyPuzzle::trivial(kind, number)) {
             let asked = conversation.send(command, &puzzle);
             if !conversation
                 .next_grid(&puzzle, asked + patience, stop)?
@@ -75,18 +76,18 @@ impl Conversation {
         Ok(Some(conversation))
     }
 
-    fn send(&mut self, command: &CommandSolver, puzzle: &Puzzle) -> Instant {
-        self.process.send(&command.options.text.write(&[*puzzle]));
+    fn send(&mut self, command: &CommandSolver, puzzle: &AnyPuzzle) -> Instant {
+        self.process.send(&command.options.text.write(std::slice::from_ref(puzzle)));
         Instant::now()
     }
 
     /// The next grid that is neither an echo nor more about the last puzzle. `None` if none comes in time.
     fn next_grid(
         &mut self,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         until: Instant,
         stop: &Stop,
-    ) -> Result<Option<Solution>, ProcessError> {
+    ) -> Result<Option<AnySolution>, ProcessError> {
         let mut printed = 0;
         while printed < MOST_OUTPUT {
             let line = match self.process.next_line(until, stop)? {
@@ -100,7 +101,7 @@ impl Conversation {
                 grid.solves(puzzle) || !(grid.solves(&self.previous) || is_echo(grid, puzzle))
             });
             if let Some(grid) = grids.iter().find(|grid| grid.solves(puzzle)).or(grids.last()) {
-                return Ok(Some(*grid));
+                return Ok(Some(grid.clone()));
             }
             if !line.is_empty() {
                 self.last_line = Instant::now();
@@ -115,18 +116,16 @@ impl Conversation {
     fn solve(
         &mut self,
         command: &CommandSolver,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         stop: &Stop,
     ) -> Result<Outcome, ProcessError> {
         let expects_grid = has_solution(puzzle);
         let asked = self.send(command, puzzle);
         self.asked = asked;
-        let answer = |grid: Option<Solution>, time| {
-            Outcome::new(grid.is_some().into(), grid).with_time(time)
-        };
+        let answer = |grid, time| Outcome::of_grid(grid).with_time(time);
         let wait = (BEFORE_MARKER + 2 * self.trivial_time).min(command.timeout);
         if expects_grid && let Some(grid) = self.next_grid(puzzle, asked + wait, stop)? {
-            self.previous = *puzzle;
+            self.previous = puzzle.clone();
             return Ok(answer(Some(grid), asked.elapsed()));
         }
 
@@ -153,7 +152,7 @@ impl Conversation {
     }
 
     /// Some programs exit at the first puzzle that has no solution.
-    fn has_said_no_and_ended(&mut self, puzzle: &Puzzle) -> bool {
+    fn has_said_no_and_ended(&mut self, puzzle: &AnyPuzzle) -> bool {
         let has_exited = self.process.exit_status().is_some_and(|status| status.code().is_some());
         has_exited
             && self.last_line > self.asked
@@ -162,16 +161,17 @@ impl Conversation {
     }
 
     /// A trivial puzzle whose solution cannot be taken for more about the last puzzle.
-    fn marker_after(&self, puzzle: &Puzzle) -> Puzzle {
-        let differs = |marker: &Puzzle, other: &Puzzle| {
-            marker.0.iter().zip(other.0).any(|(&a, b)| a != 0 && b != 0 && a != b)
-        };
-        let markers =
-            || (0..9).map(trivial_puzzle).filter(|marker| differs(marker, &self.previous));
-        markers()
-            .find(|marker| differs(marker, puzzle))
-            .or_else(|| markers().next())
-            .unwrap_or_else(|| trivial_puzzle(0))
+    fn marker_after(&self, puzzle: &AnyPuzzle) -> AnyPuzzle {
+        let trivial = |number| AnyPuzzle::trivial(puzzle.kind(), number);
+        let solution = |number| AnyPuzzle::patterned(puzzle.kind().of_solutions(), number, 0);
+        let breaks = |number, other: &AnyPuzzle| !other.is_solved_by(solution(number).values());
+        let numbers = || (0..puzzle.side()).filter(|&number| breaks(number, &self.previous));
+        trivial(
+            numbers()
+                .find(|&number| breaks(number, puzzle))
+                .or_else(|| numbers().next())
+                .unwrap_or(0),
+        )
     }
 }
 
@@ -183,19 +183,25 @@ impl Dialogue {
     /// It returns the waiting that is probably in their times.
     fn converse(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         stop: &Stop,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<Duration, ProcessError> {
+        let Some(kind) = puzzles.first().map(AnyPuzzle::kind) else { return Ok(Duration::ZERO) };
+        // A program may take its first puzzle to fix the kind.
+        if self.conversation.as_ref().is_some_and(|old| old.previous.kind() != kind) {
+            self.end_conversation();
+        }
         let command = &self.command;
         let mut conversation = match self.conversation.take() {
             Some(conversation) => conversation,
-            None => {
-                Conversation::start(command, crate::outside::trial_patience(command.timeout), stop)?
-                    .ok_or_else(|| {
-                        ProcessError::Broken("it no longer answers a trial puzzle".into())
-                    })?
-            }
+            None => Conversation::start(
+                command,
+                kind,
+                crate::outside::trial_patience(command.timeout),
+                stop,
+            )?
+            .ok_or_else(|| ProcessError::Broken("it no longer answers a trial puzzle".into()))?,
         };
         let (meter, mut total) = (WaitMeter::start(conversation.process.tree()), Duration::ZERO);
         conversation.process.resume();
@@ -239,12 +245,24 @@ impl Dialogue {
         self.conversation = Some(conversation);
         Ok(waiting_in(total, meter.usage(&tree)))
     }
+
+    fn end_conversation(&mut self) {
+        let Some(Conversation { mut process, .. }) = self.conversation.take() else { return };
+        process.send(self.command.options.ending());
+        process.close_input();
+        if process.exit_status().is_some_and(|status| !status.success()) {
+            self.command.log.remark(
+                Topic::Exit,
+                format!("it answered, and then ended badly{}", process.last_words()),
+            );
+        }
+    }
 }
 
 impl Attempt for Dialogue {
     fn attempt(
         &mut self,
-        puzzles: &[Puzzle],
+        puzzles: &[AnyPuzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         waits: &mut Waits,
@@ -257,14 +275,6 @@ impl Attempt for Dialogue {
 
 impl Drop for Dialogue {
     fn drop(&mut self) {
-        let Some(Conversation { process, .. }) = &mut self.conversation else { return };
-        process.send(self.command.options.ending());
-        process.close_input();
-        if process.exit_status().is_some_and(|status| !status.success()) {
-            self.command.log.remark(
-                Topic::Exit,
-                format!("it answered, and then ended badly{}", process.last_words()),
-            );
-        }
+        self.end_conversation();
     }
 }

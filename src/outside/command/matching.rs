@@ -4,20 +4,21 @@
 //! puzzle that it solves, and only in the order of the puzzles.
 
 use crate::corpus::PrintedGrids;
-use crate::grid::{Puzzle, Solution};
+use crate::grid::{AnyPuzzle, AnySolution};
 
 /// It ends at the last puzzle that has a grid. `None` is a puzzle that the program passed over.
 #[derive(Default)]
 pub struct Answers {
-    pub grids: Vec<Option<Solution>>,
+    pub grids: Vec<Option<AnySolution>>,
     /// How many lines came after the last grid.
     pub lines_after: usize,
 }
 
 impl Answers {
-    pub fn of(puzzles: &[Puzzle], lines: &[String]) -> Self {
+    pub fn of(puzzles: &[AnyPuzzle], lines: &[String]) -> Self {
+        let kind = puzzles.first().map(AnyPuzzle::kind).unwrap_or_default();
         let (mut reader, mut answers, mut strays) =
-            (PrintedGrids::default(), Self::default(), Vec::new());
+            (PrintedGrids::new(kind), Self::default(), Vec::new());
         for line in lines.iter().map(Some).chain([None]) {
             let grids = match line {
                 Some(line) => reader.line(line),
@@ -35,7 +36,7 @@ impl Answers {
         answers
     }
 
-    fn add(&mut self, grid: Solution, puzzles: &[Puzzle], strays: &mut Vec<Solution>) {
+    fn add(&mut self, grid: AnySolution, puzzles: &[AnyPuzzle], strays: &mut Vec<AnySolution>) {
         let (answered, rest) = puzzles.split_at(self.grids.len());
         let is_repeat = answered.last().is_some_and(|previous| grid.solves(previous));
         match rest.iter().position(|puzzle| grid.solves(puzzle)) {
@@ -49,13 +50,11 @@ impl Answers {
     }
 
     /// Each grid that solves nothing is the wrong answer of the puzzle here that it is most like.
-    fn pass_over(&mut self, puzzles: &[Puzzle], strays: &mut Vec<Solution>) {
+    fn pass_over(&mut self, puzzles: &[AnyPuzzle], strays: &mut Vec<AnySolution>) {
         let mut grids = vec![None; puzzles.len()];
         for grid in strays.drain(..).take(puzzles.len()) {
             let changed = |&at: &usize| {
-                let cells = puzzles[at].0.iter().zip(grid.0);
-                cells.filter(|&(&given, digit)| given != 0 && given != digit).count() * 100
-                    / puzzles[at].givens().max(1)
+                puzzles[at].cells_changed_in(grid.digits()) * 1000 / puzzles[at].clues().max(1)
             };
             if let Some(at) =
                 (0..puzzles.len()).filter(|&at| grids[at].is_none()).min_by_key(changed)
@@ -68,8 +67,8 @@ impl Answers {
 }
 
 /// Only a full puzzle can be taken for an answer.
-pub fn is_echo(grid: &Solution, puzzle: &Puzzle) -> bool {
-    grid.0 == puzzle.0 && !grid.solves(puzzle)
+pub fn is_echo(grid: &AnySolution, puzzle: &AnyPuzzle) -> bool {
+    grid.digits() == puzzle.values() && !grid.solves(puzzle)
 }
 
 #[cfg(test)]
@@ -78,28 +77,34 @@ mod tests {
 
     use super::*;
     use crate::grid::TextForm;
-    use crate::grid::samples::{any_puzzle, seeded};
+    use crate::grid::samples::{any_kind, classic_puzzle, puzzle_of, seeded};
 
     proptest! {
         #![proptest_config(seeded(200))]
 
         #[test]
         fn whatever_else_is_printed_each_puzzle_gets_its_own_answer(
-            cases in prop::collection::vec((any_puzzle(), any::<[bool; 2]>()), 1..8),
+            cases in prop_oneof![
+                prop::collection::vec((classic_puzzle(), any::<[bool; 2]>()), 1..8),
+                // Small puzzles share solutions by chance.
+                any_kind().prop_filter("large", |kind| kind.side() > 6).prop_flat_map(|kind| {
+                    prop::collection::vec((any::<u64>().prop_map(move |seed| puzzle_of(kind, seed)), any::<[bool; 2]>()), 1..4)
+                }),
+            ],
             (echoes, grids, zeros) in any::<(bool, bool, bool)>(),
             chatter in prop::sample::select(&["", "Solver 1.0\n", "0.0123456\n", "took 123456789 ns\n", "\n---\n", "123456789\n"][..]),
         ) {
             let form = TextForm { grids, zeros };
             let (mut text, mut expected) = (chatter.to_owned(), Vec::new());
             for (puzzle, [is_skipped, is_doubled]) in &cases {
-                let outcome = crate::solver("band").unwrap().solve(puzzle, &Default::default());
+                let outcome = crate::any_solver("exact+singles").unwrap().solve(puzzle, &Default::default());
                 let answer = outcome.solution.filter(|_| !is_skipped);
-                let echo = echoes.then_some(*puzzle).into_iter();
-                let printed: Vec<Puzzle> = echo.chain(answer.iter().flat_map(|grid| vec![Puzzle(grid.0); 1 + usize::from(*is_doubled)])).collect();
+                let echo = echoes.then(|| puzzle.clone()).into_iter();
+                let printed: Vec<AnyPuzzle> = echo.chain(answer.iter().flat_map(|grid| vec![AnyPuzzle::new(puzzle.kind().of_solutions(), grid.digits()); 1 + usize::from(*is_doubled)])).collect();
                 text += &(String::from_utf8(form.write(&printed)).unwrap() + chatter);
                 expected.push(answer);
             }
-            let puzzles: Vec<Puzzle> = cases.iter().map(|case| case.0).collect();
+            let puzzles: Vec<AnyPuzzle> = cases.iter().map(|case| case.0.clone()).collect();
             let mut found = Answers::of(&puzzles, &text.lines().map(str::to_owned).collect::<Vec<_>>()).grids;
             found.resize(puzzles.len(), None);
             prop_assert_eq!(found, expected, "{}", text);

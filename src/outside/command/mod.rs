@@ -16,7 +16,7 @@ use super::observations::Log;
 use super::process::Program;
 use super::spec::CommandOptions;
 use super::supervisor::Attempt;
-use crate::grid::Puzzle;
+use crate::grid::AnyPuzzle;
 use crate::solver::Timing;
 use batch::Batches;
 use dialogue::Dialogue;
@@ -60,7 +60,7 @@ impl CommandSolver {
 
 impl CommandOptions {
     /// All that one call reads.
-    fn input(self, puzzles: &[Puzzle]) -> Vec<u8> {
+    fn input(self, puzzles: &[AnyPuzzle]) -> Vec<u8> {
         let count = if self.count_first { format!("{}\n", puzzles.len()) } else { String::new() };
         [count.as_bytes(), &self.text.write(puzzles), self.ending()].concat()
     }

@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 use super::dialogue::Conversation;
 use super::matching::Answers;
 use super::{CommandSolver, Habit};
-use crate::grid::Puzzle;
+use crate::grid::{AnyPuzzle, Kind};
 use crate::outside::call::{Call, INPUT, OUTPUT, Startup};
 use crate::outside::observations::{Log, Topic};
 use crate::outside::process::{ProcessError, Program};
 use crate::outside::spec::CommandOptions;
-use crate::outside::supervisor::trivial_puzzle;
 use crate::outside::{transcript, trial_patience};
 use crate::solver::Stop;
 
@@ -21,6 +20,7 @@ const PATIENCE_WITH_OPTIONS: Duration = Duration::from_millis(1500);
 const SEARCH_FOR_OPTIONS: Duration = Duration::from_secs(10);
 
 struct Trial {
+    kind: Kind,
     sent: Vec<u8>,
     call: Call,
     has_passed: bool,
@@ -30,19 +30,26 @@ impl Trial {
     fn of(
         program: &Program,
         options: CommandOptions,
+        kind: Kind,
         patience: Duration,
         stop: &Stop,
     ) -> Result<Self, ProcessError> {
-        let puzzles: Vec<Puzzle> =
-            (1..=if options.each { 1 } else { 2 }).map(trivial_puzzle).collect();
+        let puzzles: Vec<AnyPuzzle> = (1..=if options.each { 1 } else { 2 })
+            .map(|number| AnyPuzzle::trivial(kind, number))
+            .collect();
         let sent = options.input(&puzzles);
         let call = program.call(&sent, patience, stop)?;
         let grids = Answers::of(&puzzles, &call.lines).grids;
         let right = grids
             .iter()
             .zip(&puzzles)
-            .filter(|(grid, puzzle)| grid.is_some_and(|grid| grid.solves(puzzle)));
-        Ok(Self { has_passed: call.ending.is_ok() && right.count() == puzzles.len(), sent, call })
+            .filter(|(grid, puzzle)| grid.as_ref().is_some_and(|grid| grid.solves(puzzle)));
+        Ok(Self {
+            has_passed: call.ending.is_ok() && right.count() == puzzles.len(),
+            kind,
+            sent,
+            call,
+        })
     }
 
     fn patience(&self) -> Duration {
@@ -55,15 +62,16 @@ impl CommandSolver {
     pub fn probe(
         program: Program,
         options: CommandOptions,
+        kind: Kind,
         timeout: Duration,
         log: &Log,
         stop: &Stop,
     ) -> Result<Self, ProcessError> {
         let patience = trial_patience(timeout);
-        let trial = Trial::of(&program, options, patience, stop)?;
+        let trial = Trial::of(&program, options, kind, patience, stop)?;
         let mut command =
             Self { program, options, timeout, log: log.clone(), habit: Habit::LineByLine };
-        if command.answers_line_by_line(trial.patience(), stop)? {
+        if command.answers_line_by_line(kind, trial.patience(), stop)? {
             if !trial.has_passed && !options.end && trial.call.ending.is_err() {
                 let remark = "it does not stop at the end of its input; if it waits for `end`, add that option, as in `cmd,end:`";
                 log.remark(Topic::Trial, remark.to_owned());
@@ -71,7 +79,7 @@ impl CommandSolver {
             return Ok(command);
         }
         // A call for one puzzle has no marker, and is all start-up only if it has no puzzle.
-        let marker = (trial.has_passed && !options.each).then(|| trivial_puzzle(0));
+        let marker = (trial.has_passed && !options.each).then(|| AnyPuzzle::trivial(kind, 0));
         let mut startup = Startup::measure(
             &command.program,
             &options.input(marker.as_slice()),
@@ -90,7 +98,12 @@ impl CommandSolver {
         Ok(command)
     }
 
-    fn answers_line_by_line(&self, patience: Duration, stop: &Stop) -> Result<bool, ProcessError> {
+    fn answers_line_by_line(
+        &self,
+        kind: Kind,
+        patience: Duration,
+        stop: &Stop,
+    ) -> Result<bool, ProcessError> {
         let CommandOptions { count_first, each, batch, .. } = self.options;
         if count_first
             || each
@@ -100,7 +113,7 @@ impl CommandSolver {
         {
             return Ok(false);
         }
-        match Conversation::start(self, patience, stop) {
+        match Conversation::start(self, kind, patience, stop) {
             Err(error @ ProcessError::Ours(_)) => Err(error),
             conversation => Ok(matches!(conversation, Ok(Some(_)))),
         }
@@ -109,7 +122,7 @@ impl CommandSolver {
     /// If another spec works, this one is not worth running.
     fn explain(&self, trial: &Trial, stop: &Stop) -> Result<(), ProcessError> {
         let mut remark = transcript(&trial.sent, &trial.call);
-        if let Some(spec) = self.spec_that_works(trial.patience(), stop)? {
+        if let Some(spec) = self.spec_that_works(trial.kind, trial.patience(), stop)? {
             remark += &format!(" It works as `{spec}`.");
             self.log.give_up(ProcessError::Broken(format!("it needs to be given as `{spec}`")));
         }
@@ -119,6 +132,7 @@ impl CommandSolver {
 
     fn spec_that_works(
         &self,
+        kind: Kind,
         patience: Duration,
         stop: &Stop,
     ) -> Result<Option<String>, ProcessError> {
@@ -141,11 +155,11 @@ impl CommandSolver {
             let is_tried = options == self.options && files.is_empty();
             if !is_tried
                 && start.elapsed() < SEARCH_FOR_OPTIONS
-                && Trial::of(&with(files), options, patience, stop)?.has_passed
+                && Trial::of(&with(files), options, kind, patience, stop)?.has_passed
             {
-                let kind = [&["cmd"], &options.words()[..]].concat().join(",");
+                let prefix = [&["cmd"], &options.words()[..]].concat().join(",");
                 return Ok(Some(format!(
-                    "{kind}:{}",
+                    "{prefix}:{}",
                     [&[self.program.shown().as_str()], files].concat().join(" ")
                 )));
             }

@@ -1,5 +1,6 @@
 //! The detail, dataset by dataset.
 
+use super::provenance::puzzles_of;
 use super::ranking::featured;
 use super::{MOST_DETAILED, tables};
 use crate::analysis::{faults, leaderboard};
@@ -41,7 +42,7 @@ pub fn tables_of_each_dataset(run: &Run) -> Vec<Element> {
 }
 
 fn title(dataset: &Dataset) -> String {
-    format!("{}, {}", dataset.name, counted(dataset.results.puzzles, "puzzle"))
+    format!("{}, {}", dataset.name, puzzles_of(dataset.results.puzzles, &[dataset.kind]))
 }
 
 fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
@@ -132,7 +133,7 @@ fn worst_puzzles(all: &[Summary]) -> Option<(String, Vec<Element>)> {
                 worst.index,
                 duration(worst.time_ns as f64)
             ),
-            worst.puzzle,
+            worst.puzzle.clone().with_boxes(Some(summary.dataset.kind.boxes())),
         )
     });
     let title = match summary.puzzles() {

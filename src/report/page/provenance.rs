@@ -1,14 +1,32 @@
 //! What was run, where and when.
 
 use super::MOST_DETAILED;
+use crate::grid::Kind;
 use crate::record::Run;
 use crate::report::document::Element;
-use crate::words::{counted, duration, grouped, shortened};
+use crate::words::{counted, duration, grouped, listed, noun_for, shortened};
+
+/// `44 puzzles`, and unless they are all classic, `44 puzzles (16x16)`.
+pub fn puzzles_of(count: u64, kinds: &[Kind]) -> String {
+    match kinds {
+        [Kind::CLASSIC] => counted(count, "puzzle"),
+        [Kind::Pencilmarks] => {
+            format!("{} pencilmark {}", grouped(count), noun_for(count, "puzzle"))
+        }
+        [Kind::Givens(boxes)] if !boxes.is_usual() => {
+            format!("{} of {}", counted(count, "puzzle"), kinds[0])
+        }
+        _ => {
+            format!("{} ({})", counted(count, "puzzle"), listed(kinds.iter().map(Kind::to_string)))
+        }
+    }
+}
 
 pub fn plan_line(run: &Run) -> String {
     let (settings, datasets) = (&run.plan.settings, &run.datasets);
     let selection = settings.selection;
-    let puzzles = counted(datasets.iter().map(|dataset| dataset.results.puzzles).sum(), "puzzle");
+    let puzzles =
+        puzzles_of(datasets.iter().map(|dataset| dataset.results.puzzles).sum(), &run.kinds());
     let source = match &datasets[..] {
         [only] => only.name.clone(),
         _ => counted(datasets.len() as u64, "dataset"),

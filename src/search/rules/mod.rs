@@ -1,4 +1,4 @@
-//! The pruning rules. A rule is one function over the board and one row of the table below.
+//! The pruning rules. On 9×9, a rule is one function over the board and one row of the table below.
 //!
 //! A rule makes one pass, on all cells at once; `propagate` repeats the passes until nothing changes.
 

@@ -76,6 +76,13 @@ impl RuleCounts {
     pub fn of(&self, rule: Rule) -> [u64; 3] {
         self.0[rule as usize]
     }
+
+    pub fn add(&mut self, rule: Rule, has_changed: bool, candidates: u64) {
+        let [runs, changes, removed] = &mut self.0[rule as usize];
+        *runs += 1;
+        *changes += u64::from(has_changed);
+        *removed += candidates;
+    }
 }
 
 impl Observer for RuleCounts {
@@ -84,13 +91,14 @@ impl Observer for RuleCounts {
     fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
         let before = *board;
         let result = rule.apply(board);
-        let [runs, changes, removed] = &mut self.0[rule as usize];
-        *runs += 1;
         out_of_line!(board.simd(), {
             let (had, has) = (before.candidates(), board.candidates());
             let lost = fold!(+, 9 of unroll!([k in 9] => (had[k] ^ has[k]).count_ones()));
-            *changes += u64::from(result.is_err() || board.differs_from(&before));
-            *removed += u64::from(lost.reduce_sum());
+            self.add(
+                rule,
+                result.is_err() || board.differs_from(&before),
+                lost.reduce_sum().into(),
+            );
         });
         result
     }

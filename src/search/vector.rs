@@ -1,15 +1,15 @@
-//! The one depth-first loop that runs every variant of the model: a copy for each branch, no undo.
+//! The depth-first loop of the model on the 9×9 vector board: a copy for each branch, no undo.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::branch::{Alternatives, Branching, OpenCells};
 use super::rules::{Observer, RuleCounts, RuleSet, Unobserved, propagate};
 use super::state::OPEN;
-use crate::grid::{CELLS, Puzzle};
+use crate::grid::{AnyPuzzle, CELLS};
 use crate::simd::{self, Board, DigitSets, Stored, out_of_line, unroll};
-use crate::solver::{Halt, Limits, Outcome, Solver, Tracker};
+use crate::solver::{Halt, Limits, Outcome, Tracker};
 
-pub struct Search {
+pub struct VectorSearch {
     branching: Branching,
     rules: RuleSet,
     level: Level,
@@ -23,7 +23,7 @@ struct Fork {
     alternatives: Alternatives,
 }
 
-impl Search {
+impl VectorSearch {
     pub fn new(branching: Branching, rules: RuleSet) -> Self {
         let fork = Fork { state: Stored::ZERO, alternatives: Alternatives::NONE };
         Self { branching, rules, level: simd::level(), stack: Box::new([fork; CELLS + 1]) }
@@ -34,12 +34,15 @@ impl Search {
         Self { level, ..self }
     }
 
-    /// Searches as `solve` does, but slower, adding what each rule does to `counts`.
-    pub fn count_rules(&mut self, puzzle: &Puzzle, limits: &Limits, counts: &mut RuleCounts) {
+    pub fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
+        dispatch!(self.level, simd => self.search(simd, puzzle, limits, &mut Unobserved))
+    }
+
+    pub fn count_rules(&mut self, puzzle: &AnyPuzzle, limits: &Limits, counts: &mut RuleCounts) {
         dispatch!(self.level, simd => self.search(simd, puzzle, limits, counts));
     }
 
-    /// Carries on another solver's search, below a state that holds candidates only.
+    /// Carries on another solver's search, below a state in which every cell has a candidate.
     pub fn take_over(&mut self, candidates: &Stored, tracker: &mut Tracker) -> Result<(), Halt> {
         dispatch!(self.level, simd => {
             let cells = candidates.load(simd).0;
@@ -53,7 +56,7 @@ impl Search {
     fn search<S: Simd>(
         &mut self,
         simd: S,
-        puzzle: &Puzzle,
+        puzzle: &AnyPuzzle,
         limits: &Limits,
         observer: &mut impl Observer,
     ) -> Outcome {
@@ -116,11 +119,5 @@ impl Search {
             board.place(cell, digit);
             last_placed = cell;
         }
-    }
-}
-
-impl Solver for Search {
-    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
-        dispatch!(self.level, simd => self.search(simd, puzzle, limits, &mut Unobserved))
     }
 }

@@ -1,0 +1,51 @@
+//! The three formats of text, told apart by how they start.
+
+use std::io;
+
+use super::collector::Collector;
+use super::input::Input;
+use super::json::{self, Json};
+use super::notation::Notation;
+use super::text::Text;
+use super::xml::Xml;
+
+pub enum Format {
+    Text(Box<Text>),
+    Json(Box<Json>),
+    Xml(Box<Xml>),
+}
+
+impl Format {
+    pub fn of(
+        mut input: Input,
+        notation: &Notation,
+        column: Option<String>,
+        terminal: bool,
+    ) -> io::Result<Self> {
+        let head = input.peek_while(|head| json::starts_json(head).is_none())?;
+        Ok(if json::starts_json(head) == Some(true) {
+            Self::Json(Box::new(Json::new(input, notation.clone(), column)))
+        } else if head.trim_ascii_start().starts_with(b"<") {
+            Self::Xml(Box::new(Xml::new(input, notation.clone())))
+        } else {
+            Self::Text(Box::new(Text::new(input, notation.clone(), column, terminal)))
+        })
+    }
+
+    /// Reads a little more. False at the end.
+    pub fn step(&mut self, collector: &mut Collector, wanted: usize) -> io::Result<bool> {
+        match self {
+            Self::Text(text) => text.step(collector, wanted),
+            Self::Json(json) => json.step(collector),
+            Self::Xml(xml) => xml.step(collector),
+        }
+    }
+
+    pub fn would_wait(&self) -> bool {
+        match self {
+            Self::Text(text) => text.would_wait(),
+            Self::Json(json) => json.would_wait(),
+            Self::Xml(_) => false,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! How a dataset writes its cells: the one account of them, for every format and every size.
+//!
+//! A format finds *marks*, a byte for each cell as it was written, and `grid` makes a puzzle of them.
+
+use crate::grid::{AnyPuzzle, Kind, Symbols, parse_plain};
+
+/// The mark of an empty field. Any other mark is the cell's own character, or stands for a number.
+pub const EMPTY: u8 = b' ';
+/// The mark of a number of two figures is this much more than the number.
+const NUMBERS: u8 = 0x80;
+const NO_VALUE: u8 = u8::MAX;
+
+#[derive(Clone)]
+pub struct Notation {
+    pub kind: Kind,
+    pub symbols: Symbols,
+    /// By mark: its digit, or 0 for a blank.
+    values: [u8; 256],
+    /// Unless the user named the symbols, or the side is 9, each grid must show what `0` means.
+    may_doubt_zero: bool,
+}
+
+/// Why marks of the right number are no grid.
+pub enum Flaw {
+    /// The position of a mark that is neither a symbol nor a blank.
+    Stray(usize),
+    /// The position of a pencilmark that is not in its digit's place.
+    OutOfPlace(usize),
+    ZeroInDoubt,
+}
+
+impl Notation {
+    pub fn stated(kind: Kind, symbols: Symbols) -> Self {
+        let symbols = symbols.first(kind.side());
+        let mut values = std::array::from_fn(|mark| symbols.value(mark as u8).unwrap_or(NO_VALUE));
+        values[usize::from(EMPTY)] = 0;
+        if symbols.characters().to_ascii_uppercase().starts_with(b"123456789") {
+            (10..=kind.side())
+                .for_each(|number| values[usize::from(NUMBERS) + number] = number as u8);
+        }
+        Self { kind, symbols, values, may_doubt_zero: false }
+    }
+
+    pub fn plain(kind: Kind) -> Self {
+        Self::stated(kind, Symbols::PLAIN)
+    }
+
+    /// The ways in which a kind is commonly written, the plain one first.
+    pub fn usual(kind: Kind) -> impl Iterator<Item = Self> {
+        let count = if kind == Kind::Pencilmarks { 1 } else { 2 + usize::from(kind.side() > 9) };
+        let all = [Symbols::PLAIN, Symbols::LETTERS, Symbols::FROM_ZERO].into_iter().take(count);
+        all.map(move |symbols| Self {
+            may_doubt_zero: kind.side() != 9 && symbols != Symbols::LETTERS,
+            ..Self::stated(kind, symbols)
+        })
+    }
+
+    /// With no lower case.
+    pub fn in_upper_case(&self) -> Self {
+        let mut values = self.values;
+        values[usize::from(b'a')..=usize::from(b'z')].fill(NO_VALUE);
+        Self { values, ..self.clone() }
+    }
+
+    pub fn side(&self) -> usize {
+        self.kind.side()
+    }
+
+    /// Whether plain lines of 81 cells can take the vector parser.
+    pub fn is_classic(&self) -> bool {
+        self.kind.is_classic() && self.symbols.is_plain()
+    }
+
+    pub fn has_letters(&self) -> bool {
+        self.symbols.characters().iter().any(u8::is_ascii_alphabetic)
+    }
+
+    /// Whether a grid has this many marks: a puzzle, or the solution of a pencilmark puzzle.
+    pub fn is_grid_length(&self, marks: usize) -> bool {
+        marks == self.kind.width() || marks == self.kind.cells()
+    }
+
+    pub fn value(&self, mark: u8) -> Option<u8> {
+        Some(self.values[usize::from(mark)]).filter(|&value| value != NO_VALUE)
+    }
+
+    /// Whether a character was meant as a cell. A digit always was, even if it is too large.
+    #[inline]
+    pub fn is_cell(&self, character: char) -> bool {
+        character.is_ascii_digit()
+            || (character.is_ascii_graphic() && self.values[character as usize] != NO_VALUE)
+    }
+
+    /// The mark of a cell that stands apart from the others: `7`, `7.0`, `12`, `-1` or nothing.
+    pub fn mark(&self, token: &str) -> Option<u8> {
+        let whole = token.strip_suffix(".0").filter(|whole| whole.ends_with(char::is_numeric));
+        match *whole.unwrap_or(token).as_bytes() {
+            [] => Some(EMPTY),
+            [cell] => self.is_cell(cell.into()).then_some(cell),
+            [b'-', b'1'] => Some(b'-'),
+            _ if self.side() <= 9 => None,
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+                Some(mark_of_number(u64::from((tens - b'0') * 10 + ones - b'0')))
+            }
+            [first, second] if first == second && self.value(first) == Some(0) => Some(first),
+            _ => None,
+        }
+    }
+
+    /// The grid that a word or a line is, with a character for each mark.
+    #[inline]
+    pub fn word(&self, word: &[u8]) -> Option<AnyPuzzle> {
+        if self.is_classic()
+            && let Some(puzzle) = parse_plain(word)
+        {
+            return Some(puzzle.into());
+        }
+        let fits = self.is_grid_length(word.len()) && word.iter().all(u8::is_ascii_graphic);
+        fits.then(|| self.grid(word).ok())?
+    }
+
+    /// The number of marks must be a grid's.
+    pub fn grid(&self, marks: &[u8]) -> Result<AnyPuzzle, Flaw> {
+        let kind =
+            if marks.len() == self.kind.width() { self.kind } else { self.kind.of_solutions() };
+        let mut grid = AnyPuzzle::new(kind, marks);
+        grid.values_mut().iter_mut().for_each(|mark| *mark = self.values[usize::from(*mark)]);
+        match (0..marks.len()).find(|&at| !kind.allows(at, grid.values()[at])) {
+            Some(at) if grid.values()[at] == NO_VALUE => Err(Flaw::Stray(at)),
+            Some(at) => Err(Flaw::OutOfPlace(at)),
+            None if self.may_doubt_zero && self.doubts_zero(marks, &grid) => Err(Flaw::ZeroInDoubt),
+            None => Ok(grid),
+        }
+    }
+
+    /// As a digit, `0` cannot come twice in a row. As a blank, it has no other blank beside it,
+    /// unless the grid has the digit that counting from 0 would not reach.
+    fn doubts_zero(&self, marks: &[u8], grid: &AnyPuzzle) -> bool {
+        if self.value(b'0') != Some(0) {
+            let zeros = |row: &[u8]| row.iter().filter(|&&mark| mark == b'0').count();
+            return marks.chunks(self.side()).any(|row| zeros(row) > 1);
+        }
+        marks.contains(&b'0')
+            && !grid.values().contains(&(self.side() as u8))
+            && marks.iter().zip(grid.values()).any(|(&mark, &value)| value == 0 && mark != b'0')
+    }
+}
+
+pub fn mark_of_number(number: u64) -> u8 {
+    if number < 10 { b'0' + number as u8 } else { NUMBERS + number.min(99) as u8 }
+}
+
+/// What a mark is as a number, if it is one.
+pub fn number_of(mark: u8) -> Option<u8> {
+    mark.checked_sub(NUMBERS).or(mark.is_ascii_digit().then(|| mark - b'0'))
+}

@@ -1,0 +1,85 @@
+//! Where to branch. Each set gets a key that ends in its position, and the least key wins.
+
+use fearless_simd::dispatch;
+
+use super::state::{PLACED, State};
+use crate::search::Branching;
+use crate::simd;
+
+const POSITION_BITS: u32 = 12;
+
+/// The members of one of the state's sets.
+#[derive(Clone, Copy)]
+pub struct Alternatives {
+    set: usize,
+    untried: u32,
+}
+
+impl Alternatives {
+    pub const NONE: Self = Self { set: 0, untried: 0 };
+
+    /// 0, 1, or 2 for more.
+    pub fn count(&self) -> usize {
+        usize::from(self.untried != 0)
+            + usize::from(self.untried & self.untried.wrapping_sub(1) != 0)
+    }
+
+    /// Takes the next cell and digit. There must be one.
+    pub fn take(&mut self, state: &State) -> (usize, usize) {
+        let member = self.untried.trailing_zeros() as usize;
+        self.untried &= self.untried - 1;
+        state.candidate(self.set, member)
+    }
+}
+
+/// `None` if every cell is placed.
+pub fn choose(branching: Branching, state: &State) -> Option<Alternatives> {
+    let side = state.layout.side;
+    let set = dispatch!(simd::level(), _simd => match branching {
+        Branching::First => (0..side)
+            .find(|&row| state.open_in(row) != 0)
+            .map(|row| row * side + state.open_in(row).trailing_zeros() as usize),
+        Branching::Mrv => least_open(state.cells(), u32::count_ones),
+        Branching::Widest => least_open(state.cells(), u32::count_zeros),
+        Branching::Exact => least_open(state.choices(), u32::count_ones),
+        Branching::Degree => match least_open(state.cells(), u32::count_ones) {
+            Some(first) => Some(most_open_peers(state, first)),
+            None => None,
+        },
+    })?;
+    Some(Alternatives { set, untried: state.set(set) })
+}
+
+/// The first set of least rank that is not placed. The compiler makes vector code of this.
+#[inline(always)]
+fn least_open(sets: &[u32], rank: impl Fn(u32) -> u32) -> Option<usize> {
+    let mut least = u32::MAX;
+    for (at, &set) in (0u32..).zip(sets) {
+        least = least.min(set & PLACED | rank(set) << POSITION_BITS | at);
+    }
+    (least < PLACED).then_some(least as usize % (1 << POSITION_BITS))
+}
+
+/// Among the open cells with as many candidates as `first`, which is the first of them.
+#[inline(always)]
+fn most_open_peers(state: &State, first: usize) -> usize {
+    let (layout, count) = (state.layout, state.set(first).count_ones());
+    let (mut best, mut most) = (first, 0);
+    for (start, cells) in (0..).step_by(32).zip(state.cells().chunks(32)) {
+        let mut tied = 0u32;
+        for (at, &set) in cells.iter().enumerate() {
+            tied |= u32::from((set < PLACED) & (set.count_ones() == count)) << at;
+        }
+        for cell in crate::grid::members(tied).map(|at| start + at) {
+            let ([row, column, square], [across, down]) =
+                (layout.units_of(cell), layout.segments[cell]);
+            let open = (state.open_in(row) & !across.in_line).count_ones()
+                + (state.open_in(column) & !down.in_line).count_ones()
+                + state.open_in(square).count_ones();
+            if open > most {
+                (best, most) = (cell, open);
+            }
+        }
+    }
+    best
+}

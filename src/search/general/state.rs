@@ -1,0 +1,259 @@
+//! The state, seen from two sides that always agree: each cell's digits, and each digit's places in
+//! each unit. All of it lies in one run of sets, so that a branch is one copy.
+//!
+//! ```text
+//! | the digits of each cell | the places of each (unit, digit) | the open places of each unit |
+//! ```
+
+use crate::grid::{AnyPuzzle, LARGEST_SIDE, Layout, members};
+use crate::search::state::{Pruned, fail_if};
+
+/// Set in a cell that is placed, and in the places of a digit that is placed in that unit.
+pub const PLACED: u32 = 1 << 31;
+
+/// Powers of two, so that a mask stands in for each bounds check.
+const SET_SLOTS: usize = 4096;
+const QUEUE_SLOTS: usize = 8192;
+const UNIT_SLOTS: usize = (3 * LARGEST_SIDE).next_power_of_two();
+
+/// For each unit, the digits that have lost a place.
+pub type Changes = [u32; UNIT_SLOTS];
+pub const NO_CHANGES: Changes = [0; UNIT_SLOTS];
+
+pub struct State {
+    pub layout: &'static Layout,
+    sets: Box<[u32; SET_SLOTS]>,
+    /// A unit takes `1 << unit_shift` sets. Those beyond its digits count as placed.
+    unit_shift: u32,
+    first_places: usize,
+    first_open: usize,
+    /// The cells, and the places, that have come down to one member or none.
+    pub short_cells: Queue,
+    pub short_places: Queue,
+    pub changes: Changes,
+    /// Running totals, which tell whether a rule did anything.
+    pub removals: u64,
+    pub placements: u64,
+}
+
+/// Positions of sets. A set enters at most three times between two calls of `clear`.
+pub struct Queue {
+    sets: Box<[u16; QUEUE_SLOTS]>,
+    length: usize,
+}
+
+impl Queue {
+    fn new() -> Self {
+        Self { sets: Box::new([0; QUEUE_SLOTS]), length: 0 }
+    }
+
+    /// With no jump, as this is hard to predict. The flag of a placed set keeps it out.
+    #[inline(always)]
+    fn push_if_short(&mut self, at: usize, set: u32) {
+        self.sets[self.length % QUEUE_SLOTS] = at as u16;
+        self.length += usize::from(set & set.wrapping_sub(1) == 0);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<usize> {
+        self.length = self.length.checked_sub(1)?;
+        Some(self.sets[self.length % QUEUE_SLOTS].into())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+}
+
+impl State {
+    pub fn new(layout: &'static Layout) -> Self {
+        let (unit_shift, first_places) = (layout.side.next_power_of_two().ilog2(), layout.cells());
+        Self {
+            layout,
+            sets: Box::new([0; SET_SLOTS]),
+            unit_shift,
+            first_places,
+            first_open: first_places + ((3 * layout.side) << unit_shift),
+            short_cells: Queue::new(),
+            short_places: Queue::new(),
+            changes: NO_CHANGES,
+            removals: 0,
+            placements: 0,
+        }
+    }
+
+    /// Makes it the root, with the givens placed. It fails if two of them clash.
+    pub fn load(&mut self, puzzle: &AnyPuzzle) -> Pruned {
+        let (layout, mut given) = (self.layout, NO_CHANGES);
+        self.sets[self.first_places..][..SET_SLOTS - self.first_places].fill(0);
+        for cell in 0..layout.cells() {
+            let digits = puzzle.candidates(cell);
+            self.sets[cell] = digits;
+            if digits.is_power_of_two() {
+                self.sets[cell] |= PLACED;
+                for unit in layout.units_of(cell) {
+                    fail_if(given[unit] & digits != 0)?;
+                    given[unit] |= digits;
+                }
+            }
+        }
+        self.short_cells.clear();
+        for cell in 0..layout.cells() {
+            let placed = self.sets[cell] & PLACED;
+            if placed == 0 {
+                self.sets[cell] &= !layout.units_of(cell).iter().fold(0, |all, &u| all | given[u]);
+            }
+            self.short_cells.push_if_short(cell, self.sets[cell]);
+            for home in layout.homes[cell] {
+                let (unit, place) = (usize::from(home.unit), 1 << home.position);
+                self.sets[self.first_open + unit] |= if placed == 0 { place } else { 0 };
+                for digit in members(self.digits_of(cell)) {
+                    *self.set_mut(self.position_of(unit, digit)) |= place | placed;
+                }
+            }
+        }
+        self.short_places.clear();
+        for at in self.first_places..self.first_open {
+            if self.unit_and_digit(at).1 >= layout.side {
+                self.sets[at] = PLACED | 1;
+            }
+            self.short_places.push_if_short(at, self.sets[at]);
+        }
+        self.changes[..3 * layout.side].fill(layout.full_set());
+        Ok(())
+    }
+
+    pub fn sets(&self) -> &[u32] {
+        &self.sets[..self.first_open + 3 * self.layout.side]
+    }
+
+    /// Goes back to what `sets` gave when every rule had stalled.
+    pub fn restore(&mut self, sets: &[u32]) {
+        self.sets[..sets.len()].copy_from_slice(sets);
+        self.short_cells.clear();
+        self.short_places.clear();
+        self.changes = NO_CHANGES;
+    }
+
+    /// With their flags.
+    #[inline(always)]
+    pub fn cells(&self) -> &[u32] {
+        &self.sets[..self.first_places]
+    }
+
+    /// The cells, and after them the places, with their flags.
+    #[inline(always)]
+    pub fn choices(&self) -> &[u32] {
+        &self.sets[..self.first_open]
+    }
+
+    /// The places of each digit in a unit, with their flags, and then some other sets.
+    #[inline(always)]
+    pub fn places_in(&self, unit: usize) -> [u32; 32] {
+        self.sets[self.position_of(unit, 0)..].first_chunk().copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn set(&self, at: usize) -> u32 {
+        self.sets[at % SET_SLOTS]
+    }
+
+    #[inline(always)]
+    fn set_mut(&mut self, at: usize) -> &mut u32 {
+        &mut self.sets[at % SET_SLOTS]
+    }
+
+    #[inline(always)]
+    pub fn digits_of(&self, cell: usize) -> u32 {
+        self.set(cell) & !PLACED
+    }
+
+    #[inline(always)]
+    pub fn places_of(&self, unit: usize, digit: usize) -> u32 {
+        self.set(self.position_of(unit, digit)) & !PLACED
+    }
+
+    #[inline(always)]
+    pub fn open_in(&self, unit: usize) -> u32 {
+        self.set(self.first_open + unit)
+    }
+
+    /// Whether a cell is open, with two candidates.
+    #[inline(always)]
+    pub fn has_two(&self, cell: usize) -> bool {
+        let rest = self.set(cell) & self.set(cell).wrapping_sub(1);
+        (rest != PLACED) & (rest != 0) & (rest & rest.wrapping_sub(1) == 0)
+    }
+
+    #[inline(always)]
+    pub fn position_of(&self, unit: usize, digit: usize) -> usize {
+        self.first_places + (unit << self.unit_shift) + digit
+    }
+
+    #[inline(always)]
+    fn unit_and_digit(&self, at: usize) -> (usize, usize) {
+        let offset = at - self.first_places;
+        (offset >> self.unit_shift, offset & ((1 << self.unit_shift) - 1))
+    }
+
+    /// The cell and digit that a member of a set stands for.
+    #[inline(always)]
+    pub fn candidate(&self, at: usize, member: usize) -> (usize, usize) {
+        if at < self.first_places {
+            return (at, member);
+        }
+        let (unit, digit) = self.unit_and_digit(at);
+        (self.layout.cell_at(unit, member), digit)
+    }
+
+    /// The cells of a solved state, from 1.
+    pub fn digits(&self) -> impl Iterator<Item = u8> {
+        self.cells().iter().map(|set| set.trailing_zeros() as u8 + 1)
+    }
+
+    /// Digits count from 0 here.
+    pub fn place(&mut self, cell: usize, digit: usize) {
+        let homes = self.layout.homes[cell];
+        self.placements += 1;
+        *self.set_mut(cell) |= PLACED;
+        for home in homes {
+            *self.set_mut(self.position_of(home.unit.into(), digit)) |= PLACED;
+            *self.set_mut(self.first_open + usize::from(home.unit)) ^= 1 << home.position;
+        }
+        self.remove_digits(cell, !(1 << digit));
+        for home in homes {
+            self.remove_places(home.unit.into(), digit, !(1 << home.position));
+        }
+    }
+
+    #[inline]
+    pub fn remove_digits(&mut self, cell: usize, digits: u32) {
+        for digit in members(self.digits_of(cell) & digits) {
+            self.remove(cell, digit);
+        }
+    }
+
+    #[inline]
+    pub fn remove_places(&mut self, unit: usize, digit: usize, places: u32) {
+        for place in members(self.places_of(unit, digit) & places) {
+            self.remove(self.layout.cell_at(unit, place), digit);
+        }
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, cell: usize, digit: usize) {
+        self.removals += 1;
+        *self.set_mut(cell) ^= 1 << digit;
+        self.short_cells.push_if_short(cell, self.set(cell));
+        for home in self.layout.homes[cell] {
+            let at = self.position_of(home.unit.into(), digit);
+            *self.set_mut(at) ^= 1 << home.position;
+            self.short_places.push_if_short(at, self.set(at));
+            self.changes[usize::from(home.unit) % UNIT_SLOTS] |= 1 << digit;
+        }
+    }
+}
