@@ -67,6 +67,7 @@ mod search;
 mod simd;
 mod solver;
 mod stats;
+mod table;
 mod timing;
 mod variant;
 mod words;

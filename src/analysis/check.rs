@@ -54,7 +54,7 @@ impl Comparison {
             let (was, is) = (grouped(old.capped()), grouped(new.capped()));
             self.failures.push(format!("capped puzzles rose from {was} to {is}"));
         }
-        let same_revision = old.variant.revision == new.variant.revision;
+        let same_revision = old.holds_for(new.variant.revision);
         // The same search is capped on the same puzzles. Another may be capped on others.
         let same_search = same_revision
             && old.nodes().is_some()

@@ -11,7 +11,7 @@ use crate::grid::{AnyPuzzle, Symbols};
 use crate::record::{Settings, Status};
 use crate::solver::{Limits, Outcome, Stop, Timing};
 use crate::timing::Runner;
-use crate::variant::{Variant, fastest_for};
+use crate::variant::Variant;
 use crate::words::counted;
 
 /// Print a line for each puzzle: its solution, `no solution` or `capped`
@@ -25,9 +25,9 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     stream: stream::Args,
-    /// The solver [default: our fastest for the kind of puzzle]
-    #[arg(short, long, value_name = "[LABEL=]SPEC")]
-    variant: Option<String>,
+    /// The solver
+    #[arg(short, long, value_name = "[LABEL=]SPEC", default_value = "auto")]
+    variant: String,
     /// Print PUZZLE:COUNT, and :SOLUTION after a count of 1
     #[arg(long)]
     count: bool,
@@ -39,21 +39,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let named = self.variant.as_deref().map(Variant::parse).transpose()?;
+        let variant = Variant::parse(&self.variant)?;
         let defaults = Settings {
             max_solutions: if self.count { 2 } else { 1 },
             max_nodes: 0,
             ..Settings::default()
         };
         let settings = self.search.over(defaults);
-        if let Some(variant) =
-            named.as_ref().filter(|named| !named.abilities().gives_grid && !self.count)
-        {
+        if !variant.abilities().gives_grid && !self.count {
             bail!("{} only counts, so it has no solutions to print; add --count", variant.name);
         }
         let (stream, threads) = (self.stream.open()?, self.threads.count());
         let kinds = stream.kinds()?;
-        let variant = named.map_or_else(|| Variant::parse(fastest_for(&kinds)), Ok)?;
         variant.check_takes(&stream.sources, &kinds)?;
         variant.probe(&kinds, settings.timeout(), &Stop::default())?;
         let limits = settings.limits().with_stop(&stream.stop);
@@ -109,7 +106,7 @@ impl Stage for Answerer<'_> {
     /// Batches are split so that even a short input uses every core.
     fn job_length(&self, rest: &Job) -> usize {
         let share = rest.batch.ids.len().div_ceil(self.threads);
-        match self.runner.timing() {
+        match self.runner.timing(rest.kind()) {
             Timing::Each => share.min(256),
             _ if rest.batch.first > 0 => rest.range.len(),
             _ => share,

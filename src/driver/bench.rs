@@ -26,6 +26,9 @@ const FIRST_JOB: usize = 32;
 const MOST_OUTCOMES: usize = 1 << 16;
 /// For a solver that takes one puzzle at a time.
 const LONGEST_TURN: usize = 256;
+/// With fewer puzzles at once, `lanes` is not at its full speed.
+const FULL_LANES: usize = 1024;
+const QUICK_PUZZLE_NS: u64 = 100_000;
 
 /// A dataset this small gets `PASSES`, until a variant's times on it add up to `ENOUGH_NS`.
 const SMALL_DATASET: u64 = 1 << 16;
@@ -64,6 +67,7 @@ pub struct Bench<'a> {
 #[derive(Default)]
 struct Pace {
     dataset: Option<usize>,
+    puzzles: u64,
     last_length: usize,
     time_per_puzzle: Duration,
     /// By variant.
@@ -98,12 +102,12 @@ impl<'a> Bench<'a> {
         }
     }
 
-    fn has_batch_timing(&self) -> bool {
-        self.runners.iter().any(|runner| runner.timing() == Timing::Batch)
+    fn has_batch_timing(&self, job: &Job) -> bool {
+        self.runners.iter().any(|runner| runner.timing(job.kind()) == Timing::Batch)
     }
 
     fn blocks(&self, job: &Job) -> Vec<Block> {
-        let count = if self.has_batch_timing() { FEW_BLOCKS } else { BLOCKS };
+        let count = if self.has_batch_timing(job) { FEW_BLOCKS } else { BLOCKS };
         blocks_of(job, &self.plan.settings.selection, count)
     }
 
@@ -112,11 +116,11 @@ impl<'a> Bench<'a> {
         job.expected <= SMALL_DATASET && self.plan.sources.len() <= FEW_DATASETS
     }
 
-    fn turns(&self, blocks: &[Block]) -> Vec<Turn> {
+    fn turns(&self, job: &Job, blocks: &[Block]) -> Vec<Turn> {
         let mut turns = Vec::new();
         for (variant, runner) in self.runners.iter().enumerate() {
             for Block { range, group } in blocks {
-                let parts = match runner.timing() {
+                let parts = match runner.timing(job.kind()) {
                     Timing::Each => range.len().div_ceil(LONGEST_TURN),
                     Timing::Shared | Timing::Batch => 1,
                 };
@@ -171,15 +175,24 @@ impl<'a> Bench<'a> {
         }
     }
 
+    /// The fewest puzzles to give a variant at once. One that must fill its lanes also gets the
+    /// neighbours of a short turn's puzzles, unless they are so slow that it would hand them all over.
+    fn load(&self, variant: usize, job: &Job) -> usize {
+        let is_quick = job.kind().is_classic()
+            || self.pace.timed_ns[variant] < self.pace.puzzles * QUICK_PUZZLE_NS;
+        let fills_lanes = self.plan.variants[variant].is_built_in()
+            && self.runners[variant].timing(job.kind()) == Timing::Shared;
+        if fills_lanes && is_quick { FULL_LANES } else { 1 }
+    }
+
     fn take(&mut self, Turn { variant, range, group, timings, slowness }: &mut Turn, job: &Job) {
         if self.limits.stop.requested() {
             return;
         }
-        let is_small = self.is_small(job);
-        // An engine that needs more puzzles to fill its lanes also gets their neighbours.
+        let (is_small, load) = (self.is_small(job), self.load(*variant, job));
         let (batch, runner) = (job.batch.puzzles(), &mut self.runners[*variant]);
         let start = job.range.start + range.start;
-        let length = self.plan.variants[*variant].full_load().min(batch.len()).max(range.len());
+        let length = load.min(batch.len()).max(range.len());
         let first = (start + range.len() / 2).saturating_sub(length / 2).min(batch.len() - length);
         runner.begin_block(*group);
         if length > range.len() {
@@ -212,7 +225,7 @@ impl<'a> Bench<'a> {
             *timings = Timings::first(kept, waits);
             return;
         }
-        timings.add(kept, latest, waits, runner.timing());
+        timings.add(kept, latest, waits, runner.timing(job.kind()));
         for ((kept, again), puzzle) in kept.iter_mut().zip(latest).zip(&batch[start..]) {
             // A later answer is checked too. A later time-out says only that the machine stalled.
             if !again.has_same_answer(kept)
@@ -263,7 +276,7 @@ impl Stage for Bench<'_> {
         // Ending with a block keeps turns long. A solver that is timed by batch needs that most.
         let blocks = self.blocks(rest);
         let whole_blocks = blocks.iter().map(|block| block.range.end).rfind(|&end| end <= length);
-        let length = whole_blocks.unwrap_or(if self.has_batch_timing() {
+        let length = whole_blocks.unwrap_or(if self.has_batch_timing(rest) {
             blocks[0].range.end
         } else {
             length
@@ -284,11 +297,12 @@ impl Stage for Bench<'_> {
         }
         self.outcomes.iter_mut().for_each(|all| all.resize(length, Outcome::new(0, None)));
         let blocks = self.blocks(&job);
-        let mut turns = self.turns(&blocks);
+        let mut turns = self.turns(&job, &blocks);
         self.make_passes(&job, &mut turns);
         let interference = self.settle(&turns);
 
-        let timings: Vec<Timing> = self.runners.iter().map(|runner| runner.timing()).collect();
+        let timings: Vec<Timing> =
+            self.runners.iter().map(|runner| runner.timing(job.kind())).collect();
         let judged = JobOutcomes::new(self.plan, &job, &self.outcomes, &timings, &mut self.referee);
         let mut results = self.summariser.summarise(&judged, &blocks, &self.limits);
         for (tally, interference) in results.variants.iter_mut().zip(interference) {
@@ -296,6 +310,7 @@ impl Stage for Bench<'_> {
         }
         let puzzles_csv =
             if self.plan.settings.per_puzzle { judged.puzzle_rows() } else { Vec::new() };
+        self.pace.puzzles += length as u64;
         self.pace.time_per_puzzle = start.elapsed() / length as u32;
         self.pace.last_length = self.pace.last_length.max(length);
         Measured { dataset: job.dataset, read: job.read, results, timings, puzzles_csv }

@@ -181,7 +181,10 @@ impl Measurement<'_> {
     /// About a millisecond's worth, but growing, so that there are never very many turns.
     fn next_turn(&self, runners: &Runners) -> Range<usize> {
         let done = self.times.puzzles as usize;
-        let length = if runners.iter().any(|runner| runner.timing() == Timing::Batch) {
+        let length = if runners
+            .iter()
+            .any(|runner| runner.timing(self.puzzles[0].kind()) == Timing::Batch)
+        {
             (done / 4).max(8)
         } else {
             let total: SideTimes = self.times.survey.iter().copied().sum();
@@ -255,7 +258,7 @@ impl Measurement<'_> {
             if timings.count() == 0 {
                 (*timings, *kept) = (Timings::first(&outcomes, waits), outcomes);
             } else {
-                timings.add(kept, &outcomes, waits, runner.timing());
+                timings.add(kept, &outcomes, waits, runner.timing(self.puzzles[0].kind()));
             }
         }
         Ok(())

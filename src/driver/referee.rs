@@ -3,9 +3,9 @@
 //! Built-in variants that agree vouch for each other. An untimed search settles any disagreement,
 //! and sees every puzzle if an outside solver takes part. It counts only as far as the claims need.
 
+use crate::engines::{Auto, ModelFirst};
 use crate::grid::AnyPuzzle;
 use crate::record::{OnTimeout, Settings, Status};
-use crate::search::{Branching, Rule, RuleSet, Search};
 use crate::solver::{Abilities, AnySolver, Ending, Limits, Outcome, Stop};
 use crate::variant::Variant;
 use crate::words::{counted, grouped};
@@ -14,9 +14,11 @@ use crate::words::{counted, grouped};
 /// the solver took. So a false claim of billions of solutions costs seconds.
 const FEWEST_NODES: u64 = 3_000_000;
 const SOLVER_NS_PER_NODE: u64 = 10;
+/// The model goes first, as it is checked against independent counts. `auto` cuts off its heavy tail.
+const NODES_OF_MODEL: u64 = 256;
 
 pub struct Referee {
-    search: Search,
+    search: ModelFirst<Auto>,
     limits: Limits,
     on_timeout: OnTimeout,
     checks_all: bool,
@@ -43,10 +45,8 @@ enum Mistake {
 
 impl Referee {
     pub fn new(variants: &[Variant], settings: &Settings, stop: &Stop) -> Self {
-        // The model is checked against independent counts, and `alldiff` spares it a heavy tail.
-        let rules = RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff]);
         Self {
-            search: Search::new(Branching::Exact, rules),
+            search: ModelFirst::new(NODES_OF_MODEL),
             limits: settings.limits().with_stop(stop),
             on_timeout: settings.on_timeout,
             checks_all: !variants.iter().all(Variant::is_built_in),

@@ -12,8 +12,11 @@ pub fn check_resumable(plan: &Plan, fresh: &Run, stored: &Run, stop: &Stop) -> R
     if stored.datasets.iter().any(|dataset| dataset.place == Place::Pipe) {
         bail!("cannot resume a run that read a pipe; save the puzzles to a file");
     }
-    if let Some(difference) =
-        stored.plan.difference(&fresh.plan).or_else(|| stored.dataset_difference(fresh))
+    if let Some(difference) = stored
+        .plan
+        .difference(&fresh.plan)
+        .or_else(|| stored.dataset_difference(fresh))
+        .or_else(|| stored.revision_difference(&fresh.plan))
     {
         bail!("cannot resume: this is another plan than the stored one: {difference}");
     }

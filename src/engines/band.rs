@@ -7,8 +7,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::choose::{self, PATIENCE};
 use super::prune;
+use super::weighted::Weighted;
 use crate::grid::{AnyPuzzle, CELLS};
-use crate::search::{Branching, Rule, RuleSet, VectorSearch};
 use crate::simd::{
     Board, BoxLanes, CELL_NUMBERS, DigitSets, Stored, Triads, each_triad, line_sums, rest_of_lines,
     unroll,
@@ -20,14 +20,12 @@ pub struct Band {
     /// The states still to visit, the next one last.
     pending: Vec<Stored>,
     /// Takes over when patience runs out.
-    stronger: VectorSearch,
+    stronger: Weighted<3>,
 }
 
 impl Band {
     pub fn new(level: Level) -> Self {
-        let rules = RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff]);
-        let stronger = VectorSearch::new(Branching::Exact, rules);
-        Self { level, pending: Vec::with_capacity(CELLS + 1), stronger }
+        Self { level, pending: Vec::with_capacity(CELLS + 1), stronger: Weighted::new(level) }
     }
 
     /// Finishes a search that has these states still to visit, the next one last.
@@ -45,7 +43,8 @@ impl Band {
             loop {
                 if tracker.nodes_since_solution() >= PATIENCE {
                     self.pending.push(board.store());
-                    return self.hand_over(tracker);
+                    self.hand_over(tracker);
+                    return Ok(());
                 }
                 tracker.visit()?;
                 if !propagate(&mut board) {
@@ -63,8 +62,17 @@ impl Band {
     }
 
     #[cold]
-    fn hand_over(&mut self, tracker: &mut Tracker) -> Result<(), Halt> {
-        self.pending.iter().rev().try_for_each(|state| self.stronger.take_over(state, tracker))
+    fn hand_over(&mut self, tracker: &mut Tracker) {
+        if tracker.nodes_since_solution() == tracker.nodes {
+            // No solution can be counted twice, so start again, with every candidate that is left.
+            let left = Stored::from_cells(|cell| {
+                self.pending.iter().fold(0, |all, state| all | state.get(cell))
+            });
+            self.pending = vec![left];
+        }
+        let pending = self.pending.iter().map(|state| move |cell| state.get(cell).into());
+        let digits = self.stronger.finish(pending, tracker);
+        tracker.keep_first(digits);
     }
 }
 

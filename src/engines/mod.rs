@@ -2,17 +2,23 @@
 //!
 //! `lanes` and `band` walk the same tree: both prune with `prune` until nothing changes, and branch
 //! as `choose` says. They differ in what a vector lane holds: a puzzle, or a box of one puzzle.
+//! `auto` says which engine gets which puzzle.
 
+mod auto;
 mod band;
 mod choose;
 mod dlx;
 mod lanes;
+mod learn;
 mod prune;
 #[cfg(test)]
 mod tests;
+mod weighted;
 
+pub use auto::{Auto, ModelFirst};
 pub use band::Band;
 pub use dlx::Dlx;
+pub use learn::Learn;
 
 use crate::grid::Kind;
 use crate::solver::{AnySolver, Outcome, Timing};
@@ -22,16 +28,20 @@ pub enum Engine {
     Dlx,
     Lanes,
     Band,
+    Learn,
+    Auto,
 }
 
 impl Engine {
-    pub const ALL: [Self; 3] = [Self::Dlx, Self::Lanes, Self::Band];
+    pub const ALL: [Self; 5] = [Self::Dlx, Self::Lanes, Self::Band, Self::Learn, Self::Auto];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Dlx => "dlx",
             Self::Lanes => "lanes",
             Self::Band => "band",
+            Self::Learn => "learn",
+            Self::Auto => "auto",
         }
     }
 
@@ -40,33 +50,52 @@ impl Engine {
             Self::Dlx => "Knuth's dancing links, on the tree of exact",
             Self::Lanes => "our engine for many puzzles at once, one in each SIMD lane",
             Self::Band => "our engine for one puzzle at a time, spread across the SIMD lanes",
+            Self::Learn => {
+                "our engine that learns a clause from each dead end, as a SAT solver does"
+            }
+            Self::Auto => {
+                "our fastest engine for the kind of puzzle; on classic 9x9, that is lanes"
+            }
         }
     }
 
     /// Raise this whenever a change moves the engine's node or guess counts.
     pub fn revision(self) -> u32 {
         match self {
-            Self::Dlx => 1,
-            Self::Lanes | Self::Band => 1,
+            Self::Dlx | Self::Learn | Self::Auto => 1,
+            Self::Lanes | Self::Band => 2,
         }
     }
 
+    /// Whether two revisions give the same counts to puzzles that took one of them at most
+    /// `most_nodes`. Those of `lanes` and `band` differ only after the hand-over.
+    pub fn counts_alike(self, revisions: [u32; 2], most_nodes: u64) -> bool {
+        let is_before_hand_over =
+            matches!(self, Self::Lanes | Self::Band) && most_nodes <= choose::PATIENCE;
+        revisions[0] == revisions[1]
+            || (is_before_hand_over && matches!(revisions, [1, 2] | [2, 1]))
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|engine| engine.name() == name)
+    }
+
     pub fn takes(self, kind: Kind) -> bool {
-        self == Self::Dlx || kind.side() == 9
+        !matches!(self, Self::Lanes | Self::Band) || kind.side() == 9
     }
 
-    pub fn timing(self) -> Timing {
-        if self == Self::Lanes { Timing::Shared } else { Timing::Each }
-    }
-
-    /// With fewer puzzles at once than this, it is not at its full speed.
-    pub fn full_load(self) -> usize {
-        if self == Self::Lanes { 1024 } else { 1 }
+    pub fn timing(self, kind: Kind) -> Timing {
+        match (self, kind) {
+            (Self::Lanes, _) | (Self::Auto, Kind::CLASSIC) => Timing::Shared,
+            _ => Timing::Each,
+        }
     }
 
     pub fn solver(self) -> Box<dyn AnySolver> {
         match self {
             Self::Dlx => Box::new(Dlx::new()),
+            Self::Auto => Box::<Auto>::default(),
+            Self::Learn => Box::<Learn>::default(),
             Self::Lanes => lanes::at_level(crate::simd::level()),
             Self::Band => Box::new(Band::new(crate::simd::level())),
         }

@@ -1,14 +1,15 @@
-//! `lanes` and `band` walk one tree, whatever the width, the level or the neighbours.
+//! The engines agree with the model, and each walks one tree whatever the SIMD level or the neighbours.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use super::weighted::Weighted;
 use super::*;
-use crate::grid::AnyPuzzle;
-use crate::grid::samples::{any_puzzle, classic_puzzle, nine_by_nine, rng, seeded};
+use crate::grid::samples::{any_puzzle, classic_puzzle, nine_by_nine, puzzle_of, rng, seeded};
+use crate::grid::{AnyPuzzle, Kind};
 use crate::search::Model;
 use crate::simd;
-use crate::solver::{Limits, Outcome};
+use crate::solver::{Limits, Outcome, Stop};
 
 /// The outcomes without their times.
 fn solve_all(solver: &mut dyn AnySolver, puzzles: &[AnyPuzzle], limits: &Limits) -> Vec<Outcome> {
@@ -65,6 +66,42 @@ proptest! {
     }
 
     #[test]
+    fn learn_and_auto_find_what_the_model_finds_whatever_came_before(
+        puzzles in vec(prop_oneof![any_puzzle(), nine_by_nine()], 40),
+        max_solutions in prop_oneof![1..4u64, 10..200u64],
+    ) {
+        let limits = Limits::default().with_max_solutions(max_solutions);
+        let expected = solve_all(crate::any_solver("degree+singles+locked").unwrap().as_mut(), &puzzles, &limits);
+        for engine in [Engine::Learn, Engine::Auto] {
+            let outcomes = solve_all(engine.solver().as_mut(), &puzzles, &limits);
+            for ((outcome, expected), puzzle) in outcomes.iter().zip(&expected).zip(&puzzles) {
+                prop_assert_eq!(outcome.solutions(), expected.solutions());
+                prop_assert_eq!(outcome.digits().is_some_and(|grid| puzzle.is_solved_by(grid)), expected.solutions() > 0);
+                prop_assert_eq!(&engine.solver().solve(puzzle, &limits), outcome);
+            }
+        }
+    }
+
+    #[test]
+    fn the_weighted_search_walks_one_tree_at_every_level(seed: u64, line in 0..100usize, max_solutions in 1..50u64) {
+        let limits = Limits::default().with_max_solutions(max_solutions).with_max_nodes(3000);
+        let built_in = |text: &str| text.lines().nth(line).unwrap().parse::<AnyPuzzle>().unwrap();
+        let small = [built_in(include_str!("../../datasets/pencilmarks.txt")), puzzle_of(Kind::Pencilmarks, seed)];
+        let large = [built_in(include_str!("../../datasets/16x16.txt")), puzzle_of(Kind::of_side(16).unwrap(), seed)];
+        let at = |level| {
+            [solve_all(&mut Weighted::<3>::new(level), &small, &limits), solve_all(&mut Weighted::<4>::new(level), &large, &limits)]
+        };
+        let expected = at(simd::level());
+        for level in simd::available_levels() {
+            prop_assert_eq!(&at(level), &expected);
+        }
+        for (puzzle, outcome) in small.iter().chain(&large).zip(expected.concat()).filter(|(_, outcome)| !outcome.is_capped()) {
+            let uncapped = limits.clone().with_max_nodes(0);
+            prop_assert_eq!(outcome.solutions(), crate::any_solver("degree+singles+locked+alldiff").unwrap().solve(puzzle, &uncapped).solutions());
+        }
+    }
+
+    #[test]
     fn dlx_and_rescan_walk_the_trees_of_the_model_on_every_kind(puzzles in vec(any_puzzle(), 12)) {
         let limits = Limits::default().with_max_solutions(5).with_max_nodes(2000);
         for (twin, model) in [("dlx", "exact"), ("first+rescan", "first"), ("mrv+rescan", "mrv")] {
@@ -74,17 +111,54 @@ proptest! {
     }
 }
 
-/// Branching on cells takes tens of thousands of nodes to refute this puzzle.
+/// Puzzles on which a search that branches on cells, even with `alldiff`, can be lost for long.
 #[test]
 fn a_lost_search_is_handed_to_a_stronger_one_at_the_same_node() {
-    let lost: AnyPuzzle =
-        ".965.3.1..........7..............6...2.1.5.....7.....4............4...2.8....1.5."
-            .parse()
-            .unwrap();
-    let puzzles: Vec<AnyPuzzle> = (0..40).map(|seed| lost.isomorph(&mut rng(seed))).collect();
+    let lost = [
+        ".965.3.1..........7..............6...2.1.5.....7.....4............4...2.8....1.5.",
+        ".1..6........1...3....4.6..........2...6..34....4...................3............",
+        ".....431...2.............5.........4.3..2..................1.3....3......5.......",
+    ];
+    let lost = lost.map(|text| text.parse::<AnyPuzzle>().unwrap());
+    let isomorphs = (0..300).map(|seed| lost[seed as usize % 3].isomorph(&mut rng(seed)));
+    let puzzles: Vec<AnyPuzzle> = isomorphs.chain(lost.clone()).collect();
     let by_band = solve_all(&mut Band::new(simd::level()), &puzzles, &Limits::default());
     assert_eq!(solve_all(Engine::Lanes.solver().as_mut(), &puzzles, &Limits::default()), by_band);
     let most_nodes = by_band.iter().filter_map(Outcome::nodes).max().unwrap();
-    assert!((choose::PATIENCE..choose::PATIENCE + 100).contains(&most_nodes), "{most_nodes}");
-    assert!(by_band.iter().all(|outcome| outcome.solutions() == 0));
+    assert!((choose::PATIENCE..choose::PATIENCE + 1000).contains(&most_nodes), "{most_nodes}");
+    assert!(by_band.iter().map(Outcome::solutions).eq([0, 2, 2].repeat(101)));
+}
+
+#[test]
+fn counting_goes_on_rightly_past_blocking_clauses_reductions_and_hand_overs() {
+    let all = Limits::default().with_max_solutions(u64::MAX);
+    let count =
+        |name, puzzle: &AnyPuzzle| crate::any_solver(name).unwrap().solve(puzzle, &all).solutions();
+    let empty = AnyPuzzle::empty(Kind::of_side(4).unwrap());
+    assert_eq!(["learn", "auto"].map(|name| count(name, &empty)), [288; 2]);
+
+    let mut loose: AnyPuzzle = include_str!("../../datasets/16x16.txt")[..256].parse().unwrap();
+    loose.values_mut().iter_mut().filter(|value| **value != 0).take(2).for_each(|value| *value = 0);
+    let expected = count("degree+singles+locked+alldiff", &loose);
+    let by_learn = Learn::default().solve(&loose, &all);
+    assert!(expected > 100 && by_learn.nodes().unwrap() > 10_000, "{expected} {by_learn:?}");
+    let mut impatient = Weighted::<4>::new(simd::level()).with_patience(50);
+    assert_eq!(
+        [by_learn.solutions(), count("auto", &loose), impatient.solve(&loose, &all).solutions()],
+        [expected; 3]
+    );
+}
+
+#[test]
+fn learn_and_auto_stop_at_the_cap_and_when_asked() {
+    let puzzle = AnyPuzzle::empty(Kind::of_side(25).unwrap());
+    let (endless, stop) = (Limits::default().with_max_solutions(u64::MAX), Stop::default());
+    for mut solver in [Engine::Learn, Engine::Auto].map(Engine::solver) {
+        for cap in [1, 500, 501, 3000] {
+            let outcome = solver.solve(&puzzle, &endless.clone().with_max_nodes(cap));
+            assert_eq!((outcome.is_capped(), outcome.nodes()), (true, Some(cap)));
+        }
+        stop.request();
+        assert!(solver.solve(&puzzle, &endless.clone().with_stop(&stop)).is_capped());
+    }
 }

@@ -6,11 +6,11 @@ mod hard;
 
 use clues::{any_position, has_clue, set_random_clue, without_clue};
 
-use crate::engines::Band;
+use crate::engines::Auto;
 use crate::error::{Result, bail};
 use crate::grid::{AnyPuzzle, Kind};
 use crate::random::{Purpose, Rng};
-use crate::search::{Branching, Rule, RuleSet, Search};
+use crate::search::{Branching, RuleSet, Search};
 use crate::solver::{AnySolver, Limits};
 
 /// Above this side, proving a puzzle minimal can take days. A clue then stays if `strong` cannot do
@@ -52,7 +52,7 @@ impl Recipe {
 pub struct Generator {
     kind: Kind,
     rng: Rng,
-    counter: Box<dyn AnySolver>,
+    counter: Auto,
     singles: Search,
     locked: Search,
     degree: Search,
@@ -61,20 +61,15 @@ pub struct Generator {
 
 pub fn generate(recipe: Recipe, kind: Kind, seed: u64, position: u64) -> AnyPuzzle {
     let locked = RuleSet::SINGLES | RuleSet::LOCKED;
-    let strong = || Search::new(Branching::Degree, locked | RuleSet::of(&[Rule::Alldiff]));
     let stream = recipe as u64 + if kind.is_classic() { 0 } else { (kind.width() as u64) << 8 };
     let mut generator = Generator {
         kind,
         rng: Rng::new(Purpose::Generate, seed, [stream, position]),
-        counter: if kind.side() == 9 {
-            Box::new(Band::new(crate::simd::level()))
-        } else {
-            Box::new(strong())
-        },
+        counter: Auto::default(),
         singles: Search::new(Branching::Mrv, RuleSet::SINGLES),
         locked: Search::new(Branching::Mrv, locked),
         degree: Search::new(Branching::Degree, locked),
-        strong: strong(),
+        strong: Search::new(Branching::Degree, RuleSet::UP_TO_ALLDIFF),
     };
     match recipe {
         Recipe::Easy => generator.easy(),

@@ -96,6 +96,11 @@ impl AnyPuzzle {
         }
     }
 
+    /// The `candidates` of every cell.
+    pub(crate) fn cells(&self) -> Vec<u32> {
+        (0..self.kind().cells()).map(|cell| self.candidates(cell)).collect()
+    }
+
     /// Whether these digits, in reading order, are allowed in their cells and come once in each unit.
     #[inline]
     pub fn is_solved_by(&self, digits: &[u8]) -> bool {

@@ -31,11 +31,11 @@ impl AnyPuzzle {
 
         let (mut isomorph, has_pencilmarks) = (self.clone(), self.kind() == Kind::Pencilmarks);
         let (old, new) = (self.values(), isomorph.values_mut());
-        for row in 0..side {
-            for column in 0..side {
+        for (row, &old_row) in rows[..side].iter().enumerate() {
+            for (column, &old_column) in columns[..side].iter().enumerate() {
                 let cell = row * side + column;
                 let origin =
-                    usize::from(rows[row]) * row_step + usize::from(columns[column]) * column_step;
+                    usize::from(old_row) * row_step + usize::from(old_column) * column_step;
                 if has_pencilmarks {
                     for (at, &digit) in old[9 * origin..][..9].iter().enumerate() {
                         new[9 * cell + usize::from(digits[at])] = relabelled[usize::from(digit)];

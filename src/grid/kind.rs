@@ -16,11 +16,16 @@ pub struct BoxShape {
 }
 
 impl BoxShape {
-    pub const CLASSIC: Self = Self { rows: 3, columns: 3 };
+    pub const CLASSIC: Self = Self::square(3);
 
     pub fn new(rows: usize, columns: usize) -> Option<Self> {
         let fits = rows.min(columns) >= 2 && rows.saturating_mul(columns) <= LARGEST_SIDE;
         fits.then_some(Self { rows: rows as u8, columns: columns as u8 })
+    }
+
+    /// For a `length` of 2 to 5.
+    pub const fn square(length: usize) -> Self {
+        Self { rows: length as u8, columns: length as u8 }
     }
 
     /// The squarest shape that is no higher than wide. A prime side has none.

@@ -8,7 +8,7 @@ use std::ffi::c_char;
 use std::path::Path;
 
 use super::protocol::LARGEST_NUMBER;
-use crate::grid::{AnyPuzzle, AnySolution, Symbols};
+use crate::grid::{AnyPuzzle, AnySolution, Kind, Symbols};
 use crate::solver::{Limits, Outcome, Stopwatch, Timing, WaitClock};
 use crate::timing::{Runner, Waits, scramble_branch_predictor};
 
@@ -76,7 +76,7 @@ fn solution_of_text(text: &[u8]) -> AnySolution {
 }
 
 impl Runner for Library {
-    fn timing(&self) -> Timing {
+    fn timing(&self, _: Kind) -> Timing {
         Timing::Each
     }
 

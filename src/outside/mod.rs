@@ -21,10 +21,10 @@ use std::time::Duration;
 pub use protocol::serve;
 pub use spec::{kind_hint, starts_with_options};
 
+use crate::engines::Auto;
 use crate::error::{Context, Error, Result, bail};
 use crate::grid::{AnyPuzzle, BoxShape, Kind};
 use crate::record::{Launch, Observed, paths};
-use crate::search::{Branching, Rule, RuleSet, Search};
 use crate::solver::{Abilities, AnySolver, Limits, Stop, Timing};
 use crate::timing::Runner;
 use crate::words::{printable, shortened};
@@ -272,13 +272,12 @@ fn trial_patience(timeout: Duration) -> Duration {
 }
 
 /// Only to know whether a grid is to be expected. The referee judges the answer.
-fn has_solution(puzzle: &AnyPuzzle) -> bool {
+fn has_solution(puzzle: &AnyPuzzle, stop: &Stop) -> bool {
     thread_local! {
-        static SEARCH: RefCell<Search> = RefCell::new(Search::new(Branching::Exact, RuleSet::SINGLES | RuleSet::LOCKED | RuleSet::of(&[Rule::Alldiff])));
+        static AUTO: RefCell<Auto> = RefCell::default();
     }
-    SEARCH.with_borrow_mut(|search| {
-        search.solve(puzzle, &Limits::default().with_max_solutions(1)).solutions > 0
-    })
+    let limits = Limits::default().with_max_solutions(1).with_stop(stop);
+    AUTO.with_borrow_mut(|auto| auto.solve(puzzle, &limits).solutions > 0)
 }
 
 /// What a program was sent and what it printed, when it failed a trial.

@@ -148,7 +148,7 @@ impl Supervisor {
         // Many slow puzzles can add up to a timeout, but a crash is a failure even if it will not repeat.
         if let ProcessError::Broken(cause) = error {
             outcomes[first] = Outcome::failed(&format!("{cause}, in a batch from this puzzle on"));
-        } else if self.timing() == Timing::Batch {
+        } else if self.solver.timing() == Timing::Batch {
             let puzzles = counted(suspects.len() as u64, "puzzle");
             let remark = format!(
                 "it took so long over {puzzles} that it was stopped, and they were timed in smaller batches; raise --timeout"
@@ -184,7 +184,7 @@ impl Supervisor {
 }
 
 impl Runner for Supervisor {
-    fn timing(&self) -> Timing {
+    fn timing(&self, _: Kind) -> Timing {
         self.solver.timing()
     }
 

@@ -44,7 +44,19 @@ pub fn merge(shards: &[(String, Run)]) -> Result<Run> {
         bail!("cannot merge:\n  {}", problems.join("\n  "));
     }
 
+    let fits_all =
+        |plan: &&StoredPlan| shards.iter().all(|(_, run)| run.revision_difference(plan).is_none());
+    let Some(plan) = shards.iter().map(|(_, run)| &run.plan).find(fits_all) else {
+        let odd = others
+            .iter()
+            .find_map(|(name, run)| Some((name, run.revision_difference(&first.plan)?)));
+        let (name, difference) = odd.unwrap_or((first_name, String::new()));
+        bail!("cannot merge:\n  {name} is from another plan than {first_name}: {difference}")
+    };
     let mut merged = Run { plan: unsharded(&first.plan), ..first.clone() };
+    for (whole, fitting) in merged.plan.variants.iter_mut().zip(&plan.variants) {
+        whole.revision = fitting.revision;
+    }
     for (_, run) in others {
         merged.started = merged.started.min(run.started);
         merged.wall_ns += run.wall_ns;
@@ -80,6 +92,13 @@ fn difference(first: &Run, other: &Run) -> Option<String> {
 }
 
 impl Run {
+    /// An engine whose counts here do not hold for the revision that a like plan has of it.
+    pub(crate) fn revision_difference(&self, plan: &StoredPlan) -> Option<String> {
+        let mut both = self.summaries().zip(plan.variants.iter().cycle());
+        let (summary, _) = both.find(|(summary, theirs)| !summary.holds_for(theirs.revision))?;
+        Some(format!("it has another revision of the engine {}", summary.variant.spec))
+    }
+
     /// How the datasets of `other` differ from these by name.
     pub(crate) fn dataset_difference(&self, other: &Self) -> Option<String> {
         let names = |run: &Self| listed(run.datasets.iter().map(|dataset| &dataset.name));

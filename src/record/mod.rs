@@ -27,6 +27,7 @@ pub use tally::{
 };
 
 use crate::corpus::Contents;
+use crate::engines::Engine;
 use crate::grid::Kind;
 
 /// Version 2 adds the kinds of puzzle and `--symbols`. A run that has neither is stored as version 1.
@@ -185,6 +186,16 @@ impl<'a> Summary<'a> {
     /// How many puzzles got a wrong answer, or none because the solver failed.
     pub fn faults(&self) -> u64 {
         self.tally.statuses.wrong + self.tally.statuses.failed
+    }
+
+    /// Whether its counts are those that this revision of its engine would have given.
+    pub(crate) fn holds_for(&self, revision: Option<u32>) -> bool {
+        match (Engine::named(&self.variant.spec), self.variant.revision.zip(revision)) {
+            (Some(engine), Some((own, other))) => {
+                engine.counts_alike([own, other], self.tally.nodes.max)
+            }
+            _ => self.variant.revision == revision,
+        }
     }
 
     /// How many puzzles were capped or timed out, so that their times are only lower bounds.

@@ -220,9 +220,6 @@ impl StoredPlan {
                     ours.typed()
                 ));
             }
-            if ours.revision != theirs.revision {
-                return Some(format!("it has another revision of the engine {}", ours.spec));
-            }
         }
         if self.ablation != other.ablation {
             return Some("it has another ablation".to_owned());

@@ -14,10 +14,10 @@ mod tests;
 mod vector;
 
 pub use branch::Branching;
-use general::GeneralSearch;
+pub use general::GeneralSearch;
 pub use name::{Model, NameError};
 pub use rules::{Rule, RuleCounts, RuleSet};
-pub use vector::VectorSearch;
+use vector::VectorSearch;
 
 use crate::grid::AnyPuzzle;
 use crate::solver::{AnySolver, Limits, Outcome};

@@ -31,7 +31,7 @@ fn add_solutions(puzzle: &AnyPuzzle, grid: &mut [u32], found: &mut [u32], most: 
 
 fn pruned(puzzle: &AnyPuzzle, rules: RuleSet) -> Option<Vec<u32>> {
     if puzzle.side() != 9 {
-        return GeneralSearch::new(Branching::Mrv, rules, puzzle.layout()).pruned(puzzle);
+        return GeneralSearch::new(Branching::Mrv, rules, puzzle.layout()).pruned(&puzzle.cells());
     }
     let stored = dispatch!(simd::level(), simd => {
         let mut board = Board::with_givens(simd, puzzle).ok()?;

@@ -4,9 +4,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::branch::{Alternatives, Branching, OpenCells};
 use super::rules::{Observer, RuleCounts, RuleSet, Unobserved, propagate};
-use super::state::OPEN;
 use crate::grid::{AnyPuzzle, CELLS};
-use crate::simd::{self, Board, DigitSets, Stored, out_of_line, unroll};
+use crate::simd::{self, Board, Stored, out_of_line};
 use crate::solver::{Halt, Limits, Outcome, Tracker};
 
 pub struct VectorSearch {
@@ -40,16 +39,6 @@ impl VectorSearch {
 
     pub fn count_rules(&mut self, puzzle: &AnyPuzzle, limits: &Limits, counts: &mut RuleCounts) {
         dispatch!(self.level, simd => self.search(simd, puzzle, limits, counts));
-    }
-
-    /// Carries on another solver's search, below a state in which every cell has a candidate.
-    pub fn take_over(&mut self, candidates: &Stored, tracker: &mut Tracker) -> Result<(), Halt> {
-        dispatch!(self.level, simd => {
-            let cells = candidates.load(simd).0;
-            let open = cells[0].all(OPEN);
-            let board = Board(unroll!([k in 9] => cells[k] | open.only(cells[k].simd_ne(0))));
-            self.descend(&board, tracker, &mut Unobserved)
-        })
     }
 
     #[inline(always)]

@@ -9,8 +9,8 @@ use super::{BoxLanes, Triads, fold, unroll};
 pub fn rest_of_lines<S: Simd>(triads: &Triads<BoxLanes<S>>) -> Triads<BoxLanes<S>> {
     let Triads { rows, columns } = triads;
     Triads {
-        rows: unroll!([r in 3] => next_stack::<S, 1>(rows[r]) | next_stack::<S, 2>(rows[r])),
-        columns: unroll!([c in 3] => next_band::<S, 1>(columns[c]) | next_band::<S, 2>(columns[c])),
+        rows: unroll!([r in 3] => next_stack::<S, 3, 1>(rows[r]) | next_stack::<S, 3, 2>(rows[r])),
+        columns: unroll!([c in 3] => next_band::<S, 3, 1>(columns[c]) | next_band::<S, 3, 2>(columns[c])),
     }
 }
 
@@ -19,20 +19,20 @@ pub fn rest_of_lines<S: Simd>(triads: &Triads<BoxLanes<S>>) -> Triads<BoxLanes<S
 pub fn line_sums<S: Simd>(triads: &Triads<BoxLanes<S>>) -> Triads<BoxLanes<S>> {
     let Triads { rows, columns } = triads;
     Triads {
-        rows: unroll!([r in 3] => next_stack::<S, 1>(rows[r]) + next_stack::<S, 2>(rows[r])),
-        columns: unroll!([c in 3] => next_band::<S, 1>(columns[c]) + next_band::<S, 2>(columns[c])),
+        rows: unroll!([r in 3] => next_stack::<S, 3, 1>(rows[r]) + next_stack::<S, 3, 2>(rows[r])),
+        columns: unroll!([c in 3] => next_band::<S, 3, 1>(columns[c]) + next_band::<S, 3, 2>(columns[c])),
     }
 }
 
-/// Gives each box the value of the box `STEP` stacks to its right, wrapping round.
+/// Gives each box the value of the box `STEP` stacks to its right, wrapping round after `N`.
 #[inline(always)]
-fn next_stack<S: Simd, const STEP: usize>(boxes: BoxLanes<S>) -> BoxLanes<S> {
+pub fn next_stack<S: Simd, const N: usize, const STEP: usize>(boxes: BoxLanes<S>) -> BoxLanes<S> {
     let sources = const {
         let mut sources = [0; 32];
         let mut byte = 0;
         while byte < 32 {
             let stack = byte / 2 % 4;
-            let source = if stack == 3 { 3 } else { (stack + STEP) % 3 };
+            let source = if stack == N { N } else { (stack + STEP) % N };
             sources[byte] = (byte % 16 / 8 * 8 + source * 2 + byte % 2) as u8;
             byte += 1;
         }
@@ -41,11 +41,16 @@ fn next_stack<S: Simd, const STEP: usize>(boxes: BoxLanes<S>) -> BoxLanes<S> {
     boxes.swizzle_dyn_within_blocks(u8x32::load_array(boxes.simd, sources))
 }
 
-/// Gives each box the value of the box `STEP` bands below it, wrapping round.
+/// Gives each box the value of the box `STEP` bands below it, wrapping round after `N`.
 #[inline(always)]
-fn next_band<S: Simd, const STEP: usize>(boxes: BoxLanes<S>) -> BoxLanes<S> {
+pub fn next_band<S: Simd, const N: usize, const STEP: usize>(boxes: BoxLanes<S>) -> BoxLanes<S> {
     let bands = bands_of(boxes).to_array();
-    let moved = [bands[STEP % 3], bands[(STEP + 1) % 3], bands[(STEP + 2) % 3], bands[3]];
+    let moved = [
+        bands[STEP % N],
+        bands[(STEP + 1) % N],
+        bands[(STEP + 2) % N],
+        bands[if N == 4 { (STEP + 3) % 4 } else { 3 }],
+    ];
     u64x4::load_array(boxes.simd, moved).bitcast()
 }
 

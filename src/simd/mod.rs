@@ -15,12 +15,13 @@ pub use board::{
 pub use level::available_levels;
 pub use level::{level, level_name, requested_level};
 pub use lines::{
-    line_sums, rest_of_lines, swap_bits_and_vectors, swap_columns_and_boxes, swap_rows_and_boxes,
+    line_sums, next_band, next_stack, rest_of_lines, swap_bits_and_vectors, swap_columns_and_boxes,
+    swap_rows_and_boxes,
 };
 pub(crate) use triads::each_triad;
 pub use triads::{Triads, majority};
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u8x16, u8x32};
 
 /// A vector of digit sets, of any width.
 pub trait DigitSets<S: Simd>: SimdInt<S, Element = u16> {
@@ -54,6 +55,13 @@ pub trait DigitSets<S: Simd>: SimdInt<S, Element = u16> {
 }
 
 impl<S: Simd, V: SimdInt<S, Element = u16>> DigitSets<S> for V {}
+
+/// Looks up a number for each count under 16. The first number must be zero, and 16 gets that too.
+#[inline(always)]
+pub fn by_count<S: Simd>(table: [u8; 16], counts: BoxLanes<S>) -> BoxLanes<S> {
+    let table = u8x16::load_array(counts.simd, table);
+    table.combine(table).swizzle_dyn_within_blocks((counts & 15).bitcast::<u8x32<S>>()).bitcast()
+}
 
 /// Runs vector code in a function of its own, which keeps the wider instructions. Without such
 /// cuts, everything would be inlined into one function, slow to compile and too large for the caches.

@@ -95,6 +95,11 @@ impl<'a> Tracker<'a> {
         self.count_solution()
     }
 
+    /// For a 9×9 search that another finished with `record_digits`. `first` is what that wrote, if anything.
+    pub fn keep_first(&mut self, first: &[u8]) {
+        self.solution = self.solution.or(first.try_into().ok().map(Solution));
+    }
+
     /// For a search that used `record_digits`.
     pub fn outcome_with(&self, first: &[u8]) -> Outcome {
         if self.solutions > 0 { self.outcome().with_digits(first) } else { self.outcome() }

@@ -11,29 +11,27 @@ pub struct InProcess {
     copies: Vec<Box<dyn AnySolver>>,
     current: usize,
     make: Option<Box<dyn Fn() -> Box<dyn AnySolver>>>,
-    is_built_in: bool,
     lead_in_is_quick: bool,
-    /// `None` for a library user's solver, until it has run.
-    timing: Option<Timing>,
+    timing: KnownTiming,
+}
+
+enum KnownTiming {
+    BuiltIn(Box<dyn Fn(Kind) -> Timing>),
+    /// A library user's solver shows it once it has run.
+    Custom(Option<Timing>),
 }
 
 /// As many as a small dataset has blocks.
 const COPIES: usize = 12;
 
 impl InProcess {
-    pub fn built_in(solver: Box<dyn AnySolver>, timing: Timing) -> Self {
-        Self { is_built_in: true, timing: Some(timing), ..Self::custom(solver) }
+    pub fn built_in(solver: Box<dyn AnySolver>, timing: impl Fn(Kind) -> Timing + 'static) -> Self {
+        Self { timing: KnownTiming::BuiltIn(Box::new(timing)), ..Self::custom(solver) }
     }
 
     pub fn custom(solver: Box<dyn AnySolver>) -> Self {
-        Self {
-            copies: vec![solver],
-            current: 0,
-            make: None,
-            is_built_in: false,
-            lead_in_is_quick: true,
-            timing: None,
-        }
+        let timing = KnownTiming::Custom(None);
+        Self { copies: vec![solver], current: 0, make: None, lead_in_is_quick: true, timing }
     }
 
     /// Where an engine lies in memory moves its speed by a few percent. With a copy for each block,
@@ -51,20 +49,28 @@ impl Runner for InProcess {
         outcomes: &mut Vec<Outcome>,
     ) -> Waits {
         outcomes.clear();
-        let (solver, is_built_in) = (&mut self.copies[self.current], self.is_built_in);
-        let mut watch =
-            Stopwatch::start(if is_built_in { WaitClock::OffCore } else { WaitClock::RunQueue });
-        if is_built_in && self.timing == Some(Timing::Each) {
-            solve_each(&mut watch, puzzles, outcomes, |puzzle| solver.solve(puzzle, limits));
-            return Waits { removed: watch.waited(), ..Waits::default() };
-        }
+        let solver = &mut self.copies[self.current];
+        let timing = match &mut self.timing {
+            KnownTiming::Custom(timing) => timing,
+            KnownTiming::BuiltIn(timing) => {
+                let mut watch = Stopwatch::start(WaitClock::OffCore);
+                if puzzles.iter().take(1).all(|first| timing(first.kind()) == Timing::Each) {
+                    solve_each(&mut watch, puzzles, outcomes, |puzzle| {
+                        solver.solve(puzzle, limits)
+                    });
+                } else {
+                    watch.time(|| solver.solve_batch(puzzles, limits, outcomes));
+                }
+                return Waits { removed: watch.waited(), ..Waits::default() };
+            }
+        };
+        let mut watch = Stopwatch::start(WaitClock::RunQueue);
         let ((), time) = watch.time(|| solver.solve_batch(puzzles, limits, outcomes));
         if outcomes.len() != puzzles.len() {
             let failure = Outcome::failed("it did not give one outcome for each puzzle");
             *outcomes = vec![failure; puzzles.len()];
         }
-        let timing = *self.timing.get_or_insert_with(|| timing_of(outcomes));
-        if is_built_in || timing == Timing::Each {
+        if *timing.get_or_insert_with(|| timing_of(outcomes)) == Timing::Each {
             return Waits { removed: watch.waited(), ..Waits::default() };
         }
         if outcomes.iter().all(|outcome| outcome.time_ns.is_none()) {
@@ -79,7 +85,7 @@ impl Runner for InProcess {
     }
 
     fn lead_in(&mut self, kind: Kind, limits: &Limits) {
-        if self.timing() == Timing::Each && self.lead_in_is_quick {
+        if self.timing(kind) == Timing::Each && self.lead_in_is_quick {
             self.lead_in_is_quick = lead_in(kind, limits, |puzzles, limits| {
                 let mut outcomes = Vec::new();
                 self.run(puzzles, limits, &mut outcomes);
@@ -95,8 +101,11 @@ impl Runner for InProcess {
         }
     }
 
-    fn timing(&self) -> Timing {
-        self.timing.unwrap_or(Timing::Each)
+    fn timing(&self, kind: Kind) -> Timing {
+        match &self.timing {
+            KnownTiming::BuiltIn(timing) => timing(kind),
+            KnownTiming::Custom(timing) => timing.unwrap_or(Timing::Each),
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub trait Runner {
     -> Waits;
 
     /// How its times come about. For a library user's solver, that shows only once it has run.
-    fn timing(&self) -> Timing;
+    fn timing(&self, kind: Kind) -> Timing;
 
     /// Whether another pass would start a slow program again.
     fn is_costly_to_repeat(&self) -> bool {

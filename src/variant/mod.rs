@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub use ablation::design_ablation;
 pub use pairs::pairs;
-pub use suite::{SUITES, fastest_for, suite};
+pub use suite::{SUITES, suite};
 
 use crate::corpus::Source;
 use crate::engines::Engine;
@@ -143,22 +143,14 @@ impl Variant {
         matches!(self.implementation, Implementation::Model(_) | Implementation::Engine(_))
     }
 
+    /// Its timing is the finest that it has on any kind. A run makes it coarser as it goes.
     pub fn abilities(&self) -> Abilities {
         match &self.implementation {
             Implementation::Engine(engine) => {
-                Abilities { timing: engine.timing(), ..Abilities::ALL }
+                Abilities { timing: engine.timing(Kind::Pencilmarks), ..Abilities::ALL }
             }
             Implementation::Outside(outside) => outside.abilities(),
             Implementation::Model(_) | Implementation::Custom { .. } => Abilities::ALL,
-        }
-    }
-
-    /// With fewer puzzles at once than this, it is not at its full speed.
-    pub fn full_load(&self) -> usize {
-        if let Implementation::Engine(engine) = self.implementation {
-            engine.full_load()
-        } else {
-            1
         }
     }
 
@@ -168,8 +160,7 @@ impl Variant {
             let (dataset, name) = (&source.name, &self.name);
             match self.implementation {
                 Implementation::Engine(engine) if !engine.takes(kind) => bail!(
-                    "{name} takes only 9x9 puzzles, and {dataset} has {kind} puzzles; use {}",
-                    fastest_for(&[kind])
+                    "{name} takes only 9x9 puzzles, and {dataset} has {kind} puzzles; use auto"
                 ),
                 Implementation::Custom { takes_any: false, .. } if !kind.is_classic() => bail!(
                     "{name} takes only classic 9x9 puzzles, and {dataset} has {kind} puzzles; \
@@ -188,9 +179,8 @@ impl Variant {
             None => Ok(()),
             Some(kind) => bail!(
                 "{} cannot take {kind} puzzles: it solves a trivial 9x9 puzzle, but no trivial \
-                 {kind} one; {} can",
-                self.name,
-                fastest_for(&[kind])
+                 {kind} one; auto can",
+                self.name
             ),
         }
     }
@@ -204,10 +194,10 @@ impl Variant {
     pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
         match &self.implementation {
             Implementation::Model(model) => {
-                Box::new(InProcess::built_in(model.solver(), Timing::Each))
+                Box::new(InProcess::built_in(model.solver(), |_| Timing::Each))
             }
             &Implementation::Engine(engine) => {
-                let runner = InProcess::built_in(engine.solver(), engine.timing());
+                let runner = InProcess::built_in(engine.solver(), move |kind| engine.timing(kind));
                 Box::new(runner.with_copies(move || engine.solver()))
             }
             Implementation::Outside(outside) => outside.runner(timeout),
@@ -239,7 +229,7 @@ impl Implementation {
         if let Some(outside) = Outside::parse(spec)? {
             return Ok(Self::Outside(outside));
         }
-        if let Some(engine) = Engine::ALL.into_iter().find(|engine| engine.name() == spec) {
+        if let Some(engine) = Engine::named(spec) {
             return Ok(Self::Engine(engine));
         }
         spec.parse().map(Self::Model).map_err(|cause| match cause {

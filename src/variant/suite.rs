@@ -36,7 +36,7 @@ pub const SUITES: &[Suite] = &[
     Suite {
         name: "ladder",
         kinds: Kinds::Small,
-        variants: &["first", "mrv", "mrv+hidden", "mrv+singles", "mrv+singles+locked"],
+        variants: &["first", "mrv", "mrv+hidden", "mrv+singles", "mrv+singles+locked", "auto"],
     },
     Suite {
         name: "ladder",
@@ -47,6 +47,7 @@ pub const SUITES: &[Suite] = &[
             "degree+singles+locked+hidden-pair",
             "degree+singles+locked+alldiff",
             "degree+singles+locked+alldiff+probe",
+            "auto",
         ],
     },
     Suite {
@@ -70,7 +71,11 @@ pub const SUITES: &[Suite] = &[
         kinds: Kinds::NineByNine,
         variants: &["mrv+singles+locked", "dlx", "lanes", "band"],
     },
-    Suite { name: "engines", kinds: Kinds::All, variants: &["degree+singles+locked", "dlx"] },
+    Suite {
+        name: "engines",
+        kinds: Kinds::All,
+        variants: &["degree+singles+locked+alldiff", "dlx", "learn", "auto"],
+    },
 ];
 
 impl Kinds {
@@ -101,13 +106,4 @@ pub fn suite(name: &str, kinds: &[Kind]) -> Result<Vec<Variant>> {
         bail!("there is no suite `{name}`; the nearest is `{nearest}`");
     };
     suite.variants.iter().map(|name| Variant::parse(name)).collect()
-}
-
-/// The name of our best variant that takes all these kinds.
-pub fn fastest_for(kinds: &[Kind]) -> &'static str {
-    if kinds.iter().all(|kind| kind.side() == 9) {
-        "lanes"
-    } else {
-        "degree+singles+locked+alldiff"
-    }
 }

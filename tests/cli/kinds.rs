@@ -73,7 +73,7 @@ fn a_mixed_run_survives_shards_and_is_a_baseline() {
 fn a_variant_that_cannot_take_a_kind_is_refused_with_one_that_can() {
     let here = with_datasets();
     for command in ["run pencilmark 16 -v lanes -o run", "solve 16 -v band", "duel dlx lanes 16"] {
-        here.refuses(command, "takes only 9x9 puzzles, and 16 has 16x16 puzzles; use ");
+        here.refuses(command, "takes only 9x9 puzzles, and 16 has 16x16 puzzles; use auto");
     }
     here.compile("examples/library.rs", "classic.so");
     here.refuses("run pencilmark -v lib:classic.so#solve -o run", "cannot take pencilmark puzzles");

@@ -2,32 +2,39 @@
 
 use std::time::Instant;
 
-use dokubench::{Limits, Puzzle};
-
-/// They come first among the contestants, and the peers after them.
-pub const OURS: [&str; 3] = ["lanes", "band", "mrv+singles+locked"];
+use dokubench::{AnyPuzzle, Limits};
 
 pub type Tdoku = unsafe extern "C" fn(*const u8, usize, u32, *mut u8, *mut usize) -> usize;
 
-/// A name, and a function that appends each puzzle's solution count and returns its seconds.
-pub type Contestant = (&'static str, Box<dyn FnMut(&Batch, &mut Vec<u64>) -> f64>);
+/// It appends each puzzle's solution count, and returns its seconds.
+type Solve = Box<dyn FnMut(&Batch, &mut Vec<u64>) -> f64>;
+
+pub struct Contestant {
+    pub name: String,
+    pub is_peer: bool,
+    pub takes: fn(&Batch) -> bool,
+    pub solve: Solve,
+}
 
 /// The same puzzles in each solver's own form, made outside the clock.
 pub struct Batch {
-    ours: Vec<Puzzle>,
+    ours: Vec<AnyPuzzle>,
+    limit: u64,
     text: Vec<String>,
+    /// Empty unless the puzzles are classic.
     theirs: Vec<sudoku::Sudoku>,
 }
 
 impl Batch {
-    pub fn of(puzzles: &[Puzzle]) -> Self {
-        let theirs =
-            puzzles.iter().filter_map(|puzzle| sudoku::Sudoku::from_bytes(puzzle.digits()).ok());
-        Self {
-            ours: puzzles.to_vec(),
-            text: puzzles.iter().map(|puzzle| format!("{puzzle}\0")).collect(),
-            theirs: theirs.collect(),
-        }
+    pub fn of(puzzles: &[AnyPuzzle], limit: u64) -> Self {
+        let text: Vec<String> = puzzles.iter().map(|puzzle| format!("{puzzle}\0")).collect();
+        let classic = text.iter().filter(|text| text.len() == 82);
+        let theirs = classic.filter_map(|text| sudoku::Sudoku::from_str_line(&text[..81]).ok());
+        Self { ours: puzzles.to_vec(), limit, theirs: theirs.collect(), text }
+    }
+
+    fn is_nine_by_nine(&self) -> bool {
+        self.ours[0].side() == 9
     }
 }
 
@@ -45,41 +52,44 @@ fn timed(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-pub fn contestants(
-    limit: usize,
-    tdoku: Option<Tdoku>,
-) -> Result<Vec<Contestant>, dokubench::Error> {
-    let mut all: Vec<Contestant> = Vec::new();
-    for name in OURS {
-        let (mut solver, mut outcomes) = (dokubench::solver(name)?, Vec::new());
-        let limits = Limits::default().with_max_solutions(limit as u64);
-        let solve = move |batch: &Batch, counts: &mut Vec<u64>| {
-            let seconds = timed(|| solver.solve_batch(&batch.ours, &limits, &mut outcomes));
-            counts.extend(outcomes.drain(..).map(|outcome| outcome.solutions()));
-            seconds
-        };
-        all.push((name, Box::new(solve)));
-    }
-    let sudoku = move |batch: &Batch, counts: &mut Vec<u64>| {
-        timed(|| {
-            counts.extend(
-                batch.theirs.iter().map(|puzzle| puzzle.solutions_count_up_to(limit) as u64),
-            )
-        })
+pub fn ours(name: &str) -> Result<Contestant, dokubench::Error> {
+    let (mut solver, mut outcomes) = (dokubench::any_solver(name)?, Vec::new());
+    let solve = move |batch: &Batch, counts: &mut Vec<u64>| {
+        let limits = Limits::default().with_max_solutions(batch.limit);
+        let seconds = timed(|| solver.solve_batch(&batch.ours, &limits, &mut outcomes));
+        counts.extend(outcomes.drain(..).map(|outcome| outcome.solutions()));
+        seconds
     };
-    all.push(("sudoku", Box::new(sudoku)));
-    if let Some(tdoku) = tdoku {
-        let (mut solution, mut guesses) = ([0; 82], 0);
-        // SAFETY: each text has 81 cells and a zero, and the solution has room for as many.
-        let mut call = move |text: &String| unsafe {
-            tdoku(text.as_ptr(), limit, 0, solution.as_mut_ptr(), &mut guesses) as u64
-        };
-        all.push((
-            "tdoku",
-            Box::new(move |batch, counts| {
-                timed(|| counts.extend(batch.text.iter().map(&mut call)))
-            }),
-        ));
-    }
-    Ok(all)
+    let takes = if ["lanes", "band"].contains(&name) { Batch::is_nine_by_nine } else { |_: &Batch| true };
+    Ok(Contestant { name: name.to_owned(), is_peer: false, takes, solve: Box::new(solve) })
+}
+
+/// `count` gives the solutions of the puzzle at a position of the batch.
+fn peer(name: &str, takes: fn(&Batch) -> bool, count: impl Fn(&Batch, usize) -> u64 + 'static) -> Contestant {
+    let solve = move |batch: &Batch, counts: &mut Vec<u64>| {
+        timed(|| counts.extend((0..batch.ours.len()).map(|at| count(batch, at))))
+    };
+    Contestant { name: name.to_owned(), is_peer: true, takes, solve: Box::new(solve) }
+}
+
+pub fn peers(tdoku: Option<Tdoku>) -> Vec<Contestant> {
+    let mut all = vec![peer(
+        "sudoku",
+        |batch| !batch.theirs.is_empty(),
+        |batch, at| batch.theirs[at].solutions_count_up_to(batch.limit as usize) as u64,
+    )];
+    all.extend(tdoku.map(|tdoku| {
+        peer("tdoku", Batch::is_nine_by_nine, move |batch, at| {
+            let (text, limit) = (batch.text[at].as_ptr(), batch.limit as usize);
+            // SAFETY: the text is a 9×9 puzzle and a zero, and the solution has room for 81 cells.
+            unsafe { tdoku(text, limit, 0, [0; 82].as_mut_ptr(), &mut 0) as u64 }
+        })
+    }));
+    #[cfg(feature = "cadical")]
+    all.push(peer(
+        "CaDiCaL",
+        |batch| !batch.is_nine_by_nine(),
+        |batch, at| crate::cadical::count_solutions(&batch.ours[at], batch.limit),
+    ));
+    all
 }

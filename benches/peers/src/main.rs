@@ -1,23 +1,27 @@
-//! Our solvers' speed ÷ that of the faster peer, in one interleaved run on one thread.
+//! Our solvers' speed ÷ that of the fastest peer, in one interleaved run on one thread.
 //!
 //! ```sh
-//! cargo run --release --manifest-path benches/peers/Cargo.toml -- [--tdoku LIBRARY] [--limit N] FILE...
+//! cargo run --release --manifest-path benches/peers/Cargo.toml --features cadical -- \
+//!     [--tdoku LIBRARY] [--ours NAME,NAME] [--passes N] [[--limit N] FILE]...
 //! ```
 //!
-//! Each file has a puzzle on each line. The solvers take each batch in turn, in several passes over
-//! all the files, so that a noisy spell spoils only some of a batch's times. Every solution count
-//! must agree.
+//! Each file has a plain puzzle on each line, and takes the last `--limit` before it. The solvers
+//! that take its kind get each batch in turn, in several passes over all the files, so that a noisy
+//! spell spoils only some of a batch's times. Every solution count must agree.
 
+#[cfg(feature = "cadical")]
+mod cadical;
 mod contestants;
 
 use std::error::Error;
 use std::path::Path;
 
-use contestants::{Batch, Contestant, OURS, contestants, load_tdoku};
-use dokubench::Puzzle;
+use contestants::{Batch, Contestant, load_tdoku, ours, peers};
+use dokubench::AnyPuzzle;
 
-const BATCH: usize = 4096;
-const PASSES: usize = 11;
+const LONGEST_BATCH: usize = 4096;
+/// So that solvers take turns on a small corpus too, unless `lanes` needs its puzzles together.
+const BATCHES_OF_LARGE_PUZZLES: usize = 20;
 
 struct Corpus {
     name: String,
@@ -27,66 +31,66 @@ struct Corpus {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut arguments, mut files, mut limit, mut tdoku) =
-        (std::env::args().skip(1), Vec::new(), 2, None);
+    let (mut arguments, mut files) = (std::env::args().skip(1), Vec::new());
+    let (mut limit, mut passes, mut tdoku) = (2, 11usize, None);
+    let mut names = "lanes,band,mrv+singles+locked".to_owned();
     while let Some(argument) = arguments.next() {
+        let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
         match argument.as_str() {
-            "--tdoku" => {
-                tdoku = Some(load_tdoku(&arguments.next().ok_or("--tdoku needs a path")?)?)
-            }
-            "--limit" => limit = arguments.next().ok_or("--limit needs a number")?.parse()?,
-            _ => files.push(argument),
+            "--tdoku" => tdoku = Some(load_tdoku(&value()?)?),
+            "--ours" => names = value()?,
+            "--passes" => passes = value()?.parse::<usize>()?.max(1),
+            "--limit" => limit = value()?.parse()?,
+            _ => files.push((argument, limit)),
         }
     }
     if files.is_empty() {
-        return Err("usage: peers [--tdoku LIBRARY] [--limit N] FILE...".into());
+        return Err("usage: peers [--tdoku LIBRARY] [--ours NAME,NAME] [--passes N] [[--limit N] FILE]...".into());
     }
-    let mut contestants = contestants(limit, tdoku)?;
-    let corpora = files.iter().map(|file| Corpus::read(file, contestants.len()));
+    let mut contestants = names.split(',').map(ours).collect::<Result<Vec<_>, _>>()?;
+    contestants.extend(peers(tdoku));
+    let corpora = files.iter().map(|(file, limit)| Corpus::read(file, *limit, contestants.len()));
     let mut corpora = corpora.collect::<Result<Vec<_>, _>>()?;
-    for pass in 0..PASSES {
+    for pass in 0..passes {
         corpora.iter_mut().try_for_each(|corpus| corpus.race(&mut contestants, pass))?;
     }
-    for (statistic, rank) in [("best", 0), ("median", PASSES / 2)] {
-        let names: Vec<&str> = corpora.iter().map(|corpus| corpus.name.as_str()).collect();
-        println!("\n| limit {limit}, {statistic} of {PASSES} | {} |", names.join(" | "));
+    for (statistic, rank) in [("best", 0), ("median", passes / 2)] {
+        let names: Vec<&str> = contestants.iter().map(|each| each.name.as_str()).collect();
+        println!("\n| {statistic} of {passes} | `{}` |", names.join("` | `"));
         println!("|---|{}", "---:|".repeat(names.len()));
-        for (at, (name, _)) in contestants.iter().enumerate() {
-            let cell = |corpus: &Corpus| {
-                let peers = (OURS.len()..contestants.len()).map(|peer| corpus.seconds(peer, rank));
-                let own = corpus.seconds(at, rank);
-                format!("{:.2}× ({:.2} µs)", peers.fold(f64::INFINITY, f64::min) / own, own * 1e6)
-            };
-            println!("| `{name}` | {} |", corpora.iter().map(cell).collect::<Vec<_>>().join(" | "));
-        }
+        corpora.iter().for_each(|corpus| println!("{}", corpus.row(&contestants, rank)));
     }
     Ok(())
 }
 
 impl Corpus {
-    fn read(file: &str, contestants: usize) -> Result<Self, String> {
+    fn read(file: &str, limit: u64, contestants: usize) -> Result<Self, String> {
         let text = std::fs::read_to_string(file).map_err(|cause| format!("{file}: {cause}"))?;
         let lines =
             text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let puzzles = lines.map(str::parse).collect::<Result<Vec<Puzzle>, _>>();
+        let puzzles = lines.map(str::parse).collect::<Result<Vec<AnyPuzzle>, _>>();
         let puzzles = puzzles
             .map_err(|cause| format!("{file}: {cause}; `dokubench convert` gives plain lines"))?;
+        let length = match puzzles.first().ok_or(format!("{file}: no puzzles"))?.side() {
+            9 => LONGEST_BATCH,
+            _ => puzzles.len().div_ceil(BATCHES_OF_LARGE_PUZZLES),
+        };
         let batches =
-            puzzles.chunks(BATCH).map(|batch| (Batch::of(batch), vec![Vec::new(); contestants]));
-        Ok(Self {
-            name: Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            puzzles: puzzles.len(),
-            batches: batches.collect(),
-        })
+            puzzles.chunks(length).map(|batch| (Batch::of(batch, limit), vec![Vec::new(); contestants]));
+        let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self { name: format!("{name}, limit {limit}"), puzzles: puzzles.len(), batches: batches.collect() })
     }
 
     /// One pass, in which a different contestant goes first each time.
     fn race(&mut self, contestants: &mut [Contestant], pass: usize) -> Result<(), String> {
         for (batch, times) in &mut self.batches {
             let mut agreed = None;
-            for turn in pass..pass + contestants.len() {
-                let at = turn % contestants.len();
-                let ((name, solve), mut counts) = (&mut contestants[at], Vec::with_capacity(BATCH));
+            for at in (pass..pass + contestants.len()).map(|turn| turn % times.len()).collect::<Vec<_>>() {
+                let Contestant { name, takes, solve, .. } = &mut contestants[at];
+                if !takes(batch) {
+                    continue;
+                }
+                let mut counts = Vec::with_capacity(LONGEST_BATCH);
                 times[at].push(solve(batch, &mut counts));
                 times[at].sort_by(f64::total_cmp);
                 if *agreed.get_or_insert_with(|| counts.clone()) != counts {
@@ -98,8 +102,25 @@ impl Corpus {
     }
 
     /// A contestant's mean for a puzzle, where each batch counts with its time of that rank.
-    fn seconds(&self, contestant: usize, rank: usize) -> f64 {
-        self.batches.iter().map(|(_, times)| times[contestant][rank]).sum::<f64>()
-            / self.puzzles as f64
+    fn seconds(&self, contestant: usize, rank: usize) -> Option<f64> {
+        let times = self.batches.iter().map(|(_, times)| times[contestant].get(rank));
+        Some(times.sum::<Option<f64>>()? / self.puzzles as f64)
+    }
+
+    fn row(&self, contestants: &[Contestant], rank: usize) -> String {
+        let peers = (0..contestants.len()).filter(|&at| contestants[at].is_peer);
+        let fastest_peer = peers.filter_map(|at| self.seconds(at, rank)).reduce(f64::min);
+        let cell = |at| match (self.seconds(at, rank), fastest_peer) {
+            (Some(own), Some(peer)) => format!("{:.2}× ({})", peer / own, duration(own)),
+            (own, _) => own.map(duration).unwrap_or_default(),
+        };
+        format!("| {} | {} |", self.name, (0..contestants.len()).map(cell).collect::<Vec<_>>().join(" | "))
+    }
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1e-3 => format!("{:.2} µs", seconds * 1e6),
+        _ => format!("{:.2} ms", seconds * 1e3),
     }
 }

@@ -11,7 +11,7 @@ use crate::outside::has_solution;
 use crate::outside::observations::Topic;
 use crate::outside::process::ProcessError;
 use crate::outside::supervisor::{Attempt, AttemptError};
-use crate::solver::{Limits, Outcome, Timing};
+use crate::solver::{Limits, Outcome, Stop, Timing};
 use crate::timing::Waits;
 use crate::words::counted;
 
@@ -57,7 +57,7 @@ impl Batches {
         let mut answers = Answers::of(&sent, &call.lines);
         // A call that did not end by itself has no time, so none of its answers count.
         let status = call.ending.clone().map_err(|error| error.with_timeout(*timeout))?;
-        let reached = reached(puzzles, marker.is_some(), &answers, status, &call);
+        let reached = reached(puzzles, marker.is_some(), &answers, status, &call, &limits.stop);
         if reached == 0 {
             return Err(ProcessError::Broken(format!(
                 "it ended with no answer{}",
@@ -94,7 +94,9 @@ fn reached(
     answers: &Answers,
     status: ExitStatus,
     call: &Call,
+    stop: &Stop,
 ) -> usize {
+    let has_solution = |puzzle| has_solution(puzzle, stop);
     let with_grid = answers.grids.len().min(puzzles.len());
     let rest = &puzzles[with_grid..];
     let Some(next) = rest.first() else { return with_grid };

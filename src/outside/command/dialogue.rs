@@ -119,7 +119,7 @@ impl Conversation {
         puzzle: &AnyPuzzle,
         stop: &Stop,
     ) -> Result<Outcome, ProcessError> {
-        let expects_grid = has_solution(puzzle);
+        let expects_grid = has_solution(puzzle, stop);
         let asked = self.send(command, puzzle);
         self.asked = asked;
         let answer = |grid, time| Outcome::of_grid(grid).with_time(time);
@@ -152,12 +152,12 @@ impl Conversation {
     }
 
     /// Some programs exit at the first puzzle that has no solution.
-    fn has_said_no_and_ended(&mut self, puzzle: &AnyPuzzle) -> bool {
+    fn has_said_no_and_ended(&mut self, puzzle: &AnyPuzzle, stop: &Stop) -> bool {
         let has_exited = self.process.exit_status().is_some_and(|status| status.code().is_some());
         has_exited
             && self.last_line > self.asked
             && !self.process.has_complained()
-            && !has_solution(puzzle)
+            && !has_solution(puzzle, stop)
     }
 
     /// A trivial puzzle whose solution cannot be taken for more about the last puzzle.
@@ -207,7 +207,9 @@ impl Dialogue {
         conversation.process.resume();
         for (at, puzzle) in puzzles.iter().enumerate() {
             let outcome = match conversation.solve(command, puzzle, stop) {
-                Err(ProcessError::Broken(_)) if conversation.has_said_no_and_ended(puzzle) => {
+                Err(ProcessError::Broken(_))
+                    if conversation.has_said_no_and_ended(puzzle, stop) =>
+                {
                     let Conversation { process, asked, last_line, .. } = &mut conversation;
                     outcomes.push(
                         Outcome::new(0, None)

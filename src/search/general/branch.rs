@@ -42,10 +42,7 @@ pub fn choose(branching: Branching, state: &State) -> Option<Alternatives> {
         Branching::Mrv => least_open(state.cells(), u32::count_ones),
         Branching::Widest => least_open(state.cells(), u32::count_zeros),
         Branching::Exact => least_open(state.choices(), u32::count_ones),
-        Branching::Degree => match least_open(state.cells(), u32::count_ones) {
-            Some(first) => Some(most_open_peers(state, first)),
-            None => None,
-        },
+        Branching::Degree => most_open_peers(state),
     })?;
     Some(Alternatives { set, untried: state.set(set) })
 }
@@ -60,9 +57,10 @@ fn least_open(sets: &[u32], rank: impl Fn(u32) -> u32) -> Option<usize> {
     (least < PLACED).then_some(least as usize % (1 << POSITION_BITS))
 }
 
-/// Among the open cells with as many candidates as `first`, which is the first of them.
+/// Among the open cells with the fewest candidates.
 #[inline(always)]
-fn most_open_peers(state: &State, first: usize) -> usize {
+fn most_open_peers(state: &State) -> Option<usize> {
+    let first = least_open(state.cells(), u32::count_ones)?;
     let (layout, count) = (state.layout, state.set(first).count_ones());
     let (mut best, mut most) = (first, 0);
     for (start, cells) in (0..).step_by(32).zip(state.cells().chunks(32)) {
@@ -81,5 +79,5 @@ fn most_open_peers(state: &State, first: usize) -> usize {
             }
         }
     }
-    best
+    Some(best)
 }

@@ -53,17 +53,16 @@ impl GeneralSearch {
         self.saved.clear();
         self.propagator.probe.rewind();
         // The tracker knows why a search halted.
-        let _ = match self.state.load(puzzle) {
+        let _ = match self.state.load(|cell| puzzle.candidates(cell)) {
             Ok(()) => self.walk(&mut tracker, counts),
             Err(_) => tracker.visit(),
         };
         tracker.outcome_with(&self.solution)
     }
 
-    /// The candidates that the rules leave at the root, unless they fail.
-    #[cfg(test)]
-    pub fn pruned(&mut self, puzzle: &AnyPuzzle) -> Option<Vec<u32>> {
-        self.state.load(puzzle).ok()?;
+    /// What the rules leave of each cell's candidates, unless they fail.
+    pub fn pruned(&mut self, cells: &[u32]) -> Option<Vec<u32>> {
+        self.state.load(|cell| cells[cell]).ok()?;
         self.propagator.propagate(&mut self.state, None).ok()?;
         Some(self.state.cells().iter().map(|set| set & !state::PLACED).collect())
     }

@@ -5,7 +5,7 @@
 //! | the digits of each cell | the places of each (unit, digit) | the open places of each unit |
 //! ```
 
-use crate::grid::{AnyPuzzle, LARGEST_SIDE, Layout, members};
+use crate::grid::{LARGEST_SIDE, Layout, members};
 use crate::search::state::{Pruned, fail_if};
 
 /// Set in a cell that is placed, and in the places of a digit that is placed in that unit.
@@ -87,11 +87,11 @@ impl State {
     }
 
     /// Makes it the root, with the givens placed. It fails if two of them clash.
-    pub fn load(&mut self, puzzle: &AnyPuzzle) -> Pruned {
+    pub fn load(&mut self, candidates: impl Fn(usize) -> u32) -> Pruned {
         let (layout, mut given) = (self.layout, NO_CHANGES);
         self.sets[self.first_places..][..SET_SLOTS - self.first_places].fill(0);
         for cell in 0..layout.cells() {
-            let digits = puzzle.candidates(cell);
+            let digits = candidates(cell);
             self.sets[cell] = digits;
             if digits.is_power_of_two() {
                 self.sets[cell] |= PLACED;

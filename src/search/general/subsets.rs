@@ -10,8 +10,8 @@ const FEWEST_OPEN: u32 = 4;
 
 #[inline(always)]
 pub fn naked<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes) {
-    for unit in 0..3 * state.layout.side {
-        if changes[unit] == 0 || state.open_in(unit).count_ones() < FEWEST_OPEN {
+    for unit in changed_units(changes, state.layout.side) {
+        if state.open_in(unit).count_ones() < FEWEST_OPEN {
             continue;
         }
         let mut cells = [PLACED; 32];
@@ -27,8 +27,8 @@ pub fn naked<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Change
 #[inline(always)]
 pub fn hidden<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes) {
     let layout = state.layout;
-    for unit in 0..3 * layout.side {
-        if changes[unit] == 0 || state.open_in(unit).count_ones() < FEWEST_OPEN {
+    for unit in changed_units(changes, state.layout.side) {
+        if state.open_in(unit).count_ones() < FEWEST_OPEN {
             continue;
         }
         for_each_subset::<S, N>(simd, &state.places_in(unit), layout.side, |digits, places| {
@@ -52,6 +52,11 @@ pub fn fish<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes
             });
         }
     }
+}
+
+#[inline(always)]
+fn changed_units(changes: &Changes, side: usize) -> impl Iterator<Item = usize> {
+    (0..3 * side).filter(|&unit| changes[unit] != 0)
 }
 
 /// Finds each two, or up to `N`, of the first `count` sets that have only as many members between

@@ -12,6 +12,8 @@ impl RuleSet {
     pub const NONE: Self = Self(0);
     pub const SINGLES: Self = Self::of(&[Rule::Naked, Rule::Hidden]);
     pub const LOCKED: Self = Self::of(&[Rule::Pointing, Rule::Claiming]);
+    pub const UP_TO_ALLDIFF: Self =
+        Self(Self::SINGLES.0 | Self::LOCKED.0 | Self::of(&[Rule::Alldiff]).0);
     pub const ALIASES: [(&str, Self); 2] = [("singles", Self::SINGLES), ("locked", Self::LOCKED)];
 
     pub const fn of(mut rules: &[Rule]) -> Self {
