@@ -57,6 +57,7 @@ mod corpus;
 mod driver;
 mod engines;
 mod error;
+mod explain;
 mod generate;
 mod grid;
 mod outside;

@@ -161,7 +161,7 @@ fn ladder(run: &Run) -> (Vec<&Pair>, Vec<&Pair>) {
 }
 
 /// Also whether it adds a rule.
-fn subject_of(pair: &Pair) -> (String, bool) {
+pub fn subject_of(pair: &Pair) -> (String, bool) {
     let last_word = pair.change.rsplit(' ').next().unwrap_or_default();
     match Branching::ALL.into_iter().find(|branching| branching.word() == last_word) {
         Some(branching) => (branching.phrase().to_owned(), false),

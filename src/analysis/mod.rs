@@ -5,21 +5,25 @@ mod changes;
 mod check;
 mod duel;
 mod factor;
+mod groups;
 mod leaderboard;
 mod profile;
 #[cfg(test)]
 mod tests;
 mod trend;
+mod twins;
 mod verdict;
 mod warnings;
 
 pub use ablation::{Method, effects};
-pub use changes::{Change, Gain, Worth, best_set, changes};
+pub use changes::{Change, Gain, Worth, best_set, changes, subject_of};
 pub use check::compare_counts;
 pub use duel::{DuelTimes, Retiming, SideTimes, Threshold};
 pub use factor::{Bound, Contrast, Factor, Metric, mean_time, payoffs, time_interval};
+pub use groups::groups_as_run;
 pub use leaderboard::{Standing, leaderboard, leaderboard_against};
 pub use profile::{Profile, sampled_puzzles};
 pub use trend::{History, Series};
+pub use twins::{Twin, twins};
 pub use verdict::{Decision, Judgement, Ratio, Verdict};
 pub use warnings::{all_faults, faults, is_in_doubt, warnings};

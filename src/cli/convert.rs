@@ -1,10 +1,17 @@
 //! `dokubench convert`.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
+
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::flags::Threads;
+use super::rate::check_classic;
 use super::{Exit, console, stream};
 use crate::driver::{Job, Stage};
 use crate::error::{Result, bail};
-use crate::grid::{Encoding, TextForm, formula};
+use crate::grid::{AnyPuzzle, Canoniser, Encoding, TextForm, formula};
+use crate::words::counted;
 
 /// Print the puzzles as read: one a line, with 1-9 and A-P for digits and . for a blank
 #[derive(clap::Args)]
@@ -14,6 +21,7 @@ With no dataset it reads standard input.
 Examples:
   dokubench convert kaggle.csv.gz > puzzles.txt
   dokubench convert puzzles.txt --sample 100 --isomorphs 10
+  dokubench convert test.csv --unique --without train.csv
   dokubench convert puzzles.txt --take 1 --to dimacs > first.cnf")]
 pub struct Args {
     #[command(flatten)]
@@ -24,6 +32,12 @@ pub struct Args {
     /// The clauses of --to dimacs [default: extended]
     #[arg(long)]
     encoding: Option<Encoding>,
+    /// Keep only the first of each class of isomorphs; for classic 9x9
+    #[arg(long)]
+    unique: bool,
+    /// Drop the puzzles that have an isomorph in this dataset; repeatable
+    #[arg(long, value_name = "DATASET")]
+    without: Vec<OsString>,
     #[command(flatten)]
     threads: Threads,
 }
@@ -39,45 +53,115 @@ enum Target {
 }
 
 #[derive(Clone, Copy)]
-enum Writer {
+enum Form {
     Text(TextForm),
     Dimacs(Encoding),
 }
 
+/// A hash of a canonical form. Among a billion, two are equal by chance once in 10^20 times.
+type Class = u128;
+
+/// With `canoniser`, it gives each puzzle's text apart, with its class.
+struct Writer {
+    form: Form,
+    canoniser: Option<Canoniser>,
+}
+
 impl Stage for Writer {
-    type Output = Vec<u8>;
+    type Output = Vec<(Option<Class>, Vec<u8>)>;
 
     fn job_length(&self, rest: &Job) -> usize {
-        // A formula is thousands of times the size of a line.
-        if matches!(self, Self::Dimacs(_)) { 2 } else { rest.range.len() }
+        match self.form {
+            // A formula is thousands of times the size of a line.
+            Form::Dimacs(_) => 2,
+            Form::Text(_) if self.canoniser.is_some() => 256,
+            Form::Text(_) => rest.range.len(),
+        }
     }
 
-    fn work(&mut self, job: Job) -> Vec<u8> {
-        match *self {
-            Self::Text(form) => form.write(job.puzzles()),
-            Self::Dimacs(encoding) => {
-                job.puzzles().iter().flat_map(|puzzle| formula(puzzle, encoding, &[])).collect()
+    fn work(&mut self, job: Job) -> Self::Output {
+        let write = |puzzles: &[AnyPuzzle]| match self.form {
+            Form::Text(form) => form.write(puzzles),
+            Form::Dimacs(encoding) => {
+                puzzles.iter().flat_map(|puzzle| formula(puzzle, encoding, &[])).collect()
             }
-        }
+        };
+        let Some(canoniser) = &mut self.canoniser else {
+            return vec![(None, write(job.puzzles()))];
+        };
+        let mut class =
+            |puzzle: &AnyPuzzle| Some(xxh3_128(&canoniser.canonical(puzzle.classic()?).0));
+        job.puzzles().chunks(1).map(|one| (class(&one[0]), write(one))).collect()
     }
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let has = |form| self.to.contains(&form);
-        let text = TextForm { zeros: has(Target::Zeros), grids: has(Target::Grids) };
-        let writer = match has(Target::Dimacs) {
-            true if text != TextForm::default() => bail!("--to dimacs goes with no other form"),
-            true => Writer::Dimacs(self.encoding.unwrap_or_default()),
-            false if self.encoding.is_some() => bail!("--encoding is for --to dimacs"),
-            false => Writer::Text(text),
-        };
-        let stream = self.stream.open()?;
-        if stream.settings.boxes.is_some() || stream.settings.symbols.is_some() {
+        let (form, stream) = (self.form()?, self.stream.open()?);
+        let needs_classes = self.unique || !self.without.is_empty();
+        if needs_classes {
+            check_classic("finding isomorphs", &stream.kinds()?)?;
+        } else if stream.settings.boxes.is_some() || stream.settings.symbols.is_some() {
             // This refuses a flag that fits no dataset.
             stream.kinds()?;
         }
-        stream.feed().run(self.threads.count(), || writer, &mut stream.sink(console::print)?)?;
+        let (banned, mut seen) = (self.classes_to_drop(&stream)?, HashSet::new());
+        let (mut dropped, mut repeats) = (0, 0);
+        let print = |mut pieces: Vec<(Option<Class>, Vec<u8>)>| {
+            pieces.retain(|&(class, _)| {
+                let is_banned = class.is_some_and(|class| banned.contains(&class));
+                let is_repeat = !is_banned && self.unique && !seen.insert(class.unwrap_or(0));
+                dropped += u64::from(is_banned);
+                repeats += u64::from(is_repeat);
+                !is_banned && !is_repeat
+            });
+            let text = pieces.into_iter().map(|(_, text)| text).reduce(|mut all, more| {
+                all.extend(more);
+                all
+            });
+            console::print(text.unwrap_or_default())
+        };
+        let writer = || Writer { form, canoniser: needs_classes.then(Canoniser::default) };
+        stream.feed().run(self.threads.count(), writer, &mut stream.sink(print)?)?;
+        let notes = [
+            (!self.without.is_empty(), dropped, "one of the other dataset"),
+            (self.unique, repeats, "an earlier one"),
+        ];
+        for (_, count, what) in notes.into_iter().filter(|note| note.0) {
+            console::say(
+                "note",
+                &format!("dropped {} isomorphic to {what}", counted(count, "puzzle")),
+            );
+        }
         Ok(Exit::Done)
+    }
+
+    fn form(&self) -> Result<Form> {
+        let has = |form| self.to.contains(&form);
+        let text = TextForm { zeros: has(Target::Zeros), grids: has(Target::Grids) };
+        match has(Target::Dimacs) {
+            true if text != TextForm::default() => bail!("--to dimacs goes with no other form"),
+            true => Ok(Form::Dimacs(self.encoding.unwrap_or_default())),
+            false if self.encoding.is_some() => bail!("--encoding is for --to dimacs"),
+            false => Ok(Form::Text(text)),
+        }
+    }
+
+    fn classes_to_drop(&self, main: &stream::Stream) -> Result<HashSet<Class>> {
+        let mut classes = HashSet::new();
+        if !self.without.is_empty() {
+            let other = main.whole(&self.without)?;
+            check_classic("finding isomorphs", &other.kinds()?)?;
+            let writer = || Writer {
+                form: Form::Text(TextForm::default()),
+                canoniser: Some(Canoniser::default()),
+            };
+            let collect = |pieces: Vec<(Option<Class>, Vec<u8>)>| {
+                classes.extend(pieces.into_iter().filter_map(|(class, _)| class));
+                Ok(())
+            };
+            other.feed().run(self.threads.count(), writer, &mut other.sink(collect)?)?;
+        }
+        Ok(classes)
     }
 }

@@ -28,6 +28,18 @@ pub struct InputFlags {
     /// Fixes every random choice
     #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Puzzles")]
     seed: u64,
+    #[command(flatten)]
+    notation: NotationFlags,
+    /// Read each folder or zip file as one dataset, and not as one for each of its files
+    #[arg(long, help_heading = "Puzzles")]
+    pool: bool,
+    /// Go past damaged lines, and list them
+    #[arg(long, help_heading = "Puzzles")]
+    skip_bad: bool,
+}
+
+#[derive(clap::Args)]
+pub struct NotationFlags {
     /// The puzzle's column or key, where the file leaves doubt
     #[arg(long, value_name = "NAME", help_heading = "Puzzles")]
     column: Option<String>,
@@ -37,12 +49,17 @@ pub struct InputFlags {
     /// The character for each digit, such as 0123456789ABCDEF, where the file leaves doubt
     #[arg(long, value_name = "STRING", help_heading = "Puzzles")]
     symbols: Option<Symbols>,
-    /// Read each folder or zip file as one dataset, and not as one for each of its files
-    #[arg(long, help_heading = "Puzzles")]
-    pool: bool,
-    /// Go past damaged lines, and list them
-    #[arg(long, help_heading = "Puzzles")]
-    skip_bad: bool,
+}
+
+impl NotationFlags {
+    pub fn over(&self, settings: Settings) -> Settings {
+        Settings {
+            column: self.column.clone(),
+            boxes: self.boxes,
+            symbols: self.symbols,
+            ..settings
+        }
+    }
 }
 
 impl InputFlags {
@@ -68,16 +85,9 @@ impl InputFlags {
     }
 
     pub fn settings(&self) -> Settings {
-        let &Self { take, sample, isomorphs, seed, boxes, symbols, skip_bad, .. } = self;
+        let &Self { take, sample, isomorphs, seed, skip_bad, .. } = self;
         let selection = Selection { take, sample, isomorphs, seed, shard: None };
-        Settings {
-            selection,
-            column: self.column.clone(),
-            boxes,
-            symbols,
-            skip_bad,
-            ..Settings::default()
-        }
+        self.notation.over(Settings { selection, skip_bad, ..Settings::default() })
     }
 }
 

@@ -5,11 +5,13 @@ mod check;
 mod console;
 mod convert;
 mod duel;
+mod explain;
 mod flags;
 mod generate;
 mod list;
 mod merge;
 mod progress;
+mod rate;
 mod report;
 mod run;
 mod solve;
@@ -34,6 +36,7 @@ Examples:
   dokubench run                                 the pruning ladder on the built-in datasets
   dokubench run puzzles.txt --sample 2000       the same on a sample of your own
   dokubench ablate builtin:hard                 what is each rule worth?
+  dokubench explain builtin:hard --index 1      why does a rule pay?
   dokubench solve < puzzles.txt                 print the solutions
 
 Exit codes: 0 done; 1 a verdict failed; 2 bad usage or input; 3 inconclusive timing; 130 interrupted."
@@ -47,6 +50,8 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Ablate(ablate::Args),
+    Explain(explain::Args),
+    Rate(rate::Args),
     Report(report::Args),
     Check(check::Args),
     Duel(duel::Args),
@@ -103,6 +108,8 @@ fn dispatch(command: Option<Command>) -> Result<Exit> {
     match command {
         Command::Run(args) => args.run(),
         Command::Ablate(args) => args.run(),
+        Command::Explain(args) => args.run(),
+        Command::Rate(args) => args.run(),
         Command::Report(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Duel(args) => args.run(),

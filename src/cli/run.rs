@@ -67,6 +67,9 @@ pub struct Args {
     /// Also write puzzles.csv, with a row for each puzzle and variant
     #[arg(long, help_heading = "Output")]
     per_puzzle: bool,
+    /// Split every figure by `clues`, `level` or a column of the dataset; column:NAME is always a column
+    #[arg(long, value_name = "clues|level|COLUMN", help_heading = "Output")]
+    by: Option<String>,
     /// Also write rules.csv, from a second, untimed search; ablate always does
     #[arg(long, help_heading = "Output")]
     count_rules: bool,
@@ -137,6 +140,7 @@ impl Args {
         }
         let mut settings = self.search.over(self.input.settings().fitted_to(kinds));
         settings.selection.shard = self.shard;
+        settings.by.clone_from(&self.by);
         settings.repeat = self.repeat;
         settings.warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
         settings.per_puzzle = self.per_puzzle;

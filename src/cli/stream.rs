@@ -1,12 +1,13 @@
-//! The two ends of the flow for `solve` and `convert`, which print as they read.
+//! The two ends of the flow for `solve`, `convert` and `rate`, which print as they read.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::console;
 use super::flags::{InputFlags, open_folder};
-use crate::corpus::{self, Damage, ReadOptions, Source};
+use crate::corpus::{self, Damage, ReadOptions, Selection, Source};
 use crate::driver::{Event, Feed, RejectedCsv, Sink, read_options};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::grid::Kind;
 use crate::record::{Folder, Settings};
 use crate::solver::Stop;
@@ -31,6 +32,7 @@ pub struct Stream {
     pub sources: Vec<Source>,
     pub settings: Settings,
     pub stop: Stop,
+    pub keeps_rows: bool,
     /// Where `rejected.csv` goes.
     folder: Option<Folder>,
 }
@@ -40,7 +42,7 @@ impl Args {
         let stop = Stop::default();
         let folder = self.out.as_deref().map(|out| open_folder(out, self.force)).transpose()?;
         let sources = self.input.sources_or_stdin(&stop)?;
-        Ok(Stream { sources, settings: self.input.settings(), stop, folder })
+        Ok(Stream { sources, settings: self.input.settings(), stop, keeps_rows: false, folder })
     }
 }
 
@@ -49,13 +51,34 @@ impl Stream {
         Feed::new(&self.sources, self.options(), self.settings.selection)
     }
 
+    /// Other datasets, read in the same way, with every puzzle selected.
+    pub fn whole(&self, datasets: &[OsString]) -> Result<Self> {
+        if datasets.iter().any(|name| name == "-")
+            && self.sources.iter().any(|source| source.location() == "stdin")
+        {
+            bail!("standard input (`-`) can be given only once");
+        }
+        Ok(Self {
+            sources: corpus::resolve(datasets, false, &self.stop)?,
+            settings: Settings { selection: Selection::default(), ..self.settings.clone() },
+            stop: self.stop.clone(),
+            keeps_rows: false,
+            folder: None,
+        })
+    }
+
     /// It waits for the first puzzle of each dataset.
     pub fn kinds(&self) -> Result<Vec<Kind>> {
         corpus::kinds(&self.sources, &self.options())
     }
 
     fn options(&self) -> ReadOptions {
-        ReadOptions { promptly: true, digest: false, ..read_options(&self.settings, &self.stop) }
+        ReadOptions {
+            promptly: true,
+            digest: false,
+            keeps_rows: self.keeps_rows,
+            ..read_options(&self.settings, &self.stop)
+        }
     }
 
     /// It gives each job's output to `print`, and tells the user how the datasets were read.

@@ -1,31 +1,7 @@
 //! Where every format puts what it finds. It also tells stated answers from puzzles.
 
-use super::diagnose;
-use crate::grid::{AnyPuzzle, AnySolution, Kind};
-
-/// What a file says about one of its puzzles.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Claim {
-    pub answer: Option<AnySolution>,
-    pub count: Option<StatedCount>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StatedCount {
-    Exactly(u64),
-    AtLeast(u64),
-}
-
-impl Claim {
-    pub fn answer(grid: &AnyPuzzle) -> Self {
-        Self { answer: Some(AnySolution::new(grid.values())), count: None }
-    }
-
-    /// A damaged answer is a wrong one.
-    pub fn damaged_answer() -> Self {
-        Self { answer: Some(AnySolution::new(&[])), count: None }
-    }
-}
+use super::{Metadata, diagnose};
+use crate::grid::{AnyPuzzle, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Damage {
@@ -45,10 +21,10 @@ enum Alternation {
 
 #[derive(Default)]
 pub struct Collector {
-    /// The puzzles not yet handed on. Claims and damage are placed by position among all puzzles.
+    /// The puzzles not yet handed on. Metadata and damage are placed by position among all puzzles.
     pub puzzles: Vec<AnyPuzzle>,
     pub handed_on: u64,
-    pub claims: Vec<(u64, Claim)>,
+    pub metadata: Vec<(u64, Metadata)>,
     pub damage: Vec<(u64, Damage)>,
     /// Damage that `--skip-bad` cannot get past.
     pub fatal: Option<Damage>,
@@ -59,6 +35,7 @@ pub struct Collector {
     pub first_line: Option<u64>,
     pub marks_in_rows: usize,
     pub has_rival_columns: bool,
+    pub keeps_rows: bool,
     kind: Kind,
     alternation: Alternation,
     answer_lines: u64,
@@ -83,14 +60,14 @@ impl Collector {
     }
 
     /// A grid that its place in the file shows to be a puzzle.
-    pub fn puzzle(&mut self, line: u64, puzzle: AnyPuzzle, claim: Claim) {
+    pub fn puzzle(&mut self, line: u64, puzzle: AnyPuzzle, stated: Metadata) {
         if puzzle.kind() != self.kind {
             return self.damaged(line, diagnose::mixed_kinds(puzzle.kind(), self.kind));
         }
         self.first_line.get_or_insert(line);
         self.alternation = Alternation::Broken;
-        if claim != Claim::default() {
-            self.claims.push((self.total(), claim));
+        if self.keeps_rows || stated != Metadata::default() {
+            self.metadata.push((self.total(), Metadata { line, ..stated }));
         }
         self.puzzles.push(puzzle);
     }
@@ -101,14 +78,14 @@ impl Collector {
             Alternation::PuzzleNext
                 if grid.kind() == self.kind && (!grid.is_full() || self.answer_lines > 0) =>
             {
-                self.puzzle(line, grid.clone(), Claim::default());
+                self.puzzle(line, grid.clone(), Metadata::default());
                 self.alternation = Alternation::AnswerNext(grid);
             }
             // Two pairs settle the pattern: after that, even a wholly wrong answer is an answer.
             Alternation::AnswerNext(puzzle) => match (relation(puzzle, &grid), self.answer_lines) {
                 (Relation::DamagedAnswer, _) => self.damaged(line, DAMAGED_ANSWER),
                 (Relation::Answer, _) | (Relation::OtherFullGrid, 2..) => {
-                    self.claims.push((self.total() - 1, Claim::answer(&grid)));
+                    self.answer_last(&grid);
                     self.answer_lines += 1;
                     self.alternation = Alternation::PuzzleNext;
                 }
@@ -119,13 +96,21 @@ impl Collector {
                              from there on, a full grid is a puzzle"
                         ));
                     }
-                    self.puzzle(line, grid, Claim::default());
+                    self.puzzle(line, grid, Metadata::default());
                 }
             },
             Alternation::AnswerOfDamaged if grid.is_full() => {
                 self.damaged(line, "this seems to be the answer to the damaged puzzle before it");
             }
-            _ => self.puzzle(line, grid, Claim::default()),
+            _ => self.puzzle(line, grid, Metadata::default()),
+        }
+    }
+
+    fn answer_last(&mut self, grid: &AnyPuzzle) {
+        let (last, answer) = (self.total() - 1, Metadata::answer(grid));
+        match self.metadata.last_mut().filter(|(position, _)| *position == last) {
+            Some((_, own)) => own.answer = answer.answer,
+            None => self.metadata.push((last, answer)),
         }
     }
 
@@ -139,13 +124,13 @@ impl Collector {
         let mut rest = match grids {
             [grid] => return self.lone_grid(line, grid.clone()),
             [puzzle, answer] | [answer, puzzle] if answer.is_full() && !puzzle.is_full() => {
-                return self.puzzle(line, puzzle.clone(), Claim::answer(answer));
+                return self.puzzle(line, puzzle.clone(), Metadata::answer(answer));
             }
             _ => grids,
         };
         while let [puzzle, after @ ..] = rest {
             let answer = after.first().filter(|next| relation(puzzle, next) == Relation::Answer);
-            self.puzzle(line, puzzle.clone(), answer.map(Claim::answer).unwrap_or_default());
+            self.puzzle(line, puzzle.clone(), answer.map(Metadata::answer).unwrap_or_default());
             rest = &after[usize::from(answer.is_some())..];
         }
     }

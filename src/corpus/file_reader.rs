@@ -51,13 +51,15 @@ impl FileReader {
     ) -> Result<Self> {
         let (input, notation) = recognise(&location, input, options, arrival)?;
         let format = Format::of(input, &notation, options.column.clone(), arrival.terminal);
+        let mut collector = Collector::new(notation.kind);
+        collector.keeps_rows = options.keeps_rows;
         Ok(Self {
             format: format.map_err(|cause| Error::new(format_args!("{location}: {cause}")))?,
             kind: notation.kind,
             symbols: notation.symbols,
             location,
             options: options.clone(),
-            collector: Collector::new(notation.kind),
+            collector,
             read_ahead: None,
             contents: Contents::default(),
             rejected: 0,
@@ -188,15 +190,15 @@ impl FileReader {
         collector.handed_on += puzzles.len() as u64;
         self.contents.append(Contents::of(&puzzles, self.options.digest));
 
-        let claims =
-            collector.claims.extract_if(.., |(position, _)| *position < collector.handed_on);
-        let claims =
-            claims.filter_map(|(at, claim)| Some((at.checked_sub(first)? as usize, claim)));
+        let metadata =
+            collector.metadata.extract_if(.., |(position, _)| *position < collector.handed_on);
+        let metadata =
+            metadata.filter_map(|(at, stated)| Some((at.checked_sub(first)? as usize, stated)));
         let take = self.options.take.unwrap_or(u64::MAX);
         let rejected = collector.damage.drain(..).filter(|(position, _)| *position < take);
         let rejected: Vec<Damage> = rejected.map(|(_, damage)| damage).collect();
         self.rejected += rejected.len() as u64;
-        Parsed { claims: claims.collect(), puzzles, rejected }
+        Parsed { metadata: metadata.collect(), puzzles, rejected }
     }
 }
 

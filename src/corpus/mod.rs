@@ -14,6 +14,7 @@ mod file_reader;
 mod format;
 mod input;
 mod json;
+mod metadata;
 mod notation;
 mod pipe;
 mod read_ahead;
@@ -28,8 +29,9 @@ mod xml;
 
 pub use archive::Archive;
 pub use builtin::{BUILTINS, Builtin};
-pub use collector::{Claim, Damage, StatedCount};
+pub use collector::Damage;
 pub use digest::Contents;
+pub use metadata::{Fields, Metadata, StatedCount};
 pub use reader::{BATCH, ReadOptions, Reader, kinds};
 pub use resolve::{pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};

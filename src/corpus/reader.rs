@@ -1,7 +1,7 @@
 //! One dataset as batches of puzzles. A pooled dataset has several files, read one after another.
 
 use super::file_reader::FileReader;
-use super::{Claim, Contents, Damage, Source};
+use super::{Contents, Damage, Metadata, Source};
 use crate::error::{Error, Result, bail};
 use crate::grid::{AnyPuzzle, BoxShape, Kind, Symbols};
 use crate::solver::Stop;
@@ -23,6 +23,8 @@ pub struct ReadOptions {
     pub promptly: bool,
     /// Without this, puzzles are only counted, which is a little faster.
     pub digest: bool,
+    /// Keep each puzzle's line and fields, which is slower.
+    pub keeps_rows: bool,
     pub stop: Stop,
 }
 
@@ -31,7 +33,7 @@ pub struct ReadOptions {
 pub struct Parsed {
     pub puzzles: Vec<AnyPuzzle>,
     /// By position in `puzzles`, ascending.
-    pub claims: Vec<(usize, Claim)>,
+    pub metadata: Vec<(usize, Metadata)>,
     pub rejected: Vec<Damage>,
 }
 
@@ -87,7 +89,7 @@ impl Reader {
 
     /// Reads a dataset to its end, for its digest and to find any damage.
     pub fn survey(source: &Source, options: &ReadOptions) -> Result<Contents> {
-        let mut reader = Self::open(source, options)?;
+        let mut reader = Self::open(source, &ReadOptions { keeps_rows: false, ..options.clone() })?;
         while reader.next_batch()?.is_some() {}
         Ok(reader.contents())
     }
@@ -130,8 +132,8 @@ impl Reader {
             if let Some(more) = self.file.next_batch(BATCH - batch.puzzles.len())? {
                 let (before, location) = (batch.puzzles.len(), self.file.location());
                 batch
-                    .claims
-                    .extend(more.claims.into_iter().map(|(at, claim)| (before + at, claim)));
+                    .metadata
+                    .extend(more.metadata.into_iter().map(|(at, stated)| (before + at, stated)));
                 batch.rejected.extend(more.rejected.into_iter().map(|Damage { line, cause }| {
                     Damage { line, cause: format!("in {location}: {cause}") }
                 }));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::reader::Parsed;
-use super::{BATCH, Claim, Damage, Reader};
+use super::{BATCH, Damage, Metadata, Reader};
 use crate::error::Result;
 use crate::grid::{AnyPuzzle, Symbols};
 use crate::random::{Purpose, Rng};
@@ -68,14 +68,25 @@ pub struct Id {
     pub isomorph: u32,
 }
 
+impl Id {
+    pub fn applied_to(self, puzzle: &AnyPuzzle, seed: u64) -> AnyPuzzle {
+        match self.isomorph {
+            0 => puzzle.clone(),
+            number => {
+                puzzle.isomorph(&mut Rng::new(Purpose::Isomorph, seed, [self.index, number.into()]))
+            }
+        }
+    }
+}
+
 /// Up to `BATCH` of the selected puzzles, in order.
 #[derive(Default)]
 pub struct Batch {
     /// How many selected puzzles come before these.
     pub first: u64,
     pub ids: Vec<Id>,
-    /// By position, ascending. A puzzle's claim goes with its first isomorph.
-    pub claims: Vec<(usize, Claim)>,
+    /// By position, ascending.
+    pub metadata: Vec<(usize, Metadata)>,
     /// The puzzles as the dataset has them.
     pub originals: Vec<AnyPuzzle>,
     /// Those that the dataset is written in.
@@ -89,14 +100,13 @@ impl Batch {
     pub fn puzzles(&self) -> &[AnyPuzzle] {
         let Some(seed) = self.isomorph_seed else { return &self.originals };
         self.isomorphs.get_or_init(|| {
-            let rng = |id: &Id| Rng::new(Purpose::Isomorph, seed, [id.index, id.isomorph.into()]);
             let pairs = self.originals.iter().zip(&self.ids);
-            pairs.map(|(puzzle, id)| puzzle.isomorph(&mut rng(id))).collect()
+            pairs.map(|(puzzle, id)| id.applied_to(puzzle, seed)).collect()
         })
     }
 }
 
-type Entry = (u64, AnyPuzzle, Claim);
+type Entry = (u64, AnyPuzzle, Metadata);
 
 pub struct Selector {
     pub reader: Reader,
@@ -130,7 +140,7 @@ impl Selector {
             return Ok(Some((self.take_batch(), Vec::new())));
         }
         let before = self.reader.contents().puzzles;
-        let Some(Parsed { puzzles, claims, rejected }) = self.reader.next_batch()? else {
+        let Some(Parsed { puzzles, metadata, rejected }) = self.reader.next_batch()? else {
             if self.sample.is_empty() {
                 return Ok(self.take_batch().map(|batch| (Some(batch), Vec::new())));
             }
@@ -143,13 +153,13 @@ impl Selector {
         if all_selected && self.position >= self.skip {
             self.position += puzzles.len() as u64;
             let ids = indices.map(|index| Id { index, isomorph: 0 }).collect();
-            self.batch = Batch { ids, claims, originals: puzzles, ..Batch::default() };
+            self.batch = Batch { ids, metadata, originals: puzzles, ..Batch::default() };
             return Ok(Some((self.take_batch(), rejected)));
         }
-        let mut claims = claims.into_iter().peekable();
+        let mut metadata = metadata.into_iter().peekable();
         let entries = indices.zip(puzzles).enumerate().map(|(at, (index, puzzle))| {
-            let claim = claims.next_if(|&(position, _)| position == at);
-            (index, puzzle, claim.unwrap_or_default().1)
+            let stated = metadata.next_if(|&(position, _)| position == at);
+            (index, puzzle, stated.unwrap_or_default().1)
         });
         match sample {
             Some(size) => entries.for_each(|entry| self.offer_to_sample(entry, size)),
@@ -191,12 +201,12 @@ impl Selector {
     fn fill_batch(&mut self) {
         let (batch, copies) = (&mut self.batch, self.selection.copies());
         while batch.ids.len() < BATCH
-            && let Some(&(index, ref puzzle, ref claim)) = self.waiting.last()
+            && let Some(&(index, ref puzzle, ref stated)) = self.waiting.last()
         {
             let copy = self.position % copies;
             if self.position >= self.skip {
-                if copy == 0 && *claim != Claim::default() {
-                    batch.claims.push((batch.ids.len(), claim.clone()));
+                if *stated != Metadata::default() {
+                    batch.metadata.push((batch.ids.len(), stated.clone()));
                 }
                 let isomorph = self.selection.isomorphs.map_or(0, |_| copy as u32 + 1);
                 batch.ids.push(Id { index, isomorph });

@@ -1,5 +1,6 @@
 //! One dataset: its name, and where its bytes come from.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -40,6 +41,21 @@ pub enum Origin {
 }
 
 impl Source {
+    /// An argument that is a puzzle itself, and not the name of a dataset.
+    pub fn typed(argument: &OsStr) -> Option<Self> {
+        let text = argument
+            .to_str()
+            .filter(|text| text.len() >= 16 && std::fs::symlink_metadata(text).is_err())?;
+        let cells = text.chars().filter(|&c| !c.is_lowercase() && c != '/').count();
+        let input = || Arc::new(Mutex::new(Some(Input::new(io::Cursor::new(text.to_owned())))));
+        let is_puzzle = cells * 2 > text.len()
+            && !text.contains('/')
+            && (text.len() > 100 || cells + 2 > text.len());
+        let (name, path) = ("the puzzle".to_owned(), Some("the puzzle".into()));
+        is_puzzle
+            .then(|| Self { name, origin: Origin::Pipe { path, input: input(), terminal: false } })
+    }
+
     /// How messages name it.
     pub fn location(&self) -> String {
         match &self.origin {

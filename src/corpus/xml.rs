@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::collector::{Claim, Collector};
+use super::Metadata;
+use super::collector::Collector;
 use super::input::{Input, LONGEST_LINE, refusal, too_long};
 use super::json::DEEPEST_NESTING;
 use super::notation::Notation;
@@ -52,7 +53,7 @@ impl Xml {
                     && is(tag, "game")
                 {
                     match game(tag, &self.notation) {
-                        Ok(puzzle) => collector.puzzle(line, puzzle, Claim::default()),
+                        Ok(puzzle) => collector.puzzle(line, puzzle, Metadata::default()),
                         Err(cause) => collector.damaged(line, cause),
                     }
                 }

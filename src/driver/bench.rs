@@ -7,9 +7,11 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::blocks::{BLOCKS, Block, FEW_BLOCKS, blocks_of};
+use super::grouping::Grouping;
 use super::summarise::{JobOutcomes, Summariser};
 use super::{Job, Plan, Referee, Stage};
 use crate::corpus::Contents;
+use crate::error::Result;
 use crate::grid::Kind;
 use crate::random::{Purpose, Rng};
 use crate::record::{Interference, Pair, Results};
@@ -56,6 +58,8 @@ pub struct Bench<'a> {
     warm_kind: Option<Kind>,
     referee: Referee,
     summariser: Summariser<'a>,
+    grouping: Option<Grouping<'a>>,
+    rows_have_lines: bool,
     pace: Pace,
     calm: Calm,
     /// By variant, for the job at hand.
@@ -85,7 +89,7 @@ struct Turn {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(plan: &'a Plan, pairs: &'a [Pair], stop: &Stop) -> Self {
+    pub fn new(plan: &'a Plan, pairs: &'a [Pair], rows_have_lines: bool, stop: &Stop) -> Self {
         let limits = plan.settings.limits().with_stop(stop);
         let runners = plan.variants.iter().map(|variant| variant.runner(plan.settings.timeout()));
         Self {
@@ -95,6 +99,8 @@ impl<'a> Bench<'a> {
             referee: Referee::new(&plan.variants, &plan.settings, stop),
             limits,
             summariser: Summariser::new(pairs),
+            grouping: Grouping::of(&plan.settings),
+            rows_have_lines,
             pace: Pace::default(),
             calm: Calm::new(),
             outcomes: vec![Vec::new(); plan.variants.len()],
@@ -260,7 +266,7 @@ impl<'a> Bench<'a> {
 }
 
 impl Stage for Bench<'_> {
-    type Output = Measured;
+    type Output = Result<Measured>;
 
     fn job_length(&self, rest: &Job) -> usize {
         let left = rest.expected.saturating_sub(rest.first()).max(rest.range.len() as u64);
@@ -284,7 +290,7 @@ impl Stage for Bench<'_> {
         length.min(MOST_OUTCOMES / self.runners.len())
     }
 
-    fn work(&mut self, job: Job) -> Measured {
+    fn work(&mut self, job: Job) -> Result<Measured> {
         if self.warm_kind.replace(job.kind()) != self.warm_kind {
             for runner in &mut self.runners {
                 runner.warm_up(job.kind(), self.plan.settings.warmup(), &self.limits);
@@ -308,11 +314,18 @@ impl Stage for Bench<'_> {
         for (tally, interference) in results.variants.iter_mut().zip(interference) {
             tally.interference = Some(interference);
         }
-        let puzzles_csv =
-            if self.plan.settings.per_puzzle { judged.puzzle_rows() } else { Vec::new() };
+        let puzzles_csv = if self.plan.settings.per_puzzle {
+            judged.puzzle_rows(self.rows_have_lines)
+        } else {
+            Vec::new()
+        };
+        if let Some(grouping) = &mut self.grouping {
+            results.breakdown =
+                grouping.split(&job, &self.outcomes, &self.plan.sources[job.dataset])?;
+        }
         self.pace.puzzles += length as u64;
         self.pace.time_per_puzzle = start.elapsed() / length as u32;
         self.pace.last_length = self.pace.last_length.max(length);
-        Measured { dataset: job.dataset, read: job.read, results, timings, puzzles_csv }
+        Ok(Measured { dataset: job.dataset, read: job.read, results, timings, puzzles_csv })
     }
 }

@@ -41,7 +41,8 @@ impl<'a> Checkpoints<'a> {
             file.set_len(kept).and_then(|()| file.seek(SeekFrom::End(0))).cannot("write", &path)?;
             checkpoints.puzzles_csv = Some(file);
             if kept == 0 {
-                run.puzzles_csv_bytes = checkpoints.add_puzzle_rows(&rows::puzzles_header())?;
+                run.puzzles_csv_bytes = checkpoints
+                    .add_puzzle_rows(&rows::puzzles_header(run.puzzles_csv_has_lines))?;
             }
         }
         Ok(checkpoints)

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::{Sink, in_parallel};
 use crate::corpus::{
-    Batch, Contents, Damage, Id, ReadOptions, Reader, Selection, Selector, Source,
+    Batch, Contents, Damage, Id, Metadata, ReadOptions, Reader, Selection, Selector, Source,
 };
 use crate::error::{Result, bail};
 use crate::grid::{AnyPuzzle, Kind};
@@ -82,6 +82,7 @@ pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
         skip_bad: settings.skip_bad,
         take: settings.selection.take,
         digest: true,
+        keeps_rows: settings.per_puzzle || settings.is_by_column(),
         stop: stop.clone(),
         ..ReadOptions::default()
     }
@@ -98,6 +99,12 @@ impl Job {
 
     pub fn ids(&self) -> &[Id] {
         &self.batch.ids[self.range.clone()]
+    }
+
+    /// Of each puzzle, if the reader keeps rows.
+    pub fn metadata(&self) -> impl Iterator<Item = &Metadata> {
+        let all = Some(&self.batch.metadata).filter(|all| all.len() == self.batch.ids.len());
+        all.into_iter().flat_map(|all| &all[self.range.clone()]).map(|(_, metadata)| metadata)
     }
 
     /// How many selected puzzles of the dataset come before these.

@@ -7,7 +7,7 @@
 //! | Command | Stage | Sink |
 //! |---|---|---|
 //! | `run`, `ablate`, `check` | `Bench` | `Recorder` |
-//! | `solve`, `convert` | their own | standard output |
+//! | `solve`, `convert`, `rate` | their own | standard output |
 //! | `duel` | a copy of the puzzles | a list |
 
 mod bench;
@@ -15,8 +15,10 @@ mod blocks;
 mod checkpoint;
 mod duel;
 mod feed;
+mod grouping;
 mod pipeline;
 mod plan;
+mod rate;
 mod recorder;
 mod referee;
 mod resume;
@@ -29,6 +31,7 @@ pub use duel::{Duel, DuelPuzzles};
 pub use feed::{Event, Feed, Job, Stage, read_options};
 pub use pipeline::{Sink, in_parallel};
 pub use plan::Plan;
+pub use rate::{Rater, Ratings, RatingsCsv};
 pub use recorder::{Monitor, Progress};
 pub use referee::Referee;
 pub use resume::check_unchanged;

@@ -151,7 +151,9 @@ impl Plan {
             ablation: self.ablation.clone(),
         };
         let kinds = corpus::kinds(&self.sources, &read_options(&self.settings, stop))?;
-        let is_classic = kinds.iter().all(Kind::is_classic) && self.settings.symbols.is_none();
+        let fits_version_1 = kinds.iter().all(Kind::is_classic)
+            && self.settings.symbols.is_none()
+            && self.settings.by.is_none();
         let dataset = |(source, kind): (&Source, Kind)| {
             Ok(Dataset {
                 name: source.name.clone(),
@@ -165,7 +167,7 @@ impl Plan {
             })
         };
         Ok(Run {
-            format_version: if is_classic { 1 } else { FORMAT_VERSION },
+            format_version: if fits_version_1 { 1 } else { FORMAT_VERSION },
             complete: false,
             command: String::new(),
             commit: None,
@@ -177,6 +179,7 @@ impl Plan {
             environments: vec![Environment::here(self.threads)],
             datasets: self.sources.iter().zip(kinds).map(dataset).collect::<Result<_>>()?,
             puzzles_csv_bytes: 0,
+            puzzles_csv_has_lines: self.settings.per_puzzle,
             plan,
         })
     }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::bench::Measured;
 use super::checkpoint::Checkpoints;
+use super::grouping::check_texts;
 use super::{Event, Sink};
 use crate::error::Result;
 use crate::record::Run;
@@ -33,8 +34,8 @@ pub struct Recorder<'a> {
     pub counted_until: Instant,
 }
 
-impl Sink<Event<Measured>> for Recorder<'_> {
-    fn accept(&mut self, event: Event<Measured>) -> Result<()> {
+impl Sink<Event<Result<Measured>>> for Recorder<'_> {
+    fn accept(&mut self, event: Event<Result<Measured>>) -> Result<()> {
         match event {
             Event::Surveyed { dataset, contents } => {
                 let dataset = &mut self.run.datasets[dataset];
@@ -45,7 +46,7 @@ impl Sink<Event<Measured>> for Recorder<'_> {
                     checkpoints.add_rejected(&self.run.datasets[dataset].name, &lines)?;
                 }
             }
-            Event::Work(measured) => self.add(measured)?,
+            Event::Work(measured) => self.add(measured?)?,
             Event::Finished { dataset, contents, skipped, notes } => {
                 notes.iter().for_each(|note| self.monitor.note(note));
                 let dataset = &mut self.run.datasets[dataset];
@@ -84,6 +85,8 @@ impl Recorder<'_> {
         let dataset = &mut self.run.datasets[measured.dataset];
         dataset.results.merge(&measured.results);
         dataset.solved_from = Some(measured.read);
+        let by = self.run.plan.settings.by.as_deref().unwrap_or_default();
+        check_texts(&dataset.results.breakdown, by, &dataset.name)?;
         if !dataset.read_all && measured.read.puzzles > dataset.contents.puzzles {
             dataset.contents = measured.read;
         }

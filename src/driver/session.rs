@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::bench::Bench;
 use super::checkpoint::Checkpoints;
+use super::grouping::Grouping;
 use super::recorder::Recorder;
 use super::{Feed, Monitor, Plan, read_options};
 use crate::error::Result;
@@ -26,6 +27,7 @@ impl<'a> Session<'a> {
         let kinds: Vec<Kind> = run.datasets.iter().map(|dataset| dataset.kind).collect();
         plan.variants.iter().try_for_each(|variant| variant.check_takes(&plan.sources, &kinds))?;
         let feed = feed.after(done).with_survey(&kinds)?;
+        Grouping::check(plan, stop)?;
         let is_new = run.measured().is_empty();
         for (variant, stored) in plan.variants.iter().zip(&mut run.plan.variants) {
             variant.probe(&kinds, plan.settings.timeout(), stop)?;
@@ -45,7 +47,7 @@ impl<'a> Session<'a> {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let Self { plan, stop, feed } = self;
-        let pairs = run.plan.pairs.clone();
+        let (pairs, rows_have_lines) = (run.plan.pairs.clone(), run.puzzles_csv_has_lines);
         let mut recorder = Recorder {
             checkpoints: folder.map(|folder| Checkpoints::start(folder, run)).transpose()?,
             run,
@@ -53,7 +55,11 @@ impl<'a> Session<'a> {
             estimates: feed.estimates(),
             counted_until: Instant::now(),
         };
-        let serial = feed.run(plan.threads, || Bench::new(plan, &pairs, stop), &mut recorder);
+        let serial = feed.run(
+            plan.threads,
+            || Bench::new(plan, &pairs, rows_have_lines, stop),
+            &mut recorder,
+        );
         let mut variants = plan.variants.iter().zip(&mut recorder.run.plan.variants);
         let observed = variants.try_for_each(|(variant, stored)| {
             variant.observed().map(|seen| stored.observed.merge(&seen))

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::blocks::Block;
 use super::referee::Truth;
 use super::{Job, Plan, Referee};
-use crate::corpus::{Claim, Id, StatedCount};
+use crate::corpus::{Id, Metadata, StatedCount};
 use crate::grid::AnyPuzzle;
 use crate::record::{
     Fault, GROUPS, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Tally,
@@ -17,6 +17,7 @@ use crate::report::rows::{self, PuzzleRow};
 use crate::search::{Model, Rule, RuleCounts, Search};
 use crate::solver::{Ending, Limits, Outcome, Timing};
 use crate::stats::Histogram;
+use crate::variant::Variant;
 
 /// A job's puzzles, with every variant's outcomes and the truth about them.
 pub struct JobOutcomes<'a> {
@@ -53,18 +54,21 @@ impl<'a> JobOutcomes<'a> {
     }
 
     /// Its rows of `puzzles.csv`.
-    pub fn puzzle_rows(&self) -> Vec<u8> {
+    pub fn puzzle_rows(&self, with_lines: bool) -> Vec<u8> {
         let variants = || self.plan.variants.iter().enumerate();
-        let all = self.job.ids().iter().enumerate().flat_map(|(at, &id)| {
-            variants().map(move |(variant, named)| PuzzleRow {
-                id,
-                puzzle: &self.puzzles[at],
-                variant: &named.name,
-                status: self.status(variant, at),
-                outcome: &self.outcomes[variant][at],
-                timing: self.timings[variant],
-            })
-        });
+        let all = self.job.ids().iter().zip(self.job.metadata()).enumerate().flat_map(
+            |(at, (&id, metadata))| {
+                variants().map(move |(variant, named)| PuzzleRow {
+                    id,
+                    line: with_lines.then_some(metadata.line),
+                    puzzle: &self.puzzles[at],
+                    variant: &named.name,
+                    status: self.status(variant, at),
+                    outcome: &self.outcomes[variant][at],
+                    timing: self.timings[variant],
+                })
+            },
+        );
         rows::puzzles(&self.plan.sources[self.job.dataset].name, all)
     }
 
@@ -72,8 +76,10 @@ impl<'a> JobOutcomes<'a> {
         let Job { batch, range, .. } = self.job;
         let limit = self.plan.settings.max_solutions;
         let mut stated = Stated::default();
-        for &(at, Claim { ref answer, count }) in
-            batch.claims.iter().filter(|(at, _)| range.contains(at))
+        for &(at, Metadata { ref answer, count, .. }) in batch
+            .metadata
+            .iter()
+            .filter(|(at, _)| range.contains(at) && batch.ids[*at].isomorph <= 1)
         {
             let wrong_answer =
                 answer.as_ref().is_some_and(|grid| !grid.solves(&batch.originals[at]));
@@ -173,7 +179,7 @@ impl<'a> Summariser<'a> {
     }
 
     pub fn summarise(&mut self, job: &JobOutcomes, blocks: &[Block], limits: &Limits) -> Results {
-        let tally = |(at, variant): (usize, &crate::variant::Variant)| {
+        let tally = |(at, variant): (usize, &Variant)| {
             let model = variant.model().filter(|_| job.plan.settings.count_rules);
             let rules = model.map_or(Vec::new(), |model| count_rules(model, job.puzzles, limits));
             Tally { rules, ..self.tally(job, blocks, at) }
@@ -188,6 +194,7 @@ impl<'a> Summariser<'a> {
             stated: job.stated(),
             pairs: self.pairs.iter().map(|pair| job.score(pair)).collect(),
             variants,
+            breakdown: Default::default(),
         }
     }
 
@@ -237,6 +244,12 @@ impl<'a> Summariser<'a> {
             }
             if status.is_fault() && tally.faults.len() < Tally::FAULTS_KEPT {
                 tally.faults.push(job.fault(variant, at));
+            }
+        }
+        if !job.plan.variants.iter().all(Variant::is_built_in) {
+            for (outcome, &id) in outcomes.iter().zip(job.job.ids()) {
+                tally.fingerprints[0].add(id, outcome.nodes);
+                tally.fingerprints[1].add(id, outcome.guesses);
             }
         }
         for Block { range, group } in blocks {

@@ -12,8 +12,7 @@ use fearless_simd::prelude::*;
 
 use crate::simd::{DigitSets, Triads, each_triad, fold, unroll};
 
-/// A search that visits this many nodes without a solution is probably lost in a subtree that
-/// branching on cells cannot refute, and changes to a stronger search.
+/// A search that visits this many nodes without a solution is probably lost, and changes to `weighted`.
 pub const PATIENCE: u64 = 2048;
 
 /// With one candidate, the top field wraps round: the least key is this large only on a full grid.

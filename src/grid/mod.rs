@@ -1,6 +1,7 @@
 //! Cells, units, puzzles and their solutions.
 
 mod any;
+mod canonical;
 mod check;
 mod cnf;
 mod forms;
@@ -16,6 +17,7 @@ mod symbols;
 mod trivial;
 
 pub use any::{AnyPuzzle, AnySolution};
+pub use canonical::Canoniser;
 pub use cnf::{Encoding, formula, solution_of_model};
 pub use forms::TextForm;
 pub use geometry::{ALL_DIGITS, CELLS, PEER_SETS, UNITS, members};

@@ -66,6 +66,7 @@ impl Run {
             results.variants.len() == variants
                 && matches!(results.puzzles_by_block.len(), 0 | GROUPS)
                 && results.sample.iter().all(|puzzle| puzzle.times_ns.len() == variants)
+                && results.breakdown.fits(variants)
                 && results.pairs.len() == pairs.len()
                 && results.variants.iter().all(|tally| tally_fits(tally, results.puzzles))
         });

@@ -24,6 +24,7 @@ const REPORTS: &[&str] = &[
     "worst.csv",
     "ablation.csv",
     "rules.csv",
+    "breakdown.csv",
     "report.html",
     "report.md",
     "latency.hlog",

@@ -24,8 +24,15 @@ pub fn merge_row_files(merged: &mut Run, shards: &[(&Path, &Run)], out: &Folder)
     }
     let path = out.file(PUZZLES_CSV);
     let mut file = BufWriter::new(File::create(&path).cannot("write", &path)?);
-    let mut readers: Vec<Rows> =
-        shards.iter().map(|(home, _)| Rows::new(home.join(PUZZLES_CSV))).collect();
+    // A shard from an earlier release has no column `line`, so then none keeps it.
+    merged.puzzles_csv_has_lines = shards.iter().all(|(_, run)| run.puzzles_csv_has_lines);
+    let rows_of = |(home, run): &(&Path, &Run)| Rows {
+        path: home.join(PUZZLES_CSV),
+        drops_last_column: run.puzzles_csv_has_lines && !merged.puzzles_csv_has_lines,
+        offset: 0,
+        ahead: Vec::new(),
+    };
+    let mut readers: Vec<Rows> = shards.iter().map(rows_of).collect();
     let headers = readers.iter_mut().map(Rows::next).collect::<Result<Vec<_>>>()?;
     file.write_all(headers[0].as_bytes()).cannot("write", &path)?;
 
@@ -59,21 +66,23 @@ pub fn check_row_files(shards: &[(&Path, &Run)]) -> Result<()> {
 /// A row is a line: names have no control characters.
 struct Rows {
     path: PathBuf,
+    drops_last_column: bool,
     offset: u64,
     /// The next one last.
     ahead: Vec<String>,
 }
 
 impl Rows {
-    fn new(path: PathBuf) -> Self {
-        Self { path, offset: 0, ahead: Vec::new() }
-    }
-
     fn next(&mut self) -> Result<String> {
         if self.ahead.is_empty() {
             self.refill().cannot("read", &self.path)?;
         }
-        self.ahead.pop().ok_or("it has too few rows").cannot("read", &self.path)
+        let row = self.ahead.pop().ok_or("it has too few rows").cannot("read", &self.path)?;
+        let shorter = row
+            .rsplit_once(',')
+            .filter(|_| self.drops_last_column)
+            .map(|(rest, _)| format!("{rest}\n"));
+        Ok(shorter.unwrap_or(row))
     }
 
     fn refill(&mut self) -> io::Result<()> {

@@ -3,6 +3,7 @@
 //! Every later release must open what this one stores. A new field takes `#[serde(default)]`. A change
 //! that an older run would not fit raises `FORMAT_VERSION`, with a migration in `file` and a fixture.
 
+mod breakdown;
 mod environment;
 mod file;
 mod folder;
@@ -15,6 +16,7 @@ mod tally;
 
 use serde::{Deserialize, Serialize};
 
+pub use breakdown::{Breakdown, Group, MOST_TEXTS, Totals};
 pub use environment::{Environment, current_commit};
 pub use file::run_file;
 pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
@@ -30,7 +32,7 @@ use crate::corpus::Contents;
 use crate::engines::Engine;
 use crate::grid::Kind;
 
-/// Version 2 adds the kinds of puzzle and `--symbols`. A run that has neither is stored as version 1.
+/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. A run with none of them is stored as version 1.
 pub const FORMAT_VERSION: u64 = 2;
 
 /// A finished or interrupted run: its plan, and exact totals and histograms of what happened.
@@ -56,6 +58,9 @@ pub struct Run {
     pub(crate) plan: StoredPlan,
     /// How much of `puzzles.csv` these results cover, so that a resumed run can cut off the rest.
     pub(crate) puzzles_csv_bytes: u64,
+    /// Whether it has the column `line`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) puzzles_csv_has_lines: bool,
     pub(crate) datasets: Vec<Dataset>,
 }
 

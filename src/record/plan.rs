@@ -27,6 +27,9 @@ pub struct Settings {
     pub boxes: Option<BoxShape>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbols: Option<Symbols>,
+    /// `clues`, `level`, or the name of a column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
     pub skip_bad: bool,
     pub per_puzzle: bool,
     pub count_rules: bool,
@@ -60,6 +63,7 @@ impl Default for Settings {
             column: None,
             boxes: None,
             symbols: None,
+            by: None,
             skip_bad: false,
             per_puzzle: false,
             count_rules: false,
@@ -80,6 +84,10 @@ impl Settings {
         let is_quick =
             kinds.contains(&Kind::Pencilmarks) && kinds.iter().all(|kind| kind.side() == 9);
         Self { max_nodes: self.max_nodes * if is_quick { 10 } else { 1 }, ..self }
+    }
+
+    pub fn is_by_column(&self) -> bool {
+        self.by.as_deref().is_some_and(|by| !matches!(by, "clues" | "level"))
     }
 
     pub fn limits(&self) -> Limits {
@@ -181,6 +189,7 @@ impl StoredPlan {
                 column,
                 boxes,
                 symbols,
+                by,
                 skip_bad,
                 per_puzzle,
                 count_rules,
@@ -201,6 +210,7 @@ impl StoredPlan {
                 ("--column", shown(column.clone())),
                 ("--box", shown(boxes.map(String::from))),
                 ("--symbols", shown(symbols.map(String::from))),
+                ("--by", shown(by.clone())),
                 ("--skip-bad", skip_bad.to_string()),
                 ("--per-puzzle", per_puzzle.to_string()),
                 ("--on-timeout", format!("{on_timeout:?}").to_lowercase()),

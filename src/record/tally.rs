@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::Breakdown;
 use super::sample::{self, Sampled};
+use crate::corpus::Id;
 use crate::grid::AnyPuzzle;
 use crate::stats::Distribution;
 
@@ -24,6 +26,8 @@ pub struct Results {
     #[serde(default)]
     pub sample: Vec<Sampled>,
     pub variants: Vec<Tally>,
+    #[serde(default, skip_serializing_if = "Breakdown::is_empty")]
+    pub breakdown: Breakdown,
 }
 
 /// The puzzles on which a pair's `to` needed fewer nodes than its `from`, as many, and more.
@@ -105,6 +109,37 @@ pub struct Tally {
     /// The first few wrong answers and failures.
     pub faults: Vec<Fault>,
     pub rules: Vec<RuleTally>,
+    /// Of nodes and of guesses, in a run with a solver that is not built in.
+    #[serde(default, skip_serializing_if = "Fingerprint::are_empty")]
+    pub fingerprints: [Fingerprint; 2],
+}
+
+/// Two variants have the same one just if they have the same count on each puzzle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub puzzles: u64,
+    /// A sum of hashes, in few enough bits for any JSON tool.
+    sum: u64,
+}
+
+impl Fingerprint {
+    pub fn add(&mut self, id: Id, count: Option<u64>) {
+        if let Some(count) = count {
+            let bytes = [id.index, id.isomorph.into(), count].map(u64::to_le_bytes);
+            self.merge(Self { puzzles: 1, sum: xxhash_rust::xxh3::xxh3_64(bytes.as_flattened()) });
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        *self = Self {
+            puzzles: self.puzzles.saturating_add(other.puzzles),
+            sum: self.sum.wrapping_add(other.sum) % (1 << 52),
+        };
+    }
+
+    fn are_empty(both: &[Self; 2]) -> bool {
+        *both == [Self::default(); 2]
+    }
 }
 
 macro_rules! statuses {
@@ -186,6 +221,7 @@ impl Results {
         ours.counts += theirs.counts;
         ours.wrong_counts += theirs.wrong_counts;
         ours.first_wrong = ours.first_wrong.into_iter().chain(theirs.first_wrong).min();
+        self.breakdown.merge(&other.breakdown);
         sample::merge(&mut self.sample, &other.sample);
         add_each(&mut self.puzzles_by_block, &other.puzzles_by_block);
         for (ours, theirs) in self.pairs.iter_mut().zip(&other.pairs) {
@@ -220,6 +256,10 @@ impl Tally {
         Status::ALL.iter().for_each(|&status| self.statuses.add(status, other.statuses.of(status)));
         self.solutions = self.solutions.saturating_add(other.solutions);
         self.guesses = self.guesses.into_iter().chain(other.guesses).reduce(u64::saturating_add);
+        self.fingerprints
+            .iter_mut()
+            .zip(other.fingerprints)
+            .for_each(|(ours, theirs)| ours.merge(theirs));
         self.no_guess += other.no_guess;
         self.log_nodes += other.log_nodes;
         self.nodes.merge(&other.nodes);

@@ -38,6 +38,11 @@ const FILES: &[(&str, &str, RowsOf)] = &[
     ("worst.csv", "variant,index,isomorph,puzzle,nodes,time_ns", worst),
     ("ablation.csv", "rule,metric,method,factor,low,high,capped_from,capped_to", ablation),
     ("rules.csv", "variant,rule,runs,changes,removed", rules),
+    (
+        "breakdown.csv",
+        "by,group,variant,puzzles,capped,nodes_total,guesses_total,time_total_ns",
+        breakdown,
+    ),
 ];
 
 /// With several runs, a last column names each row's.
@@ -45,6 +50,7 @@ pub fn files(runs: &[(&str, &Run)]) -> Vec<File> {
     let is_wanted = |name: &str| match name {
         "ablation.csv" => runs.iter().any(|(_, run)| run.plan.ablation.is_some()),
         "rules.csv" => runs.iter().any(|(_, run)| run.plan.settings.count_rules),
+        "breakdown.csv" => runs.iter().any(|(_, run)| run.plan.settings.by.is_some()),
         _ => true,
     };
     let file = |&(name, columns, rows): &(&str, &str, RowsOf)| {
@@ -207,4 +213,26 @@ fn rules(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
         })
     });
     rows.collect()
+}
+
+fn breakdown(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
+    let by = csv_text(run.plan.settings.by.as_deref().unwrap_or_default());
+    let mut rows = Vec::new();
+    for (name, group) in dataset.results.breakdown.groups() {
+        // A negative number is no formula.
+        let name = if name.parse::<f64>().is_ok() { name } else { csv_text(&name) };
+        for (variant, totals) in run.plan.variants.iter().zip(&group.totals) {
+            let start = [
+                by.clone(),
+                name.clone(),
+                csv_text(&variant.name),
+                group.puzzles.to_string(),
+                totals.capped.to_string(),
+            ];
+            let sums = [totals.nodes, totals.guesses, totals.time_ns]
+                .map(|(sum, puzzles)| cell((puzzles > 0).then_some(sum)));
+            rows.push([&start[..], &sums].concat());
+        }
+    }
+    rows
 }

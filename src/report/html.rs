@@ -7,23 +7,27 @@ use super::document::{Document, Element, Table, anchor, code_spans, headings};
 use super::grid::grid;
 
 pub fn render(document: &Document) -> String {
+    whole_page(&document.title, &elements(&document.elements, true))
+}
+
+pub fn whole_page(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (document.title) }
+                title { (title) }
                 style { (PreEscaped(include_str!("report.css"))) (PreEscaped(dark_mode_css())) }
             }
-            body { main { h1 { (document.title) } (elements(&document.elements, true)) } }
+            body { main { h1 { (title) } (body) } }
         }
     };
     page.into_string() + "\n"
 }
 
 /// Only the top level has anchors.
-fn elements(all: &[Element], is_top: bool) -> Markup {
+pub fn elements(all: &[Element], is_top: bool) -> Markup {
     html! {
         @for (at, element) in all.iter().enumerate() {
             "\n"

@@ -6,6 +6,7 @@
 mod chart;
 mod csv;
 mod document;
+pub mod explain;
 mod grid;
 mod hdr;
 mod html;

@@ -10,6 +10,8 @@ use crate::solver::{Outcome, Timing};
 /// One variant on one puzzle.
 pub struct PuzzleRow<'a> {
     pub id: Id,
+    /// `None` in a file that an earlier release began, which has no such column.
+    pub line: Option<u64>,
     pub puzzle: &'a AnyPuzzle,
     pub variant: &'a str,
     pub status: Status,
@@ -17,17 +19,29 @@ pub struct PuzzleRow<'a> {
     pub timing: Timing,
 }
 
-pub fn puzzles_header() -> Vec<u8> {
-    header("dataset,index,isomorph,puzzle,variant,status,solutions,nodes,guesses,time_ns")
+pub fn puzzles_header(has_lines: bool) -> Vec<u8> {
+    let last = if has_lines { ",line" } else { "" };
+    header(&format!(
+        "dataset,index,isomorph,puzzle,variant,status,solutions,nodes,guesses,time_ns{last}"
+    ))
 }
 
 pub fn puzzles<'a>(dataset: &str, rows: impl Iterator<Item = PuzzleRow<'a>>) -> Vec<u8> {
     let dataset = text(dataset);
-    to_csv(rows.map(|PuzzleRow { id, puzzle, variant, status, outcome, timing }| {
+    to_csv(rows.map(|PuzzleRow { id, line, puzzle, variant, status, outcome, timing }| {
         let solutions = Some(outcome.solutions).filter(|_| !outcome.has_failed());
         let time = outcome.time_ns.filter(|_| timing != Timing::Batch);
         let counts = (solutions, outcome.nodes, outcome.guesses, time);
-        (&dataset, id.index, id.isomorph, puzzle, text(variant), status.name(), counts)
+        (
+            &dataset,
+            id.index,
+            id.isomorph,
+            puzzle,
+            text(variant),
+            status.name(),
+            counts,
+            Vec::from_iter(line),
+        )
     }))
 }
 

@@ -5,6 +5,7 @@
 
 mod branch;
 mod general;
+mod level;
 mod name;
 mod rescan;
 mod rules;
@@ -14,7 +15,8 @@ mod tests;
 mod vector;
 
 pub use branch::Branching;
-pub use general::GeneralSearch;
+pub use general::{Choice, Detail, Failure, Fate, GeneralSearch, Node, Tree, trace};
+pub use level::{Difficulty, Grader};
 pub use name::{Model, NameError};
 pub use rules::{Rule, RuleCounts, RuleSet};
 use vector::VectorSearch;

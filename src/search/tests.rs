@@ -76,6 +76,12 @@ proptest! {
     }
 
     #[test]
+    fn isomorphs_share_a_level(puzzle in prop_oneof![classic_puzzle(), any_puzzle()], seed: u64) {
+        let mut grader = Grader::default();
+        prop_assert_eq!(grader.difficulty(&puzzle.isomorph(&mut rng(seed))), grader.difficulty(&puzzle));
+    }
+
+    #[test]
     fn every_simd_level_and_the_general_search_walk_the_same_tree(
         puzzle in nine_by_nine(),
         (branching, rules) in any_model(),

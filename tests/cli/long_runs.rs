@@ -18,7 +18,7 @@ fn stalling(here: &Scratch) -> &'static str {
             &EASY[82 * 299..][..81]
         ),
     );
-    "run puzzles -v mrv+singles -v lanes -v 'cmd:sh stalls.sh' --timeout 600 -j 1 --per-puzzle --resume"
+    "run puzzles -v mrv+singles -v lanes -v 'cmd:sh stalls.sh' --timeout 600 -j 1 --per-puzzle --by clues --resume"
 }
 
 fn done(here: &Scratch, run: &str) -> u64 {

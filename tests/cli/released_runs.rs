@@ -76,6 +76,9 @@ fn an_unfinished_stored_run_resumes() {
     let rows_then = here.read("unfinished/puzzles.csv");
     here.ok(&format!("{plan} -o unfinished"));
     here.ok(&format!("{plan} -o whole"));
-    assert!(here.counts("unfinished") == here.counts("whole"));
+    // The stored rows have no `line`, so the resumed ones have none either.
+    let mut whole = here.counts("whole");
+    whole.iter_mut().for_each(|row| drop(row.remove("line")));
+    assert!(here.counts("unfinished") == whole);
     assert!(here.read("unfinished/puzzles.csv").starts_with(&rows_then));
 }

@@ -32,7 +32,7 @@ fn a_run_leaves_its_files_with_the_promised_columns() {
     assert_eq!(header("worst.csv"), "dataset,variant,index,isomorph,puzzle,nodes,time_ns");
     assert_eq!(
         header("puzzles.csv"),
-        "dataset,index,isomorph,puzzle,variant,status,solutions,nodes,guesses,time_ns"
+        "dataset,index,isomorph,puzzle,variant,status,solutions,nodes,guesses,time_ns,line"
     );
 
     // `first` takes 154 nodes for one sample, and is capped on the other.

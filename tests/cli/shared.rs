@@ -24,6 +24,26 @@ fn totals_on_the_standard_corpora_are_exact() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn the_17_clue_puzzles_have_their_known_levels_and_no_isomorphs() {
+    let here = Scratch::new();
+    let rated = here.ok(&format!("rate '{}' --canonical", shared("corpora/puzzles2_17_clue")));
+    here.write("rated.csv", rated.stdout);
+    let rows = here.csv("rated.csv");
+    let levels =
+        ["naked", "hidden", "locked", "pairs", "triples", "fish", "xy-wing", "alldiff", "probe"];
+    let settled = |last: usize| {
+        rows.iter().filter(|row| levels[..=last].contains(&row["level"].as_str())).count()
+    };
+    assert_eq!(
+        (1..levels.len()).map(settled).collect::<Vec<_>>(),
+        [21_905, 37_375, 41_591, 41_647, 41_666, 42_783, 42_783, 49_035]
+    );
+    let forms: std::collections::HashSet<_> = column(&rows, "canonical").into_iter().collect();
+    assert_eq!(forms.len(), 49_158);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn tdokus_test_puzzles_get_their_counts() {
     let path = shared("corpora/tdoku_test_puzzles");
     let expected = std::fs::read_to_string(&path).unwrap();

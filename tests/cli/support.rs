@@ -162,6 +162,7 @@ impl Scratch {
             "ablation",
             "rules",
             "rejected",
+            "breakdown",
         ];
         let paths = files.map(|file| self.path(&format!("{run}/{file}.csv")));
         let mut rows: Vec<Row> =

@@ -3,7 +3,7 @@
 //! It gets a variable for each candidate that the givens leave, pairwise clauses for cells, rows,
 //! columns and boxes, and a blocking clause for each further solution.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::{c_char, c_int, c_void};
 
 use dokubench::AnyPuzzle;
 
@@ -13,6 +13,7 @@ const SATISFIABLE: c_int = 10;
 #[link(name = "stdc++")]
 unsafe extern "C" {
     fn ccadical_init() -> *mut c_void;
+    fn ccadical_set_option(solver: *mut c_void, name: *const c_char, value: c_int);
     fn ccadical_release(solver: *mut c_void);
     fn ccadical_add(solver: *mut c_void, literal: c_int);
     fn ccadical_solve(solver: *mut c_void) -> c_int;
@@ -25,6 +26,7 @@ pub fn count_solutions(puzzle: &AnyPuzzle, limit: u64) -> u64 {
     // SAFETY: the solver is used between its `init` and its `release`, as `ccadical.h` says.
     unsafe {
         let solver = ccadical_init();
+        ccadical_set_option(solver, c"quiet".as_ptr(), 1);
         let add = |clause: &[c_int]| {
             clause.iter().chain(&[0]).for_each(|&literal| ccadical_add(solver, literal));
         };

@@ -90,6 +90,12 @@ impl Json {
         let line = self.lexer.line;
         let closer =
             self.open.last().map(|container| if container.is_object { b'}' } else { b']' });
+        if let (Token::Text(text) | Token::Word(text), Value, Some(container)) =
+            (&token, self.expect, self.open.last_mut())
+            && collector.keeps_rows
+        {
+            container.keep_plain(text);
+        }
         match (token, self.expect) {
             (Token::Mark(mark @ (b'[' | b'{')), Value | ValueOrClose) => {
                 if self.open.len() == DEEPEST_NESTING {

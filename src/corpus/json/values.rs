@@ -1,12 +1,14 @@
 //! Puzzles in JSON values: a string of cells, an array of cells, or an array of rows.
 //! They may stand in arrays at any depth, or under a key of an object.
 
-use crate::corpus::collector::{Claim, Collector, StatedCount};
+use crate::corpus::collector::Collector;
 use crate::corpus::columns::{self, Holds};
 use crate::corpus::diagnose;
 use crate::corpus::notation::{EMPTY, Notation, mark_of_number, number_of};
 use crate::corpus::text::grid_in_field;
+use crate::corpus::{Fields, Metadata, StatedCount};
 use crate::grid::{AnyPuzzle, LARGEST_SIDE};
+use crate::words::excerpt;
 
 /// What a finished value amounts to.
 pub enum Value {
@@ -26,6 +28,7 @@ pub enum Value {
 const MOST_CELLS: usize = 1000;
 /// No record has more grids than this: an object with more is a list of puzzles by name.
 const MOST_FIELDS: usize = 16;
+const MOST_PLAIN: usize = 100;
 
 pub fn of_text(text: &str, notation: &Notation) -> Value {
     if let Some(grid) = grid_in_field(text, notation) {
@@ -100,6 +103,8 @@ pub struct Container {
     has_puzzles: bool,
     /// An object's fields that matter, with their lines.
     fields: Vec<(String, Value, u64)>,
+    /// Its keys that have plain values, and those as text.
+    plain: (Vec<String>, Vec<String>),
     /// An array's marks, and the length of each row if they came in rows.
     cells: Vec<u8>,
     rows: Vec<usize>,
@@ -138,8 +143,16 @@ impl Container {
         }
     }
 
+    /// Notes the text of a string or number, for `--by`.
+    pub fn keep_plain(&mut self, text: &str) {
+        if self.is_object && self.plain.0.len() < MOST_PLAIN {
+            self.plain.0.push(excerpt(&self.key));
+            self.plain.1.push(excerpt(text));
+        }
+    }
+
     fn add_field(&mut self, value: Value, line: u64, collector: &mut Collector) {
-        let key = crate::words::excerpt(&self.key);
+        let key = excerpt(&self.key);
         let is_named = columns::puzzle_rank(&key) == columns::CERTAIN || columns::names_count(&key);
         if value.holds() != Holds::Other || is_named {
             self.fields.push((key, value, line));
@@ -245,19 +258,24 @@ impl Container {
         };
         let answer =
             columns::answer_beside(&names, chosen).and_then(|at| match &self.fields[at].1 {
-                Value::Grid(grid) => Some(Claim::answer(grid)),
-                Value::Damaged(_) => Some(Claim::damaged_answer()),
+                Value::Grid(grid) => Some(Metadata::answer(grid)),
+                Value::Damaged(_) => Some(Metadata::damaged_answer()),
                 _ => None,
             });
         let count = self.fields.iter().find_map(|(key, value, _)| match value {
             Value::Number(count) if columns::names_count(key) => Some(StatedCount::Exactly(*count)),
             _ => None,
         });
+        let (keys, values) = self.plain;
+        let fields =
+            collector.keeps_rows.then(|| Fields { names: keys.into(), values, are_columns: false });
         let (_, value, line) = self.fields.swap_remove(chosen);
         match value.into_puzzle(notation) {
-            Ok(puzzle) => {
-                collector.puzzle(line, puzzle, Claim { count, ..answer.unwrap_or_default() })
-            }
+            Ok(puzzle) => collector.puzzle(
+                line,
+                puzzle,
+                Metadata { count, fields, ..answer.unwrap_or_default() },
+            ),
             Err(cause) => collector.damaged(line, cause),
         }
         Value::Harvested

@@ -62,9 +62,9 @@ fn stated_counts_are_exact_unless_the_search_was_cut_short() {
     let counts = |template| {
         read(template)
             .unwrap()
-            .claims
+            .metadata
             .into_iter()
-            .map(|(_, claim)| claim.count.unwrap())
+            .map(|(_, stated)| stated.count.unwrap())
             .collect::<Vec<_>>()
     };
     let expected = [StatedCount::Exactly(0), StatedCount::AtLeast(2)];

@@ -14,7 +14,7 @@ use super::detect::Arrival;
 use super::file_reader::FileReader;
 use super::input::Input;
 use super::reader::Parsed;
-use super::{BATCH, Claim, ReadOptions};
+use super::{BATCH, Metadata, ReadOptions};
 use crate::grid::samples::{any_kind, easy, hard, rng, seeded};
 use crate::grid::{AnyPuzzle, Kind};
 
@@ -34,8 +34,9 @@ fn read_split(bytes: Vec<u8>, splits: Vec<usize>, options: &ReadOptions) -> Resu
         .map_err(|error| error.to_string())?;
     let mut all = Parsed::default();
     while let Some(batch) = reader.next_batch(BATCH).map_err(|error| error.to_string())? {
-        all.claims
-            .extend(batch.claims.into_iter().map(|(at, claim)| (at + all.puzzles.len(), claim)));
+        all.metadata.extend(
+            batch.metadata.into_iter().map(|(at, stated)| (at + all.puzzles.len(), stated)),
+        );
         all.puzzles.extend(batch.puzzles);
         all.rejected.extend(batch.rejected);
     }
@@ -99,8 +100,8 @@ proptest! {
         let text = shape.write(&items(&puzzles, blank, shape)).replace('\n', line_end);
         let read = read_split(encoded(&text, encoding, gzip), splits, &ReadOptions::default());
         prop_assert_eq!(read.as_ref().map(|all| &all.puzzles), Ok(&puzzles), "{}", text);
-        for (at, claim) in read.unwrap().claims {
-            prop_assert_eq!(claim.answer, Claim::answer(&solved(&puzzles[at])).answer);
+        for (at, stated) in read.unwrap().metadata {
+            prop_assert_eq!(stated.answer, Metadata::answer(&solved(&puzzles[at])).answer);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Writers of every shape that the reader claims to know.
+//! Writers of every shape that the reader metadata to know.
 
 use std::io::Write;
 

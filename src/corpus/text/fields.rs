@@ -19,10 +19,19 @@ impl Splitter {
 
     /// The fields, trimmed. `None` if a quote is still open, so that the record goes on.
     pub fn split(&mut self, record: &str) -> Option<Vec<String>> {
+        self.split_with(record, |field| field.trim().trim_matches('"'))
+    }
+
+    pub fn split_as_written(&mut self, record: &str) -> Vec<String> {
+        self.split_with(record, |field| field).unwrap_or_default()
+    }
+
+    #[inline]
+    fn split_with(&mut self, record: &str, trimmed: fn(&str) -> &str) -> Option<Vec<String>> {
         const MOST_FIELDS: usize = 10_000;
         if !record.contains('"') {
             let fields = record.splitn(MOST_FIELDS, self.delimiter);
-            return Some(fields.map(|field| field.trim().to_owned()).collect());
+            return Some(fields.map(|field| trimmed(field).to_owned()).collect());
         }
         let delimiter = self.delimiter as u8;
         let reader =
@@ -37,9 +46,7 @@ impl Splitter {
             else {
                 return None;
             };
-            fields.push(
-                String::from_utf8_lossy(&field[..written]).trim().trim_matches('"').to_owned(),
-            );
+            fields.push(trimmed(&String::from_utf8_lossy(&field[..written])).to_owned());
             rest = &rest[read..];
             if record_end || fields.len() == MOST_FIELDS {
                 return Some(fields);

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::fields::{grid_in_field, mark_in_field, unguarded};
-use crate::corpus::collector::{Claim, StatedCount};
 use crate::corpus::columns::{self, Holds};
 use crate::corpus::notation::Notation;
+use crate::corpus::{Metadata, StatedCount};
 use crate::grid::AnyPuzzle;
 use crate::words::counted;
 
@@ -102,7 +102,7 @@ impl Header {
         }) && filled.next().is_none()
     }
 
-    pub fn read(&self, row: &[String]) -> Result<(AnyPuzzle, Claim), String> {
+    pub fn read(&self, row: &[String]) -> Result<(AnyPuzzle, Metadata), String> {
         let swallowed_row = |(at, field): (usize, &String)| {
             field.contains('\n')
                 && !self.puzzle.contains(&at)
@@ -117,18 +117,18 @@ impl Header {
         }
         let puzzle = self.grid_at(row, &self.puzzle)?;
         let answer = self.answer.as_ref().and_then(|place| match self.grid_at(row, place) {
-            Ok(grid) if grid.clues() > 0 => Some(Claim::answer(&grid)),
+            Ok(grid) if grid.clues() > 0 => Some(Metadata::answer(&grid)),
             // Words such as "no solution" are no answer.
             Err(_)
                 if row
                     .get(place[0])
                     .is_some_and(|field| holds(field, &self.notation) == Holds::Puzzle) =>
             {
-                Some(Claim::damaged_answer())
+                Some(Metadata::damaged_answer())
             }
             _ => None,
         });
-        Ok((puzzle, Claim { count: self.stated_count(row), ..answer.unwrap_or_default() }))
+        Ok((puzzle, Metadata { count: self.stated_count(row), ..answer.unwrap_or_default() }))
     }
 
     fn stated_count(&self, row: &[String]) -> Option<StatedCount> {

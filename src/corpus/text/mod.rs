@@ -75,7 +75,7 @@ impl Text {
     }
 
     pub fn step(&mut self, collector: &mut Collector, wanted: usize) -> io::Result<bool> {
-        if self.parser.takes_plain_lines() && !collector.may_alternate() {
+        if self.parser.takes_plain_lines() && !collector.may_alternate() && !collector.keeps_rows {
             let room = wanted.saturating_sub(collector.puzzles.len());
             if self.lines.take_plain(room, &mut collector.puzzles)? > 0 {
                 return Ok(true);

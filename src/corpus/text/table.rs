@@ -1,11 +1,13 @@
 //! Tables. A title becomes a header when the record after it fits; its rows are then read by column.
 
+use std::sync::Arc;
+
 use super::Scan;
 use super::fields::{DELIMITERS, Splitter};
 use super::header::{Header, names_cells};
 use crate::corpus::collector::Collector;
 use crate::corpus::notation::Notation;
-use crate::corpus::{columns, diagnose};
+use crate::corpus::{Fields, Metadata, columns, diagnose};
 
 /// A record is split again with each line that might close it, so it must stay short.
 const LONGEST_QUOTED_RECORD: usize = 64 << 10;
@@ -21,6 +23,7 @@ pub struct Tables {
 struct OpenTable {
     splitter: Splitter,
     names: Vec<String>,
+    written_names: Arc<[String]>,
     /// Whether some name is one that a puzzle's column has.
     is_likely: bool,
     /// `None` until a row has shown that `names` is a header.
@@ -64,7 +67,8 @@ impl Tables {
                         || self.wanted().is_some_and(|wanted| columns::is_named(name, wanted))
                 };
                 let is_likely = names.iter().any(is_known) || names_cells(&names, &self.notation);
-                Some(OpenTable { splitter, names, is_likely, header: None })
+                let written_names = splitter.split_as_written(line).into();
+                Some(OpenTable { splitter, names, written_names, is_likely, header: None })
             });
         tables.max_by_key(|table| (table.is_likely, table.names.len()))
     }
@@ -135,7 +139,14 @@ impl Tables {
         match header.read(&row) {
             // A commented-out row has its mark on the first of several fields.
             _ if record.starts_with('#') && Scan::of(&row[0], &self.notation).has_grids() => {}
-            Ok((puzzle, claim)) => collector.puzzle(number, puzzle, claim),
+            Ok((puzzle, stated)) => {
+                let fields = collector.keeps_rows.then(|| Fields {
+                    names: table.written_names.clone(),
+                    values: table.splitter.split_as_written(record),
+                    are_columns: true,
+                });
+                collector.puzzle(number, puzzle, Metadata { fields, ..stated })
+            }
             Err(_) if row == table.names => {}
             Err(_) if diagnose::spreadsheet_error(record).is_some() => return false,
             Err(_) if record.starts_with('#') && !self.notation.is_suspect(&row[0]) => {}

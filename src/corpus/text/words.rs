@@ -1,7 +1,8 @@
 //! Puzzles as words of a line, among ids, ratings and comments.
 
-use crate::corpus::collector::{Claim, Collector, StatedCount};
+use crate::corpus::collector::Collector;
 use crate::corpus::notation::Notation;
+use crate::corpus::{Metadata, StatedCount};
 use crate::grid::AnyPuzzle;
 
 /// The words of a line that are grids, and the first that is a damaged one.
@@ -60,10 +61,14 @@ impl<'a> Scan<'a> {
         }
         match (&self.grids[..], self.stated_count(), column) {
             ([puzzle], count @ Some(_), _) => {
-                collector.puzzle(number, puzzle.clone(), Claim { answer: None, count })
+                collector.puzzle(number, puzzle.clone(), Metadata { count, ..Metadata::default() })
             }
             ([puzzle, answer], count @ Some(_), _) if answer.is_full() => {
-                collector.puzzle(number, puzzle.clone(), Claim { count, ..Claim::answer(answer) });
+                collector.puzzle(
+                    number,
+                    puzzle.clone(),
+                    Metadata { count, ..Metadata::answer(answer) },
+                );
             }
             (grids, _, Some(column)) if grids.iter().filter(|grid| !grid.is_full()).count() > 1 => {
                 collector.column_in_doubt(

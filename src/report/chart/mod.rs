@@ -2,6 +2,7 @@
 
 mod axes;
 mod curves;
+mod groups;
 mod ladder;
 mod matrix;
 mod palette;
@@ -11,10 +12,10 @@ mod trend;
 use maud::{Markup, html};
 
 pub use curves::{finished_within, latency, node_distribution};
+pub use groups::{GroupLine, across_groups, durations, times};
 pub use ladder::ladder;
 pub use matrix::{Cell, MOST_COLUMNS, Matrix, MatrixRow, Shade, matrix};
-use palette::{INK, MUTED, PAPER};
-pub use palette::{MOST_CURVES, dark_mode_css};
+pub use palette::{BAD, COLOURS, INK, MOST_CURVES, MUTED, PAPER, dark_mode_css};
 pub use solvers::{against, profile};
 pub use trend::trend;
 
@@ -69,11 +70,11 @@ impl Drawing {
 }
 
 /// A coordinate, to a tenth of a pixel.
-fn at(coordinate: f64) -> f64 {
+pub fn at(coordinate: f64) -> f64 {
     (coordinate * 10.0).round() / 10.0
 }
 
-fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> Markup {
+pub fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> Markup {
     let anchor = Some(anchor).filter(|&anchor| anchor != "start");
     html! { text x=(at(x)) y=(at(y)) text-anchor=[anchor] fill=(colour) { (printable(text)) } }
 }

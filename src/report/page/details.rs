@@ -4,9 +4,11 @@ use super::provenance::puzzles_of;
 use super::ranking::featured;
 use super::{MOST_DETAILED, tables};
 use crate::analysis::{faults, leaderboard};
-use crate::record::{Dataset, Run, Summary};
+use crate::explain::MOST_NODES;
+use crate::record::{Dataset, Pair, Run, Settings, Summary};
 use crate::report::document::Element;
 use crate::report::{chart, slug};
+use crate::search::Model;
 use crate::words::{counted, duration};
 
 /// With more variants than this, long tables start folded.
@@ -82,7 +84,7 @@ fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
     more.retain(
         |(_, inner)| !matches!(&inner[..], [Element::Table(table)] if table.rows.is_empty()),
     );
-    more.extend(worst_puzzles(&all));
+    more.extend(worst_puzzles(run, &all));
     elements.extend(more.into_iter().map(|(title, inner)| Element::Folded(title, inner)));
     elements
 }
@@ -113,7 +115,7 @@ fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
 }
 
 /// Those of the last variant with the fewest capped, whose ranking says the most.
-fn worst_puzzles(all: &[Summary]) -> Option<(String, Vec<Element>)> {
+fn worst_puzzles(run: &Run, all: &[Summary]) -> Option<(String, Vec<Element>)> {
     let ranked = all.iter().rev().filter(|summary| !summary.tally.worst.is_empty());
     let summary = ranked.min_by_key(|summary| summary.capped())?;
     let grids = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
@@ -140,5 +142,40 @@ fn worst_puzzles(all: &[Summary]) -> Option<(String, Vec<Element>)> {
         1 => "The puzzle".to_owned(),
         _ => format!("The worst puzzles for {}", summary.variant()),
     };
-    Some((title, vec![Element::Grids(grids.collect())]))
+    let commands = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
+        format!(
+            "To see the search on puzzle {}: `dokubench explain {}{}`",
+            worst.index,
+            worst.puzzle,
+            explain_flags(run, summary)
+        )
+    });
+    Some((title, vec![Element::Grids(grids.collect()), Element::Notes(commands.collect())]))
+}
+
+/// The run's limits, and the variant beside one that leads to it. An engine has no tree of its own.
+fn explain_flags(run: &Run, summary: &Summary) -> String {
+    let (plan, kind) = (&run.plan, summary.dataset.kind);
+    let step = plan.pairs.iter().rfind(|pair| {
+        pair.change != Pair::REFERENCE && plan.variants[pair.to].name == summary.variant()
+    });
+    let variants = step.map(|pair| &plan.variants[pair.from]).into_iter().chain([summary.variant]);
+    let mut flags: String = variants
+        .filter_map(|variant| variant.spec.parse::<Model>().ok())
+        .map(|model| format!(" -v {model}"))
+        .collect();
+    let (own, usual) = (&plan.settings, Settings::default().fitted_to(&[kind]));
+    let others = [
+        (!kind.boxes().is_usual(), format!(" --box {}", kind.boxes())),
+        (
+            own.max_solutions != usual.max_solutions,
+            format!(" --max-solutions {}", own.max_solutions),
+        ),
+        (
+            own.max_nodes != usual.max_nodes,
+            format!(" --max-nodes {}", if own.max_nodes > MOST_NODES { 0 } else { own.max_nodes }),
+        ),
+    ];
+    flags.extend(others.into_iter().filter_map(|(applies, flag)| applies.then_some(flag)));
+    flags
 }

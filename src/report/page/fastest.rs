@@ -3,11 +3,11 @@
 use super::plots::puzzle_by_puzzle;
 use super::ranking::{SHORT_NAME, by_dataset, featured, matrix, processes, reference_of, table};
 use super::{Medium, glossary};
-use crate::analysis::{Contrast, Metric, Standing, leaderboard_against};
+use crate::analysis::{Contrast, Metric, Standing, Twin, leaderboard_against, subject_of, twins};
 use crate::record::Run;
 use crate::report::chart;
 use crate::report::document::Element;
-use crate::report::phrases::{self, SPEED};
+use crate::report::phrases::{self, NODES, SPEED};
 use crate::words::{duration, listed, some_of};
 
 const MOST_IN_TERMINAL: usize = 16;
@@ -20,6 +20,7 @@ pub fn section(run: &Run, has_room: bool, medium: Medium) -> Vec<Element> {
     let board = &leaderboard_against(run, &run.measured(), reference_of(run));
     let question = if board.len() == 1 { "How fast is it?" } else { "Which solver is fastest?" };
     let mut elements = vec![Element::Heading(question.into()), Element::Answer(answer(run, board))];
+    elements.extend(twins(run).iter().map(about_twin).map(Element::Text));
     let Medium::Page(prefix) = medium else {
         let most = if run.plan.ablation.is_some() {
             MOST_IN_TERMINAL_OF_ABLATION
@@ -110,6 +111,28 @@ fn answer(run: &Run, board: &[Standing]) -> String {
         sentence += ", but there are too few puzzles to be sure";
     }
     format!("{sentence}.{}", unranked(board))
+}
+
+fn about_twin(Twin { solver, variant, count, next_rules }: &Twin) -> String {
+    let gains = next_rules.iter().filter_map(|&(pair, [nodes, time])| {
+        let time = time
+            .map(|time| format!(", and makes ours {}", phrases::in_words(time, SPEED)))
+            .unwrap_or_default();
+        Some(format!(
+            " Adding {} would give it {}{time}.",
+            subject_of(pair).0,
+            phrases::in_words(nodes?, NODES)
+        ))
+    });
+    let advice = match gains.take(3).collect::<String>() {
+        none if none.is_empty() => {
+            format!(" `dokubench ablate --base {variant}` shows what a further rule would save it.")
+        }
+        gains => gains,
+    };
+    format!(
+        "{solver} has the same {count} as {variant} on every puzzle, so it seems to search the same way.{advice}"
+    )
 }
 
 fn unranked(board: &[Standing]) -> String {

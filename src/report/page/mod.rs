@@ -4,6 +4,7 @@ mod comparison;
 mod details;
 mod fastest;
 mod glossary;
+mod groups;
 mod plots;
 mod provenance;
 mod ranking;
@@ -87,6 +88,7 @@ fn answers(run: &Run, medium: Medium) -> Vec<Element> {
         questions.reverse();
     }
     elements.extend(questions.into_iter().flatten());
+    elements.extend(groups::section(run, medium));
     elements
 }
 

@@ -10,15 +10,32 @@ mod propagate;
 mod singles;
 mod state;
 mod subsets;
+mod trace;
 mod xy_wing;
 
 use branch::Alternatives;
 use propagate::Propagator;
 use state::State;
+pub use trace::{Choice, Detail, Failure, Fate, Node, Tree, trace};
 
-use super::{Branching, RuleCounts, RuleSet};
+use super::{Branching, Rule, RuleCounts, RuleSet};
 use crate::grid::{AnyPuzzle, Layout};
 use crate::solver::{Halt, Limits, Outcome, Tracker};
+
+/// Sees a search as it goes. The timed search has none.
+pub trait Watcher {
+    fn before_rule(&mut self, _: &State) {}
+    /// `has_changed` includes failing.
+    fn after_rule(&mut self, rule: Rule, state: &State, has_changed: bool, removed: u64);
+    fn after_node(&mut self, _: &State, _: Fate) {}
+    fn chosen(&mut self, _cell: usize, _digit: usize, _is_guess: bool) {}
+}
+
+impl Watcher for RuleCounts {
+    fn after_rule(&mut self, rule: Rule, _: &State, has_changed: bool, removed: u64) {
+        self.add(rule, has_changed, removed);
+    }
+}
 
 pub struct GeneralSearch {
     branching: Branching,
@@ -41,12 +58,11 @@ impl GeneralSearch {
         self.state.layout
     }
 
-    /// With `counts` it is slower, and adds to them what each rule does.
     pub fn search(
         &mut self,
         puzzle: &AnyPuzzle,
         limits: &Limits,
-        counts: Option<&mut RuleCounts>,
+        mut watcher: Option<&mut dyn Watcher>,
     ) -> Outcome {
         let mut tracker = Tracker::new(limits);
         self.forks.clear();
@@ -54,7 +70,7 @@ impl GeneralSearch {
         self.propagator.probe.rewind();
         // The tracker knows why a search halted.
         let _ = match self.state.load(|cell| puzzle.candidates(cell)) {
-            Ok(()) => self.walk(&mut tracker, counts),
+            Ok(()) => self.walk(&mut tracker, &mut watcher),
             Err(_) => tracker.visit(),
         };
         tracker.outcome_with(&self.solution)
@@ -63,24 +79,28 @@ impl GeneralSearch {
     /// What the rules leave of each cell's candidates, unless they fail.
     pub fn pruned(&mut self, cells: &[u32]) -> Option<Vec<u32>> {
         self.state.load(|cell| cells[cell]).ok()?;
-        self.propagator.propagate(&mut self.state, None).ok()?;
+        self.propagator.propagate(&mut self.state, &mut None).ok()?;
         Some(self.state.cells().iter().map(|set| set & !state::PLACED).collect())
     }
 
     fn walk(
         &mut self,
         tracker: &mut Tracker,
-        mut counts: Option<&mut RuleCounts>,
+        watcher: &mut Option<&mut dyn Watcher>,
     ) -> Result<(), Halt> {
         let Self { branching, state, propagator, forks, saved, solution } = self;
         loop {
             tracker.visit()?;
-            let mut alternatives = Alternatives::NONE;
-            if propagator.propagate(state, counts.as_deref_mut()).is_ok() {
-                match branch::choose(*branching, state) {
-                    Some(chosen) => alternatives = chosen,
-                    None => tracker.record_digits(solution, state.digits())?,
-                }
+            let chosen =
+                propagator.propagate(state, watcher).map(|()| branch::choose(*branching, state));
+            let (mut alternatives, fate) = match chosen {
+                Ok(None) => (Alternatives::NONE, Fate::Solution),
+                Ok(Some(chosen)) if chosen.count() > 0 => (chosen, Fate::Branch),
+                _ => (Alternatives::NONE, Fate::DeadEnd),
+            };
+            watcher.iter_mut().for_each(|watcher| watcher.after_node(state, fate));
+            if fate == Fate::Solution {
+                tracker.record_digits(solution, state.digits())?;
             }
             if alternatives.count() > 1 {
                 saved.extend_from_slice(state.sets());
@@ -94,6 +114,9 @@ impl GeneralSearch {
                 }
             }
             let (cell, digit) = alternatives.take(state);
+            watcher
+                .iter_mut()
+                .for_each(|watcher| watcher.chosen(cell, digit, alternatives.count() > 0));
             if alternatives.count() > 0 {
                 tracker.guesses += 1;
                 forks.push(alternatives);

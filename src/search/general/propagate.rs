@@ -5,10 +5,10 @@ use fearless_simd::{Level, dispatch};
 use super::alldiff::Alldiff;
 use super::probe::Probe;
 use super::state::{Changes, NO_CHANGES, State};
-use super::{locked, singles, subsets, xy_wing};
+use super::{Watcher, locked, singles, subsets, xy_wing};
 use crate::grid::Layout;
 use crate::search::state::Pruned;
-use crate::search::{Rule, RuleCounts, RuleSet};
+use crate::search::{Rule, RuleSet};
 use crate::simd;
 
 pub struct Propagator {
@@ -27,8 +27,12 @@ impl Propagator {
         Self { rules, level: simd::level(), later, alldiff, probe }
     }
 
-    pub fn propagate(&mut self, state: &mut State, counts: Option<&mut RuleCounts>) -> Pruned {
-        let result = self.repeat(state, counts);
+    pub fn propagate(
+        &mut self,
+        state: &mut State,
+        watcher: &mut Option<&mut dyn Watcher>,
+    ) -> Pruned {
+        let result = self.repeat(state, watcher);
         state.short_cells.clear();
         state.short_places.clear();
         if result.is_err() {
@@ -37,14 +41,14 @@ impl Propagator {
         result
     }
 
-    fn repeat(&mut self, state: &mut State, mut counts: Option<&mut RuleCounts>) -> Pruned {
+    fn repeat(&mut self, state: &mut State, watcher: &mut Option<&mut dyn Watcher>) -> Pruned {
         'changed: loop {
             let mut changes = NO_CHANGES;
             if self.rules.contains(Rule::Naked) && !state.short_cells.is_empty() {
-                self.count(Rule::Naked, state, &changes, &mut counts)?;
+                self.watch(Rule::Naked, state, &changes, watcher)?;
             }
             if self.rules.contains(Rule::Hidden) && !state.short_places.is_empty() {
-                self.count(Rule::Hidden, state, &changes, &mut counts)?;
+                self.watch(Rule::Hidden, state, &changes, watcher)?;
                 continue;
             }
             changes = std::mem::replace(&mut state.changes, NO_CHANGES);
@@ -52,7 +56,7 @@ impl Propagator {
                 let (rule, unseen) = &mut self.later[at];
                 let (rule, before) = (*rule, state.removals);
                 add(&mut changes, &std::mem::replace(unseen, NO_CHANGES));
-                self.count(rule, state, &changes, &mut counts)?;
+                self.watch(rule, state, &changes, watcher)?;
                 if state.removals != before {
                     self.later
                         .get_mut(at + 1)
@@ -66,23 +70,24 @@ impl Propagator {
     }
 
     #[inline(always)]
-    fn count(
+    fn watch(
         &mut self,
         rule: Rule,
         state: &mut State,
         changes: &Changes,
-        counts: &mut Option<&mut RuleCounts>,
+        watcher: &mut Option<&mut dyn Watcher>,
     ) -> Pruned {
+        let Some(watcher) = watcher else { return self.apply(rule, state, changes) };
         let (removals, placements) = (state.removals, state.placements);
+        watcher.before_rule(state);
         let result = self.apply(rule, state, changes);
-        if let Some(counts) = counts {
-            let removed = state.removals - removals;
-            counts.add(
-                rule,
-                result.is_err() || removed > 0 || state.placements > placements,
-                removed,
-            );
-        }
+        let removed = state.removals - removals;
+        watcher.after_rule(
+            rule,
+            state,
+            result.is_err() || removed > 0 || state.placements > placements,
+            removed,
+        );
         result
     }
 

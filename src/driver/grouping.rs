@@ -1,0 +1,110 @@
+//! Which group of `--by` a puzzle is in.
+
+use std::cell::LazyCell;
+
+use super::{Job, Plan, read_options};
+use crate::corpus::{BATCH, Metadata, ReadOptions, Reader, Source};
+use crate::error::{Result, bail};
+use crate::grid::AnyPuzzle;
+use crate::record::{Breakdown, Group, MOST_TEXTS, Settings, Totals};
+use crate::search::Grader;
+use crate::solver::{Outcome, Stop};
+use crate::words::{excerpt, listed, some_of};
+
+pub struct Grouping<'a> {
+    by: &'a str,
+    grader: LazyCell<Grader>,
+}
+
+impl<'a> Grouping<'a> {
+    pub fn of(settings: &'a Settings) -> Option<Self> {
+        settings.by.as_deref().map(|by| Self { by, grader: LazyCell::new(Grader::default) })
+    }
+
+    /// Looks at the first puzzles of each file, so that a wrong column is refused before the run.
+    pub fn check(plan: &'a Plan, stop: &Stop) -> Result<()> {
+        let Some(mut grouping) = Self::of(&plan.settings).filter(|_| plan.settings.is_by_column())
+        else {
+            return Ok(());
+        };
+        let options = read_options(&plan.settings, stop);
+        let take = options.take.or(Some(BATCH as u64));
+        for source in plan.sources.iter().filter(|source| !source.is_pipe()) {
+            let batch = Reader::open(source, &ReadOptions { take, ..options.clone() })?
+                .next_batch()?
+                .unwrap_or_default();
+            let mut breakdown = Breakdown::default();
+            for (puzzle, (_, metadata)) in batch.puzzles.iter().zip(&batch.metadata) {
+                breakdown.add(&grouping.value(puzzle, Some(metadata), source)?, &Group::default());
+            }
+            // A sample may have fewer.
+            if plan.settings.selection.sample.is_none() {
+                check_texts(&breakdown, grouping.by, &source.name)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `outcomes` is by variant.
+    pub fn split(
+        &mut self,
+        job: &Job,
+        outcomes: &[Vec<Outcome>],
+        source: &Source,
+    ) -> Result<Breakdown> {
+        let (mut breakdown, mut metadata) = (Breakdown::default(), job.metadata());
+        let figure = |value: Option<u64>| value.map_or((0, 0), |value| (value, 1));
+        for (at, puzzle) in job.puzzles().iter().enumerate() {
+            let totals = outcomes.iter().map(|all| Totals {
+                capped: all[at].was_cut_short().into(),
+                nodes: figure(all[at].nodes),
+                guesses: figure(all[at].guesses),
+                time_ns: figure(all[at].time_ns),
+            });
+            breakdown.add(
+                &self.value(puzzle, metadata.next(), source)?,
+                &Group { puzzles: 1, totals: totals.collect() },
+            );
+        }
+        Ok(breakdown)
+    }
+
+    fn value(
+        &mut self,
+        puzzle: &AnyPuzzle,
+        metadata: Option<&Metadata>,
+        source: &Source,
+    ) -> Result<String> {
+        let (by, fields) = (self.by, metadata.and_then(|metadata| metadata.fields.as_ref()));
+        let place =
+            || format!("{}:{}", source.location(), metadata.map_or(1, |metadata| metadata.line));
+        match (
+            by,
+            fields.map(|fields| (fields, fields.get(by.strip_prefix("column:").unwrap_or(by)))),
+        ) {
+            ("clues", _) => Ok(puzzle.clues().to_string()),
+            ("level", _) => Ok(self.grader.difficulty(puzzle).name().to_owned()),
+            (_, Some((_, Some(value)))) => Ok(value.to_owned()),
+            (_, Some((fields, None))) => {
+                let names = listed(some_of(
+                    fields.names.iter().map(|name| format!("`{}`", excerpt(name))),
+                    12,
+                ));
+                bail!("{}: there is no column `{by}` for --by; it has {names}", place())
+            }
+            (_, None) => bail!(
+                "{}: there is no column `{by}`, as this is no table with a header; --by also takes clues or level",
+                place()
+            ),
+        }
+    }
+}
+
+pub fn check_texts(breakdown: &Breakdown, by: &str, dataset: &str) -> Result<()> {
+    if breakdown.has_too_many_texts() {
+        bail!(
+            "--by {by} would split {dataset} into more than {MOST_TEXTS} groups, as its values are not numbers, which fall into ranges"
+        );
+    }
+    Ok(())
+}
