@@ -4,6 +4,7 @@
 #   examples/slurm.sh OUT SHARDS run|ablate [DATASET]... [FLAG]...
 #
 # The result is in OUT/merged. OUT and the datasets must be on a file system that every node sees.
+# A task uses every CPU that it is given, unless -j says otherwise.
 # Requeued tasks carry on where they stopped, and so does the same command given again.
 #
 #   DOKUBENCH     the program (default: dokubench, on the PATH)
@@ -18,6 +19,16 @@ if (($# < 3)) || [[ ! $2 =~ ^[1-9][0-9]*$ || ! $3 =~ ^(run|ablate)$ ]]; then
 fi
 out=$1 shards=$2
 shift 2
+chooses_threads=false
+for argument; do
+    case $argument in
+    -j* | --threads | --threads=*) chooses_threads=true ;;
+    -o* | --out | --out=* | --shard | --shard=* | --resume | --force | --)
+        echo "$0: leave out $argument; this script chooses each shard and its folder" >&2
+        exit 2
+        ;;
+    esac
+done
 dokubench=$(command -v "${DOKUBENCH:-dokubench}") || {
     echo "$0: cannot find ${DOKUBENCH:-dokubench}; install it, or set DOKUBENCH" >&2
     exit 2
@@ -31,12 +42,12 @@ submit() {
 }
 
 array=$(submit --job-name=dokubench --array="1-$shards" --output="$out/logs/shard-%a.log" \
-    /dev/stdin "$out" "$shards" "$dokubench" "$@" <<'JOB'
+    /dev/stdin "$out" "$shards" "$chooses_threads" "$dokubench" "$@" <<'JOB'
 #!/bin/sh
-out=$1 shards=$2
-shift 2
-exec "$@" --threads "${SLURM_CPUS_PER_TASK:-1}" --resume \
-    --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$out/shard-$SLURM_ARRAY_TASK_ID"
+out=$1 shards=$2 chooses_threads=$3
+shift 3
+$chooses_threads || set -- "$@" --threads "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}"
+exec "$@" --resume --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$out/shard-$SLURM_ARRAY_TASK_ID"
 JOB
 )
 

@@ -3,14 +3,18 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-use signal_hook::flag;
+use signal_hook::iterator::Signals;
+use signal_hook::{flag, low_level};
 
 use super::Exit;
 use crate::error::{Error, Result};
 use crate::solver::Stop;
 use crate::variant::Variant;
+
+const TIME_TO_SAVE: Duration = Duration::from_secs(1);
 
 static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -54,7 +58,7 @@ pub fn remark_on(variant: &Variant) -> Result<()> {
     Ok(())
 }
 
-/// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved.
+/// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved. A second Ctrl-C ends the process.
 pub fn stop_on_interrupt() -> Result<Stop> {
     let stop = Stop::default();
     for signal in [SIGINT, SIGTERM] {
@@ -62,9 +66,21 @@ pub fn stop_on_interrupt() -> Result<Stop> {
             .and_then(|_| flag::register(signal, stop.0.clone()))
             .map_err(Error::new)?;
     }
-    // A file size limit then shows as a failed write, like a full disk.
-    flag::register(SIGXFSZ, Arc::default()).map_err(Error::new)?;
+    let mut signals = Signals::new([SIGINT]).map_err(Error::new)?;
+    let exit_on_second = move || {
+        signals.forever().next();
+        // `timeout` and its like send one interruption twice, and that must not lose the reports.
+        std::thread::sleep(TIME_TO_SAVE);
+        signals.forever().next();
+        low_level::exit(Exit::Interrupted as i32)
+    };
+    std::thread::Builder::new().spawn(exit_on_second).map_err(Error::new)?;
     Ok(stop)
+}
+
+/// Makes a limit on the size of files show as a failed write, like a full disk.
+pub fn survive_file_size_limit() -> Result<()> {
+    flag::register(SIGXFSZ, Arc::default()).map(drop).map_err(Error::new)
 }
 
 /// For commands with nothing to save. Outside solvers die with the process.

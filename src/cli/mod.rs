@@ -98,6 +98,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Option<Command>) -> Result<Exit> {
     crate::simd::requested_level().map_err(Error::new)?;
+    console::survive_file_size_limit()?;
     let Some(command) = command else {
         console::print(Cli::command().render_help().to_string())?;
         return Ok(Exit::Done);

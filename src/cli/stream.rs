@@ -97,7 +97,10 @@ impl Stream {
                 (Event::Skipped { dataset, lines }, None) => {
                     name_skipped(&self.sources[dataset], &lines, &mut named);
                 }
-                (Event::Finished { notes, .. }, _) => {
+                (Event::Finished { dataset, notes, trivial, .. }, _) => {
+                    trivial.iter().for_each(|trivial| {
+                        console::say("warning", &trivial.warning(&self.sources[dataset].name))
+                    });
                     notes.iter().for_each(|note| console::say("note", note));
                 }
                 (Event::Surveyed { .. }, _) => {}

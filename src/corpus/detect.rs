@@ -1,6 +1,7 @@
 //! Which notation a file is in. Its start is read in each, and the one that makes sense of it wins.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::collector::Collector;
 use super::format::Format;
 use super::input::{Input, refusal};
 use super::notation::Notation;
-use super::{ReadOptions, diagnose};
+use super::{ReadOptions, diagnose, foreign};
 use crate::grid::{AnyPuzzle, Kind, Symbols};
 
 /// Unless its first puzzle is classic, this much of a file decides, or more if it has no puzzle yet.
@@ -16,6 +17,8 @@ const USUAL_HEAD: usize = 64 << 10;
 const LONGEST_HEAD: usize = 1 << 20;
 /// A trial ends after this many damaged lines.
 const MOST_DAMAGE: usize = 32;
+/// These hold text together, and so are never a blank. Nor is the drawing of a box.
+const PUNCTUATION: &str = ",;:=|!/\"'`()[]{}<>\u{fffd}";
 
 /// How the input behaves.
 #[derive(Clone, Copy, Default)]
@@ -51,8 +54,7 @@ pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io:
         }
         let is_all = is_whole || length >= LONGEST_HEAD;
         if is_all || arrival.may_pause || length >= USUAL_HEAD {
-            let trials: Vec<Trial> =
-                notations(options).map(|way| head.try_in(way, usize::MAX)).collect();
+            let trials = head.trials();
             let is_hopeless = !options.skip_bad && !trials.iter().any(Trial::is_clean);
             if is_all
                 || is_hopeless
@@ -88,7 +90,50 @@ impl Head<'_> {
         let first = notations(self.options).next().filter(|notation| notation.kind.is_classic())?;
         let Trial { notation, found, .. } = self.try_in(first, 1);
         let is_sound = found.damage.first().is_none_or(|&(position, _)| position > 0);
-        (is_sound && !found.puzzles.first()?.is_full()).then_some(notation)
+        let first = found.puzzles.first()?;
+        (is_sound && !first.is_full() && !has_labels_for_cells(first)).then_some(notation)
+    }
+
+    /// Unless the usual blanks make sense of the file from its start, others are tried too.
+    fn trials(&self) -> Vec<Trial> {
+        let mut trials: Vec<Trial> =
+            notations(self.options).map(|way| self.try_in(way, usize::MAX)).collect();
+        let usual = trials.iter().filter(|trial| trial.starts_with_blanks());
+        let usual_start =
+            usual.filter_map(|trial| trial.found.first_line).min().unwrap_or(u64::MAX);
+        if !trials.iter().any(|trial| trial.starts_with_blanks() && trial.is_clean()) {
+            for blank in self.likely_blanks() {
+                let ways = notations(self.options).filter_map(|way| way.with_blank(blank));
+                let others = ways.map(|way| self.try_in(way, usize::MAX));
+                trials.extend(others.filter(|trial| {
+                    trial.starts_with_blanks() && trial.found.first_line < Some(usual_start)
+                }));
+            }
+        }
+        trials
+    }
+
+    /// The three characters with no other job that come most often after a digit or after themselves.
+    fn likely_blanks(&self) -> impl Iterator<Item = char> {
+        let is_mark = |&c: &char| {
+            !c.is_whitespace()
+                && !c.is_control()
+                && !PUNCTUATION.contains(c)
+                && !diagnose::is_box_drawing(c)
+        };
+        let (mut counts, mut before) = (BTreeMap::<char, usize>::new(), ' ');
+        for mark in String::from_utf8_lossy(&self.bytes).chars().filter(is_mark) {
+            if !mark.is_ascii_digit()
+                && !diagnose::is_blank(mark)
+                && (before.is_ascii_digit() || before == mark)
+            {
+                *counts.entry(mark).or_default() += 1;
+            }
+            before = mark;
+        }
+        let mut counts: Vec<(char, usize)> = counts.into_iter().collect();
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+        counts.into_iter().take(3).map(|(character, _)| character)
     }
 
     fn try_in(&self, notation: Notation, most_puzzles: usize) -> Trial {
@@ -110,9 +155,16 @@ impl Head<'_> {
     }
 
     fn choose(&self, mut trials: Vec<Trial>) -> io::Result<Notation> {
+        if trials.iter().all(|trial| trial.marks == 0)
+            && let Some(cause) = foreign::file(&String::from_utf8_lossy(&self.bytes))
+        {
+            return Err(refusal(cause));
+        }
         let kind = kind_of(&trials);
         trials.retain(|trial| trial.notation.kind == kind);
-        trials.sort_by_key(|trial| Reverse((trial.marks, trial.found.marks_in_rows)));
+        trials.sort_by_key(|trial| {
+            Reverse((trial.notation.other_blank.is_some(), trial.marks, trial.found.marks_in_rows))
+        });
         let (best, others) = (&trials[0], &trials[1..]);
         let reads_zero_otherwise = |other: &Trial| {
             other.notation.symbols == Symbols::FROM_ZERO.first(kind.side())
@@ -152,10 +204,31 @@ fn is_plausible(puzzle: &AnyPuzzle) -> bool {
     let repeats =
         |row: &&[u8]| (1..row.len()).any(|at| row[at] != 0 && row[..at].contains(&row[at]));
     puzzle.kind() == Kind::Pencilmarks
-        || puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
+        || (puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
+            && !has_labels_for_cells(puzzle))
+}
+
+/// A grid with numbered rows and columns looks like one that is a size larger.
+fn has_labels_for_cells(puzzle: &AnyPuzzle) -> bool {
+    let (values, side) = (puzzle.values(), puzzle.side());
+    let counts = |step: usize| {
+        values[step] <= 1 && (2..side).all(|at| values[at * step] == values[(at - 1) * step] + 1)
+    };
+    values[0] == 0 && counts(1) && counts(side)
 }
 
 impl Trial {
+    /// A few odd marks are damage, and one for each row may be the symbol of a missing digit.
+    fn starts_with_blanks(&self) -> bool {
+        let Some(first) = self.found.puzzles.first().filter(|_| self.marks > 0) else {
+            return false;
+        };
+        let (blanks, side) =
+            (first.values().iter().filter(|&&value| value == 0).count(), first.side());
+        let has_every_digit = (1..=side as u8).all(|digit| first.values().contains(&digit));
+        blanks < first.values().len() && (blanks > side || (blanks == side && has_every_digit))
+    }
+
     /// One row alone may be a count or a title.
     fn marks_in_rows(&self) -> usize {
         self.found.marks_in_rows.saturating_sub(self.notation.kind.width() / self.notation.side())

@@ -6,22 +6,24 @@ use crate::words::noun_for;
 
 /// A word that is shorter than this, and than three tenths of a grid, is an id or a rating.
 const FEWEST_CELLS: usize = 24;
+const LONGEST_IDENTIFIER: usize = 70;
 
 impl Notation {
     /// Whether a word that is not a puzzle is too like one to pass over.
     pub fn is_suspect(&self, word: &str) -> bool {
         let needed = self.kind.cells();
         let is_near = |length: usize| length.abs_diff(needed) <= 2;
-        if word.len() < FEWEST_CELLS.max(needed * 3 / 10) && !is_near(word.len()) {
+        let length = word.chars().count();
+        if length < FEWEST_CELLS.max(needed * 3 / 10) && !is_near(length) {
             return self.is_rounded_number(word) || self.is_like_other_kind(word);
         }
-        let length = word.chars().count();
         let cells = word.chars().filter(|&c| self.is_cell(c)).count();
         let has_given = word.chars().any(|c| self.is_cell(c) && !is_blank(c));
         let is_ruler = !has_given && (!is_near(length) || !word.contains(['.', '0']));
         let mostly_cells =
             cells * 10 >= length * 9 || (length == needed && self.has_one_other_blank(word));
-        let is_id = is_hash(word) || (length < FEWEST_CELLS && self.is_long_number(word));
+        let is_id =
+            self.is_identifier(word) || (length < FEWEST_CELLS && self.is_long_number(word));
         (mostly_cells && !is_ruler && !is_id) || self.is_like_other_kind(word)
     }
 
@@ -29,6 +31,16 @@ impl Notation {
     fn has_one_other_blank(&self, word: &str) -> bool {
         let mut others = word.chars().filter(|&c| !self.is_cell(c));
         others.next().is_some_and(|first| others.all(|other| other == first))
+    }
+
+    /// A hash or UUID that happens to be nearly all digits. It is too short for a grid, and has few zeros.
+    fn is_identifier(&self, word: &str) -> bool {
+        let blanks = word.chars().filter(|&c| c != '-' && is_blank(c)).count();
+        word.len() <= LONGEST_IDENTIFIER
+            && word.len().abs_diff(self.kind.cells()) > 2
+            && word.chars().all(|c| c.is_ascii_hexdigit() || c == '-')
+            && word.chars().any(|c| !self.is_cell(c))
+            && (blanks * 3 < word.len() || matches!(word.replace('-', "").len(), 32 | 40 | 64))
     }
 
     /// A time stamp can be as long as a 4×4 puzzle.
@@ -64,6 +76,7 @@ impl Notation {
 
     /// What is wrong with `word`, which has `offset` characters before it on its line.
     pub fn cause(&self, word: &str, offset: usize) -> String {
+        let word = &*self.narrowed(word);
         if self.is_rounded_number(word) {
             return format!(
                 "a spreadsheet turned the puzzle into a number ({word}); \
@@ -119,6 +132,9 @@ impl Notation {
                 char::from(marks[at]),
                 at % 9 + 1
             ),
+            Flaw::TwoBlanks(at) => {
+                format!("cell {} has another blank than the rest of its grid", at + 1)
+            }
             Flaw::ZeroInDoubt => zero_in_doubt(self.side()),
         }
     }
@@ -201,17 +217,12 @@ pub fn zero_in_doubt(side: usize) -> String {
     )
 }
 
-pub fn is_blank(character: char) -> bool {
-    u8::try_from(character).is_ok_and(|mark| Symbols::BLANKS.contains(&mark))
+pub fn is_box_drawing(character: char) -> bool {
+    ('\u{2500}'..='\u{257f}').contains(&character)
 }
 
-/// An MD5, SHA or UUID that happens to be nearly all digits.
-fn is_hash(word: &str) -> bool {
-    let figures = || word.chars().filter(|&c| c != '-');
-    matches!(figures().count(), 32 | 40 | 64)
-        && word.len() < 70
-        && figures().all(|c| c.is_ascii_hexdigit())
-        && figures().any(|c| c.is_ascii_alphabetic())
+pub fn is_blank(character: char) -> bool {
+    u8::try_from(character).is_ok_and(|mark| Symbols::BLANKS.contains(&mark))
 }
 
 /// The cause, if a line starts with a spreadsheet's error value, which could pass for a comment.

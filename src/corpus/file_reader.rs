@@ -12,12 +12,14 @@ use super::reader::{BATCH, Parsed, ReadOptions};
 use super::{Contents, Origin, Source, decode::decode};
 use crate::error::{Error, Result, bail};
 use crate::grid::{AnyPuzzle, Kind, Symbols};
-use crate::words::{counted, grouped};
+use crate::words::{counted, excerpt, grouped};
 
 pub struct FileReader {
     pub kind: Kind,
     pub symbols: Symbols,
     location: String,
+    /// Its first line with any text, for saying what it holds in place of puzzles.
+    start: String,
     options: ReadOptions,
     format: Format,
     collector: Collector,
@@ -50,6 +52,8 @@ impl FileReader {
         arrival: Arrival,
     ) -> Result<Self> {
         let (input, notation) = recognise(&location, input, options, arrival)?;
+        let head = String::from_utf8_lossy(input.buffered());
+        let start = excerpt(head.trim_start().lines().next().unwrap_or_default());
         let format = Format::of(input, &notation, options.column.clone(), arrival.terminal);
         let mut collector = Collector::new(notation.kind);
         collector.keeps_rows = options.keeps_rows;
@@ -58,6 +62,7 @@ impl FileReader {
             kind: notation.kind,
             symbols: notation.symbols,
             location,
+            start,
             options: options.clone(),
             collector,
             read_ahead: None,
@@ -101,14 +106,20 @@ impl FileReader {
         }
         match (self.error.clone(), self.contents.puzzles, self.rejected) {
             (Some(error), ..) => Err(error),
-            (None, 0, 0) if self.collector.titles > 0 => {
+            (None, 0, 0) if self.start.is_empty() => {
+                bail!("{}: no puzzles: it is empty", self.location)
+            }
+            (None, 0, 0) => {
+                let found = match self.collector.titles {
+                    0 => self.format.without_puzzles().to_owned(),
+                    lines => format!("{} of other text", counted(lines, "line")),
+                };
                 bail!(
-                    "{}: no puzzles, only {} of other text",
+                    "{}: no puzzles, only {found}; it starts with `{}`",
                     self.location,
-                    counted(self.collector.titles, "line")
+                    self.start
                 )
             }
-            (None, 0, 0) => bail!("{}: no puzzles", self.location),
             (None, 0, bad) => {
                 bail!("{}: no puzzles, only {}", self.location, counted(bad, "damaged line"))
             }

@@ -26,7 +26,7 @@ impl Format {
         Ok(if json::starts_json(head) == Some(true) {
             Self::Json(Box::new(Json::new(input, notation.clone(), column)))
         } else if head.trim_ascii_start().starts_with(b"<") {
-            Self::Xml(Box::new(Xml::new(input, notation.clone())))
+            Self::Xml(Box::new(Xml::new(input, notation.clone(), column)))
         } else {
             Self::Text(Box::new(Text::new(input, notation.clone(), column, terminal)))
         })
@@ -38,6 +38,15 @@ impl Format {
             Self::Text(text) => text.step(collector, wanted),
             Self::Json(json) => json.step(collector),
             Self::Xml(xml) => xml.step(collector),
+        }
+    }
+
+    /// What a file has, if it has no puzzles and no titles.
+    pub fn without_puzzles(&self) -> &'static str {
+        match self {
+            Self::Text(_) => "comments, rulers or blank lines",
+            Self::Json(_) => "JSON with no grid as a string or an array",
+            Self::Xml(_) => "XML with no grid as a text or an attribute",
         }
     }
 

@@ -1,4 +1,4 @@
-//! Bytes to batches of puzzles. A file's shape and notation are told by its content, and is read as a stream.
+//! Bytes to batches of puzzles. A file's shape and notation are told by its content, and it is read as a stream.
 //! What looks like a damaged puzzle is never guessed at. `docs/input.md` has the shapes.
 
 mod archive;
@@ -11,6 +11,7 @@ mod detect;
 mod diagnose;
 mod digest;
 mod file_reader;
+mod foreign;
 mod format;
 mod input;
 mod json;
@@ -20,11 +21,14 @@ mod pipe;
 mod read_ahead;
 mod reader;
 mod resolve;
+mod sample;
 mod select;
 mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trivial;
+mod values;
 mod xml;
 
 pub use archive::Archive;
@@ -37,3 +41,4 @@ pub use resolve::{pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use source::{Origin, Source};
 pub use text::PrintedGrids;
+pub use trivial::Trivial;

@@ -2,6 +2,8 @@
 //!
 //! A format finds *marks*, a byte for each cell as it was written, and `grid` makes a puzzle of them.
 
+use std::borrow::Cow;
+
 use crate::grid::{AnyPuzzle, Kind, Symbols, parse_plain};
 
 /// The mark of an empty field. Any other mark is the cell's own character, or stands for a number.
@@ -9,6 +11,8 @@ pub const EMPTY: u8 = b' ';
 /// The mark of a number of two figures is this much more than the number.
 const NUMBERS: u8 = 0x80;
 const NO_VALUE: u8 = u8::MAX;
+/// The mark of a blank that is not ASCII.
+const WIDE_BLANK: &str = "~";
 
 #[derive(Clone)]
 pub struct Notation {
@@ -18,6 +22,8 @@ pub struct Notation {
     values: [u8; 256],
     /// Unless the user named the symbols, or the side is 9, each grid must show what `0` means.
     may_doubt_zero: bool,
+    /// A blank that is not one of the usual. No grid may have both.
+    pub other_blank: Option<char>,
 }
 
 /// Why marks of the right number are no grid.
@@ -26,6 +32,8 @@ pub enum Flaw {
     Stray(usize),
     /// The position of a pencilmark that is not in its digit's place.
     OutOfPlace(usize),
+    /// The position of a usual blank, in a grid that has the file's own too.
+    TwoBlanks(usize),
     ZeroInDoubt,
 }
 
@@ -38,7 +46,7 @@ impl Notation {
             (10..=kind.side())
                 .for_each(|number| values[usize::from(NUMBERS) + number] = number as u8);
         }
-        Self { kind, symbols, values, may_doubt_zero: false }
+        Self { kind, symbols, values, may_doubt_zero: false, other_blank: None }
     }
 
     pub fn plain(kind: Kind) -> Self {
@@ -55,10 +63,31 @@ impl Notation {
         })
     }
 
+    /// `None` if that character already has a meaning.
+    pub fn with_blank(&self, blank: char) -> Option<Self> {
+        let mut with = Self { other_blank: Some(blank), ..self.clone() };
+        with.values[usize::from(with.other_blank_mark()?)] = 0;
+        (!self.is_cell(blank)).then_some(with)
+    }
+
+    fn other_blank_mark(&self) -> Option<u8> {
+        self.other_blank
+            .map(|blank| if blank.is_ascii() { blank as u8 } else { WIDE_BLANK.as_bytes()[0] })
+    }
+
+    /// The text, with one byte for each blank.
+    pub fn narrowed<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.other_blank {
+            Some(blank) if !blank.is_ascii() => text.replace(blank, WIDE_BLANK).into(),
+            _ => text.into(),
+        }
+    }
+
     /// With no lower case.
     pub fn in_upper_case(&self) -> Self {
         let mut values = self.values;
-        values[usize::from(b'a')..=usize::from(b'z')].fill(NO_VALUE);
+        let lower_case = &mut values[usize::from(b'a')..=usize::from(b'z')];
+        lower_case.iter_mut().filter(|value| **value != 0).for_each(|value| *value = NO_VALUE);
         Self { values, ..self.clone() }
     }
 
@@ -89,6 +118,12 @@ impl Notation {
     pub fn is_cell(&self, character: char) -> bool {
         character.is_ascii_digit()
             || (character.is_ascii_graphic() && self.values[character as usize] != NO_VALUE)
+            || Some(character) == self.other_blank
+    }
+
+    /// What follows a `#` or `//` at the start of some text, unless `#` is the blank.
+    pub fn comment<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text.strip_prefix('#').filter(|_| !self.is_cell('#')).or(text.strip_prefix("//"))
     }
 
     /// The mark of a cell that stands apart from the others: `7`, `7.0`, `12`, `-1` or nothing.
@@ -98,6 +133,9 @@ impl Notation {
             [] => Some(EMPTY),
             [cell] => self.is_cell(cell.into()).then_some(cell),
             [b'-', b'1'] => Some(b'-'),
+            _ if self.other_blank.is_some_and(|blank| token.chars().eq([blank])) => {
+                self.other_blank_mark()
+            }
             _ if self.side() <= 9 => None,
             [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
                 Some(mark_of_number(u64::from((tens - b'0') * 10 + ones - b'0')))
@@ -115,6 +153,9 @@ impl Notation {
         {
             return Some(puzzle.into());
         }
+        let narrowed =
+            self.other_blank.and_then(|_| Some(self.narrowed(str::from_utf8(word).ok()?)));
+        let word = narrowed.as_deref().map_or(word, str::as_bytes);
         let fits = self.is_grid_length(word.len()) && word.iter().all(u8::is_ascii_graphic);
         fits.then(|| self.grid(word).ok())?
     }
@@ -129,8 +170,14 @@ impl Notation {
             Some(at) if grid.values()[at] == NO_VALUE => Err(Flaw::Stray(at)),
             Some(at) => Err(Flaw::OutOfPlace(at)),
             None if self.may_doubt_zero && self.doubts_zero(marks, &grid) => Err(Flaw::ZeroInDoubt),
-            None => Ok(grid),
+            None => self.second_blank(marks).map_or(Ok(grid), |at| Err(Flaw::TwoBlanks(at))),
         }
+    }
+
+    fn second_blank(&self, marks: &[u8]) -> Option<usize> {
+        let other = self.other_blank_mark()?;
+        let is_usual = |&mark: &u8| mark != other && self.value(mark) == Some(0);
+        marks.iter().position(is_usual).filter(|_| marks.contains(&other))
     }
 
     /// As a digit, `0` cannot come twice in a row. As a blank, it has no other blank beside it,

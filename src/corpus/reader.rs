@@ -1,7 +1,7 @@
 //! One dataset as batches of puzzles. A pooled dataset has several files, read one after another.
 
 use super::file_reader::FileReader;
-use super::{Contents, Damage, Metadata, Source};
+use super::{Contents, Damage, Metadata, Source, Trivial};
 use crate::error::{Error, Result, bail};
 use crate::grid::{AnyPuzzle, BoxShape, Kind, Symbols};
 use crate::solver::Stop;
@@ -66,6 +66,8 @@ pub struct Reader {
     contents: Contents,
     skipped: u64,
     notes: Vec<String>,
+    /// What holds for every puzzle so far.
+    trivial: Vec<Trivial>,
     /// Raised once the puzzles before it have been handed on.
     error: Option<Error>,
 }
@@ -83,6 +85,7 @@ impl Reader {
             contents: Contents::default(),
             skipped: 0,
             notes: Vec::new(),
+            trivial: vec![Trivial::AllFull, Trivial::AllEmpty],
             error: None,
         })
     }
@@ -111,11 +114,18 @@ impl Reader {
         [self.notes.clone(), self.file.notes()].concat()
     }
 
+    pub fn trivial(&self) -> Option<Trivial> {
+        self.trivial.first().copied()
+    }
+
     /// `None` at the end.
     pub fn next_batch(&mut self) -> Result<Option<Parsed>> {
-        if !self.is_pool {
-            return self.file.next_batch(BATCH);
-        }
+        let batch = if self.is_pool { self.next_of_pool() } else { self.file.next_batch(BATCH) }?;
+        batch.iter().for_each(|batch| Trivial::narrow(&mut self.trivial, &batch.puzzles));
+        Ok(batch)
+    }
+
+    fn next_of_pool(&mut self) -> Result<Option<Parsed>> {
         let mut batch = Parsed::default();
         if self.error.is_none() {
             self.error = self.fill_from_files(&mut batch).err();

@@ -104,7 +104,10 @@ fn is_dataset(path: &Path) -> bool {
 }
 
 fn is_zip(head: &[u8]) -> bool {
-    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+    // A member, an empty archive, and the two marks of an archive that was ready to be split.
+    [b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08", b"PK00"]
+        .iter()
+        .any(|mark| head.starts_with(*mark))
 }
 
 fn expand_file(path: &Path) -> Result<Vec<Found>> {
@@ -139,7 +142,10 @@ fn expand_zip(path: &Path, spool: Option<NamedTempFile>) -> Result<Vec<Found>> {
             path.display()
         );
     }
-    members.retain(|member| !member.ends_with('/') && is_dataset(Path::new(member)));
+    let is_hidden = |part: &str| part.starts_with('.') && part != "." && part != "..";
+    members.retain(|member| {
+        !member.ends_with('/') && !member.split('/').any(is_hidden) && is_dataset(Path::new(member))
+    });
     members.sort();
     if members.is_empty() {
         bail!("{}: no puzzles: the zip file has no members to read", path.display());

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::reader::Parsed;
+use super::sample::{self, Key};
 use super::{BATCH, Damage, Metadata, Reader};
 use crate::error::Result;
 use crate::grid::{AnyPuzzle, Symbols};
@@ -54,6 +54,11 @@ impl Selection {
         let chosen = [self.take, self.sample].into_iter().flatten().fold(puzzles, u64::min);
         let dealt = |Shard { part, of }| chosen / of + u64::from(chosen % of >= part);
         self.shard.map_or(chosen, dealt).saturating_mul(self.copies())
+    }
+
+    /// Such a sample is not kept in memory, if the dataset can be counted first.
+    pub fn has_large_sample(&self) -> bool {
+        self.sample.is_some_and(|size| size > 20_000)
     }
 
     pub fn copies(&self) -> u64 {
@@ -106,15 +111,17 @@ impl Batch {
     }
 }
 
-type Entry = (u64, AnyPuzzle, Metadata);
+/// With its index. Most puzzles have no metadata.
+type Entry = (u64, AnyPuzzle, Option<Box<Metadata>>);
 
 pub struct Selector {
     pub reader: Reader,
     selection: Selection,
     /// Selected puzzles before this one are passed over: a resumed run has them already.
     skip: u64,
-    /// The sample so far, by hash and index.
-    sample: BTreeMap<(u64, u64), Entry>,
+    /// The sample so far, unless its largest key is known beforehand.
+    sample: BTreeMap<Key, Entry>,
+    largest_key: Option<Key>,
     /// The puzzles of this shard that wait for a batch, the next one last.
     waiting: Vec<Entry>,
     /// The batch being filled.
@@ -125,15 +132,19 @@ pub struct Selector {
 }
 
 impl Selector {
-    pub fn new(reader: Reader, selection: Selection, skip: u64) -> Self {
+    /// `total` is how many puzzles the reader will give, if that is known.
+    pub fn new(reader: Reader, selection: Selection, total: Option<u64>, skip: u64) -> Self {
+        let large = selection.sample.filter(|_| selection.has_large_sample()).zip(total);
+        let largest_key =
+            large.map(|(size, total)| sample::largest_key(size, total, selection.seed));
         let (sample, waiting, batch) = Default::default();
-        Self { reader, selection, skip, sample, waiting, batch, dealt: 0, position: 0 }
+        Self { reader, selection, skip, sample, largest_key, waiting, batch, dealt: 0, position: 0 }
     }
 
     /// Reads a little more. It gives any batch that is then ready, and any damaged lines that were
     /// skipped. `None` at the end.
     pub fn step(&mut self) -> Result<Option<(Option<Batch>, Vec<Damage>)>> {
-        let Selection { sample, isomorphs, shard, .. } = self.selection;
+        let Selection { sample, isomorphs, shard, seed, .. } = self.selection;
         let all_selected = sample.is_none() && isomorphs.is_none() && shard.is_none();
         self.fill_batch();
         if self.batch.ids.len() == BATCH || (all_selected && !self.batch.ids.is_empty()) {
@@ -159,11 +170,14 @@ impl Selector {
         let mut metadata = metadata.into_iter().peekable();
         let entries = indices.zip(puzzles).enumerate().map(|(at, (index, puzzle))| {
             let stated = metadata.next_if(|&(position, _)| position == at);
-            (index, puzzle, stated.unwrap_or_default().1)
+            (index, puzzle, stated.map(|(_, stated)| Box::new(stated)))
         });
-        match sample {
-            Some(size) => entries.for_each(|entry| self.offer_to_sample(entry, size)),
-            None => self.deal(entries),
+        match (sample, self.largest_key) {
+            (_, Some(largest)) => {
+                self.deal(entries.filter(|entry| sample::key(entry.0, seed) <= largest))
+            }
+            (Some(size), None) => entries.for_each(|entry| self.offer_to_sample(entry, size)),
+            (None, None) => self.deal(entries),
         }
         Ok(Some((None, rejected)))
     }
@@ -175,9 +189,8 @@ impl Selector {
         Some(Batch { first, symbols, isomorph_seed, ..batch })
     }
 
-    /// The sample is the puzzles with the smallest hashes of (seed, index).
     fn offer_to_sample(&mut self, entry: Entry, size: u64) {
-        let key = (xxh3_64_with_seed(&entry.0.to_le_bytes(), self.selection.seed), entry.0);
+        let key = sample::key(entry.0, self.selection.seed);
         if self.sample.len() as u64 == size {
             if self.sample.last_key_value().is_none_or(|(&largest, _)| largest < key) {
                 return;
@@ -205,9 +218,9 @@ impl Selector {
         {
             let copy = self.position % copies;
             if self.position >= self.skip {
-                if *stated != Metadata::default() {
-                    batch.metadata.push((batch.ids.len(), stated.clone()));
-                }
+                batch
+                    .metadata
+                    .extend(stated.as_deref().map(|stated| (batch.ids.len(), stated.clone())));
                 let isomorph = self.selection.isomorphs.map_or(0, |_| copy as u32 + 1);
                 batch.ids.push(Id { index, isomorph });
                 batch.originals.push(puzzle.clone());

@@ -1,4 +1,4 @@
-//! OpenSudoku XML: the `data` attribute of each `game`.
+//! XML: the `data` of each `game` in OpenSudoku, and otherwise elements read as JSON's objects are.
 
 use std::io::{self, BufRead, Read};
 
@@ -7,64 +7,152 @@ use quick_xml::events::{BytesStart, Event};
 use super::Metadata;
 use super::collector::Collector;
 use super::input::{Input, LONGEST_LINE, refusal, too_long};
-use super::json::DEEPEST_NESTING;
 use super::notation::Notation;
+use super::values::{self, Container, DEEPEST_NESTING, Value};
 use crate::grid::AnyPuzzle;
+
+const LONGEST_NAME: usize = 1000;
+/// Of an element's text, no more is kept. That is far more than any grid.
+const LONGEST_TEXT: usize = 64 << 10;
 
 pub struct Xml {
     reader: quick_xml::Reader<Metered>,
     event: Vec<u8>,
-    depth: usize,
+    tree: Tree,
+}
+
+struct Tree {
     notation: Notation,
+    column: Option<String>,
+    is_open_sudoku: bool,
+    open: Vec<Element>,
+}
+
+struct Element {
+    /// Its attributes and children.
+    fields: Container,
+    text: String,
 }
 
 impl Xml {
-    pub fn new(input: Input, notation: Notation) -> Self {
-        let reader = quick_xml::Reader::from_reader(Metered { input, line: 1, in_event: 0 });
-        Self { reader, event: Vec::new(), depth: 0, notation }
+    pub fn new(input: Input, notation: Notation, column: Option<String>) -> Self {
+        let mut reader = quick_xml::Reader::from_reader(Metered { input, line: 1, in_event: 0 });
+        reader.config_mut().expand_empty_elements = true;
+        Self {
+            reader,
+            event: Vec::new(),
+            tree: Tree { notation, column, is_open_sudoku: false, open: Vec::new() },
+        }
     }
 
     pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
         self.event.clear();
         self.reader.get_mut().in_event = 0;
-        let line = self.reader.get_ref().line;
-        let cause = match self.reader.read_event_into(&mut self.event) {
-            Ok(Event::Eof) if self.depth == 0 => return Ok(false),
-            Ok(Event::Eof) => "the XML ends early".to_owned(),
-            Ok(Event::Start(tag) | Event::Empty(tag))
-                if self.depth == 0 && !is(&tag, "opensudoku") =>
-            {
-                "of XML, HTML and workbooks in XML, only OpenSudoku files are supported".to_owned()
-            }
-            Ok(Event::Start(tag))
-                if self.depth == DEEPEST_NESTING || tag.name().as_ref().len() > 1000 =>
-            {
-                format!(
-                    "XML is past the limits of {DEEPEST_NESTING} levels and 1,000 bytes to a name"
-                )
-            }
+        let (line, tree) = (self.reader.get_ref().line, &mut self.tree);
+        let step = match self.reader.read_event_into(&mut self.event) {
+            Ok(Event::Eof) if tree.open.is_empty() => return Ok(false),
+            Ok(Event::Eof) => Err("the XML ends early".to_owned()),
+            Ok(Event::Start(tag)) => tree.start(&tag, line, collector),
             Ok(event) => {
-                match &event {
-                    Event::Start(_) => self.depth += 1,
-                    Event::End(_) => self.depth = self.depth.saturating_sub(1),
+                match event {
+                    Event::End(_) => tree.end(collector),
+                    Event::Text(text) => tree.add_text(&text),
+                    Event::CData(text) => tree.add_text(&text),
                     _ => {}
                 }
-                if let Event::Start(tag) | Event::Empty(tag) = &event
-                    && is(tag, "game")
-                {
-                    match game(tag, &self.notation) {
-                        Ok(puzzle) => collector.puzzle(line, puzzle, Metadata::default()),
-                        Err(cause) => collector.damaged(line, cause),
-                    }
-                }
-                return Ok(true);
+                Ok(())
             }
-            Err(quick_xml::Error::Io(cause)) => cause.to_string(),
-            Err(cause) => format!("the XML is damaged: {cause}"),
+            Err(quick_xml::Error::Io(cause)) => Err(cause.to_string()),
+            Err(cause) => Err(damaged(cause)),
         };
-        collector.unreadable(line, cause);
-        Ok(false)
+        Ok(step.map_err(|cause| collector.unreadable(line, cause)).is_ok())
     }
+}
+
+impl Tree {
+    fn start(
+        &mut self,
+        tag: &BytesStart,
+        line: u64,
+        collector: &mut Collector,
+    ) -> Result<(), String> {
+        if self.open.len() == DEEPEST_NESTING || tag.name().as_ref().len() > LONGEST_NAME {
+            return Err(format!(
+                "XML is past the limits of {DEEPEST_NESTING} levels and 1,000 bytes to a name"
+            ));
+        }
+        match self.open.last_mut() {
+            Some(parent) => parent.fields.key = tag.local_name().as_ref().to_owned(),
+            None if is(tag, "html") || is(tag, "workbook") => {
+                return Err(
+                    "web pages and workbooks are not supported; save the puzzles as text or CSV"
+                        .into(),
+                );
+            }
+            None => self.is_open_sudoku = is(tag, "opensudoku"),
+        }
+        let parent = self.open.last().map(|parent| &parent.fields);
+        let mut fields = Container::new(true, line, parent, self.column.as_deref());
+        if !self.is_open_sudoku {
+            for attribute in tag.attributes() {
+                let attribute = attribute.map_err(damaged)?;
+                fields.key = attribute.key.local_name().as_ref().to_owned();
+                self.add_text_field(&mut fields, &attribute.value, line, collector);
+            }
+        } else if is(tag, "game") {
+            match game(tag, &self.notation) {
+                Ok(puzzle) => collector.puzzle(line, puzzle, Metadata::default()),
+                Err(cause) => collector.damaged(line, cause),
+            }
+        }
+        self.open.push(Element { fields, text: String::new() });
+        Ok(())
+    }
+
+    fn add_text(&mut self, text: &str) {
+        if let Some(element) =
+            self.open.last_mut().filter(|element| element.text.len() < LONGEST_TEXT)
+            && !text.trim().is_empty()
+        {
+            element.text.push_str(text);
+        }
+    }
+
+    fn end(&mut self, collector: &mut Collector) {
+        let Some(Element { fields, text }) = self.open.pop().filter(|_| !self.is_open_sudoku)
+        else {
+            return;
+        };
+        let line = fields.line;
+        let value = fields.close(self.column.as_deref(), &self.notation, collector);
+        let Some(mut parent) = self.open.pop() else {
+            return values::of_text(text.trim(), &self.notation).stand_alone(line, collector);
+        };
+        match value {
+            Value::Other if !text.is_empty() => {
+                self.add_text_field(&mut parent.fields, &text, line, collector)
+            }
+            value => parent.fields.add(value, line, &self.notation, collector),
+        }
+        self.open.push(parent);
+    }
+
+    fn add_text_field(
+        &self,
+        fields: &mut Container,
+        text: &str,
+        line: u64,
+        collector: &mut Collector,
+    ) {
+        if collector.keeps_rows {
+            fields.keep_plain(text);
+        }
+        fields.add(values::of_text(text.trim(), &self.notation), line, &self.notation, collector);
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> String {
+    format!("the XML is damaged: {cause}")
 }
 
 fn is(tag: &BytesStart, name: &str) -> bool {
@@ -72,8 +160,7 @@ fn is(tag: &BytesStart, name: &str) -> bool {
 }
 
 fn game(tag: &BytesStart, notation: &Notation) -> Result<AnyPuzzle, String> {
-    let data =
-        tag.try_get_attribute("data").map_err(|cause| format!("the XML is damaged: {cause}"))?;
+    let data = tag.try_get_attribute("data").map_err(damaged)?;
     let data = data.ok_or("a game has no `data` attribute")?.value;
     notation.word(data.trim().as_bytes()).ok_or_else(|| notation.cause(data.trim(), 0))
 }

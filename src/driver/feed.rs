@@ -1,4 +1,4 @@
-//! The selected puzzles of some datasets, as one stream of jobs and of news about the reading.
+//! The selected puzzles of some datasets, as one stream of jobs and of events of the reading.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::{Sink, in_parallel};
 use crate::corpus::{
     Batch, Contents, Damage, Id, Metadata, ReadOptions, Reader, Selection, Selector, Source,
+    Trivial,
 };
 use crate::error::{Result, bail};
 use crate::grid::{AnyPuzzle, Kind};
@@ -43,6 +44,7 @@ pub enum Event<T> {
         contents: Contents,
         skipped: u64,
         notes: Vec<String>,
+        trivial: Option<Trivial>,
     },
 }
 
@@ -204,8 +206,15 @@ impl<'a> Feed<'a> {
         let selector = match &mut self.selector {
             Some(selector) => selector,
             slot => {
-                let reader = Reader::open(source, &self.options)?;
-                slot.insert(Selector::new(reader, self.selection, self.done[dataset]))
+                let surveyed = &mut self.surveyed[dataset];
+                if self.selection.has_large_sample() && surveyed.is_none() && !source.is_pipe() {
+                    *surveyed = Some(Reader::survey(source, &self.options)?);
+                }
+                let (reader, total) = (
+                    Reader::open(source, &self.options)?,
+                    surveyed.map(|contents| contents.puzzles),
+                );
+                slot.insert(Selector::new(reader, self.selection, total, self.done[dataset]))
             }
         };
         let step = selector.step()?;
@@ -215,8 +224,14 @@ impl<'a> Feed<'a> {
             if surveyed.is_some_and(|surveyed| surveyed != read) {
                 bail!("{} changed while it was being read", source.location());
             }
-            let (skipped, notes) = (reader.skipped(), reader.notes());
-            self.events.push_back(Event::Finished { dataset, contents: read, skipped, notes });
+            let (skipped, notes, trivial) = (reader.skipped(), reader.notes(), reader.trivial());
+            self.events.push_back(Event::Finished {
+                dataset,
+                contents: read,
+                skipped,
+                notes,
+                trivial,
+            });
             (self.dataset, self.selector) = (dataset + 1, None);
             return Ok(());
         };
@@ -239,8 +254,8 @@ impl<T> Event<T> {
             Self::Surveyed { dataset, contents } => Event::Surveyed { dataset, contents },
             Self::Skipped { dataset, lines } => Event::Skipped { dataset, lines },
             Self::Work(job) => Event::Work(work(job)),
-            Self::Finished { dataset, contents, skipped, notes } => {
-                Event::Finished { dataset, contents, skipped, notes }
+            Self::Finished { dataset, contents, skipped, notes, trivial } => {
+                Event::Finished { dataset, contents, skipped, notes, trivial }
             }
         }
     }

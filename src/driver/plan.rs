@@ -163,6 +163,7 @@ impl Plan {
                 read_all: false,
                 solved_from: None,
                 rejected: 0,
+                trivial: None,
                 results: Results::empty(plan.variants.len(), plan.pairs.len()),
             })
         };
@@ -227,13 +228,13 @@ fn source_of(
 ) -> Result<Source> {
     let origin = match &dataset.place {
         Place::Builtin { name } => Origin::Builtin(Builtin::named(name)?),
-        Place::File { path } => Origin::File(folder.join(path)),
+        Place::File { path } => Origin::File(paths::resolve(folder, path)),
         Place::Zip { path, member } => {
-            let archive = archives.entry(folder.join(path));
+            let archive = archives.entry(paths::resolve(folder, path));
             let archive = archive.or_insert_with_key(|path| Archive::new(path, None));
             Origin::Member { archive: archive.clone(), member: member.clone() }
         }
-        Place::Pool { path } => corpus::pool(&folder.join(path), &Stop::default())?,
+        Place::Pool { path } => corpus::pool(&paths::resolve(folder, path), &Stop::default())?,
         Place::Pipe => bail!(
             "the dataset {} came from a pipe, which cannot be read again; use a file",
             dataset.name

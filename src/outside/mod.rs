@@ -78,7 +78,7 @@ impl Outside {
             Self::parse(&launch.spec)?.ok_or_else(|| Error::new("it is no outside solver"))?;
         Ok(Self {
             spec: spec.to_owned(),
-            directory: Some(folder.join(&launch.directory)),
+            directory: Some(paths::resolve(folder, &launch.directory)),
             ..outside
         })
     }

@@ -28,7 +28,7 @@ pub use tally::{
     Fault, GROUPS, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
 };
 
-use crate::corpus::Contents;
+use crate::corpus::{Contents, Trivial};
 use crate::engines::Engine;
 use crate::grid::Kind;
 
@@ -78,6 +78,8 @@ pub struct Dataset {
     pub solved_from: Option<Contents>,
     /// Damaged lines that were skipped.
     pub rejected: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trivial: Option<Trivial>,
     pub results: Results,
 }
 

@@ -1,5 +1,7 @@
 //! Paths relative to `run.json`, so that a baseline still works in another clone.
 
+use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Component, Path, PathBuf};
 
 use super::{Place, Run};
@@ -28,11 +30,30 @@ pub fn relative(target: &Path, base: &Path) -> Result<String> {
     Ok(between(&base, &target))
 }
 
+/// Where a stored path leads from the folder of its `run.json`.
+pub fn resolve(folder: &Path, stored: &str) -> PathBuf {
+    folder.join(decode(stored))
+}
+
+/// JSON holds only Unicode. So a byte that is not UTF-8 becomes a NUL, which no path has, and that byte's code point.
 fn between(base: &Path, target: &Path) -> String {
-    match pathdiff::diff_paths(target, base).as_deref().unwrap_or(target).to_string_lossy() {
-        path if path.is_empty() => ".".to_owned(),
-        path => path.into_owned(),
+    let path = pathdiff::diff_paths(target, base).unwrap_or_else(|| target.to_owned());
+    let mut text = String::new();
+    for chunk in path.as_os_str().as_bytes().utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().flat_map(|&byte| ['\0', byte.into()]));
     }
+    if text.is_empty() { ".".to_owned() } else { text }
+}
+
+fn decode(stored: &str) -> PathBuf {
+    let mut pieces = stored.split('\0');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for mut piece in pieces.map(str::chars) {
+        bytes.extend(piece.next().map(|byte| byte as u8));
+        bytes.extend(piece.as_str().as_bytes());
+    }
+    OsString::from_vec(bytes).into()
 }
 
 impl Run {
@@ -47,7 +68,7 @@ impl Run {
         let launches = self.plan.variants.iter_mut().filter_map(|variant| variant.launch.as_mut());
         for path in datasets.chain(launches.map(|launch| &mut launch.directory)) {
             let mut target = from.clone();
-            for part in Path::new(path).components() {
+            for part in decode(path).components() {
                 match part {
                     Component::ParentDir => drop(target.pop()),
                     Component::CurDir => {}

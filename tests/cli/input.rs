@@ -148,3 +148,28 @@ fn a_pool_is_its_files_one_after_another() {
     here.write("folder/d", SAMPLES);
     here.refuses("check run", "has changed");
 }
+
+#[test]
+fn a_dataset_of_full_or_of_empty_grids_gets_a_warning() {
+    let here = Scratch::new();
+    here.write("full", here.ok("solve builtin:poj3074").stdout);
+    here.write("empty", format!("{}\n", ".".repeat(81)));
+    here.write("mixed", here.read("full") + &here.read("empty"));
+    assert_has(&here.ok("convert full").stderr, "warning: Every puzzle of full is a full grid");
+    here.ok("run full empty mixed -v band -o run");
+    let report = here.read("run/report.md");
+    assert_has(&report, "Every puzzle of full is a full grid");
+    assert_has(&report, "Every puzzle of empty is an empty grid");
+    assert!(!report.contains("Every puzzle of mixed"));
+}
+
+#[test]
+fn a_large_sample_of_a_file_is_that_of_a_pipe() {
+    let here = Scratch::new();
+    here.write("many", here.ok("convert builtin:easy --isomorphs 30").stdout);
+    for flags in ["--sample 25000 --seed 3", "--take 29000 --sample 21000 --isomorphs 2"] {
+        let of_file = here.ok(&format!("convert many {flags}")).stdout;
+        assert!(of_file == here.piped(0, &format!("convert {flags}"), here.read("many")).stdout);
+        assert!([25_000, 42_000].contains(&of_file.lines().count()));
+    }
+}

@@ -1,6 +1,7 @@
 //! The program as its users meet it.
 
 mod ablate;
+mod archives;
 mod check;
 mod commands;
 mod counts;
@@ -19,5 +20,6 @@ mod run;
 mod shared;
 mod solve;
 mod support;
+mod system;
 mod timing;
 mod trend;

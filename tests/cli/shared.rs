@@ -63,18 +63,25 @@ fn tdokus_test_puzzles_get_their_counts() {
 fn every_sample_shape_is_read() {
     let here = Scratch::new();
     let expected = std::fs::read_to_string(shared("inputs/three-puzzles.txt")).unwrap();
-    let files: Vec<_> = std::fs::read_dir(shared("inputs/read"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    assert!(files.len() > 40);
-    for file in files {
-        assert_eq!(here.ok(&format!("convert '{}'", file.display())).stdout, expected, "{file:?}");
-        assert_eq!(
-            here.piped(0, "convert", std::fs::read(&file).unwrap()).stdout,
-            expected,
-            "{file:?}"
-        );
+    let first = &expected[..82];
+    for (folder, expected) in
+        [("read", &*expected), ("more/read", &expected), ("more/first", first)]
+    {
+        let files = std::fs::read_dir(shared(&format!("inputs/{folder}"))).unwrap();
+        let files: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
+        assert!(files.len() > 1);
+        for file in files {
+            assert_eq!(
+                here.ok(&format!("convert '{}'", file.display())).stdout,
+                expected,
+                "{file:?}"
+            );
+            assert_eq!(
+                here.piped(0, "convert", std::fs::read(&file).unwrap()).stdout,
+                expected,
+                "{file:?}"
+            );
+        }
     }
     let converted = |folder: &str| {
         read_csv(shared(&format!("inputs/{folder}.csv")).as_ref())
@@ -101,10 +108,14 @@ fn every_sample_shape_is_read() {
 #[ignore = "needs ../shared"]
 fn every_damaged_sample_is_refused_at_its_line() {
     let here = Scratch::new();
-    for row in read_csv(shared("inputs/refuse.csv").as_ref()) {
-        let message = here
-            .exits(2, &format!("convert '{}'", shared(&format!("inputs/refuse/{}", row["file"]))))
-            .stderr;
+    let rows = |folder| {
+        read_csv(shared(&format!("inputs/{folder}.csv")).as_ref())
+            .into_iter()
+            .map(move |row| (folder, row))
+    };
+    for (folder, row) in rows("refuse").chain(rows("more/refuse")) {
+        let path = shared(&format!("inputs/{folder}/{}", row["file"]));
+        let message = here.exits(2, &format!("convert '{path}'")).stderr;
         let line = row["line"]
             .split('-')
             .next()

@@ -1,4 +1,7 @@
-//! JSON tokens, pulled one at a time. `serde_json` can neither pause inside a value nor bound a string.
+//! JSON tokens, pulled one at a time.
+//!
+//! `serde_json` can neither pause inside a value nor bound a string. The streaming crates refuse what
+//! people's files have: Python's `NaN`, legacy bytes in a note, and a bare puzzle with leading zeros.
 
 use std::io::{self, BufRead};
 

@@ -1,18 +1,15 @@
 //! JSON and JSON Lines. This file follows the syntax; `values` finds the puzzles in it.
 
 mod lexer;
-mod values;
 
 use std::io;
 
 use lexer::{Lexer, Token};
-use values::{Container, Value};
 
 use super::collector::Collector;
 use super::input::Input;
 use super::notation::Notation;
-
-pub const DEEPEST_NESTING: usize = 64;
+use super::values::{self, Container, DEEPEST_NESTING, Value};
 
 /// Whether text that starts with `head` is JSON, and not a title such as `[Puzzle]` or `[1] Easy`.
 /// `None` if it takes more to tell.

@@ -6,7 +6,7 @@ use super::*;
 use crate::corpus::StatedCount;
 
 /// `A` and `B` stand for two puzzles, and `a` and `b` for their solutions, each in braces.
-fn filled(template: &str) -> String {
+pub fn filled(template: &str) -> String {
     let (a, b) = (easy(), hard());
     let parts = [
         ("{A}", a.to_string()),
@@ -26,7 +26,7 @@ pub fn read(template: &str) -> Result<Parsed, String> {
 }
 
 #[track_caller]
-fn assert_reads(template: &str, expected: &str) {
+pub fn assert_reads(template: &str, expected: &str) {
     let puzzles = read(template).unwrap().puzzles;
     assert_eq!(
         puzzles.iter().map(AnyPuzzle::to_string).collect::<String>(),
@@ -41,7 +41,7 @@ pub fn assert_refused(template: &str, expected: &str) {
     assert!(message.contains(expected), "{message}");
 }
 
-fn grid(puzzle: AnyPuzzle, blank: &str, between: &str) -> String {
+pub fn grid(puzzle: AnyPuzzle, blank: &str, between: &str) -> String {
     let cells: Vec<String> =
         puzzle.to_string().chars().map(|c| c.to_string().replace('.', blank)).collect();
     cells.chunks(9).map(|row| row.join(between) + "\n").collect()
@@ -77,7 +77,8 @@ fn stated_counts_are_exact_unless_the_search_was_cut_short() {
 
 #[test]
 fn two_puzzle_columns_need_a_name() {
-    for template in ["left,right\n{A},{B}\n", "{\"left\": \"{A}\", \"right\": \"{B}\"}"] {
+    for template in ["left,right\n{A},{B}\n", "{\"id\": 1, \"left\": \"{A}\", \"right\": \"{B}\"}"]
+    {
         assert_refused(
             template,
             "`left` and `right` could each be the puzzle; name one with --column",
@@ -129,7 +130,11 @@ fn damage_that_could_pass_for_a_title_is_found() {
     assert_refused("{A}\n170000", "file:2: 6 cells");
     assert_refused("{A}\nend\n{B}\n", "file:3: a puzzle comes after the `end` on line 2");
     assert_refused("puzzle,note\n{A},\"open\n{B},x\n{A},\"y\"\n", "file:2: a quote is not closed");
-    assert_refused(&easy().to_string().replace('.', "x"), "the character 'x' in column 1");
+    assert_refused(&easy().to_string().replacen('.', "x", 20), "the character 'x' in column 1");
+    assert_refused(
+        &format!("{}x{}", &filled("{a}")[..40], &filled("{a}")[41..]),
+        "'x' in column 41",
+    );
 }
 
 #[test]
@@ -144,7 +149,51 @@ fn titles_that_could_pass_for_damage_are_skipped() {
     ] {
         assert_reads(&format!("{title}\n{{A}}\n{title}\n{{B}}\n"), "{A}{B}");
     }
+}
+
+#[test]
+fn a_long_identifier_is_no_damaged_puzzle() {
     assert_reads("123456789012345678901234567890ab {A}\n", "{A}");
+    assert_reads("{A} 2719e30c5518264093378451\n", "{A}");
+    assert_reads("271903015518264093378451 {A}\n", "{A}");
+    assert_reads("hash,cells\n2719e30c5518264093378451,{A}\n", "{A}");
+    let zeros = easy().to_string().replace('.', "0");
+    assert_refused(&format!("{} {} {{B}}\n", &zeros[..40], &zeros[41..]), "file:1: 40 cells");
+    assert_refused(&format!("{{B}} {}\n", &zeros[..40]), "file:1: 40 cells");
+}
+
+#[test]
+fn json_may_have_what_its_writers_let_through() {
+    let record =
+        format!("\", \"rating\": NaN, \"puzzle\": {}}}", easy().to_string().replace('.', "0"));
+    let bytes = [b"{\"note\": \"R\xe4tsel", record.as_bytes()].concat();
+    assert_eq!(read_split(bytes, Vec::new(), &ReadOptions::default()).unwrap().puzzles, [easy()]);
+}
+
+#[test]
+fn coordinates_are_no_puzzle() {
+    for (place, count) in [("[0, 2]", 28), ("[0, 2, 3]", 27), ("[1, 1]", 8)] {
+        let givens = vec![place; count].join(", ");
+        assert_reads(&format!("[{{\"givens\": [{givens}], \"board\": \"{{A}}\"}}]"), "{A}");
+    }
+}
+
+#[test]
+fn text_with_no_puzzles_is_named_for_what_it_is() {
+    for (text, cause) in [
+        ("version https://git-lfs.github.com/spec/v1\nsize 164000018\n", "a Git LFS pointer"),
+        ("c givens\np cnf 729 1\n1 2 3 4 5 6 7 8 9 0\n", "DIMACS is not read"),
+        ("133 0\n148 0\n167 0\n215 0\n", "DIMACS is not read"),
+        ("{A}\n:0000:x:{B}:411 512::\n", "file:2: a HoDoKu line with deleted candidates (411 512)"),
+        ("<html><p>Not found</p></html>", "web pages and workbooks"),
+        (" \n", "no puzzles: it is empty"),
+        ("\nNot found\nTry again\n", "only 2 lines of other text; it starts with `Not found`"),
+        ("{\"error\": 404}", "only JSON with no grid"),
+        ("<error>Denied</error>", "only XML with no grid"),
+    ] {
+        assert_refused(text, cause);
+    }
+    assert_reads(":0000:x:{B}:::\n", "{B}");
 }
 
 #[test]

@@ -111,3 +111,13 @@ fn a_candidate_grid_may_have_rows_of_givens_and_rows_with_every_candidate() {
         assert_eq!(read(&as_grid(&puzzle)).unwrap().puzzles, [puzzle]);
     }
 }
+
+#[test]
+fn a_stray_among_spaced_pencilmarks_is_damage() {
+    let marks: Vec<String> =
+        hard().as_pencilmarks().to_string().chars().map(String::from).collect();
+    assert_refused(
+        &format!("{}\n… {}\n", marks.join(" "), marks[1..].join(" ")),
+        "file:2: the character '…'",
+    );
+}

@@ -1,6 +1,7 @@
 //! The reader as a whole: properties over every shape, then particular cases.
 
 mod cases;
+mod grids;
 mod kinds;
 mod shapes;
 
@@ -81,7 +82,7 @@ fn items(puzzles: &[AnyPuzzle], blank: char, shape: &shapes::Shape) -> Vec<Item>
 }
 
 fn blanks() -> impl Strategy<Value = char> {
-    prop::sample::select(&['.', '0', '-', '*', '_', '?'][..])
+    prop::sample::select(&['.', '0', '-', '*', '_', '?', 'x', '+', '#', '·'][..])
 }
 
 proptest! {

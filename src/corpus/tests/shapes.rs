@@ -1,4 +1,4 @@
-//! Writers of every shape that the reader metadata to know.
+//! Writers of every shape that the reader knows.
 
 use std::io::Write;
 
@@ -65,6 +65,18 @@ fn cell_names(side: usize) -> String {
             .collect::<Vec<_>>()
             .join(",")
     )
+}
+
+fn labelled(cells: &[String], corner: &str, between: &str, first: usize) -> String {
+    let rows = rows(cells, |row| row.join(between));
+    let labels: Vec<String> = (first..).take(rows.len()).map(|label| label.to_string()).collect();
+    let rows = labels.iter().zip(&rows).map(|(label, row)| format!("{label}{between}{row}\n"));
+    format!("{corner}{between}{}\n{}", labels.join(between), rows.collect::<String>())
+}
+
+fn literal(cells: &[String], [open, close]: [char; 2]) -> String {
+    let rows = rows(cells, |row| format!("{open}{}{close}", row.join(", ")));
+    format!("{open}{}{close}", rows.join(",\n    "))
 }
 
 pub const SHAPES: &[Shape] = &[
@@ -174,6 +186,59 @@ pub const SHAPES: &[Shape] = &[
             "",
         )
     },
+    Shape {
+        end: "</all>",
+        ..text(|_| "<all>\n".into(), |_, i| format!("<puzzle>{}</puzzle>\n", i.puzzle.concat()), "")
+    },
+    Shape {
+        end: "</all>",
+        ..text(
+            |_| "<all>".into(),
+            |n, i| {
+                format!(
+                    "<one id='{n}'><start>\n{}\n</start><end>{}</end></one>",
+                    i.puzzle.concat(),
+                    i.solution.concat()
+                )
+            },
+            "\n",
+        )
+    },
+    Shape {
+        end: "}",
+        ..text(|_| "{".into(), |n, i| format!("\"day {n}\": \"{}\"", i.puzzle.concat()), ",\n")
+    },
+    Shape {
+        end: "```\nThat is all.\n",
+        ..text(
+            |_| "```csv\npuzzle,level\n".into(),
+            |n, i| format!("{},{n}\n", i.puzzle.concat()),
+            "",
+        )
+    },
+    text(
+        |_| String::new(),
+        |n, i| format!("2719e30c551826409337845{n} {}\n", i.puzzle.concat()),
+        "",
+    ),
+    apart(text(|_| String::new(), |_, i| labelled(&i.puzzle, "", ",", 1), "\n")),
+    apart(text(|_| String::new(), |_, i| labelled(&i.puzzle, "row", "\t", 0), "")),
+    apart(text(|_| String::new(), |_, i| labelled(&i.puzzle, " ", "  ", 0), "\n")),
+    apart(text(
+        |_| String::new(),
+        |n, i| format!("puzzle_{n} = {}\n", literal(&i.puzzle, ['[', ']'])),
+        "\n",
+    )),
+    apart(text(
+        |_| String::new(),
+        |_, i| format!("int grid[9][9] = {}; // hard\n", literal(&i.puzzle, ['{', '}'])),
+        "",
+    )),
+    apart(text(
+        |_| String::new(),
+        |_, i| format!("problem(P) :- P =\n  {}.\n", literal(&i.puzzle, ['[', ']'])),
+        "",
+    )),
 ];
 
 impl Shape {

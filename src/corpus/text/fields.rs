@@ -62,7 +62,7 @@ pub fn unguarded(field: &str) -> &str {
 
 /// The grid in a field: its cells, perhaps spaced out, in rows, or written as a list.
 pub fn grid_in_field(field: &str, notation: &Notation) -> Option<AnyPuzzle> {
-    let field = unguarded(field);
+    let field = &*notation.narrowed(unguarded(field));
     let word = notation.word(field.as_bytes());
     if word.is_some() || field.len() <= notation.kind.cells() {
         return word;

@@ -1,11 +1,14 @@
 //! Text, a line at a time. Each line is a row of a table, some puzzles, a row of a grid, or a title.
 
+mod code;
 mod fields;
 mod grids;
 mod header;
+mod labels;
 mod lines;
 mod printed;
 mod row;
+mod spaces;
 mod table;
 mod words;
 
@@ -22,9 +25,9 @@ use words::{Scan, grid_of_word};
 
 use super::collector::Collector;
 use super::decode::BINARY;
-use super::diagnose;
 use super::input::{Input, too_long};
 use super::notation::Notation;
+use super::{diagnose, foreign};
 use crate::words::{counted, grouped};
 
 pub struct Text {
@@ -101,6 +104,12 @@ impl Text {
     }
 }
 
+/// The start or end of a block of code in Markdown.
+fn is_fence(line: &str) -> bool {
+    let language = line.strip_prefix("```").map(|rest| rest.trim_matches(['`', ' ']));
+    language.is_some_and(|language| language.chars().all(char::is_alphabetic))
+}
+
 impl Parser {
     /// Whether a plain line would be a puzzle, and nothing more.
     fn is_idle(&self) -> bool {
@@ -127,6 +136,12 @@ impl Parser {
                 );
                 collector.damaged(number, cause);
             }
+        } else if is_fence(text) {
+            self.grids.interrupt(collector);
+            self.tables.close(collector);
+        } else if let Some(cause) = foreign::hodoku_line(text) {
+            self.grids.interrupt(collector);
+            collector.damaged(number, cause);
         } else if self.tables.line(number, line, collector) {
             self.grids.interrupt(collector);
         } else if let Some(cause) = diagnose::spreadsheet_error(text) {
@@ -134,7 +149,7 @@ impl Parser {
                 true => collector.damaged(number, cause),
                 false => self.grids.bad_row(number, cause, collector),
             }
-        } else if let Some(comment) = text.strip_prefix('#').or(text.strip_prefix("//")) {
+        } else if let Some(comment) = self.notation.comment(text) {
             if comment.len() + 1 == self.notation.kind.width() && self.notation.is_suspect(comment)
             {
                 collector.damaged(number, self.notation.stray_character('#', 1));
@@ -146,7 +161,7 @@ impl Parser {
 
     fn content(&mut self, number: u64, line: &str, collector: &mut Collector) {
         let scan = Scan::of(line, &self.notation);
-        let shape = if scan.has_grids() { Shape::Text } else { Shape::of(line, &self.notation) };
+        let shape = if scan.has_grids() { Shape::Text } else { self.grids.shape_of(line) };
         match shape {
             Shape::Blank => return self.grids.blank_line(collector),
             Shape::Ruler => return,
@@ -179,7 +194,7 @@ impl Parser {
     }
 
     fn finish(&mut self, collector: &mut Collector) {
-        self.tables.finish(collector);
+        self.tables.close(collector);
         self.grids.interrupt(collector);
         let Some(Count { value, line, puzzles_before }) = self.count else { return };
         let total = collector.total();

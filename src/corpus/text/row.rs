@@ -1,9 +1,11 @@
 //! The shape of a line that has no puzzle as one word: cells with decoration, or other text.
 
 use super::fields::{DELIMITERS, mark_in_field};
+use super::{code, spaces};
 use crate::corpus::diagnose::{self, is_blank};
 use crate::corpus::notation::{EMPTY, Notation};
 use crate::grid::{AnyPuzzle, Kind, LARGEST_SIDE};
+use crate::words::excerpt;
 
 /// Enough for two pencilmark puzzles.
 const MOST_CHARACTERS: usize = 1500;
@@ -44,8 +46,9 @@ pub struct Style {
 }
 
 fn is_decoration(character: char) -> bool {
-    let is_box_drawing = ('\u{2500}'..='\u{257f}').contains(&character);
-    character.is_whitespace() || is_box_drawing || "|!+:=,;/[](){}\"'".contains(character)
+    character.is_whitespace()
+        || diagnose::is_box_drawing(character)
+        || "|!+:=,;/[](){}\"'".contains(character)
 }
 
 /// A line, cut at its decoration.
@@ -58,12 +61,67 @@ struct Groups<'a> {
 
 impl Shape {
     pub fn of(line: &str, notation: &Notation) -> Self {
-        let line = line.split(" #").next().unwrap_or_default();
-        if let Some(marks) = delimited_marks(line, notation) {
+        let line = &*notation.narrowed(line);
+        let line =
+            if notation.is_cell('#') { line } else { line.split(" #").next().unwrap_or_default() };
+        let shape = Self::of_cells(line, notation);
+        let has_cells = |shape: &Self| matches!(shape, Self::Row(_) | Self::Whole(_));
+        if has_cells(&shape) {
+            return shape;
+        }
+        let literal = code::literal(line, notation).map(|list| Self::of_cells(list, notation));
+        literal.filter(has_cells).or_else(|| Self::of_fields(line, notation)).unwrap_or(shape)
+    }
+
+    /// A line of delimited cells that is no row, because of a word among them or of their number.
+    fn of_fields(line: &str, notation: &Notation) -> Option<Self> {
+        const LONGEST_WORD: usize = 20;
+        let side = notation.side();
+        let delimiter = DELIMITERS
+            .into_iter()
+            .find(|&d| d != '|' && line.matches(d).nth(side - 3).is_some())?;
+        let fields: Vec<&str> = line
+            .split(delimiter)
+            .take(side + 3)
+            .map(|field| field.trim_matches(is_decoration))
+            .collect();
+        let words: Vec<&&str> =
+            fields.iter().filter(|field| notation.mark(field).is_none()).collect();
+        let filled = fields.iter().filter(|field| !field.is_empty()).count();
+        match words[..] {
+            [] if filled >= 2
+                && fields.len() != side
+                && fields.len() <= side + 2
+                && fields.contains(&"") =>
+            {
+                Some(Self::BadRow(notation.wrong_row(fields.len())))
+            }
+            [word, ..]
+                if fields.len() == side
+                    && words.len() * 4 <= side
+                    && filled > 2 * words.len()
+                    && (2..=LONGEST_WORD).contains(&word.chars().count()) =>
+            {
+                Some(Self::BadRow(format!(
+                    "{} is no cell: {}",
+                    excerpt(word),
+                    notation.what_a_cell_is()
+                )))
+            }
+            _ => None,
+        }
+    }
+
+    fn of_cells(line: &str, notation: &Notation) -> Self {
+        if let Some(marks) =
+            delimited_marks(line, notation).or_else(|| spaces::marks(line, notation))
+        {
             return Self::of_marks(marks, 0, true, notation);
         }
         let text = line.trim();
-        let groups = text.split(is_decoration).filter(|group| !group.is_empty());
+        let groups = text
+            .split(|c| is_decoration(c) && !notation.is_cell(c))
+            .filter(|group| !group.is_empty());
         let groups: Vec<&str> = groups.take(MOST_CHARACTERS).collect();
         let characters =
             groups.iter().flat_map(|group| group.chars()).take(MOST_CHARACTERS).collect();
@@ -113,7 +171,7 @@ impl Groups<'_> {
         match marks.len() {
             0 if text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c)) => Shape::Blank,
             _ if is_row && is_dashes && !text.contains('+') => {
-                Shape::of_marks(marks, width, true, notation)
+                Shape::of_marks(marks, width, !text.contains(','), notation)
             }
             _ if !has_symbols && (is_dashes || text.contains("--")) => Shape::Ruler,
             _ if is_date(text, notation.side()) => Shape::Text,
@@ -170,7 +228,7 @@ impl Groups<'_> {
             }
             Some(group) => Shape::BadRow(format!(
                 "`{}` is no cell of a candidate grid, which lists its digits once each",
-                crate::words::excerpt(group)
+                excerpt(group)
             )),
             None => Shape::Row(Row {
                 marks: self.groups.iter().flat_map(marks).collect(),
@@ -212,7 +270,9 @@ impl Groups<'_> {
         }
         let has_blanks = text.contains("..") || text.contains("00") || text.starts_with('.');
         let has_given = self.characters.iter().any(|&c| !is_blank(c));
-        let is_like_a_row = cells >= (side - 1).min(7) || has_blanks || is_spaced_row;
+        let are_cells_apart = cells >= 4 && groups.len() == cells;
+        let is_like_a_row =
+            cells >= (side - 1).min(7) || has_blanks || is_spaced_row || are_cells_apart;
         Shape::Few { cells, count, is_damaged: count.is_none() && has_given && is_like_a_row }
     }
 
@@ -226,7 +286,9 @@ impl Groups<'_> {
             && Kind::of_side(length).is_some()
             && strays().all(is_symbol)
             && characters.chunk_by(|&a, &b| is_blank(a) == is_blank(b)).count() > 4;
-        let is_near_grids = length.abs_diff(cells) <= 2 || length.abs_diff(2 * cells) <= 2;
+        let is_near_grids = [cells, 2 * cells, notation.kind.width()]
+            .iter()
+            .any(|grids| length.abs_diff(*grids) <= 2);
         match strays().count() {
             1 if length == notation.side() || self.groups.len() == notation.side() => {
                 Shape::BadRow(notation.stray_character(first, column))

@@ -109,7 +109,10 @@ impl Tables {
             }
         }
         let text = line.trim_start();
-        let is_comment = text.starts_with("# ") || text.starts_with("//");
+        let is_comment = self
+            .notation
+            .comment(text)
+            .is_some_and(|rest| rest.starts_with(' ') || text.starts_with('/'));
         !text.is_empty() && !is_comment && self.record(number, line, collector)
     }
 
@@ -124,7 +127,8 @@ impl Tables {
         if row.iter().all(|field| field.trim_matches(['-', ':']).is_empty()) {
             return table.is_likely || table.header.is_some();
         }
-        if table.header.is_none() && !record.starts_with('#') {
+        let is_comment = record.starts_with('#') && self.notation.comment(record).is_some();
+        if table.header.is_none() && !is_comment {
             match Header::of(&table.names, &row, self.wanted.as_deref(), &self.notation) {
                 Ok(header) => table.header = header,
                 Err(cause) => {
@@ -138,7 +142,7 @@ impl Tables {
         let Some(header) = &table.header else { return false };
         match header.read(&row) {
             // A commented-out row has its mark on the first of several fields.
-            _ if record.starts_with('#') && Scan::of(&row[0], &self.notation).has_grids() => {}
+            _ if is_comment && Scan::of(&row[0], &self.notation).has_grids() => {}
             Ok((puzzle, stated)) => {
                 let fields = collector.keeps_rows.then(|| Fields {
                     names: table.written_names.clone(),
@@ -149,7 +153,7 @@ impl Tables {
             }
             Err(_) if row == table.names => {}
             Err(_) if diagnose::spreadsheet_error(record).is_some() => return false,
-            Err(_) if record.starts_with('#') && !self.notation.is_suspect(&row[0]) => {}
+            Err(_) if is_comment && !self.notation.is_suspect(&row[0]) => {}
             Err(cause) => {
                 let is_title = header.is_title(&row);
                 let is_other_shape = !header.is_named && row.len() != header.width;
@@ -170,7 +174,8 @@ impl Tables {
         true
     }
 
-    pub fn finish(&mut self, collector: &mut Collector) {
+    pub fn close(&mut self, collector: &mut Collector) {
+        self.table = None;
         if let Some((first, _)) = self.unfinished.take() {
             collector.damaged(first, "a quote is not closed, and takes in the rest of the file");
         }

@@ -26,9 +26,12 @@ fn is_separator(character: char) -> bool {
 
 impl<'a> Scan<'a> {
     pub fn of(line: &'a str, notation: &'a Notation) -> Self {
+        let (mut other_marks, mut has_suspect_after_grid) = (0, false);
         let mut scan =
             Self { line, notation, grids: Vec::new(), after_first_grid: "", suspect: None };
-        for word in line.split(is_separator).filter(|word| !word.is_empty()) {
+        for word in
+            line.split(|c| is_separator(c) && !notation.is_cell(c)).filter(|word| !word.is_empty())
+        {
             let offset = word.as_ptr().addr() - line.as_ptr().addr();
             match grid_of_word(word.as_bytes(), notation) {
                 Some(grid) => {
@@ -37,11 +40,22 @@ impl<'a> Scan<'a> {
                     }
                     scan.grids.push(grid);
                 }
-                _ if scan.suspect.is_none() && notation.is_suspect(word) => {
-                    scan.suspect = Some((offset, word));
+                None => {
+                    other_marks += word.chars().filter(|&c| notation.is_cell(c)).count();
+                    if notation.is_suspect(word) {
+                        scan.suspect.get_or_insert((offset, word));
+                        has_suspect_after_grid |= scan.has_grids();
+                    }
                 }
-                _ => {}
             }
+        }
+        // A long number before a puzzle is its id, unless the line has enough for another puzzle.
+        let is_id = |(_, word): &mut (usize, &str)| !word.contains(['.', '_', '*', '?']);
+        if !has_suspect_after_grid
+            && other_marks + 8 < notation.kind.cells()
+            && scan.grids.iter().any(|grid| !grid.is_full())
+        {
+            scan.suspect.take_if(is_id);
         }
         scan
     }

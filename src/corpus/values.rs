@@ -1,12 +1,11 @@
-//! Puzzles in JSON values: a string of cells, an array of cells, or an array of rows.
+//! Puzzles in the values of JSON or XML: a string of cells, an array of cells, or an array of rows.
 //! They may stand in arrays at any depth, or under a key of an object.
 
-use crate::corpus::collector::Collector;
-use crate::corpus::columns::{self, Holds};
-use crate::corpus::diagnose;
-use crate::corpus::notation::{EMPTY, Notation, mark_of_number, number_of};
-use crate::corpus::text::grid_in_field;
-use crate::corpus::{Fields, Metadata, StatedCount};
+use super::collector::Collector;
+use super::columns::{self, Holds};
+use super::notation::{EMPTY, Notation, mark_of_number, number_of};
+use super::text::grid_in_field;
+use super::{Fields, Metadata, StatedCount, diagnose};
 use crate::grid::{AnyPuzzle, LARGEST_SIDE};
 use crate::words::excerpt;
 
@@ -19,11 +18,12 @@ pub enum Value {
     Cells(Vec<u8>),
     Grid(AnyPuzzle),
     Damaged(String),
-    /// A container whose puzzles have been harvested already.
-    Harvested,
+    /// A container whose puzzles have been collected already.
+    Collected,
     Other,
 }
 
+pub const DEEPEST_NESTING: usize = 64;
 /// An array with more numbers than this is other data.
 const MOST_CELLS: usize = 1000;
 /// No record has more grids than this: an object with more is a list of puzzles by name.
@@ -31,6 +31,7 @@ const MOST_FIELDS: usize = 16;
 const MOST_PLAIN: usize = 100;
 
 pub fn of_text(text: &str, notation: &Notation) -> Value {
+    let text = &*notation.narrowed(text);
     if let Some(grid) = grid_in_field(text, notation) {
         return Value::Grid(grid);
     }
@@ -65,7 +66,7 @@ pub fn of_word(word: &str, notation: &Notation) -> Value {
 }
 
 impl Value {
-    /// Harvests a value that is an item of a list.
+    /// Collects a value that is an item of a list.
     pub fn stand_alone(self, line: u64, collector: &mut Collector) {
         match self {
             Self::Grid(grid) => collector.lone_grid(line, grid),
@@ -108,7 +109,7 @@ pub struct Container {
     /// An array's marks, and the length of each row if they came in rows.
     cells: Vec<u8>,
     rows: Vec<usize>,
-    /// How many of an array's items are neither.
+    /// How many of an array's items are neither, or of an object's fields do not matter.
     strays: usize,
 }
 
@@ -123,7 +124,7 @@ impl Container {
 
     pub fn add(&mut self, value: Value, line: u64, notation: &Notation, collector: &mut Collector) {
         match value {
-            Value::Harvested => self.has_puzzles = true,
+            Value::Collected => self.has_puzzles = true,
             _ if self.is_object => self.add_field(value, line, collector),
             Value::Grid(_) | Value::Damaged(_) if !self.is_answer => {
                 self.has_puzzles = true;
@@ -154,10 +155,15 @@ impl Container {
     fn add_field(&mut self, value: Value, line: u64, collector: &mut Collector) {
         let key = excerpt(&self.key);
         let is_named = columns::puzzle_rank(&key) == columns::CERTAIN || columns::names_count(&key);
-        if value.holds() != Holds::Other || is_named {
+        let holds_grid = value.holds() != Holds::Other;
+        // Elements of XML that share a name are a list.
+        let is_repeat = holds_grid && self.fields.iter().any(|(own, ..)| *own == key);
+        if holds_grid || is_named {
             self.fields.push((key, value, line));
+        } else {
+            self.strays += 1;
         }
-        if self.fields.len() > MOST_FIELDS && !self.is_answer {
+        if (is_repeat || self.fields.len() > MOST_FIELDS) && !self.is_answer {
             self.has_puzzles = true;
             self.fields.drain(..).for_each(|(_, value, line)| value.stand_alone(line, collector));
         }
@@ -172,22 +178,41 @@ impl Container {
     ) -> Value {
         match (self.is_object, self.has_puzzles) {
             (true, _) if self.is_answer => Value::Other,
-            (true, false) => self.close_record(column, notation, collector),
+            (true, false) if column.is_some() || !self.is_list_by_name() => {
+                self.close_record(column, notation, collector)
+            }
             (false, false) => self.close_array(notation),
-            (_, true) => {
+            _ => {
                 if let Some(&length) = self.rows.iter().find(|&&length| length > notation.side()) {
                     collector.damaged(self.line, notation.wrong_row(length));
                 }
                 let puzzles =
                     self.fields.into_iter().filter(|(key, ..)| !columns::names_answer(key));
                 puzzles.for_each(|(_, value, line)| value.stand_alone(line, collector));
-                Value::Harvested
+                Value::Collected
             }
         }
     }
 
+    /// Whether every value of an object is a puzzle, and no key stands out as the one that is meant.
+    fn is_list_by_name(&self) -> bool {
+        let ranks: Vec<u8> =
+            self.fields.iter().map(|(key, ..)| columns::puzzle_rank(key)).collect();
+        let is_puzzle = |(key, value, _): &(String, Value, u64)| {
+            value.holds() == Holds::Puzzle && !columns::names_answer(key)
+        };
+        let is_even = matches!(ranks[..], [first, second] if first == second)
+            || (ranks.len() > 2 && !ranks.contains(&columns::CERTAIN));
+        self.strays == 0 && is_even && self.fields.iter().all(is_puzzle)
+    }
+
     fn close_array(self, notation: &Notation) -> Value {
         let (Self { cells, rows, strays, .. }, side) = (self, notation.side());
+        let is_coordinates =
+            matches!(rows[..], [first @ (2 | 3), ..] if rows.iter().all(|&length| length == first));
+        if is_coordinates {
+            return Value::Other;
+        }
         let odd_row = rows.iter().find(|&&length| length != side);
         let is_grid_length = |extra: usize| notation.is_grid_length(cells.len() + extra);
         if (is_grid_length(0) || is_grid_length(strays.min(1))) && odd_row.is_none() {
@@ -247,7 +272,7 @@ impl Container {
             Ok(chosen) => chosen.or_else(promised),
             Err(cause) => {
                 collector.column_in_doubt(self.line, cause);
-                return Value::Harvested;
+                return Value::Collected;
             }
         };
         let Some(chosen) = chosen else {
@@ -278,6 +303,6 @@ impl Container {
             ),
             Err(cause) => collector.damaged(line, cause),
         }
-        Value::Harvested
+        Value::Collected
     }
 }

@@ -1,0 +1,83 @@
+//! Grids in rows, with labels, spaces for blanks, or damage.
+
+use super::cases::{assert_reads, assert_refused, grid};
+use super::*;
+
+fn with_row_labels(rows: &str, label: impl Fn(usize) -> String) -> String {
+    rows.lines().enumerate().map(|(at, row)| format!("{}{row}\n", label(at))).collect()
+}
+
+#[test]
+fn labels_are_never_cells() {
+    let (empty, zeros, spaced) =
+        (grid(hard(), "", ","), grid(hard(), "0", ","), grid(hard(), ".", " "));
+    let letter = |at: usize| char::from(b'A' + at as u8);
+    for text in [
+        format!(",1,2,3,4,5,6,7,8,9\n{}", with_row_labels(&empty, |at| format!("{},", at + 1))),
+        format!(",A,B,C,D,E,F,G,H,I\n{}", with_row_labels(&empty, |at| format!("r{},", at + 1))),
+        format!("0,1,2,3,4,5,6,7,8\n{zeros}"),
+        with_row_labels(&zeros, |at| format!("{at},")),
+        format!(
+            "    1 2 3 4 5 6 7 8 9\n  +------------------\n{}",
+            with_row_labels(&spaced, |at| format!("{} | ", letter(at)))
+        ),
+    ] {
+        assert_reads(&text.repeat(2), "{B}{B}");
+    }
+}
+
+#[test]
+fn a_labelled_grid_is_not_taken_for_the_next_size() {
+    let puzzle = AnyPuzzle::patterned(Kind::of_side(8).unwrap(), 0, 2);
+    let rows = puzzle
+        .values()
+        .chunks(8)
+        .map(|row| row.iter().map(|value| format!(",{value}")).collect::<String>() + "\n");
+    let rows = with_row_labels(&rows.collect::<String>(), |at| (at + 1).to_string());
+    assert_reads(&format!(",1,2,3,4,5,6,7,8\n{rows}"), &puzzle.to_string());
+}
+
+#[test]
+fn a_first_row_that_counts_up_is_a_row() {
+    let (top, mut puzzle) = (solved(&hard()), solved(&hard()));
+    let renamed = |digit: u8| top.values().iter().position(|&own| own == digit).unwrap() as u8 + 1;
+    puzzle.values_mut().iter_mut().for_each(|digit| *digit = renamed(*digit));
+    puzzle.values_mut()[40..60].fill(0);
+    assert_reads(&grid(puzzle.clone(), "0", ",").repeat(2), &puzzle.to_string().repeat(2));
+}
+
+#[test]
+fn a_damaged_row_is_named_and_is_never_a_title() {
+    let rows = grid(hard(), "0", ",");
+    assert_refused(&format!("N/A{}", &rows[1..]), "file:1: N/A is no cell");
+    assert_refused(&format!("{}12{}", &rows[..18], &rows[19..]), "file:2: 12 is no cell");
+    assert_refused(&format!("{rows}9,8,,,,6,1,,,9\n"), "file:10: a row of ten cells");
+    assert_refused(&format!("{rows}\n5 . 1 . 3\n"), "file:11: a row of five cells");
+    let skips_a_label = with_row_labels(&rows, |at| format!("{},", at + at / 4));
+    assert_refused(&skips_a_label, "file:5: this grid's rows have labels");
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn spaces_in_a_boxed_grid_are_blanks(
+        puzzles in puzzles().prop_filter("of givens", |all| all[0].kind() != Kind::Pencilmarks),
+        (margin, between) in prop::sample::select(&[("", ""), (" ", " "), (" ", "  "), ("", "  ")][..]),
+    ) {
+        let boxes = puzzles[0].kind().boxes();
+        let row = |cells: &[char]| {
+            let segment = |cells: &[char]| cells.iter().map(char::to_string).collect::<Vec<_>>().join(between);
+            let segments = cells.chunks(boxes.columns()).map(|cells| format!("{margin}{}{margin}|", segment(cells)));
+            format!("|{}\n", segments.collect::<String>())
+        };
+        let write = |puzzle: &AnyPuzzle| {
+            let cells: Vec<char> = puzzle.to_string().replace('.', " ").chars().collect();
+            let bands = cells.chunks(boxes.side() * boxes.rows());
+            bands.map(|band| "+-----------\n".to_owned() + &band.chunks(boxes.side()).map(row).collect::<String>()).collect::<String>() + "\n"
+        };
+        let text: String = puzzles.iter().map(write).collect();
+        let read = read_split(text.clone().into_bytes(), Vec::new(), &ReadOptions::default());
+        prop_assert_eq!(read.map(|all| all.puzzles), Ok(puzzles), "{}", text);
+    }
+}
