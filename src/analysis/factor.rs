@@ -1,12 +1,12 @@
 //! A factor is total cost without a change ÷ total cost with it: above 1, the change pays.
 
 use super::is_in_doubt;
-use crate::record::{Dataset, GROUPS, Pair, Run, Score, Summary, Tally};
+use crate::record::{BINS, Dataset, Pair, Run, Score, Summary, Tally};
 use crate::solver::Timing;
 use crate::stats::{Estimate, jackknife};
 
-/// With fewer groups than this, there is no interval.
-const FEWEST_GROUPS: usize = 5;
+/// With fewer bins than this, there is no interval.
+const FEWEST_BINS: usize = 5;
 const MANY_DATASETS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +60,8 @@ impl Contrast {
         let mut capped = [0, 0];
         for &(at, power) in &self.terms {
             let tally: &Tally = &dataset.results.variants[at];
-            let (count, total, groups) = match metric {
-                Metric::Nodes => (tally.nodes.count, tally.nodes.total, &tally.nodes_by_group),
+            let (count, total, bins) = match metric {
+                Metric::Nodes => (tally.nodes.count, tally.nodes.total, &tally.nodes_by_bin),
                 Metric::Time if by_batch => {
                     (tally.time.count, tally.time.total, tally.time_by_whole_turns())
                 }
@@ -70,24 +70,24 @@ impl Contrast {
             if count != dataset.results.puzzles || total == 0 {
                 return None;
             }
-            costs.push((power, total, groups));
+            costs.push((power, total, bins));
             capped[usize::from(power < 0.0)] += tally.cut_short();
         }
-        let part = |groups: &Vec<u64>, group: usize| groups.get(group).copied().unwrap_or(0);
-        let log_without = |group: usize| -> f64 {
-            let logs = costs.iter().map(|&(power, total, groups)| {
-                power * (total.saturating_sub(part(groups, group)) as f64).ln()
+        let part = |bins: &Vec<u64>, bin: usize| bins.get(bin).copied().unwrap_or(0);
+        let log_without = |bin: usize| -> f64 {
+            let logs = costs.iter().map(|&(power, total, bins)| {
+                power * (total.saturating_sub(part(bins, bin)) as f64).ln()
             });
             logs.sum()
         };
-        let used = (0..GROUPS).filter(|&group| costs.iter().any(|cost| part(cost.2, group) > 0));
+        let used = (0..BINS).filter(|&bin| costs.iter().any(|cost| part(cost.2, bin) > 0));
         let leaving_out: Vec<f64> = used.map(log_without).collect();
-        let whole = log_without(GROUPS);
+        let whole = log_without(BINS);
         // Batches can be many where all are isomorphs of a few puzzles. Blocks cannot.
         let blocks = &dataset.results.variants[self.terms.first()?.0].time_by_block;
-        let has_blocks = blocks.iter().filter(|&&time| time > 0).count() >= FEWEST_GROUPS;
+        let has_blocks = blocks.iter().filter(|&&time| time > 0).count() >= FEWEST_BINS;
         let has_samples =
-            leaving_out.len() >= FEWEST_GROUPS && (has_blocks || metric == Metric::Nodes);
+            leaving_out.len() >= FEWEST_BINS && (has_blocks || metric == Metric::Nodes);
         let log = has_samples.then(|| jackknife(whole, &leaving_out));
         let is_doubtful = |&(at, _): &(usize, f64)| is_in_doubt(&run.summary(dataset, at));
         let in_doubt = metric == Metric::Time && self.terms.iter().any(is_doubtful);
@@ -182,10 +182,10 @@ fn log_of_mean_time(summary: &Summary) -> Option<Estimate> {
     let log_without = |(&puzzles, &ns): (&u64, &u64)| {
         (time.total.saturating_sub(ns) as f64 / (time.count - puzzles) as f64).ln()
     };
-    let groups =
+    let bins =
         puzzles.iter().zip(&summary.tally.time_by_block).filter(|&(&puzzles, _)| puzzles > 0);
-    let leaving_out: Vec<f64> = groups.map(log_without).collect();
-    (leaving_out.len() >= FEWEST_GROUPS).then_some(jackknife(time.mean()?.ln(), &leaving_out))
+    let leaving_out: Vec<f64> = bins.map(log_without).collect();
+    (leaving_out.len() >= FEWEST_BINS).then_some(jackknife(time.mean()?.ln(), &leaving_out))
 }
 
 /// What one change bought on one dataset.

@@ -25,10 +25,10 @@ pub fn groups_as_run(run: &Run, dataset: &Dataset) -> Run {
 }
 
 fn as_tally(totals: &Totals) -> Tally {
-    let mut tally =
-        Tally { guesses: (totals.guesses.1 > 0).then_some(totals.guesses.0), ..Tally::default() };
-    tally.statuses.capped = totals.capped;
-    (tally.nodes.total, tally.nodes.count) = totals.nodes;
-    (tally.time.total, tally.time.count) = totals.time_ns;
+    let Totals { capped, nodes, guesses, time_ns } = *totals;
+    let mut tally = Tally { guesses: guesses.total(), ..Tally::default() };
+    tally.statuses.capped = capped;
+    (tally.nodes.total, tally.nodes.count) = (nodes.total().unwrap_or(0), nodes.puzzles);
+    (tally.time.total, tally.time.count) = (time_ns.total().unwrap_or(0), time_ns.puzzles);
     tally
 }

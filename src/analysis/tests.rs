@@ -5,10 +5,10 @@ use std::path::Path;
 use super::*;
 use crate::driver::Plan;
 use crate::grid::samples::rng;
-use crate::record::{GROUPS, Run};
+use crate::record::{BINS, Run};
 use crate::variant::design_ablation;
 
-/// An ablation in which each group of puzzles costs `cost(subset, group)`, in nodes and in time.
+/// An ablation in which each bin of puzzles costs `cost(subset, bin)`, in nodes and in time.
 fn made_up(base: &str, rules: &[&str], mut cost: impl FnMut(u32, usize) -> f64) -> Run {
     let rules: Vec<String> = rules.iter().map(|&rule| rule.to_owned()).collect();
     let (variants, ablation) = design_ablation(base, &rules, 0).unwrap();
@@ -19,13 +19,12 @@ fn made_up(base: &str, rules: &[&str], mut cost: impl FnMut(u32, usize) -> f64) 
     };
     let mut run = plan.new_run(Path::new("."), &Default::default()).unwrap();
     let results = &mut run.datasets[0].results;
-    results.puzzles = GROUPS as u64;
+    results.puzzles = BINS as u64;
     for (tally, &subset) in results.variants.iter_mut().zip(&ablation.subsets) {
-        let groups: Vec<u64> =
-            (0..GROUPS).map(|group| (cost(subset, group) * 1e12) as u64).collect();
-        (tally.nodes.count, tally.nodes.total) = (results.puzzles, groups.iter().sum());
-        (tally.time.count, tally.time.total) = (results.puzzles, groups.iter().sum());
-        (tally.nodes_by_group, tally.time_by_block) = (groups.clone(), groups);
+        let bins: Vec<u64> = (0..BINS).map(|bin| (cost(subset, bin) * 1e12) as u64).collect();
+        (tally.nodes.count, tally.nodes.total) = (results.puzzles, bins.iter().sum());
+        (tally.time.count, tally.time.total) = (results.puzzles, bins.iter().sum());
+        (tally.nodes_by_bin, tally.time_by_block) = (bins.clone(), bins);
     }
     run
 }
@@ -67,8 +66,8 @@ fn a_rule_that_only_spares_a_slower_one_does_not_pay() {
 
 #[test]
 fn solvers_that_cannot_be_told_apart_tie_and_unfinished_ones_have_no_rank() {
-    let wobble = |subset: u32, group: usize| 1.0 + f64::from((group as u32 + subset) % 2) / 10.0;
-    let cost = |subset: u32, group| [3.0, 1.001, 1.0, 0.1][subset as usize] * wobble(subset, group);
+    let wobble = |subset: u32, bin: usize| 1.0 + f64::from((bin as u32 + subset) % 2) / 10.0;
+    let cost = |subset: u32, bin| [3.0, 1.001, 1.0, 0.1][subset as usize] * wobble(subset, bin);
     let mut run = made_up("mrv+singles", &["x-wing", "probe"], cost);
     run.datasets[0].results.variants[3].statuses.capped = 1;
     let board = leaderboard(&run, &run.measured());
@@ -125,8 +124,8 @@ fn shapley_factors_multiply_to_the_total_whether_exact_or_sampled() {
 fn an_interval_between_equals_covers_one_about_95_times_in_100() {
     let mut noise = rng(7);
     let covers = |_: &u32| {
-        let run = made_up("mrv", &["naked"], |_, group| {
-            (1.0 + group as f64) * (1.0 + (noise.below(1000) as f64 / 1000.0).powi(3))
+        let run = made_up("mrv", &["naked"], |_, bin| {
+            (1.0 + bin as f64) * (1.0 + (noise.below(1000) as f64 / 1000.0).powi(3))
         });
         let factor = Contrast::between(0, 1).factor(&run, &run.datasets[0], Metric::Time).unwrap();
         factor.interval().is_some_and(|(low, high)| low <= 1.0 && 1.0 <= high)

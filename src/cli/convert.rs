@@ -53,7 +53,7 @@ enum Target {
 }
 
 #[derive(Clone, Copy)]
-enum Form {
+enum OutputForm {
     Text(TextForm),
     Dimacs(Encoding),
 }
@@ -63,7 +63,7 @@ type Class = u128;
 
 /// With `canoniser`, it gives each puzzle's text apart, with its class.
 struct Writer {
-    form: Form,
+    form: OutputForm,
     canoniser: Option<Canoniser>,
 }
 
@@ -73,16 +73,16 @@ impl Stage for Writer {
     fn job_length(&self, rest: &Job) -> usize {
         match self.form {
             // A formula is thousands of times the size of a line.
-            Form::Dimacs(_) => 2,
-            Form::Text(_) if self.canoniser.is_some() => 256,
-            Form::Text(_) => rest.range.len(),
+            OutputForm::Dimacs(_) => 2,
+            OutputForm::Text(_) if self.canoniser.is_some() => 256,
+            OutputForm::Text(_) => rest.range.len(),
         }
     }
 
     fn work(&mut self, job: Job) -> Self::Output {
         let write = |puzzles: &[AnyPuzzle]| match self.form {
-            Form::Text(form) => form.write(puzzles),
-            Form::Dimacs(encoding) => {
+            OutputForm::Text(form) => form.write(puzzles),
+            OutputForm::Dimacs(encoding) => {
                 puzzles.iter().flat_map(|puzzle| formula(puzzle, encoding, &[])).collect()
             }
         };
@@ -136,14 +136,14 @@ impl Args {
         Ok(Exit::Done)
     }
 
-    fn form(&self) -> Result<Form> {
+    fn form(&self) -> Result<OutputForm> {
         let has = |form| self.to.contains(&form);
         let text = TextForm { zeros: has(Target::Zeros), grids: has(Target::Grids) };
         match has(Target::Dimacs) {
             true if text != TextForm::default() => bail!("--to dimacs goes with no other form"),
-            true => Ok(Form::Dimacs(self.encoding.unwrap_or_default())),
+            true => Ok(OutputForm::Dimacs(self.encoding.unwrap_or_default())),
             false if self.encoding.is_some() => bail!("--encoding is for --to dimacs"),
-            false => Ok(Form::Text(text)),
+            false => Ok(OutputForm::Text(text)),
         }
     }
 
@@ -153,7 +153,7 @@ impl Args {
             let other = main.whole(&self.without)?;
             check_classic("finding isomorphs", &other.kinds()?)?;
             let writer = || Writer {
-                form: Form::Text(TextForm::default()),
+                form: OutputForm::Text(TextForm::default()),
                 canoniser: Some(Canoniser::default()),
             };
             let collect = |pieces: Vec<(Option<Class>, Vec<u8>)>| {

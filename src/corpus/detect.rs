@@ -15,7 +15,7 @@ use crate::grid::{AnyPuzzle, Kind, Symbols};
 /// Unless its first puzzle is classic, this much of a file decides, or more if it has no puzzle yet.
 const USUAL_HEAD: usize = 64 << 10;
 const LONGEST_HEAD: usize = 1 << 20;
-/// A trial ends after this many damaged lines.
+/// A reading ends after this many damaged lines.
 const MOST_DAMAGE: usize = 32;
 /// These hold text together, and so are never a blank. Nor is the drawing of a box.
 const PUNCTUATION: &str = ",;:=|!/\"'`()[]{}<>\u{fffd}";
@@ -35,7 +35,7 @@ struct Head<'a> {
     terminal: bool,
 }
 
-struct Trial {
+struct Reading {
     notation: Notation,
     found: Collector,
     /// How many marks its plausible puzzles have.
@@ -54,13 +54,15 @@ pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io:
         }
         let is_all = is_whole || length >= LONGEST_HEAD;
         if is_all || arrival.may_pause || length >= USUAL_HEAD {
-            let trials = head.trials();
-            let is_hopeless = !options.skip_bad && !trials.iter().any(Trial::is_clean);
+            let readings = head.readings();
+            let is_hopeless = !options.skip_bad && !readings.iter().any(Reading::is_clean);
             if is_all
                 || is_hopeless
-                || trials.iter().any(|trial| trial.found.first_line.is_some() || trial.has_ended)
+                || readings
+                    .iter()
+                    .any(|reading| reading.found.first_line.is_some() || reading.has_ended)
             {
-                return head.choose(trials);
+                return head.choose(readings);
             }
         }
         // Trying again after every small read would take quadratic time.
@@ -88,29 +90,29 @@ impl Head<'_> {
     /// A full grid proves nothing: it may be a row of a candidate grid, or the answer to one.
     fn plainly_classic(&self) -> Option<Notation> {
         let first = notations(self.options).next().filter(|notation| notation.kind.is_classic())?;
-        let Trial { notation, found, .. } = self.try_in(first, 1);
+        let Reading { notation, found, .. } = self.try_in(first, 1);
         let is_sound = found.damage.first().is_none_or(|&(position, _)| position > 0);
         let first = found.puzzles.first()?;
         (is_sound && !first.is_full() && !has_labels_for_cells(first)).then_some(notation)
     }
 
     /// Unless the usual blanks make sense of the file from its start, others are tried too.
-    fn trials(&self) -> Vec<Trial> {
-        let mut trials: Vec<Trial> =
+    fn readings(&self) -> Vec<Reading> {
+        let mut readings: Vec<Reading> =
             notations(self.options).map(|way| self.try_in(way, usize::MAX)).collect();
-        let usual = trials.iter().filter(|trial| trial.starts_with_blanks());
+        let usual = readings.iter().filter(|reading| reading.starts_with_blanks());
         let usual_start =
-            usual.filter_map(|trial| trial.found.first_line).min().unwrap_or(u64::MAX);
-        if !trials.iter().any(|trial| trial.starts_with_blanks() && trial.is_clean()) {
+            usual.filter_map(|reading| reading.found.first_line).min().unwrap_or(u64::MAX);
+        if !readings.iter().any(|reading| reading.starts_with_blanks() && reading.is_clean()) {
             for blank in self.likely_blanks() {
                 let ways = notations(self.options).filter_map(|way| way.with_blank(blank));
                 let others = ways.map(|way| self.try_in(way, usize::MAX));
-                trials.extend(others.filter(|trial| {
-                    trial.starts_with_blanks() && trial.found.first_line < Some(usual_start)
+                readings.extend(others.filter(|reading| {
+                    reading.starts_with_blanks() && reading.found.first_line < Some(usual_start)
                 }));
             }
         }
-        trials
+        readings
     }
 
     /// The three characters with no other job that come most often after a digit or after themselves.
@@ -136,7 +138,7 @@ impl Head<'_> {
         counts.into_iter().take(3).map(|(character, _)| character)
     }
 
-    fn try_in(&self, notation: Notation, most_puzzles: usize) -> Trial {
+    fn try_in(&self, notation: Notation, most_puzzles: usize) -> Reading {
         let mut found = Collector::new(notation.kind);
         let input =
             Input::new(Cursor::new(self.bytes.clone()).chain(End { is_real: self.is_whole }));
@@ -151,22 +153,26 @@ impl Head<'_> {
         }
         let marks = found.puzzles.iter().filter(|puzzle| is_plausible(puzzle)).count()
             * notation.kind.width();
-        Trial { notation, found, marks, has_ended: matches!(step, Ok(false)) }
+        Reading { notation, found, marks, has_ended: matches!(step, Ok(false)) }
     }
 
-    fn choose(&self, mut trials: Vec<Trial>) -> io::Result<Notation> {
-        if trials.iter().all(|trial| trial.marks == 0)
+    fn choose(&self, mut readings: Vec<Reading>) -> io::Result<Notation> {
+        if readings.iter().all(|reading| reading.marks == 0)
             && let Some(cause) = foreign::file(&String::from_utf8_lossy(&self.bytes))
         {
             return Err(refusal(cause));
         }
-        let kind = kind_of(&trials);
-        trials.retain(|trial| trial.notation.kind == kind);
-        trials.sort_by_key(|trial| {
-            Reverse((trial.notation.other_blank.is_some(), trial.marks, trial.found.marks_in_rows))
+        let kind = kind_of(&readings);
+        readings.retain(|reading| reading.notation.kind == kind);
+        readings.sort_by_key(|reading| {
+            Reverse((
+                reading.notation.other_blank.is_some(),
+                reading.marks,
+                reading.found.marks_in_rows,
+            ))
         });
-        let (best, others) = (&trials[0], &trials[1..]);
-        let reads_zero_otherwise = |other: &Trial| {
+        let (best, others) = (&readings[0], &readings[1..]);
+        let reads_zero_otherwise = |other: &Reading| {
             other.notation.symbols == Symbols::FROM_ZERO.first(kind.side())
                 && other.marks == best.marks
                 && other.clues() != best.clues()
@@ -187,16 +193,16 @@ impl Head<'_> {
 /// The first puzzle fixes the kind. But a piece of a damaged puzzle can pass for a small one, so a
 /// kind under 9×9 must also account for more of the text than any other. With no puzzle in any
 /// notation, the kind that came nearest gets to say what is wrong.
-fn kind_of(trials: &[Trial]) -> Kind {
-    let first_line = |trial: &Trial| trial.found.first_line.unwrap_or(u64::MAX);
-    let fitting = || trials.iter().filter(|trial| trial.marks > 0);
-    let earliest = fitting().min_by_key(|trial| (first_line(trial), Reverse(trial.marks)));
-    let nearest = trials.iter().min_by_key(|trial| {
-        (first_line(trial), Reverse((trial.marks_in_rows(), trial.found.has_rival_columns)))
+fn kind_of(readings: &[Reading]) -> Kind {
+    let first_line = |reading: &Reading| reading.found.first_line.unwrap_or(u64::MAX);
+    let fitting = || readings.iter().filter(|reading| reading.marks > 0);
+    let earliest = fitting().min_by_key(|reading| (first_line(reading), Reverse(reading.marks)));
+    let nearest = readings.iter().min_by_key(|reading| {
+        (first_line(reading), Reverse((reading.marks_in_rows(), reading.found.has_rival_columns)))
     });
-    let chosen = earliest.filter(|trial| trial.notation.side() >= 9);
-    let chosen = chosen.or_else(|| fitting().min_by_key(|trial| Reverse(trial.marks)));
-    chosen.or(nearest).map_or(Kind::CLASSIC, |trial| trial.notation.kind)
+    let chosen = earliest.filter(|reading| reading.notation.side() >= 9);
+    let chosen = chosen.or_else(|| fitting().min_by_key(|reading| Reverse(reading.marks)));
+    chosen.or(nearest).map_or(Kind::CLASSIC, |reading| reading.notation.kind)
 }
 
 /// Sixteen 4×4 puzzles, one under another, make a 16×16 grid in which most rows repeat a digit.
@@ -217,7 +223,7 @@ fn has_labels_for_cells(puzzle: &AnyPuzzle) -> bool {
     values[0] == 0 && counts(1) && counts(side)
 }
 
-impl Trial {
+impl Reading {
     /// A few odd marks are damage, and one for each row may be the symbol of a missing digit.
     fn starts_with_blanks(&self) -> bool {
         let Some(first) = self.found.puzzles.first().filter(|_| self.marks > 0) else {

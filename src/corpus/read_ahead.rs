@@ -18,7 +18,7 @@ pub struct PlainBatch {
 }
 
 /// A batch that one thread parses, and that any other waits for.
-struct Slot {
+struct PendingBatch {
     run: PlainRun,
     number: u64,
     digest: bool,
@@ -30,7 +30,7 @@ pub struct ReadAhead {
     run: PlainRun,
     digest: bool,
     batches_taken: u64,
-    ahead: VecDeque<Arc<Slot>>,
+    ahead: VecDeque<Arc<PendingBatch>>,
 }
 
 impl ReadAhead {
@@ -43,10 +43,10 @@ impl ReadAhead {
         while self.ahead.len() <= helpers {
             let number = self.batches_taken + self.ahead.len() as u64;
             let (run, digest, parsed) = (self.run.clone(), self.digest, OnceLock::new());
-            let slot = Arc::new(Slot { run, number, digest, parsed });
+            let slot = Arc::new(PendingBatch { run, number, digest, parsed });
             if !self.ahead.is_empty() {
                 let slot = Arc::downgrade(&slot);
-                rayon::spawn_fifo(move || _ = slot.upgrade().as_deref().map(Slot::fill));
+                rayon::spawn_fifo(move || _ = slot.upgrade().as_deref().map(PendingBatch::fill));
             }
             self.ahead.push_back(slot);
         }
@@ -60,7 +60,7 @@ impl ReadAhead {
     }
 }
 
-impl Slot {
+impl PendingBatch {
     fn fill(&self) -> &Mutex<Option<PlainBatch>> {
         self.parsed.get_or_init(|| Mutex::new(self.parse()))
     }

@@ -18,17 +18,17 @@ const LONGEST_TEXT: usize = 64 << 10;
 pub struct Xml {
     reader: quick_xml::Reader<Metered>,
     event: Vec<u8>,
-    tree: Tree,
+    nesting: Nesting,
 }
 
-struct Tree {
+struct Nesting {
     notation: Notation,
     column: Option<String>,
     is_open_sudoku: bool,
-    open: Vec<Element>,
+    open: Vec<OpenElement>,
 }
 
-struct Element {
+struct OpenElement {
     /// Its attributes and children.
     fields: Container,
     text: String,
@@ -41,23 +41,23 @@ impl Xml {
         Self {
             reader,
             event: Vec::new(),
-            tree: Tree { notation, column, is_open_sudoku: false, open: Vec::new() },
+            nesting: Nesting { notation, column, is_open_sudoku: false, open: Vec::new() },
         }
     }
 
     pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
         self.event.clear();
         self.reader.get_mut().in_event = 0;
-        let (line, tree) = (self.reader.get_ref().line, &mut self.tree);
+        let (line, nesting) = (self.reader.get_ref().line, &mut self.nesting);
         let step = match self.reader.read_event_into(&mut self.event) {
-            Ok(Event::Eof) if tree.open.is_empty() => return Ok(false),
+            Ok(Event::Eof) if nesting.open.is_empty() => return Ok(false),
             Ok(Event::Eof) => Err("the XML ends early".to_owned()),
-            Ok(Event::Start(tag)) => tree.start(&tag, line, collector),
+            Ok(Event::Start(tag)) => nesting.start(&tag, line, collector),
             Ok(event) => {
                 match event {
-                    Event::End(_) => tree.end(collector),
-                    Event::Text(text) => tree.add_text(&text),
-                    Event::CData(text) => tree.add_text(&text),
+                    Event::End(_) => nesting.end(collector),
+                    Event::Text(text) => nesting.add_text(&text),
+                    Event::CData(text) => nesting.add_text(&text),
                     _ => {}
                 }
                 Ok(())
@@ -69,7 +69,7 @@ impl Xml {
     }
 }
 
-impl Tree {
+impl Nesting {
     fn start(
         &mut self,
         tag: &BytesStart,
@@ -105,7 +105,7 @@ impl Tree {
                 Err(cause) => collector.damaged(line, cause),
             }
         }
-        self.open.push(Element { fields, text: String::new() });
+        self.open.push(OpenElement { fields, text: String::new() });
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl Tree {
     }
 
     fn end(&mut self, collector: &mut Collector) {
-        let Some(Element { fields, text }) = self.open.pop().filter(|_| !self.is_open_sudoku)
+        let Some(OpenElement { fields, text }) = self.open.pop().filter(|_| !self.is_open_sudoku)
         else {
             return;
         };

@@ -4,10 +4,11 @@
 //! puzzle of the job. The first pass gives the answers and counts, and later ones only lower times.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::blocks::{BLOCKS, Block, FEW_BLOCKS, blocks_of};
 use super::grouping::Grouping;
+use super::pace::Pace;
 use super::summarise::{JobOutcomes, Summariser};
 use super::{Job, Plan, Referee, Stage};
 use crate::corpus::Contents;
@@ -19,11 +20,6 @@ use crate::solver::{Ending, Limits, Outcome, Stop, Timing};
 use crate::timing::{Calm, Runner, Slowness, Timings, scramble_branch_predictor};
 use crate::variant::Variant;
 
-/// Long enough for every variant to get a fair turn, short enough to lose little in a crash.
-const JOB_TIME: Duration = Duration::from_millis(400);
-/// Jobs shorter than this are not split to keep the threads level.
-const SHORT_JOB: Duration = Duration::from_millis(20);
-const FIRST_JOB: usize = 32;
 /// This bounds the memory of a job with hundreds of variants.
 const MOST_OUTCOMES: usize = 1 << 16;
 /// For a solver that takes one puzzle at a time.
@@ -67,22 +63,11 @@ pub struct Bench<'a> {
     latest: Vec<Outcome>,
 }
 
-/// What this thread has seen of the dataset that it is on.
-#[derive(Default)]
-struct Pace {
-    dataset: Option<usize>,
-    puzzles: u64,
-    last_length: usize,
-    time_per_puzzle: Duration,
-    /// By variant.
-    timed_ns: Vec<u64>,
-}
-
 /// One variant on some puzzles of one block.
 struct Turn {
     variant: usize,
     range: Range<usize>,
-    group: usize,
+    bin: usize,
     timings: Timings,
     /// The core at the calmest of those timings, if it was probed.
     slowness: Option<Slowness>,
@@ -125,7 +110,7 @@ impl<'a> Bench<'a> {
     fn turns(&self, job: &Job, blocks: &[Block]) -> Vec<Turn> {
         let mut turns = Vec::new();
         for (variant, runner) in self.runners.iter().enumerate() {
-            for Block { range, group } in blocks {
+            for Block { range, bin } in blocks {
                 let parts = match runner.timing(job.kind()) {
                     Timing::Each => range.len().div_ceil(LONGEST_TURN),
                     Timing::Shared | Timing::Batch => 1,
@@ -134,7 +119,7 @@ impl<'a> Bench<'a> {
                 turns.extend((0..parts).map(|part| Turn {
                     variant,
                     range: cut(part)..cut(part + 1),
-                    group: *group,
+                    bin: *bin,
                     timings: Timings::default(),
                     slowness: None,
                 }));
@@ -191,7 +176,7 @@ impl<'a> Bench<'a> {
         if fills_lanes && is_quick { FULL_LANES } else { 1 }
     }
 
-    fn take(&mut self, Turn { variant, range, group, timings, slowness }: &mut Turn, job: &Job) {
+    fn take(&mut self, Turn { variant, range, bin, timings, slowness }: &mut Turn, job: &Job) {
         if self.limits.stop.requested() {
             return;
         }
@@ -200,7 +185,7 @@ impl<'a> Bench<'a> {
         let start = job.range.start + range.start;
         let length = load.min(batch.len()).max(range.len());
         let first = (start + range.len() / 2).saturating_sub(length / 2).min(batch.len() - length);
-        runner.begin_block(*group);
+        runner.begin_block(*bin);
         if length > range.len() {
             scramble_branch_predictor();
         }
@@ -272,13 +257,7 @@ impl Stage for Bench<'_> {
         let left = rest.expected.saturating_sub(rest.first()).max(rest.range.len() as u64);
         let sharers = if self.plan.sources.len() <= FEW_DATASETS { self.plan.threads } else { 1 };
         let level_share = left.div_ceil(sharers as u64) as usize;
-        let Pace { dataset, last_length, time_per_puzzle, .. } = self.pace;
-        let length = if dataset == Some(rest.dataset) {
-            let within = |time: Duration| time.div_duration_f64(time_per_puzzle) as usize;
-            within(JOB_TIME).min(level_share.max(within(SHORT_JOB))).min(last_length * 8)
-        } else {
-            FIRST_JOB.min(level_share)
-        };
+        let length = self.pace.job_length(rest.dataset, level_share);
         // Ending with a block keeps turns long. A solver that is timed by batch needs that most.
         let blocks = self.blocks(rest);
         let whole_blocks = blocks.iter().map(|block| block.range.end).rfind(|&end| end <= length);
@@ -297,10 +276,7 @@ impl Stage for Bench<'_> {
             }
         }
         let (start, length) = (Instant::now(), job.range.len());
-        if self.pace.dataset != Some(job.dataset) {
-            let timed_ns = vec![0; self.runners.len()];
-            self.pace = Pace { dataset: Some(job.dataset), timed_ns, ..Pace::default() };
-        }
+        self.pace.turn_to(job.dataset, self.runners.len());
         self.outcomes.iter_mut().for_each(|all| all.resize(length, Outcome::new(0, None)));
         let blocks = self.blocks(&job);
         let mut turns = self.turns(&job, &blocks);
@@ -309,13 +285,14 @@ impl Stage for Bench<'_> {
 
         let timings: Vec<Timing> =
             self.runners.iter().map(|runner| runner.timing(job.kind())).collect();
-        let judged = JobOutcomes::new(self.plan, &job, &self.outcomes, &timings, &mut self.referee);
-        let mut results = self.summariser.summarise(&judged, &blocks, &self.limits);
+        let outcomes =
+            JobOutcomes::new(self.plan, &job, &self.outcomes, &timings, &mut self.referee);
+        let mut results = self.summariser.summarise(&outcomes, &blocks, &self.limits);
         for (tally, interference) in results.variants.iter_mut().zip(interference) {
             tally.interference = Some(interference);
         }
         let puzzles_csv = if self.plan.settings.per_puzzle {
-            judged.puzzle_rows(self.rows_have_lines)
+            outcomes.puzzle_rows(self.rows_have_lines)
         } else {
             Vec::new()
         };
@@ -323,9 +300,7 @@ impl Stage for Bench<'_> {
             results.breakdown =
                 grouping.split(&job, &self.outcomes, &self.plan.sources[job.dataset])?;
         }
-        self.pace.puzzles += length as u64;
-        self.pace.time_per_puzzle = start.elapsed() / length as u32;
-        self.pace.last_length = self.pace.last_length.max(length);
+        self.pace.add_job(length, start.elapsed());
         Ok(Measured { dataset: job.dataset, read: job.read, results, timings, puzzles_csv })
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::Job;
 use crate::corpus::{BATCH, Selection};
-use crate::record::GROUPS;
+use crate::record::BINS;
 
 /// A dataset has about this many, unless that would make them shorter or longer than the limits.
 pub const BLOCKS: u64 = 12;
@@ -22,21 +22,21 @@ pub struct Block {
     /// Positions in the job.
     pub range: Range<usize>,
     /// Which of the stored totals it adds to.
-    pub group: usize,
+    pub bin: usize,
 }
 
 pub fn blocks_of(job: &Job, selection: &Selection, count: u64) -> Vec<Block> {
     let copies = selection.copies();
     let originals = (job.expected / copies).div_ceil(count).clamp(SHORTEST, LONGEST);
     let length = originals * copies;
-    // Shards use different groups, and so do the ever longer blocks of a pipe.
-    let offset = originals + selection.shard.map_or(0, |shard| shard.part % GROUPS as u64 * BLOCKS);
+    // Shards use different bins, and so do the ever longer blocks of a pipe.
+    let offset = originals + selection.shard.map_or(0, |shard| shard.part % BINS as u64 * BLOCKS);
     let (mut blocks, mut start) = (Vec::new(), 0);
     while start < job.range.len() {
         let position = job.first() + start as u64;
         let left = (job.range.len() - start).min((length - position % length) as usize);
-        let group = (position / length + offset) as usize % GROUPS;
-        blocks.push(Block { range: start..start + left, group });
+        let bin = (position / length + offset) as usize % BINS;
+        blocks.push(Block { range: start..start + left, bin });
         start += left;
     }
     blocks

@@ -6,7 +6,7 @@ use super::{Job, Plan, read_options};
 use crate::corpus::{BATCH, Metadata, ReadOptions, Reader, Source};
 use crate::error::{Result, bail};
 use crate::grid::AnyPuzzle;
-use crate::record::{Breakdown, Group, MOST_TEXTS, Settings, Totals};
+use crate::record::{Breakdown, Group, MOST_TEXTS, Settings, Sum, Totals};
 use crate::search::Grader;
 use crate::solver::{Outcome, Stop};
 use crate::words::{excerpt, listed, some_of};
@@ -53,13 +53,12 @@ impl<'a> Grouping<'a> {
         source: &Source,
     ) -> Result<Breakdown> {
         let (mut breakdown, mut metadata) = (Breakdown::default(), job.metadata());
-        let figure = |value: Option<u64>| value.map_or((0, 0), |value| (value, 1));
         for (at, puzzle) in job.puzzles().iter().enumerate() {
             let totals = outcomes.iter().map(|all| Totals {
                 capped: all[at].was_cut_short().into(),
-                nodes: figure(all[at].nodes),
-                guesses: figure(all[at].guesses),
-                time_ns: figure(all[at].time_ns),
+                nodes: Sum::of_one(all[at].nodes),
+                guesses: Sum::of_one(all[at].guesses),
+                time_ns: Sum::of_one(all[at].time_ns),
             });
             breakdown.add(
                 &self.value(puzzle, metadata.next(), source)?,

@@ -16,6 +16,7 @@ mod checkpoint;
 mod duel;
 mod feed;
 mod grouping;
+mod pace;
 mod pipeline;
 mod plan;
 mod rate;

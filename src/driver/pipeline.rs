@@ -102,14 +102,14 @@ impl<F> Inlet<F> {
 }
 
 struct Outlet<'a, S, T> {
-    queue: Mutex<Queue<'a, S, T>>,
+    queue: Mutex<Delivery<'a, S, T>>,
     has_room: Condvar,
     has_ended: Condvar,
     window: u64,
     stop: &'a Stop,
 }
 
-struct Queue<'a, S, T> {
+struct Delivery<'a, S, T> {
     sink: &'a mut S,
     delivered: u64,
     waiting: BTreeMap<u64, T>,
@@ -120,7 +120,7 @@ struct Queue<'a, S, T> {
 
 impl<'a, S: Sink<T>, T> Outlet<'a, S, T> {
     fn new(sink: &'a mut S, threads: usize, stop: &'a Stop) -> Self {
-        let queue = Mutex::new(Queue {
+        let queue = Mutex::new(Delivery {
             sink,
             delivered: 0,
             waiting: BTreeMap::new(),

@@ -10,7 +10,7 @@ use super::{Job, Plan, Referee};
 use crate::corpus::{Id, Metadata, StatedCount};
 use crate::grid::AnyPuzzle;
 use crate::record::{
-    Fault, GROUPS, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Tally,
+    BINS, Fault, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Tally,
     Worst, sample_key,
 };
 use crate::report::rows::{self, PuzzleRow};
@@ -185,8 +185,8 @@ impl<'a> Summariser<'a> {
             Tally { rules, ..self.tally(job, blocks, at) }
         };
         let variants = job.plan.variants.iter().enumerate().map(tally).collect();
-        let mut puzzles_by_block = vec![0; GROUPS];
-        blocks.iter().for_each(|block| puzzles_by_block[block.group] += block.range.len() as u64);
+        let mut puzzles_by_block = vec![0; BINS];
+        blocks.iter().for_each(|block| puzzles_by_block[block.bin] += block.range.len() as u64);
         Results {
             puzzles: job.puzzles.len() as u64,
             puzzles_by_block,
@@ -220,8 +220,8 @@ impl<'a> Summariser<'a> {
     fn tally(&mut self, job: &JobOutcomes, blocks: &[Block], variant: usize) -> Tally {
         let outcomes = &job.outcomes[variant];
         let mut tally = Tally {
-            nodes_by_group: vec![0; GROUPS],
-            time_by_block: vec![0; GROUPS],
+            nodes_by_bin: vec![0; BINS],
+            time_by_block: vec![0; BINS],
             worst: job.worst(variant),
             ..Tally::default()
         };
@@ -240,7 +240,7 @@ impl<'a> Summariser<'a> {
             if let Some(nodes) = outcome.nodes {
                 tally.log_nodes +=
                     logs.get(nodes as usize).copied().unwrap_or_else(|| fixed_log(nodes));
-                tally.nodes_by_group[id.index as usize % GROUPS] += nodes;
+                tally.nodes_by_bin[id.index as usize % BINS] += nodes;
             }
             if status.is_fault() && tally.faults.len() < Tally::FAULTS_KEPT {
                 tally.faults.push(job.fault(variant, at));
@@ -252,9 +252,9 @@ impl<'a> Summariser<'a> {
                 tally.fingerprints[1].add(id, outcome.guesses);
             }
         }
-        for Block { range, group } in blocks {
+        for Block { range, bin } in blocks {
             let times = outcomes[range.clone()].iter().filter_map(|outcome| outcome.time_ns);
-            tally.time_by_block[*group] += times.sum::<u64>();
+            tally.time_by_block[*bin] += times.sum::<u64>();
         }
         tally.nodes =
             self.nodes.distribution_of(outcomes.iter().filter_map(|outcome| outcome.nodes));
@@ -277,8 +277,13 @@ fn count_rules(model: Model, puzzles: &[AnyPuzzle], limits: &Limits) -> Vec<Rule
         puzzles.iter().for_each(|puzzle| search.count_rules(puzzle, limits, &mut counts));
     }
     let tally = |rule: Rule| {
-        let [runs, changes, removed] = counts.of(rule);
-        RuleTally { rule: rule.word().to_owned(), runs, changes, removed }
+        let work = counts.of(rule);
+        RuleTally {
+            rule: rule.word().to_owned(),
+            runs: work.runs,
+            changes: work.changes,
+            removed: work.removed,
+        }
     };
     model.rules.iter().map(tally).collect()
 }

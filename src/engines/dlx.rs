@@ -1,17 +1,17 @@
 //! Knuth's dancing links. It walks the same tree as the model's `exact`.
 //!
 //! The columns are the cells, then each (unit, digit). A row is a (cell, digit), and has four
-//! nodes side by side, so that only the vertical links need storing.
+//! links side by side, so that only the vertical links need storing.
 
 use crate::grid::{AnyPuzzle, Layout, members};
 use crate::solver::{AnySolver, Halt, Limits, Outcome, Tracker};
 
 /// Powers of two, so that a mask stands in for each bounds check. An empty 25×25 grid just fits.
-const NODE_SLOTS: usize = 1 << 16;
+const LINK_SLOTS: usize = 1 << 16;
 const COLUMN_SLOTS: usize = 4096;
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct Link {
     up: u16,
     down: u16,
     column: u16,
@@ -25,7 +25,7 @@ struct Column {
 }
 
 pub struct Dlx {
-    nodes: Box<[Node; NODE_SLOTS]>,
+    links: Box<[Link; LINK_SLOTS]>,
     columns: Box<[Column; COLUMN_SLOTS]>,
     /// The head of the list of columns. The column heads come before it, and the rows after it.
     root: u16,
@@ -39,7 +39,7 @@ impl AnySolver for Dlx {
     fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
         let mut tracker = Tracker::new(limits);
         // The tracker knows why a search halted.
-        let _ = if self.link(puzzle) { self.visit(&mut tracker) } else { tracker.visit() };
+        let _ = if self.build(puzzle) { self.visit(&mut tracker) } else { tracker.visit() };
         tracker.outcome_with(&self.solution)
     }
 }
@@ -54,7 +54,7 @@ impl Dlx {
     pub fn new() -> Self {
         let (rows, grid, solution) = Default::default();
         Self {
-            nodes: Box::new([Node::default(); NODE_SLOTS]),
+            links: Box::new([Link::default(); LINK_SLOTS]),
             columns: Box::new([Column::default(); COLUMN_SLOTS]),
             root: 0,
             rows,
@@ -64,7 +64,7 @@ impl Dlx {
     }
 
     /// Builds the matrix that the givens leave. False if two of them clash.
-    fn link(&mut self, puzzle: &AnyPuzzle) -> bool {
+    fn build(&mut self, puzzle: &AnyPuzzle) -> bool {
         let layout = puzzle.layout();
         let (mut covered, mut given_in) = ([false; COLUMN_SLOTS], [0; 128]);
         self.grid.resize(layout.cells(), 0);
@@ -81,7 +81,7 @@ impl Dlx {
         self.root = 4 * layout.cells() as u16;
         let mut last = self.root;
         for head in (0..=self.root).filter(|&head| !covered[usize::from(head)]) {
-            *self.node(head) = Node { up: head, down: head, column: head };
+            *self.link(head) = Link { up: head, down: head, column: head };
             self.column(last).right = head;
             (self.column(head).left, self.column(head).size) = (last, 0);
             last = head;
@@ -98,10 +98,10 @@ impl Dlx {
     }
 
     fn append_row(&mut self, columns: [u16; 4]) {
-        for (node, column) in (self.root + 4 * self.rows.len() as u16..).zip(columns) {
-            let up = std::mem::replace(&mut self.node(column).up, node);
-            self.node(up).down = node;
-            *self.node(node) = Node { up, down: column, column };
+        for (link, column) in (self.root + 4 * self.rows.len() as u16..).zip(columns) {
+            let up = std::mem::replace(&mut self.link(column).up, link);
+            self.link(up).down = link;
+            *self.link(link) = Link { up, down: column, column };
             self.column(column).size += 1;
         }
     }
@@ -112,12 +112,12 @@ impl Dlx {
             return tracker.record_digits(&mut self.solution, self.grid.iter().copied());
         };
         self.cover(column);
-        let mut row = self.node(column).down;
+        let mut row = self.link(column).down;
         while row != column {
             let (cell, digit) = self.rows[usize::from(row - self.root) / 4 - 1];
             self.grid[usize::from(cell)] = digit;
-            let others = [1, 2, 3].map(|offset| self.node(row ^ offset).column);
-            row = self.node(row).down;
+            let others = [1, 2, 3].map(|offset| self.link(row ^ offset).column);
+            row = self.link(row).down;
             tracker.guesses += u64::from(row != column);
             others.into_iter().for_each(|other| self.cover(other));
             self.visit(tracker)?;
@@ -144,36 +144,36 @@ impl Dlx {
         let Column { left, right, .. } = *self.column(head);
         self.column(left).right = right;
         self.column(right).left = left;
-        let mut row = self.node(head).down;
+        let mut row = self.link(head).down;
         while row != head {
             for offset in [1, 2, 3] {
-                let Node { up, down, column } = *self.node(row ^ offset);
-                self.node(up).down = down;
-                self.node(down).up = up;
+                let Link { up, down, column } = *self.link(row ^ offset);
+                self.link(up).down = down;
+                self.link(down).up = up;
                 self.column(column).size -= 1;
             }
-            row = self.node(row).down;
+            row = self.link(row).down;
         }
     }
 
     fn uncover(&mut self, head: u16) {
-        let mut row = self.node(head).up;
+        let mut row = self.link(head).up;
         while row != head {
             for offset in [3, 2, 1] {
-                let Node { up, down, column } = *self.node(row ^ offset);
-                self.node(up).down = row ^ offset;
-                self.node(down).up = row ^ offset;
+                let Link { up, down, column } = *self.link(row ^ offset);
+                self.link(up).down = row ^ offset;
+                self.link(down).up = row ^ offset;
                 self.column(column).size += 1;
             }
-            row = self.node(row).up;
+            row = self.link(row).up;
         }
         let Column { left, right, .. } = *self.column(head);
         self.column(left).right = head;
         self.column(right).left = head;
     }
 
-    fn node(&mut self, index: u16) -> &mut Node {
-        &mut self.nodes[usize::from(index) % NODE_SLOTS]
+    fn link(&mut self, index: u16) -> &mut Link {
+        &mut self.links[usize::from(index) % LINK_SLOTS]
     }
 
     fn column(&mut self, head: u16) -> &mut Column {

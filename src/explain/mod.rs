@@ -6,7 +6,7 @@ mod parting;
 mod tests;
 
 pub use folding::{Folded, fold};
-pub use parting::{Move, Parting, Reason};
+pub use parting::{Difference, Move, Parting};
 
 use crate::grid::AnyPuzzle;
 use crate::search::{Detail, Fate, Model, Tree, trace};

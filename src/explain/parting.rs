@@ -7,10 +7,10 @@ pub struct Parting<'a> {
     pub node: usize,
     /// The search whose rule made the difference, or else the second, and then the other.
     pub searches: [&'a Traced; 2],
-    pub reason: Reason,
+    pub difference: Difference,
 }
 
-pub enum Reason {
+pub enum Difference {
     /// `unit` is where that was the digit's only place, unless it was the cell's only candidate.
     Placed {
         rule: Rule,
@@ -47,7 +47,11 @@ impl Explanation {
             both().position(|(a, b)| (a.choice, a.state, a.fate) != (b.choice, b.state, b.fate))?;
         if first.tree.nodes[at].choice != second.tree.nodes[at].choice {
             let node = first.parent(at).max(second.parent(at))?;
-            return Some(Parting { node, searches: [second, first], reason: Reason::Branching });
+            return Some(Parting {
+                node,
+                searches: [second, first],
+                difference: Difference::Branching,
+            });
         }
         let (of_first, of_second) =
             (self.details(first, &[at]).pop()?, self.details(second, &[at]).pop()?);
@@ -56,13 +60,13 @@ impl Explanation {
         let found = ways.iter().find_map(|&(searches, own, other)| {
             Some((searches, advantage(own, other, searches[1])?))
         });
-        let (searches, reason) = found.unwrap_or(([second, first], Reason::Branching));
-        Some(Parting { node: at, searches, reason })
+        let (searches, difference) = found.unwrap_or(([second, first], Difference::Branching));
+        Some(Parting { node: at, searches, difference })
     }
 }
 
 /// The first thing that a rule which the other search lacks did, and that the other did not.
-fn advantage(own: &Detail, other: &Detail, other_search: &Traced) -> Option<Reason> {
+fn advantage(own: &Detail, other: &Detail, other_search: &Traced) -> Option<Difference> {
     let steps = || own.steps.iter().filter(|step| !other_search.model.rules.contains(step.rule));
     let placed_by_other =
         |cell| other.steps.iter().flat_map(|step| &step.placed).any(|p| p.cell == cell);
@@ -75,19 +79,24 @@ fn advantage(own: &Detail, other: &Detail, other_search: &Traced) -> Option<Reas
                 } else {
                     placed.only_place_in.map(Some)
                 };
-                Some(Reason::Placed { rule, cell: placed.cell, digit: placed.digit, unit: unit? })
+                Some(Difference::Placed {
+                    rule,
+                    cell: placed.cell,
+                    digit: placed.digit,
+                    unit: unit?,
+                })
             });
         let mut removed =
             step.removed.iter().map(|&(cell, digits)| (cell, digits & other.cells[cell]));
-        placed.or(removed.find(|&(_, digits)| digits != 0).map(|(cell, digits)| Reason::Removed {
-            rule,
-            cell,
-            digits,
-        }))
+        placed.or(removed
+            .find(|&(_, digits)| digits != 0)
+            .map(|(cell, digits)| Difference::Removed { rule, cell, digits }))
     });
     let failure = own.failure.filter(|_| other.failure.is_none());
-    deduction.or(failure
-        .map(|failure| Reason::Failed { rule: steps().next_back().map(|step| step.rule), failure }))
+    deduction.or(failure.map(|failure| Difference::Failed {
+        rule: steps().next_back().map(|step| step.rule),
+        failure,
+    }))
 }
 
 impl Traced {

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::{AnyPuzzle, BoxShape, Kind, LARGEST_SIDE};
 use crate::random::Rng;
 
-type Order = [u8; LARGEST_SIDE];
+type Permutation = [u8; LARGEST_SIDE];
 
 impl AnyPuzzle {
     /// This puzzle with its digits, rows, columns, bands and stacks shuffled. If its boxes are
@@ -50,7 +50,7 @@ impl AnyPuzzle {
 }
 
 #[inline(always)]
-fn permutation(count: usize, rng: &mut Rng) -> Order {
+fn permutation(count: usize, rng: &mut Rng) -> Permutation {
     let mut order = from_fn(|at| at as u8);
     rng.shuffle(&mut order[..count]);
     order
@@ -58,8 +58,8 @@ fn permutation(count: usize, rng: &mut Rng) -> Order {
 
 /// An order of the lines that keeps each group of them together.
 #[inline(always)]
-fn shuffled_lines(groups: usize, lines_each: usize, rng: &mut Rng) -> Order {
-    let (group_order, mut order) = (permutation(groups, rng), Order::default());
+fn shuffled_lines(groups: usize, lines_each: usize, rng: &mut Rng) -> Permutation {
+    let (group_order, mut order) = (permutation(groups, rng), Permutation::default());
     for group in 0..groups {
         let within = permutation(lines_each, rng);
         for line in 0..lines_each {

@@ -33,10 +33,31 @@ pub struct Group {
 pub struct Totals {
     /// Those that timed out count too.
     pub capped: u64,
-    /// Each with the number of puzzles that have such a figure.
-    pub nodes: (u64, u64),
-    pub guesses: (u64, u64),
-    pub time_ns: (u64, u64),
+    pub nodes: Sum,
+    pub guesses: Sum,
+    pub time_ns: Sum,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Sum {
+    total: u64,
+    /// How many have such a figure.
+    pub puzzles: u64,
+}
+
+impl Sum {
+    pub fn of_one(figure: Option<u64>) -> Self {
+        Self { total: figure.unwrap_or(0), puzzles: figure.is_some().into() }
+    }
+
+    pub fn total(self) -> Option<u64> {
+        (self.puzzles > 0).then_some(self.total)
+    }
+
+    fn add(&mut self, other: Self) {
+        self.total = self.total.saturating_add(other.total);
+        self.puzzles = self.puzzles.saturating_add(other.puzzles);
+    }
 }
 
 impl Breakdown {
@@ -114,16 +135,13 @@ fn width(widenings: u32) -> i64 {
 
 impl Group {
     fn merge(&mut self, other: &Self) {
-        let add = |ours: &mut (u64, u64), theirs: (u64, u64)| {
-            *ours = (ours.0.saturating_add(theirs.0), ours.1.saturating_add(theirs.1));
-        };
         self.puzzles = self.puzzles.saturating_add(other.puzzles);
         self.totals.resize(other.totals.len(), Totals::default());
         for (ours, theirs) in self.totals.iter_mut().zip(&other.totals) {
             ours.capped = ours.capped.saturating_add(theirs.capped);
-            add(&mut ours.nodes, theirs.nodes);
-            add(&mut ours.guesses, theirs.guesses);
-            add(&mut ours.time_ns, theirs.time_ns);
+            ours.nodes.add(theirs.nodes);
+            ours.guesses.add(theirs.guesses);
+            ours.time_ns.add(theirs.time_ns);
         }
     }
 }

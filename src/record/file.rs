@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{FORMAT_VERSION, GROUPS, RUN_JSON, Run, Status, Tally};
+use super::{BINS, FORMAT_VERSION, RUN_JSON, Run, Status, Tally};
 use crate::error::{Context, Error, Result, bail};
 
 /// The `run.json` that a RUN stands for: itself, or the one in that folder.
@@ -64,7 +64,7 @@ impl Run {
         });
         let results_fit = self.datasets.iter().map(|dataset| &dataset.results).all(|results| {
             results.variants.len() == variants
-                && matches!(results.puzzles_by_block.len(), 0 | GROUPS)
+                && matches!(results.puzzles_by_block.len(), 0 | BINS)
                 && results.sample.iter().all(|puzzle| puzzle.times_ns.len() == variants)
                 && results.breakdown.fits(variants)
                 && results.pairs.len() == pairs.len()
@@ -87,9 +87,9 @@ impl Run {
 
 fn tally_fits(tally: &Tally, puzzles: u64) -> bool {
     let mut statuses = Status::ALL.iter().map(|&status| tally.statuses.of(status));
-    let groups = [&tally.nodes_by_group, &tally.time_by_block, &tally.time_by_batch];
+    let bins = [&tally.nodes_by_bin, &tally.time_by_block, &tally.time_by_batch];
     statuses.try_fold(0, u64::checked_add) == Some(puzzles)
-        && groups.iter().all(|totals| matches!(totals.len(), 0 | GROUPS))
+        && bins.iter().all(|totals| matches!(totals.len(), 0 | BINS))
         && tally.timed_out <= tally.statuses.failed
         && tally.nodes.is_consistent()
         && tally.time.is_consistent()

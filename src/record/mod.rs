@@ -16,7 +16,7 @@ mod tally;
 
 use serde::{Deserialize, Serialize};
 
-pub use breakdown::{Breakdown, Group, MOST_TEXTS, Totals};
+pub use breakdown::{Breakdown, Group, MOST_TEXTS, Sum, Totals};
 pub use environment::{Environment, current_commit};
 pub use file::run_file;
 pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
@@ -25,7 +25,7 @@ pub use merge_rows::{check_row_files, merge_row_files};
 pub use plan::{Ablation, Launch, Observed, OnTimeout, Pair, Settings, StoredPlan, StoredVariant};
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
-    Fault, GROUPS, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
+    BINS, Fault, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
 };
 
 use crate::corpus::{Contents, Trivial};

@@ -10,14 +10,14 @@ use crate::corpus::Id;
 use crate::grid::AnyPuzzle;
 use crate::stats::Distribution;
 
-/// Totals are also kept for this many groups of puzzles, which intervals resample.
-pub const GROUPS: usize = 64;
+/// Totals are also kept for this many bins of puzzles, which intervals resample.
+pub const BINS: usize = 64;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Results {
     /// How many of the selected puzzles are done. They are always the first ones.
     pub puzzles: u64,
-    /// How many puzzles each group of `time_by_block` has.
+    /// How many puzzles each bin of `time_by_block` has.
     #[serde(default)]
     pub puzzles_by_block: Vec<u64>,
     pub stated: Stated,
@@ -100,10 +100,11 @@ pub struct Tally {
     #[serde(default)]
     pub interference: Option<Interference>,
     /// Grouped by the puzzle's index.
-    pub nodes_by_group: Vec<u64>,
+    #[serde(rename = "nodes_by_group")]
+    pub nodes_by_bin: Vec<u64>,
     /// Grouped by block: puzzles in a row, which each variant was timed on apart from the others.
     pub time_by_block: Vec<u64>,
-    /// Coarser groups, if some variant's turns crossed blocks. Only runs with no `interference` have them.
+    /// Coarser bins, if some variant's turns crossed blocks. Only runs with no `interference` have them.
     pub time_by_batch: Vec<u64>,
     pub worst: Vec<Worst>,
     /// The first few wrong answers and failures.
@@ -274,7 +275,7 @@ impl Tally {
             add_each(&mut self.time_by_batch, other.time_by_whole_turns());
         }
         add_each(&mut self.time_by_block, &other.time_by_block);
-        add_each(&mut self.nodes_by_group, &other.nodes_by_group);
+        add_each(&mut self.nodes_by_bin, &other.nodes_by_bin);
 
         self.worst.extend_from_slice(&other.worst);
         self.worst.sort_by_key(|w| (Reverse(w.nodes.unwrap_or(w.time_ns)), w.index, w.isomorph));

@@ -139,7 +139,8 @@ fn payoff(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
         row.extend(sides.map(|at| csv_text(&run.plan.variants[at].name)));
         row.push(decimal(payoff.nodes.map(|factor| factor.value)));
         row.extend(factor_and_interval(payoff.time));
-        row.extend([0, 1, 2].map(|at| cell(payoff.score.map(|score| <[u64; 3]>::from(score)[at]))));
+        let score = payoff.score.map(|score| [score.wins, score.ties, score.losses].map(Some));
+        row.extend(score.unwrap_or_default().map(cell));
         row.extend(sides.map(|at| dataset.results.variants[at].statuses.capped.to_string()));
         row.extend(sides.map(|at| dataset.results.variants[at].timed_out.to_string()));
         row
@@ -229,8 +230,7 @@ fn breakdown(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
                 group.puzzles.to_string(),
                 totals.capped.to_string(),
             ];
-            let sums = [totals.nodes, totals.guesses, totals.time_ns]
-                .map(|(sum, puzzles)| cell((puzzles > 0).then_some(sum)));
+            let sums = [totals.nodes, totals.guesses, totals.time_ns].map(|sum| cell(sum.total()));
             rows.push([&start[..], &sums].concat());
         }
     }

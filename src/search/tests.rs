@@ -120,10 +120,7 @@ fn every_rule_is_seen_to_remove_something() {
         let (mut counts, limits) = (RuleCounts::default(), Limits::default().with_max_nodes(2000));
         let mut search = Search::new(Branching::Mrv, with_its_needs(RuleSet::of(&[rule])));
         puzzles.iter().for_each(|puzzle| search.count_rules(puzzle, &limits, &mut counts));
-        let [runs, changes, removed] = counts.of(rule);
-        assert!(
-            runs >= changes && changes > 0 && removed > 0,
-            "{rule:?}: {runs} {changes} {removed}"
-        );
+        let work = counts.of(rule);
+        assert!(work.runs >= work.changes && work.changes > 0 && work.removed > 0, "{rule:?}");
     }
 }

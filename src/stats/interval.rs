@@ -1,4 +1,4 @@
-//! Student's t intervals, from independent samples or from a jackknife over groups.
+//! Student's t intervals, from independent samples or from a jackknife over bins.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -40,7 +40,7 @@ impl Estimate {
     }
 }
 
-/// A statistic's variance, from its values with each group left out in turn.
+/// A statistic's variance, from its values with each bin left out in turn.
 pub fn jackknife(value: f64, leaving_out: &[f64]) -> Estimate {
     let spread = Estimate::mean_of(leaving_out);
     Estimate {

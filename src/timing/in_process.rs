@@ -94,9 +94,9 @@ impl Runner for InProcess {
         }
     }
 
-    fn begin_block(&mut self, group: usize) {
+    fn begin_block(&mut self, bin: usize) {
         if let Some(make) = &self.make {
-            self.current = group % COPIES;
+            self.current = bin % COPIES;
             self.copies.resize_with(self.copies.len().max(self.current + 1), make);
         }
     }

@@ -32,8 +32,8 @@ pub trait Runner {
         false
     }
 
-    /// The next puzzles are of a block with this group.
-    fn begin_block(&mut self, _group: usize) {}
+    /// The next puzzles are of a block with this bin.
+    fn begin_block(&mut self, _bin: usize) {}
 
     /// Brings the solver back into the caches just before a short turn, where cold ones would count.
     fn lead_in(&mut self, _kind: Kind, _limits: &Limits) {}

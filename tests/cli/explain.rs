@@ -77,3 +77,11 @@ fn a_report_gives_a_command_for_its_worst_puzzles_that_works() {
     let tree = trees.iter().find(|tree| tree["name"] == *worst["variant"]).unwrap();
     assert_eq!(tree["nodes"].as_array().unwrap().len().to_string(), worst["nodes"]);
 }
+
+#[test]
+fn the_picture_in_the_readme_is_what_its_command_draws() {
+    let here = Scratch::new();
+    here.ok("explain builtin:minimal --index 341 -v guessing=mrv -v with-singles=mrv+singles \
+             -v and-locked=mrv+singles+locked -v and-alldiff=mrv+singles+locked+alldiff -o trees.svg");
+    expect_test::expect_file![project_file("docs/trees.svg")].assert_eq(&here.read("trees.svg"));
+}

@@ -63,12 +63,12 @@ fn puzzles() -> impl Strategy<Value = Vec<AnyPuzzle>> {
 }
 
 /// Some shapes have no room for the nine marks of a cell.
-fn shape_for(puzzles: &[AnyPuzzle], shape: usize) -> &'static shapes::Shape {
+fn shape_for(puzzles: &[AnyPuzzle], shape: usize) -> &'static shapes::FileShape {
     let fits = SHAPES[shape].has_whole_words || puzzles[0].kind() != Kind::Pencilmarks;
     &SHAPES[if fits { shape } else { 0 }]
 }
 
-fn items(puzzles: &[AnyPuzzle], blank: char, shape: &shapes::Shape) -> Vec<Item> {
+fn items(puzzles: &[AnyPuzzle], blank: char, shape: &shapes::FileShape) -> Vec<Item> {
     let cell = |c: char| match c.to_digit(36).filter(|_| shape.needs_numbers) {
         Some(number) => number.to_string(),
         None if c == '.' => if shape.needs_numbers { '0' } else { blank }.to_string(),

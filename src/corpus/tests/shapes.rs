@@ -36,7 +36,7 @@ fn boxed(cells: &[String], bar: &str, ruler: &str) -> String {
 }
 
 /// The text before, for each item, between items and after. `start` gets the side.
-pub struct Shape {
+pub struct FileShape {
     pub start: fn(usize) -> String,
     pub item: fn(usize, &Item) -> String,
     pub between: &'static str,
@@ -49,12 +49,12 @@ const fn text(
     start: fn(usize) -> String,
     item: fn(usize, &Item) -> String,
     between: &'static str,
-) -> Shape {
-    Shape { start, item, between, end: "", needs_numbers: false, has_whole_words: true }
+) -> FileShape {
+    FileShape { start, item, between, end: "", needs_numbers: false, has_whole_words: true }
 }
 
-const fn apart(shape: Shape) -> Shape {
-    Shape { has_whole_words: false, ..shape }
+const fn apart(shape: FileShape) -> FileShape {
+    FileShape { has_whole_words: false, ..shape }
 }
 
 fn cell_names(side: usize) -> String {
@@ -79,9 +79,9 @@ fn literal(cells: &[String], [open, close]: [char; 2]) -> String {
     format!("{open}{}{close}", rows.join(",\n    "))
 }
 
-pub const SHAPES: &[Shape] = &[
+pub const SHAPES: &[FileShape] = &[
     text(|_| String::new(), |_, i| i.puzzle.concat(), "\n"),
-    Shape {
+    FileShape {
         end: "\nend\n",
         ..text(|_| "My puzzles\n\n# no. 1\n".into(), |_, i| i.puzzle.concat(), "\n\n2006-08-03\n")
     },
@@ -131,7 +131,7 @@ pub const SHAPES: &[Shape] = &[
     )),
     apart(text(|_| String::new(), |_, i| boxed(&i.puzzle, "|", "+-------+-------+-------+"), "\n")),
     apart(text(|_| String::new(), |_, i| boxed(&i.puzzle, "│", "├───────┼───────┼───────┤"), "\n")),
-    Shape {
+    FileShape {
         needs_numbers: true,
         ..apart(text(
             |_| String::new(),
@@ -150,7 +150,7 @@ pub const SHAPES: &[Shape] = &[
         },
         "",
     ),
-    Shape {
+    FileShape {
         end: "]}",
         ..text(
             |_| "{\"name\": \"x\", \"puzzles\": [".into(),
@@ -158,12 +158,12 @@ pub const SHAPES: &[Shape] = &[
             ",",
         )
     },
-    Shape {
+    FileShape {
         end: "]",
         needs_numbers: true,
         ..text(|_| "[".into(), |_, i| format!("[{}]", i.puzzle.join(",")), ",\n")
     },
-    Shape {
+    FileShape {
         end: "]",
         needs_numbers: true,
         has_whole_words: false,
@@ -178,7 +178,7 @@ pub const SHAPES: &[Shape] = &[
             ",",
         )
     },
-    Shape {
+    FileShape {
         end: "</opensudoku>",
         ..text(
             |_| "<opensudoku>\n".into(),
@@ -186,11 +186,11 @@ pub const SHAPES: &[Shape] = &[
             "",
         )
     },
-    Shape {
+    FileShape {
         end: "</all>",
         ..text(|_| "<all>\n".into(), |_, i| format!("<puzzle>{}</puzzle>\n", i.puzzle.concat()), "")
     },
-    Shape {
+    FileShape {
         end: "</all>",
         ..text(
             |_| "<all>".into(),
@@ -204,11 +204,11 @@ pub const SHAPES: &[Shape] = &[
             "\n",
         )
     },
-    Shape {
+    FileShape {
         end: "}",
         ..text(|_| "{".into(), |n, i| format!("\"day {n}\": \"{}\"", i.puzzle.concat()), ",\n")
     },
-    Shape {
+    FileShape {
         end: "```\nThat is all.\n",
         ..text(
             |_| "```csv\npuzzle,level\n".into(),
@@ -241,7 +241,7 @@ pub const SHAPES: &[Shape] = &[
     )),
 ];
 
-impl Shape {
+impl FileShape {
     pub fn write(&self, items: &[Item]) -> String {
         let side = items[0].solution.len().isqrt();
         let items: Vec<String> =

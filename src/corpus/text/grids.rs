@@ -4,7 +4,7 @@
 //! style of the rows around it usually tells. Where it does not, the rows are kept until the whole
 //! block shows one regular layout.
 
-use super::labels::{self, ColumnLabels};
+use super::labels::Labels;
 use super::row::{Row, Shape, Style};
 use crate::corpus::collector::Collector;
 use crate::corpus::diagnose::{in_words, spelled};
@@ -28,10 +28,7 @@ pub struct GridRows {
     skip_next: bool,
     /// A grid ended right before these rows, so any gap at their start is one between grids.
     follows_grid: bool,
-    /// The line before these rows, or the first of them, named the columns.
-    column_labels: Option<ColumnLabels>,
-    /// If this grid's rows have labels, the number of the next.
-    next_label: Option<usize>,
+    labels: Labels,
 }
 
 fn is_doubtful((_, row): &(u64, Option<Row>)) -> bool {
@@ -40,19 +37,8 @@ fn is_doubtful((_, row): &(u64, Option<Row>)) -> bool {
 
 impl GridRows {
     pub fn new(notation: Notation) -> Self {
-        let (rows, style, gaps, count_above, skip_next, follows_grid) = Default::default();
-        let (column_labels, next_label) = (None, None);
-        Self {
-            notation,
-            rows,
-            style,
-            gaps,
-            count_above,
-            skip_next,
-            follows_grid,
-            column_labels,
-            next_label,
-        }
+        let (rows, style, gaps, count_above, skip_next, follows_grid, labels) = Default::default();
+        Self { notation, rows, style, gaps, count_above, skip_next, follows_grid, labels }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -75,58 +61,21 @@ impl GridRows {
         self.count_above = Some((line, length));
     }
 
-    /// The shape of a line, less any labels. Those of the columns are a ruler.
+    /// The shape of a line, less any labels.
     pub fn shape_of(&mut self, line: &str) -> Shape {
-        let (notation, shape) = (&self.notation, Shape::of(line, &self.notation));
-        if matches!(shape, Shape::Blank | Shape::Ruler) {
-            return shape;
-        }
-        let labelled =
-            || labels::of_row(line).map(|(number, cells)| (number, Shape::of(cells, notation)));
-        if let Some(next) = self.next_label {
-            self.next_label = Some(next + 1);
-            return match labelled() {
-                Some((number, Shape::Row(row))) if number == next => Shape::Row(Row { doubtful: false, ..row }),
-                Some((number, Shape::BadRow(cause))) if number == next => Shape::BadRow(cause),
-                _ => Shape::BadRow("this grid's rows have labels, and this is not the next label and a row of cells".into()),
-            };
-        }
-        let is_under_labels = self.column_labels.is_some() && self.rows.len() <= 1;
-        let needs_label =
-            self.column_labels == Some(ColumnLabels::WithCorner) || !matches!(shape, Shape::Row(_));
-        if (is_under_labels || self.is_between_grids())
-            && needs_label
-            && let Some((number @ 0..=1, Shape::Row(row))) = labelled()
-        {
+        let (had_labels, is_first) = (self.labels.are_on_rows(), self.is_between_grids());
+        let shape =
+            self.labels.strip(line, if is_first { 0 } else { self.rows.len() }, &self.notation);
+        if self.labels.are_on_rows() && !had_labels {
+            // Any row above the first with a label named the columns.
             self.rows.clear();
-            (self.column_labels, self.next_label) = (None, Some(number + 1));
-            return Shape::Row(Row { doubtful: false, ..row });
-        }
-        if self.is_between_grids() {
-            self.column_labels = labels::of_columns(line, notation.side());
-            if self.column_labels == Some(ColumnLabels::WithCorner)
-                || (self.column_labels.is_some() && !matches!(shape, Shape::Row(_)))
-            {
-                return Shape::Ruler;
-            }
         }
         shape
     }
 
-    /// Whether the first row counts up, and clashes with rows that do not clash with each other.
     fn starts_with_labels(&self) -> bool {
-        let clash = |rows: &[(u64, Option<Row>)]| {
-            (0..self.notation.side()).any(|column| {
-                let digit = |(_, row): &(u64, Option<Row>)| {
-                    self.notation.value(row.as_ref()?.marks[column])
-                };
-                let mut seen = std::collections::HashSet::new();
-                rows.iter().filter_map(digit).any(|digit| digit != 0 && !seen.insert(digit))
-            })
-        };
-        self.column_labels == Some(ColumnLabels::Bare)
-            && clash(&self.rows)
-            && !clash(&self.rows[1..])
+        self.labels
+            .are_first_of(self.rows.iter().filter_map(|(_, row)| row.as_ref()), &self.notation)
     }
 
     pub fn row(&mut self, line: u64, row: Row, collector: &mut Collector) {
@@ -134,7 +83,7 @@ impl GridRows {
         if !row.doubtful {
             // The right label is strong evidence against the next size, which takes it for a cell.
             collector.marks_in_rows +=
-                row.marks.len() * if self.next_label.is_some() { 3 } else { 1 };
+                row.marks.len() * if self.labels.are_on_rows() { 3 } else { 1 };
             self.style = row.style.blank.map(|_| row.style).or(self.style);
             if starts_grid {
                 let style = self.style;
@@ -164,9 +113,9 @@ impl GridRows {
             }
         } else if self.rows.len() == self.notation.side() && self.starts_with_labels() {
             self.rows.remove(0);
-            self.column_labels = None;
+            self.labels = Labels::default();
         } else if self.rows.len() == self.notation.side() {
-            (self.column_labels, self.next_label) = (None, None);
+            self.labels = Labels::default();
             self.emit(0, collector);
             self.follows_grid = true;
             self.rows.clear();
@@ -217,8 +166,7 @@ impl GridRows {
             }
         }
         self.rows.clear();
-        (self.gaps, self.follows_grid, self.next_label) = (0, false, None);
-        self.column_labels = None;
+        (self.gaps, self.follows_grid, self.labels) = Default::default();
     }
 
     /// Finds the one way to cut the rows into grids with equal gaps of doubtful rows between them.

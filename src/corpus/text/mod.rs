@@ -1,6 +1,7 @@
 //! Text, a line at a time. Each line is a row of a table, some puzzles, a row of a grid, or a title.
 
 mod code;
+mod delimited;
 mod fields;
 mod grids;
 mod header;
@@ -8,6 +9,7 @@ mod labels;
 mod lines;
 mod printed;
 mod row;
+mod runs;
 mod spaces;
 mod table;
 mod words;

@@ -3,7 +3,7 @@
 use super::formula::{Literal, VARIABLE_SLOTS};
 use super::order::Order;
 use super::trail::{Assignment, Reason, Trail};
-use crate::table::Table;
+use crate::fixed::FixedArray;
 
 /// How deep to look for a proof that a literal is not needed.
 const DEEPEST_PROOF: u32 = 30;
@@ -14,7 +14,7 @@ const BUMP_IF_REMOVED: f32 = 0.5;
 const BUMP_IF_BEHIND: f32 = 0.3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Mark {
+enum Coverage {
     #[default]
     Unseen,
     /// It is in the clause, or follows from what is.
@@ -28,12 +28,12 @@ pub struct Analysis {
     pub clause: Vec<Literal>,
     pub glue: u16,
     /// By variable, and those that have one.
-    marks: Table<Mark, VARIABLE_SLOTS>,
+    marks: FixedArray<Coverage, VARIABLE_SLOTS>,
     marked: Vec<usize>,
     /// By level, whether the clause has a literal there.
     has_level: Vec<bool>,
     /// By variable, how many of the clause's literals it made false.
-    victims: Table<u16, VARIABLE_SLOTS>,
+    victims: FixedArray<u16, VARIABLE_SLOTS>,
 }
 
 impl Analysis {
@@ -53,7 +53,7 @@ impl Analysis {
             }
             unresolved += self.add(trail.literals_of(&reason), trail, order);
             at -= 1;
-            while self.marks[trail.literals[at].variable()] != Mark::Covered {
+            while self.marks[trail.literals[at].variable()] != Coverage::Covered {
                 at -= 1;
             }
             unresolved -= 1;
@@ -95,9 +95,9 @@ impl Analysis {
     /// False if it was covered already.
     #[inline(always)]
     fn cover(&mut self, literal: Literal, order: &mut Order) -> bool {
-        let is_new = self.marks[literal.variable()] == Mark::Unseen;
+        let is_new = self.marks[literal.variable()] == Coverage::Unseen;
         if is_new {
-            self.mark(literal.variable(), Mark::Covered);
+            self.mark(literal.variable(), Coverage::Covered);
             order.bump(
                 literal.variable(),
                 if literal.is_placed() { BUMP_IF_REMOVED } else { BUMP_IF_PLACED },
@@ -107,7 +107,7 @@ impl Analysis {
     }
 
     #[inline(always)]
-    fn mark(&mut self, variable: usize, mark: Mark) {
+    fn mark(&mut self, variable: usize, mark: Coverage) {
         self.marks[variable] = mark;
         self.marked.push(variable);
     }
@@ -120,7 +120,7 @@ impl Analysis {
         let mut clause = std::mem::take(&mut self.clause);
         clause.retain(|literal| !self.follows(literal.variable(), trail, 0));
         self.clause = clause;
-        self.marked.drain(..).for_each(|variable| self.marks[variable] = Mark::Unseen);
+        self.marked.drain(..).for_each(|variable| self.marks[variable] = Coverage::Unseen);
     }
 
     fn follows(&mut self, variable: usize, trail: &Trail, depth: u32) -> bool {
@@ -132,11 +132,11 @@ impl Analysis {
                 if cause == variable || level == 0 {
                     return true;
                 }
-                if self.marks[cause] == Mark::Unseen {
+                if self.marks[cause] == Coverage::Unseen {
                     let follows = self.has_level[level] && self.follows(cause, trail, depth + 1);
-                    self.mark(cause, if follows { Mark::Covered } else { Mark::Uncovered });
+                    self.mark(cause, if follows { Coverage::Covered } else { Coverage::Uncovered });
                 }
-                self.marks[cause] == Mark::Covered
+                self.marks[cause] == Coverage::Covered
             })
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::formula::{Literal, VARIABLE_SLOTS};
-use crate::table::Table;
+use crate::fixed::FixedArray;
 
 pub const CLAUSE_SLOTS: usize = 1 << 16;
 /// A clause with this glue blocks a solution, and is never dropped.
@@ -31,10 +31,10 @@ pub struct Clauses {
     pub merits: Vec<Merit>,
     /// The literals of all clauses, and where each clause starts.
     literals: Vec<Literal>,
-    starts: Table<u32, CLAUSE_SLOTS>,
+    starts: FixedArray<u32, CLAUSE_SLOTS>,
     /// By literal, the clauses to look at when it becomes false.
     pub watches: Vec<Vec<Watch>>,
-    pub is_watched: Table<bool, { 2 * VARIABLE_SLOTS }>,
+    pub is_watched: FixedArray<bool, { 2 * VARIABLE_SLOTS }>,
 }
 
 impl Clauses {

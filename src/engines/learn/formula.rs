@@ -3,8 +3,8 @@
 
 use std::ops::Not;
 
+use crate::fixed::FixedArray;
 use crate::grid::{Layout, members};
-use crate::table::Table;
 
 pub const VARIABLE_SLOTS: usize = 1 << 14;
 pub const GROUP_SLOTS: usize = 1 << 12;
@@ -53,13 +53,13 @@ pub struct Candidate {
 
 #[derive(Default)]
 pub struct Formula {
-    pub candidates: Table<Candidate, VARIABLE_SLOTS>,
+    pub candidates: FixedArray<Candidate, VARIABLE_SLOTS>,
     /// By variable, its digit from 1. They are in the order of their cells.
     pub digits: Vec<u8>,
     pub groups: usize,
     /// The members of all groups, and where each group starts.
-    literals: Table<Literal, { 4 * VARIABLE_SLOTS }>,
-    starts: Table<u16, GROUP_SLOTS>,
+    literals: FixedArray<Literal, { 4 * VARIABLE_SLOTS }>,
+    starts: FixedArray<u16, GROUP_SLOTS>,
     /// By cell: its candidates, and the variable of the lowest.
     open: Vec<(u32, u16)>,
 }

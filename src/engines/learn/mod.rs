@@ -33,18 +33,18 @@ pub struct Learn {
     order: Order,
     analysis: Analysis,
     /// Decisions that come before any other. All solutions to the left of it have been counted.
-    path: Vec<Step>,
-    progress: Progress,
+    path: Vec<PathStep>,
+    progress: Counters,
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+struct PathStep {
     literal: Literal,
     is_second: bool,
 }
 
 #[derive(Default)]
-struct Progress {
+struct Counters {
     conflicts: u64,
     blocked: u64,
     restarts: u64,
@@ -80,7 +80,7 @@ impl Learn {
         self.trail.reset();
         self.order.reset(&self.trail);
         self.path.clear();
-        self.progress = Progress::default();
+        self.progress = Counters::default();
         loop {
             tracker.visit()?;
             let step = match self.trail.propagate().map(|()| self.next_decision()) {
@@ -142,7 +142,7 @@ impl Learn {
         let free =
             self.trail.decisions[self.path.len()..].iter().map(|&at| self.trail.literals[at]);
         if self.progress.blocked == MOST_BLOCKED {
-            self.path.extend(free.map(|literal| Step { literal, is_second: false }));
+            self.path.extend(free.map(|literal| PathStep { literal, is_second: false }));
             return self.turn_right();
         }
         let clause: Vec<Literal> = free.rev().map(|literal| !literal).collect();
@@ -155,7 +155,7 @@ impl Learn {
     /// Moves `path` on, once every solution that starts with it has been counted.
     fn turn_right(&mut self) -> Result<(), Exhausted> {
         let last = self.path.iter().rposition(|step| !step.is_second).ok_or(Exhausted)?;
-        self.path[last] = Step { literal: !self.path[last].literal, is_second: true };
+        self.path[last] = PathStep { literal: !self.path[last].literal, is_second: true };
         self.path.truncate(last + 1);
         self.trail.backtrack(last);
         Ok(())

@@ -5,8 +5,8 @@
 
 use super::clauses::{CLAUSE_SLOTS, Clauses, Merit, Watch};
 use super::formula::{Formula, GROUP_SLOTS, Literal, VARIABLE_SLOTS};
+use crate::fixed::{FixedArray, Queue};
 use crate::grid::members;
-use crate::table::{Queue, Table};
 
 /// A variable's value. The bit `1 << (literal & 1)` is set if that literal is true.
 pub const OPEN: u8 = 0;
@@ -42,16 +42,16 @@ pub struct Trail {
     pub literals: Vec<Literal>,
     pub decisions: Vec<usize>,
     /// By variable.
-    pub assignments: Table<Assignment, VARIABLE_SLOTS>,
-    values: Table<u8, VARIABLE_SLOTS>,
+    pub assignments: FixedArray<Assignment, VARIABLE_SLOTS>,
+    values: FixedArray<u8, VARIABLE_SLOTS>,
     /// By group, the members that are not removed.
-    possible: Table<u32, GROUP_SLOTS>,
+    possible: FixedArray<u32, GROUP_SLOTS>,
     saved_values: Vec<u8>,
     saved_possible: Vec<u32>,
     /// The groups that have come down to one member, and the watched literals that have become false.
     short_groups: Queue<{ 4 * GROUP_SLOTS }>,
     falsified: Queue<{ 2 * VARIABLE_SLOTS }>,
-    unsatisfied: Table<u16, CLAUSE_SLOTS>,
+    unsatisfied: FixedArray<u16, CLAUSE_SLOTS>,
 }
 
 impl Trail {
@@ -256,6 +256,6 @@ impl Trail {
 }
 
 #[inline(always)]
-fn is_true(values: &Table<u8, VARIABLE_SLOTS>, literal: Literal) -> bool {
+fn is_true(values: &FixedArray<u8, VARIABLE_SLOTS>, literal: Literal) -> bool {
     values[literal.variable()] >> (literal.0 & 1) & 1 == 1
 }

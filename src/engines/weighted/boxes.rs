@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use crate::simd::{BoxLanes, DigitSets, next_band, next_stack};
 
 /// By row and column within the box.
-pub type Cells<S, const N: usize> = [[BoxLanes<S>; N]; N];
+pub type BoxCells<S, const N: usize> = [[BoxLanes<S>; N]; N];
 
 /// The same in memory, where single cells can be read and written.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ pub(crate) use each_segment;
 /// Cell `along` of a segment.
 #[inline(always)]
 pub fn in_segment<S: Simd, const N: usize>(
-    cells: &Cells<S, N>,
+    cells: &BoxCells<S, N>,
     way: usize,
     at: usize,
     along: usize,
@@ -125,7 +125,7 @@ impl<const N: usize> Stored<N> {
     }
 
     #[inline(always)]
-    pub fn of<S: Simd>(cells: &Cells<S, N>) -> Self {
+    pub fn of<S: Simd>(cells: &BoxCells<S, N>) -> Self {
         let mut stored = Self::ZERO;
         for (lanes, cell) in stored.0.as_flattened_mut().iter_mut().zip(cells.as_flattened()) {
             *lanes = cell.to_array();
@@ -134,7 +134,7 @@ impl<const N: usize> Stored<N> {
     }
 
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> Cells<S, N> {
+    pub fn load<S: Simd>(&self, simd: S) -> BoxCells<S, N> {
         each_cell!(simd, |row, column| BoxLanes::load_array_ref(simd, &self.0[row][column]))
     }
 }
@@ -157,7 +157,7 @@ impl<const N: usize> IndexMut<Slot> for Stored<N> {
 
 /// Sweeps until nothing changes. False if some cell is left with no candidates.
 #[inline(always)]
-pub fn propagate<S: Simd, const N: usize>(simd: S, cells: &mut Cells<S, N>) -> bool {
+pub fn propagate<S: Simd, const N: usize>(simd: S, cells: &mut BoxCells<S, N>) -> bool {
     let box_lanes = if N == 4 { 0xffff } else { 0x0777 };
     let all_digits = (u32::MAX >> (32 - N * N)) as u16;
     loop {

@@ -3,7 +3,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::boxes::{Candidate, Cells, Stored, each_cell, each_segment, further, in_segment, over};
+use super::boxes::{
+    BoxCells, Candidate, Stored, each_cell, each_segment, further, in_segment, over,
+};
 use crate::simd::{BoxLanes, DigitSets, by_count};
 
 /// What a peer adds to a cell's score, by its number of candidates.
@@ -15,7 +17,7 @@ const BLAME: u16 = 128;
 pub fn add_blame<S: Simd, const N: usize>(
     blame: &mut Stored<N>,
     before: &Stored<N>,
-    dead: &Cells<S, N>,
+    dead: &BoxCells<S, N>,
 ) {
     let simd = dead[0][0].simd;
     let (old, before) = (blame.load(simd), before.load(simd));

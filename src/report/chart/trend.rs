@@ -14,7 +14,7 @@ const LEFT: f64 = Plot::LEFT + 8.0;
 const MOST_LABELS: usize = 14;
 
 /// One run's figure, with its interval if it has one.
-struct Mark {
+struct Point {
     value: f64,
     interval: Option<(f64, f64)>,
     has_changed: bool,
@@ -23,21 +23,21 @@ struct Mark {
 struct Panel {
     title: String,
     unit: &'static str,
-    marks: Vec<Option<Mark>>,
+    marks: Vec<Option<Point>>,
 }
 
 /// `None` if the variant has nothing to show.
 pub fn trend(series: &Series, labels: &[String], reference: &str) -> Option<Drawing> {
     let times = series.points.iter().enumerate().map(|(run, point)| {
         let time = point.relative_time.filter(|_| !series.is_reference && !point.has_faults)?;
-        Some(Mark {
+        Some(Point {
             value: time.value,
             interval: time.interval(),
             has_changed: run > 0 && series.clear_change(run - 1, run).is_some(),
         })
     });
     let counts = series.points.iter().map(|point| {
-        Some(Mark { value: point.count? as f64, interval: None, has_changed: point.has_changed })
+        Some(Point { value: point.count? as f64, interval: None, has_changed: point.has_changed })
     });
     let mut panels = vec![
         Panel {

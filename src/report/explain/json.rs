@@ -11,11 +11,11 @@ use crate::search::{Fate, Node, Rule};
 #[derive(Serialize)]
 struct Root<'a> {
     puzzle: String,
-    variants: Vec<Variant<'a>>,
+    variants: Vec<VariantTree<'a>>,
 }
 
 #[derive(Serialize)]
-struct Variant<'a> {
+struct VariantTree<'a> {
     name: &'a str,
     solutions: u64,
     capped: bool,
@@ -57,7 +57,7 @@ pub fn fate_name(fate: Fate) -> &'static str {
 }
 
 pub fn write_json(explanation: &Explanation, mut out: impl Write) -> std::io::Result<()> {
-    let variants = explanation.searches.iter().map(|search| Variant {
+    let variants = explanation.searches.iter().map(|search| VariantTree {
         name: &search.name,
         solutions: search.tree.outcome.solutions(),
         capped: search.tree.outcome.is_capped(),

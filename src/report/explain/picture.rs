@@ -38,7 +38,7 @@ fn family(rule: Option<Rule>) -> usize {
 }
 
 /// One tree, in leaves across and levels down.
-struct Shape<'a> {
+struct Outline<'a> {
     search: &'a Traced,
     /// By node, with one more entry at the end.
     leaves_before: Vec<u32>,
@@ -46,7 +46,7 @@ struct Shape<'a> {
     levels: Vec<(u16, u16)>,
 }
 
-struct Scale {
+struct Spacing {
     leaf: f64,
     level: f64,
 }
@@ -60,18 +60,18 @@ pub fn picture(explanation: &Explanation) -> String {
 
 /// Each node's mark has `data-node`: its tree, and its position among that tree's shown nodes.
 pub fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
-    let shapes: Vec<Shape> = explanation.searches.iter().map(Shape::of).collect();
-    let panel = |shape: &Shape, leaf: f64| (shape.leaves() * leaf).max(NARROWEST_PANEL) + GAP;
-    let total = |leaf: f64| shapes.iter().map(|shape| panel(shape, leaf)).sum::<f64>();
+    let outlines: Vec<Outline> = explanation.searches.iter().map(Outline::of).collect();
+    let panel = |outline: &Outline, leaf: f64| (outline.leaves() * leaf).max(NARROWEST_PANEL) + GAP;
+    let total = |leaf: f64| outlines.iter().map(|outline| panel(outline, leaf)).sum::<f64>();
     let width = WIDTH.max(2.0 * total(0.0)).min(total(WIDEST_LEAF));
     let leaf = std::iter::successors(Some(WIDEST_LEAF), |leaf| Some(leaf * 0.98))
         .find(|&leaf| total(leaf) <= width);
-    let deepest = shapes.iter().map(|shape| f64::from(shape.levels[0].1)).fold(1.0, f64::max);
+    let deepest = outlines.iter().map(|outline| f64::from(outline.levels[0].1)).fold(1.0, f64::max);
     let scale =
-        Scale { leaf: leaf.unwrap_or(0.0), level: TALLEST_LEVEL.min(TALLEST_TREE / deepest) };
+        Spacing { leaf: leaf.unwrap_or(0.0), level: TALLEST_LEVEL.min(TALLEST_TREE / deepest) };
 
     let titles: Vec<Vec<String>> =
-        shapes.iter().map(|shape| shape.title(panel(shape, scale.leaf))).collect();
+        outlines.iter().map(|outline| outline.title(panel(outline, scale.leaf))).collect();
     let top = titles.iter().map(Vec::len).max().unwrap_or(0) as f64 * LINE + 24.0;
     let bottom = top + deepest * scale.level + 34.0;
     let (width, height) = (width.max(720.0).ceil(), (bottom + 2.5 * LINE).ceil());
@@ -81,28 +81,30 @@ pub fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
             role="img" font-family="Helvetica, Arial, sans-serif" font-size="14" {
             title { "The search tree of each variant, at one scale" }
             rect width=(width) height=(height) fill=(PAPER) {}
-            @for (tree, ((shape, folded), title)) in shapes.iter().zip(folded).zip(&titles).enumerate() {
-                @let own = panel(shape, scale.leaf) - GAP;
+            @for (tree, ((outline, folded), title)) in outlines.iter().zip(folded).zip(&titles).enumerate() {
+                @let own = panel(outline, scale.leaf) - GAP;
                 @let middle = left + own / 2.0;
                 @for (row, text) in title.iter().enumerate() {
                     g font-weight=[(row + 1 < title.len()).then_some("bold")] { (label(middle, (row + 1) as f64 * LINE, "middle", INK, text)) }
                 }
-                g transform={ "translate(" (at(middle - shape.leaves() * scale.leaf / 2.0)) " " (top) ")" } { (shape.draw(tree, folded, &scale)) }
+                g transform={ "translate(" (at(middle - outline.leaves() * scale.leaf / 2.0)) " " (top) ")" } { (outline.draw(tree, folded, &scale)) }
                 ({ left += own + GAP; "" })
             }
-            g transform={ "translate(10 " (at(bottom)) ")" } font-size="13" { (legend(&shapes, folded)) }
+            g transform={ "translate(10 " (at(bottom)) ")" } font-size="13" { (legend(&outlines, folded)) }
         }
     }
 }
 
-fn legend(shapes: &[Shape], folded: &[Folded]) -> Markup {
-    let nodes = || shapes.iter().flat_map(|shape| &shape.search.tree.nodes);
+fn legend(outlines: &[Outline], folded: &[Folded]) -> Markup {
+    let nodes = || outlines.iter().flat_map(|outline| &outline.search.tree.nodes);
     let families = FAMILIES
         .iter()
         .enumerate()
         .filter(|(at, _)| nodes().any(|node| family(node.strongest_rule) == *at));
-    let has_folds =
-        shapes.iter().zip(folded).any(|(shape, folded)| folded.shown.len() < shape.levels.len());
+    let has_folds = outlines
+        .iter()
+        .zip(folded)
+        .any(|(outline, folded)| folded.shown.len() < outline.levels.len());
     html! {
         text fill=(MUTED) {
             "A dot is a node, in the colour of the strongest rule that worked there:"
@@ -116,7 +118,7 @@ fn legend(shapes: &[Shape], folded: &[Folded]) -> Markup {
     }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Outline<'a> {
     fn of(search: &'a Traced) -> Self {
         let (mut leaves_before, mut levels) = (vec![0], Vec::<(u16, u16)>::new());
         for (node, &size) in search.sizes.iter().enumerate() {
@@ -144,7 +146,7 @@ impl<'a> Shape<'a> {
         lines(&self.search.name, (width / 8.5) as usize).into_iter().chain([size]).collect()
     }
 
-    fn draw(&self, tree: usize, Folded { shown }: &Folded, scale: &Scale) -> Markup {
+    fn draw(&self, tree: usize, Folded { shown }: &Folded, scale: &Spacing) -> Markup {
         let search = self.search;
         let span = |node: usize| {
             [node, node + search.sizes[node] as usize]

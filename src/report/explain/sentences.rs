@@ -1,6 +1,6 @@
 //! Where searches part, and why a node failed, in words.
 
-use crate::explain::{Explanation, Move, Parting, Reason, Traced};
+use crate::explain::{Difference, Explanation, Move, Parting, Traced};
 use crate::grid::{Symbols, members};
 use crate::search::{Failure, Fate};
 use crate::words::{counted, grouped, listed};
@@ -25,11 +25,11 @@ pub fn partings(explanation: &Explanation) -> Vec<String> {
     explanation.searches.windows(2).map(sentence).collect()
 }
 
-fn why(&Parting { node, searches: [own, other], ref reason }: &Parting, side: usize) -> String {
+fn why(&Parting { node, searches: [own, other], ref difference }: &Parting, side: usize) -> String {
     let does = |search: &Traced| format!("`{}` {}", search.name, what_it_does(search, node, side));
-    let deduction = match *reason {
-        Reason::Branching => return format!("{}, while {}", does(other), does(own)),
-        Reason::Placed { rule, cell, digit, unit } => {
+    let deduction = match *difference {
+        Difference::Branching => return format!("{}, while {}", does(other), does(own)),
+        Difference::Placed { rule, cell, digit, unit } => {
             let because = unit.map_or("that cell's only candidate".to_owned(), |unit| {
                 format!("its only place in {}", unit_name(unit, side))
             });
@@ -40,7 +40,7 @@ fn why(&Parting { node, searches: [own, other], ref reason }: &Parting, side: us
                 cell_name(cell, side)
             )
         }
-        Reason::Removed { rule, cell, digits } => {
+        Difference::Removed { rule, cell, digits } => {
             format!(
                 "{} remove {} from {}",
                 rule.phrase(),
@@ -48,7 +48,7 @@ fn why(&Parting { node, searches: [own, other], ref reason }: &Parting, side: us
                 cell_name(cell, side)
             )
         }
-        Reason::Failed { rule, failure } => {
+        Difference::Failed { rule, failure } => {
             let finder = rule
                 .map_or(format!("`{}` finds", own.name), |rule| format!("{} show", rule.phrase()));
             format!("{finder} that {}", failure_text(failure, side))

@@ -13,7 +13,7 @@ pub const PLACED: u32 = 1 << 31;
 
 /// Powers of two, so that a mask stands in for each bounds check.
 const SET_SLOTS: usize = 4096;
-const QUEUE_SLOTS: usize = 8192;
+const SHORT_SLOTS: usize = 8192;
 const UNIT_SLOTS: usize = (3 * LARGEST_SIDE).next_power_of_two();
 
 /// For each unit, the digits that have lost a place.
@@ -28,8 +28,8 @@ pub struct State {
     first_places: usize,
     first_open: usize,
     /// The cells, and the places, that have come down to one member or none.
-    pub short_cells: Queue,
-    pub short_places: Queue,
+    pub short_cells: ShortSets,
+    pub short_places: ShortSets,
     pub changes: Changes,
     /// Running totals, which tell whether a rule did anything.
     pub removals: u64,
@@ -37,27 +37,27 @@ pub struct State {
 }
 
 /// Positions of sets. A set enters at most three times between two calls of `clear`.
-pub struct Queue {
-    sets: Box<[u16; QUEUE_SLOTS]>,
+pub struct ShortSets {
+    sets: Box<[u16; SHORT_SLOTS]>,
     length: usize,
 }
 
-impl Queue {
+impl ShortSets {
     fn new() -> Self {
-        Self { sets: Box::new([0; QUEUE_SLOTS]), length: 0 }
+        Self { sets: Box::new([0; SHORT_SLOTS]), length: 0 }
     }
 
     /// With no jump, as this is hard to predict. The flag of a placed set keeps it out.
     #[inline(always)]
     fn push_if_short(&mut self, at: usize, set: u32) {
-        self.sets[self.length % QUEUE_SLOTS] = at as u16;
+        self.sets[self.length % SHORT_SLOTS] = at as u16;
         self.length += usize::from(set & set.wrapping_sub(1) == 0);
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<usize> {
         self.length = self.length.checked_sub(1)?;
-        Some(self.sets[self.length % QUEUE_SLOTS].into())
+        Some(self.sets[self.length % SHORT_SLOTS].into())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -78,8 +78,8 @@ impl State {
             unit_shift,
             first_places,
             first_open: first_places + ((3 * layout.side) << unit_shift),
-            short_cells: Queue::new(),
-            short_places: Queue::new(),
+            short_cells: ShortSets::new(),
+            short_places: ShortSets::new(),
             changes: NO_CHANGES,
             removals: 0,
             placements: 0,

@@ -67,21 +67,28 @@ impl Observer for Unobserved {
     }
 }
 
-/// For each rule: its passes, those that changed the state or found it dead, and the candidates
-/// that they removed.
 #[derive(Default)]
-pub struct RuleCounts([[u64; 3]; Rule::ALL.len()]);
+pub struct RuleCounts([RuleWork; Rule::ALL.len()]);
+
+#[derive(Clone, Copy, Default)]
+pub struct RuleWork {
+    pub runs: u64,
+    /// The runs that changed the state, or found it dead.
+    pub changes: u64,
+    /// In candidates.
+    pub removed: u64,
+}
 
 impl RuleCounts {
-    pub fn of(&self, rule: Rule) -> [u64; 3] {
+    pub fn of(&self, rule: Rule) -> RuleWork {
         self.0[rule as usize]
     }
 
     pub fn add(&mut self, rule: Rule, has_changed: bool, candidates: u64) {
-        let [runs, changes, removed] = &mut self.0[rule as usize];
-        *runs += 1;
-        *changes += u64::from(has_changed);
-        *removed += candidates;
+        let work = &mut self.0[rule as usize];
+        work.runs += 1;
+        work.changes += u64::from(has_changed);
+        work.removed += candidates;
     }
 }
 

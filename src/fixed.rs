@@ -3,9 +3,9 @@
 use std::ops::{Index, IndexMut};
 
 /// An array on the heap. `N` is a power of two, so that a mask stands in for each bounds check.
-pub struct Table<T, const N: usize>(Box<[T; N]>);
+pub struct FixedArray<T, const N: usize>(Box<[T; N]>);
 
-impl<T: Clone + Default, const N: usize> Default for Table<T, N> {
+impl<T: Clone + Default, const N: usize> Default for FixedArray<T, N> {
     fn default() -> Self {
         const { assert!(N.is_power_of_two()) };
         let items = vec![T::default(); N].try_into();
@@ -13,7 +13,7 @@ impl<T: Clone + Default, const N: usize> Default for Table<T, N> {
     }
 }
 
-impl<T, const N: usize> Table<T, N> {
+impl<T, const N: usize> FixedArray<T, N> {
     #[inline(always)]
     pub fn as_slice(&self) -> &[T] {
         &self.0[..]
@@ -25,7 +25,7 @@ impl<T, const N: usize> Table<T, N> {
     }
 }
 
-impl<T, const N: usize> Index<usize> for Table<T, N> {
+impl<T, const N: usize> Index<usize> for FixedArray<T, N> {
     type Output = T;
 
     #[inline(always)]
@@ -34,7 +34,7 @@ impl<T, const N: usize> Index<usize> for Table<T, N> {
     }
 }
 
-impl<T, const N: usize> IndexMut<usize> for Table<T, N> {
+impl<T, const N: usize> IndexMut<usize> for FixedArray<T, N> {
     #[inline(always)]
     fn index_mut(&mut self, at: usize) -> &mut T {
         &mut self.0[at % N]
@@ -44,7 +44,7 @@ impl<T, const N: usize> IndexMut<usize> for Table<T, N> {
 /// First in, first out. It holds fewer than `N` numbers, each under 65,536.
 #[derive(Default)]
 pub struct Queue<const N: usize> {
-    items: Table<u16, N>,
+    items: FixedArray<u16, N>,
     start: usize,
     end: usize,
 }
