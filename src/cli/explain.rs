@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::BufWriter;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
@@ -68,6 +68,7 @@ impl Args {
             bail!("explain takes at most {MOST_VARIANTS} variants");
         }
         let puzzle = self.read_puzzle()?;
+        let is_picture = self.out.as_deref().map(is_picture).transpose()? == Some(true);
         if variants.is_empty() {
             variants = suite("ladder", &[puzzle.kind()])?;
         }
@@ -88,8 +89,6 @@ impl Args {
 
         console::print_result(&write::terminal(&explanation))?;
         if let Some(path) = &self.out {
-            let is_picture =
-                path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
             let text =
                 if is_picture { write::picture(&explanation) } else { write::page(&explanation) };
             fs::write(path, text).cannot("write", path)?;
@@ -107,7 +106,7 @@ impl Args {
             Some(typed) => vec![typed],
             None => corpus::resolve(&[&self.puzzle], true, &Stop::default())?,
         };
-        let real = |path: &std::path::Path| path.canonicalize().ok();
+        let real = |path: &Path| path.canonicalize().ok();
         if let Some(own) = real(self.puzzle.as_ref()).filter(|own| {
             self.out.iter().chain(&self.json).any(|out| real(out).as_ref() == Some(own))
         }) {
@@ -132,5 +131,13 @@ impl Args {
             }
             _ => bail!("{name} has only {}", counted(count, "puzzle")),
         }
+    }
+}
+
+fn is_picture(path: &Path) -> Result<bool> {
+    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("svg") => Ok(true),
+        Some("html" | "htm") | None => Ok(false),
+        Some(other) => bail!("-o writes .html or .svg, and not .{other}"),
     }
 }

@@ -14,9 +14,10 @@ use crate::grid::{AnyPuzzle, Kind, Symbols};
 
 /// Unless its first puzzle is classic, this much of a file decides, or more if it has no puzzle yet.
 const USUAL_HEAD: usize = 64 << 10;
-const LONGEST_HEAD: usize = 1 << 20;
-/// A reading ends after this many damaged lines.
+const LONGEST_HEAD: usize = 256 << 10;
+/// A reading ends after this many damaged lines, or so many titles with no puzzle among them.
 const MOST_DAMAGE: usize = 32;
+const MOST_TITLES: u64 = 200;
 /// These hold text together, and so are never a blank. Nor is the drawing of a box.
 const PUNCTUATION: &str = ",;:=|!/\"'`()[]{}<>\u{fffd}";
 
@@ -103,7 +104,9 @@ impl Head<'_> {
         let usual = readings.iter().filter(|reading| reading.starts_with_blanks());
         let usual_start =
             usual.filter_map(|reading| reading.found.first_line).min().unwrap_or(u64::MAX);
-        if !readings.iter().any(|reading| reading.starts_with_blanks() && reading.is_clean()) {
+        let is_read =
+            readings.iter().any(|reading| reading.starts_with_blanks() && reading.is_clean());
+        if !is_read && self.bytes.len() < LONGEST_HEAD {
             for blank in self.likely_blanks() {
                 let ways = notations(self.options).filter_map(|way| way.with_blank(blank));
                 let others = ways.map(|way| self.try_in(way, usize::MAX));
@@ -149,7 +152,9 @@ impl Head<'_> {
             && found.damage.len() < MOST_DAMAGE
             && found.fatal.is_none()
         {
-            step = format.step(&mut found, 0);
+            step = format.step(&mut found, 0).map(|has_more| {
+                has_more && (found.titles < MOST_TITLES || found.first_line.is_some())
+            });
         }
         let marks = found.puzzles.iter().filter(|puzzle| is_plausible(puzzle)).count()
             * notation.kind.width();
@@ -217,10 +222,10 @@ fn is_plausible(puzzle: &AnyPuzzle) -> bool {
 /// A grid with numbered rows and columns looks like one that is a size larger.
 fn has_labels_for_cells(puzzle: &AnyPuzzle) -> bool {
     let (values, side) = (puzzle.values(), puzzle.side());
-    let counts = |step: usize| {
-        values[step] <= 1 && (2..side).all(|at| values[at * step] == values[(at - 1) * step] + 1)
+    let counts_up = |step: usize| {
+        (2..side).filter(|at| values[at * step] == values[(at - 1) * step] + 1).count() >= side - 3
     };
-    values[0] == 0 && counts(1) && counts(side)
+    side >= 9 && values[1] == values[side] && counts_up(1) && counts_up(side)
 }
 
 impl Reading {

@@ -11,6 +11,10 @@ const LONGEST_IDENTIFIER: usize = 70;
 impl Notation {
     /// Whether a word that is not a puzzle is too like one to pass over.
     pub fn is_suspect(&self, word: &str) -> bool {
+        // A word processor makes one character of three dots or two dashes.
+        if word.contains(['…', '—', '–']) {
+            return self.is_suspect(&word.replace('…', "...").replace(['—', '–'], "--"));
+        }
         let needed = self.kind.cells();
         let is_near = |length: usize| length.abs_diff(needed) <= 2;
         let length = word.chars().count();

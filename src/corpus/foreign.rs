@@ -25,16 +25,16 @@ pub fn file(head: &str) -> Option<&'static str> {
     }
 }
 
-/// The cause, if this is `:TECHNIQUE:DIGITS:PUZZLE:DELETED:...`, and some candidates are deleted.
+/// The cause, if this is `:TECHNIQUE:DIGITS:PUZZLE:DELETED:...`, and it has more than givens.
 pub fn hodoku_line(line: &str) -> Option<String> {
     let mut fields = line.strip_prefix(':')?.split(':').skip(2);
     let (puzzle, deleted) = (fields.next()?, fields.next()?.trim());
     let is_candidate =
         |word: &str| word.len() == 3 && word.bytes().all(|byte| byte.is_ascii_digit());
-    (puzzle.len() >= 81 && deleted.split(' ').any(is_candidate)).then(|| {
-        format!(
-            "a HoDoKu line with deleted candidates ({}) is not read; export it as a candidate grid",
-            excerpt(deleted)
-        )
-    })
+    let extra = match deleted.split(' ').any(is_candidate) {
+        true => format!("deleted candidates ({})", excerpt(deleted)),
+        false => puzzle.contains('+').then(|| "placed digits (+)".to_owned())?,
+    };
+    (puzzle.len() >= 81)
+        .then(|| format!("a HoDoKu line with {extra} is not read; export it as a candidate grid"))
 }

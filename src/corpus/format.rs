@@ -23,7 +23,7 @@ impl Format {
         terminal: bool,
     ) -> io::Result<Self> {
         let head = input.peek_while(|head| json::starts_json(head).is_none())?;
-        Ok(if json::starts_json(head) == Some(true) {
+        Ok(if json::starts_json(head).unwrap_or(head.trim_ascii_start().starts_with(b"[[")) {
             Self::Json(Box::new(Json::new(input, notation.clone(), column)))
         } else if head.trim_ascii_start().starts_with(b"<") {
             Self::Xml(Box::new(Xml::new(input, notation.clone(), column)))

@@ -126,9 +126,10 @@ impl Notation {
         text.strip_prefix('#').filter(|_| !self.is_cell('#')).or(text.strip_prefix("//"))
     }
 
-    /// The mark of a cell that stands apart from the others: `7`, `7.0`, `12`, `-1` or nothing.
+    /// The mark of a cell that stands apart from the others: `7`, `7.0`, `7.`, `12`, `-1` or nothing.
     pub fn mark(&self, token: &str) -> Option<u8> {
-        let whole = token.strip_suffix(".0").filter(|whole| whole.ends_with(char::is_numeric));
+        let whole = token.strip_suffix(".0").or(token.strip_suffix('.'));
+        let whole = whole.filter(|whole| whole.ends_with(char::is_numeric));
         match *whole.unwrap_or(token).as_bytes() {
             [] => Some(EMPTY),
             [cell] => self.is_cell(cell.into()).then_some(cell),

@@ -144,6 +144,10 @@ impl Container {
         }
     }
 
+    pub fn has_fields(&self) -> bool {
+        !self.fields.is_empty()
+    }
+
     /// Notes the text of a string or number, for `--by`.
     pub fn keep_plain(&mut self, text: &str) {
         if self.is_object && self.plain.0.len() < MOST_PLAIN {
@@ -281,6 +285,20 @@ impl Container {
             }
             return Value::Other;
         };
+        let is_passed_over = |&(at, &(name, holds)): &(usize, &(&str, Holds))| {
+            at != chosen && holds == Holds::Puzzle && !columns::names_answer(name)
+        };
+        if let Some((_, (other, _))) = names
+            .iter()
+            .enumerate()
+            .find(is_passed_over)
+            .filter(|_| column.is_none() && collector.notes.is_empty())
+        {
+            collector.notes.push(format!(
+                "read `{}` and not `{other}`, which also holds a puzzle; --column chooses",
+                names[chosen].0
+            ));
+        }
         let answer =
             columns::answer_beside(&names, chosen).and_then(|at| match &self.fields[at].1 {
                 Value::Grid(grid) => Some(Metadata::answer(grid)),

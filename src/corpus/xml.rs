@@ -119,11 +119,16 @@ impl Nesting {
     }
 
     fn end(&mut self, collector: &mut Collector) {
-        let Some(OpenElement { fields, text }) = self.open.pop().filter(|_| !self.is_open_sudoku)
+        let Some(OpenElement { mut fields, mut text }) =
+            self.open.pop().filter(|_| !self.is_open_sudoku)
         else {
             return;
         };
         let line = fields.line;
+        if fields.has_fields() && !text.is_empty() {
+            fields.key = "text".to_owned();
+            self.add_text_field(&mut fields, &std::mem::take(&mut text), line, collector);
+        }
         let value = fields.close(self.column.as_deref(), &self.notation, collector);
         let Some(mut parent) = self.open.pop() else {
             return values::of_text(text.trim(), &self.notation).stand_alone(line, collector);

@@ -137,8 +137,9 @@ fn counting_goes_on_rightly_past_blocking_clauses_reductions_and_hand_overs() {
     let empty = AnyPuzzle::empty(Kind::of_side(4).unwrap());
     assert_eq!(["learn", "auto"].map(|name| count(name, &empty)), [288; 2]);
 
-    let mut loose: AnyPuzzle = include_str!("../../datasets/16x16.txt")[..256].parse().unwrap();
-    loose.values_mut().iter_mut().filter(|value| **value != 0).take(2).for_each(|value| *value = 0);
+    let mut loose: AnyPuzzle =
+        include_str!("../../datasets/16x16.txt").lines().nth(15).unwrap().parse().unwrap();
+    loose.values_mut().iter_mut().filter(|value| **value != 0).take(1).for_each(|value| *value = 0);
     let expected = count("degree+singles+locked+alldiff", &loose);
     let by_learn = Learn::default().solve(&loose, &all);
     assert!(expected > 100 && by_learn.nodes().unwrap() > 10_000, "{expected} {by_learn:?}");

@@ -9,7 +9,7 @@ use crate::grid::samples::{any_puzzle, classic_puzzle, hard, nine_by_nine, rng, 
 use crate::grid::{CELLS, members};
 use crate::simd::{self, Board};
 
-/// Adds the digits of up to `most` solutions, by a search that shares no code with the model.
+/// Adds the digits of the solutions that are found in `most` nodes, by a search that shares no code with the model.
 fn add_solutions(puzzle: &AnyPuzzle, grid: &mut [u32], found: &mut [u32], most: &mut u32) {
     let options = |cell: usize| {
         let peers = puzzle.layout().peers(cell).iter();
@@ -17,11 +17,11 @@ fn add_solutions(puzzle: &AnyPuzzle, grid: &mut [u32], found: &mut [u32], most: 
     };
     let open = (0..grid.len()).filter(|&cell| grid[cell] == 0).map(|cell| (cell, options(cell)));
     let Some((cell, digits)) = open.min_by_key(|&(_, digits)| digits.count_ones()) else {
-        *most -= 1;
         return found.iter_mut().zip(grid).for_each(|(set, digit)| *set |= *digit);
     };
     for digit in members(digits) {
         if *most > 0 {
+            *most -= 1;
             grid[cell] = 1 << digit;
             add_solutions(puzzle, grid, found, most);
         }
@@ -58,7 +58,7 @@ proptest! {
         puzzle in prop_oneof![classic_puzzle(), any_puzzle().prop_filter("quick", |p| p.side() <= 16)],
     ) {
         let mut needed = vec![0; puzzle.kind().cells()];
-        add_solutions(&puzzle, &mut needed.clone(), &mut needed, &mut 200);
+        add_solutions(&puzzle, &mut needed.clone(), &mut needed, &mut 5000);
         let each = Rule::ALL.iter().map(|&rule| with_its_needs(RuleSet::of(&[rule])));
         for rules in each.chain([RuleSet::of(Rule::ALL)]) {
             let left = pruned(&puzzle, rules).unwrap_or(vec![0; needed.len()]);

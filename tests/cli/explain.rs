@@ -61,6 +61,7 @@ fn what_cannot_be_explained_is_refused_with_the_cause() {
     here.write("two.txt", SAMPLES);
     here.refuses("explain two.txt", "choose one with --index N");
     here.refuses("explain two.txt --index 3", "has only 2 puzzles");
+    here.refuses("explain two.txt --index 1 -o trees.png", "writes .html or .svg");
     here.refuses("explain two.txt --index 1 -v lanes", "no tree to show");
     here.refuses("explain two.txt --index 1 -o two.txt", "would replace the dataset");
     here.refuses(&format!("explain {}", &PUZZLE[1..]), "80 cells where 81 are needed");

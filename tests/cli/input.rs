@@ -173,3 +173,11 @@ fn a_large_sample_of_a_file_is_that_of_a_pipe() {
         assert!([25_000, 42_000].contains(&of_file.lines().count()));
     }
 }
+
+#[test]
+fn a_puzzle_that_is_passed_over_gets_a_note() {
+    let record = format!(r#"{{"puzzle": "{}", "spare": "{}"}}"#, &EASY[..81], &EASY[82..163]);
+    let output = Scratch::new().piped(0, "convert", record);
+    assert_eq!(output.stdout, &EASY[..82]);
+    assert_has(&output.stderr, "read `puzzle` and not `spare`");
+}

@@ -18,10 +18,23 @@ pub fn starts_json(head: &[u8]) -> Option<bool> {
     let rest = rest.trim_ascii_start();
     Some(match first {
         b'{' => b"\"}".contains(rest.first()?),
-        b'[' if b"[{\"]".contains(rest.first()?) => true,
+        b'[' if *rest.first()? == b'[' => !is_other_array(rest)?,
+        b'[' if b"{\"]".contains(rest.first()?) => true,
         b'[' => *rest.iter().find(|byte| !b"0123456789.-nul \t\r\n".contains(byte))? == b',',
         _ => false,
     })
+}
+
+/// Whether nested arrays are as NumPy prints them, or as Python or Prolog writes them.
+fn is_other_array(head: &[u8]) -> Option<bool> {
+    let start = head.iter().position(|byte| *byte != b'[' && !byte.is_ascii_whitespace())?;
+    let row = &head[start..][..head[start..].iter().position(|byte| b"]{\"".contains(byte))?];
+    let has_spaces_alone = !row.contains(&b',') && row.trim_ascii().contains(&b' ');
+    Some(
+        has_spaces_alone
+            || row.iter().any(|byte| b"'_".contains(byte))
+            || row.windows(4).any(|word| word == b"None"),
+    )
 }
 
 #[derive(Clone, Copy, PartialEq)]

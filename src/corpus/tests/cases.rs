@@ -127,6 +127,10 @@ fn an_answer_never_stands_in_for_a_missing_puzzle() {
 #[test]
 fn damage_that_could_pass_for_a_title_is_found() {
     assert_refused("{A}\n17...\n{B}\n", "file:2:");
+    assert_refused(
+        &format!("{{A}}\n{}\n", hard().to_string().replace("...", "…")),
+        "file:2: the character '…'",
+    );
     assert_refused("{A}\n170000", "file:2: 6 cells");
     assert_refused("{A}\nend\n{B}\n", "file:3: a puzzle comes after the `end` on line 2");
     assert_refused("puzzle,note\n{A},\"open\n{B},x\n{A},\"y\"\n", "file:2: a quote is not closed");
@@ -168,6 +172,14 @@ fn json_may_have_what_its_writers_let_through() {
         format!("\", \"rating\": NaN, \"puzzle\": {}}}", easy().to_string().replace('.', "0"));
     let bytes = [b"{\"note\": \"R\xe4tsel", record.as_bytes()].concat();
     assert_eq!(read_split(bytes, Vec::new(), &ReadOptions::default()).unwrap().puzzles, [easy()]);
+}
+
+#[test]
+fn an_element_may_have_its_answer_as_an_attribute() {
+    assert_reads(
+        "<all><p solution='{a}'><![CDATA[{A}]]></p><p solution='{b}'>{B}</p></all>",
+        "{A}{B}",
+    );
 }
 
 #[test]

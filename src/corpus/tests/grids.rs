@@ -27,6 +27,46 @@ fn labels_are_never_cells() {
 }
 
 #[test]
+fn an_empty_last_column_is_not_taken_for_a_closing_delimiter() {
+    for emptied_rows in [1, 4, 9] {
+        let mut puzzle = easy();
+        (0..emptied_rows).for_each(|row| puzzle.values_mut()[9 * row + 8] = 0);
+        let rows = with_row_labels(&grid(puzzle.clone(), "", ","), |at| format!("{},", at + 1));
+        let table = format!(",1,2,3,4,5,6,7,8,9\n{}\n{rows}", ["---"; 10].join(","));
+        let markdown: String =
+            table.lines().map(|row| format!("| {} |\n", row.replace(',', " | "))).collect();
+        for text in [rows, markdown] {
+            assert_reads(&text, &puzzle.to_string());
+        }
+    }
+    let mut starts_with_one = easy();
+    starts_with_one.values_mut()[0] = 1;
+    assert_reads(
+        &grid(starts_with_one.clone(), "", ",").replace('\n', ",\n"),
+        &starts_with_one.to_string(),
+    );
+}
+
+#[test]
+fn arrays_are_read_as_programs_print_them() {
+    let nested = |blank: &str, between: &str, rows: &str| {
+        format!("[[{}]]", grid(hard(), blank, between).trim_end().replace('\n', rows))
+    };
+    for text in [
+        nested("0", " ", "]\n ["),
+        nested("0", ". ", ".]\n ["),
+        nested("None", ", ", "],\n ["),
+        format!("board = {}", nested("'.'", ", ", "], [")),
+        format!("problem(1, {}).", nested("_", ",", "],\n[")),
+        format!("A = [{}];", grid(hard(), "0", " ").trim_end().replace('\n', ";\n")),
+        grid(hard(), "NaN", "  "),
+        grid(hard(), "0", ".000000000000000000e+00 "),
+    ] {
+        assert_reads(&text, "{B}");
+    }
+}
+
+#[test]
 fn a_labelled_grid_is_not_taken_for_the_next_size() {
     let puzzle = AnyPuzzle::patterned(Kind::of_side(8).unwrap(), 0, 2);
     let rows = puzzle
@@ -53,6 +93,11 @@ fn a_damaged_row_is_named_and_is_never_a_title() {
     assert_refused(&format!("{}12{}", &rows[..18], &rows[19..]), "file:2: 12 is no cell");
     assert_refused(&format!("{rows}9,8,,,,6,1,,,9\n"), "file:10: a row of ten cells");
     assert_refused(&format!("{rows}\n5 . 1 . 3\n"), "file:11: a row of five cells");
+    let sparse = grid(hard(), "", ",");
+    assert_refused(&format!("l{sparse}"), "file:1: the character 'l'");
+    assert_refused(&sparse.replacen('\n', "\nl", 1), "file:2: the character 'l'");
+    let labelled = with_row_labels(&sparse, |at| format!("{at},"));
+    assert_refused(&format!(",0,1,2,3,4,5,6,7,\n{labelled}"), "file:");
     let skips_a_label = with_row_labels(&rows, |at| format!("{},", at + at / 4));
     assert_refused(&skips_a_label, "file:5: this grid's rows have labels");
 }

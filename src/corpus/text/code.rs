@@ -1,4 +1,6 @@
-//! Rows that are written as literals in source code.
+//! Rows as programs write them: literals in source code, and printed arrays.
+
+use std::borrow::Cow;
 
 use crate::corpus::notation::Notation;
 
@@ -6,17 +8,36 @@ const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
 const MOST_BRACKETS: usize = 8;
 
-/// The list of cells in a line, without the name before it or the punctuation and comment after it.
-pub fn literal<'a>(line: &'a str, notation: &Notation) -> Option<&'a str> {
-    let is_inside = |c: char| notation.is_cell(c) || c.is_whitespace() || "[]{}(),\"'".contains(c);
-    let from = |start: usize| {
+/// The words for a missing value, and the tail that NumPy's `savetxt` gives a digit.
+const SPELLINGS: [(&str, &str); 6] = [
+    ("None", "."),
+    ("null", "."),
+    ("NaN", "."),
+    ("nan", "."),
+    ("<NA>", "."),
+    (".000000000000000000e+00", ""),
+];
+
+pub fn with_plain_cells(line: Cow<str>) -> Cow<str> {
+    let has_letters = line.bytes().any(|byte| byte.is_ascii_alphabetic());
+    match SPELLINGS.into_iter().find(|(word, _)| has_letters && line.contains(word)) {
+        Some((word, plain)) => line.replace(word, plain).into(),
+        None => line,
+    }
+}
+
+/// Each list of cells in a line, without the name before it or the punctuation and comment after it.
+pub fn literals<'a>(line: &'a str, notation: &Notation) -> impl Iterator<Item = &'a str> {
+    let is_inside =
+        move |c: char| notation.is_cell(c) || c.is_whitespace() || "[]{}(),;\"'".contains(c);
+    let from = move |start: usize| {
         let rest = &line[start..];
         let run = &rest[..rest.find(|c| !is_inside(c)).unwrap_or(rest.len())];
         let end = run.rfind(CLOSERS).or((run == rest).then_some(run.len()))?;
         let (list, after) = run.split_at(end);
         let cells = list.chars().filter(|&c| notation.is_cell(c)).count();
         let is_whole = !after.contains(|c: char| c.is_ascii_digit());
-        (is_whole && cells >= notation.side() && list.contains([',', '"'])).then_some(list)
+        (is_whole && cells >= notation.side() && list.contains([',', '"', ' '])).then_some(list)
     };
-    line.match_indices(OPENERS).take(MOST_BRACKETS).find_map(|(start, _)| from(start))
+    line.match_indices(OPENERS).take(MOST_BRACKETS).filter_map(move |(start, _)| from(start))
 }

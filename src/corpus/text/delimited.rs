@@ -19,7 +19,7 @@ pub fn marks(line: &str, notation: &Notation) -> Option<Vec<u8>> {
     let mut marks: Vec<u8> =
         fields.map(|field| mark_in_field(field, notation)).collect::<Option<_>>()?;
     let fits = |count: usize| count == side || is_grids(count, notation);
-    if fits(marks.len() - 1) && marks.last() == Some(&EMPTY) {
+    if delimiter != '|' && fits(marks.len() - 1) && marks.last() == Some(&EMPTY) {
         marks.pop();
     }
     let is_empty = marks.iter().all(|&mark| mark == EMPTY);

@@ -55,9 +55,9 @@ impl Splitter {
     }
 }
 
-/// A field without the `'` or `="…"` that keeps a spreadsheet from making a number of it.
+/// A field without the `'` or `="…"` that keeps a spreadsheet from making a number of it, or Markdown's quotes.
 pub fn unguarded(field: &str) -> &str {
-    field.trim_matches(['\'', '"', '=', ' '])
+    field.trim_matches(['\'', '"', '`', '=', ' '])
 }
 
 /// The grid in a field: its cells, perhaps spaced out, in rows, or written as a list.

@@ -4,7 +4,7 @@
 //! style of the rows around it usually tells. Where it does not, the rows are kept until the whole
 //! block shows one regular layout.
 
-use super::labels::Labels;
+use super::labels::{Labels, Rows};
 use super::row::{Row, Shape, Style};
 use crate::corpus::collector::Collector;
 use crate::corpus::diagnose::{in_words, spelled};
@@ -16,14 +16,13 @@ const WIDEST_GAP: usize = 3;
 
 pub struct GridRows {
     notation: Notation,
-    /// With their line numbers. A damaged row is `None`.
-    rows: Vec<(u64, Option<Row>)>,
+    rows: Rows,
     /// Of the last row that had both a given and a blank.
     style: Option<Style>,
     /// Bit n is set if a blank line followed row n of this grid.
     gaps: u32,
-    /// The line and length of a number that could be this grid's damaged first row.
-    count_above: Option<(u64, usize)>,
+    /// A line that was skipped, with what is wrong with it if it was meant as this grid's first row.
+    skipped_above: Option<(u64, String)>,
     /// An `.sdk` file's `[State]` is a game in progress, not another puzzle.
     skip_next: bool,
     /// A grid ended right before these rows, so any gap at their start is one between grids.
@@ -37,8 +36,9 @@ fn is_doubtful((_, row): &(u64, Option<Row>)) -> bool {
 
 impl GridRows {
     pub fn new(notation: Notation) -> Self {
-        let (rows, style, gaps, count_above, skip_next, follows_grid, labels) = Default::default();
-        Self { notation, rows, style, gaps, count_above, skip_next, follows_grid, labels }
+        let (rows, style, gaps, skipped_above, skip_next, follows_grid, labels) =
+            Default::default();
+        Self { notation, rows, style, gaps, skipped_above, skip_next, follows_grid, labels }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -57,25 +57,13 @@ impl GridRows {
         self.skip_next = title.eq_ignore_ascii_case("[state]");
     }
 
-    pub fn after_count(&mut self, line: u64, length: usize) {
-        self.count_above = Some((line, length));
+    pub fn after_doubtful_title(&mut self, line: u64, cause: String) {
+        self.skipped_above = Some((line, cause));
     }
 
     /// The shape of a line, less any labels.
     pub fn shape_of(&mut self, line: &str) -> Shape {
-        let (had_labels, is_first) = (self.labels.are_on_rows(), self.is_between_grids());
-        let shape =
-            self.labels.strip(line, if is_first { 0 } else { self.rows.len() }, &self.notation);
-        if self.labels.are_on_rows() && !had_labels {
-            // Any row above the first with a label named the columns.
-            self.rows.clear();
-        }
-        shape
-    }
-
-    fn starts_with_labels(&self) -> bool {
-        self.labels
-            .are_first_of(self.rows.iter().filter_map(|(_, row)| row.as_ref()), &self.notation)
+        self.labels.strip(line, &mut self.rows, &self.notation)
     }
 
     pub fn row(&mut self, line: u64, row: Row, collector: &mut Collector) {
@@ -111,11 +99,10 @@ impl GridRows {
             if self.rows.len() == MOST_ROWS_IN_DOUBT {
                 self.resolve(false, collector);
             }
-        } else if self.rows.len() == self.notation.side() && self.starts_with_labels() {
-            self.rows.remove(0);
-            self.labels = Labels::default();
-        } else if self.rows.len() == self.notation.side() {
-            self.labels = Labels::default();
+        } else if self.rows.len() == self.notation.side()
+            && !self.labels.remove_from(&mut self.rows, &self.notation)
+        {
+            self.labels.end_grid();
             self.emit(0, collector);
             self.follows_grid = true;
             self.rows.clear();
@@ -149,11 +136,9 @@ impl GridRows {
             && self.rows.iter().all(|(_, row)| row.is_some())
         {
             let side = self.notation.side();
-            match (self.count_above, self.rows.len()) {
-                (Some((line, length)), rows)
-                    if line + 1 == first && rows + 1 == side && length + 2 >= side =>
-                {
-                    collector.damaged(line, self.notation.wrong_row(length))
+            match (self.skipped_above.take(), self.rows.len()) {
+                (Some((line, cause)), rows) if line + 1 == first && rows + 1 == side => {
+                    collector.damaged(line, cause)
                 }
                 (_, rows) => collector.damaged(
                     first,
@@ -166,7 +151,8 @@ impl GridRows {
             }
         }
         self.rows.clear();
-        (self.gaps, self.follows_grid, self.labels) = Default::default();
+        (self.gaps, self.follows_grid) = (0, false);
+        self.labels.end_grid();
     }
 
     /// Finds the one way to cut the rows into grids with equal gaps of doubtful rows between them.

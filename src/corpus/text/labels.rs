@@ -5,19 +5,32 @@ use std::collections::HashSet;
 use super::fields::DELIMITERS;
 use super::row::{Row, Shape};
 use crate::corpus::diagnose::is_box_drawing;
-use crate::corpus::notation::Notation;
+use crate::corpus::notation::{EMPTY, Notation};
 
 const WRONG_LABEL: &str =
     "this grid's rows have labels, and this is not the next label and a row of cells";
 
-/// Those of the grid being read.
 #[derive(Default)]
 pub struct Labels {
-    /// The line before its rows, or the first of them, named the columns.
+    /// The line before this grid's rows, or the first of them, named the columns.
     columns: Option<ColumnLabels>,
-    /// If its rows have labels, the number of the next.
-    next_row: Option<usize>,
+    rows: RowLabels,
+    /// An earlier grid had a line that counts up above it.
+    had_bare_columns: bool,
 }
+
+/// Each has the number of the next label.
+#[derive(Clone, Copy, Default)]
+enum RowLabels {
+    #[default]
+    None,
+    /// So far each row starts with the next number, and ends in a delimiter that may be a blank.
+    Possible(usize),
+    Sure(usize),
+}
+
+/// With their line numbers. A damaged row is `None`.
+pub type Rows = Vec<(u64, Option<Row>)>;
 
 /// How a line that names every column starts.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,57 +43,96 @@ enum ColumnLabels {
 
 impl Labels {
     pub fn are_on_rows(&self) -> bool {
-        self.next_row.is_some()
+        matches!(self.rows, RowLabels::Sure(_))
     }
 
-    /// The shape of a line that follows so many rows, less its label. Those of the columns are a ruler.
-    pub fn strip(&mut self, line: &str, rows_above: usize, notation: &Notation) -> Shape {
+    pub fn end_grid(&mut self) {
+        (self.columns, self.rows) = Default::default();
+    }
+
+    /// The shape of a line, less its label. Those of the columns are a ruler. If the line shows that
+    /// the rows `above` it had labels, it mends them.
+    pub fn strip(&mut self, line: &str, above: &mut Rows, notation: &Notation) -> Shape {
         let shape = Shape::of(line, notation);
         if matches!(shape, Shape::Blank | Shape::Ruler) {
             return shape;
         }
-        let labelled = || of_row(line).map(|(number, cells)| (number, Shape::of(cells, notation)));
-        if let Some(next) = self.next_row {
-            self.next_row = Some(next + 1);
-            return match labelled().filter(|&(number, _)| number == next) {
-                Some((_, Shape::Row(row))) => Shape::Row(Row { doubtful: false, ..row }),
-                Some((_, Shape::BadRow(cause))) => Shape::BadRow(cause),
-                _ => Shape::BadRow(WRONG_LABEL.into()),
-            };
-        }
         let is_row = matches!(shape, Shape::Row(_));
-        let may_be_first = rows_above <= usize::from(self.columns.is_some());
-        if may_be_first
-            && (!is_row || self.columns == Some(ColumnLabels::WithCorner))
-            && let Some((number @ 0..=1, Shape::Row(row))) = labelled()
-        {
-            *self = Self { columns: None, next_row: Some(number + 1) };
-            return Shape::Row(Row { doubtful: false, ..row });
-        }
-        if rows_above > 0 {
+        let is_first = above.iter().all(|(_, row)| row.as_ref().is_some_and(|row| row.doubtful));
+        let may_be_first = is_first || (self.columns.is_some() && above.len() == 1);
+        if !may_be_first && matches!(self.rows, RowLabels::None) {
             return shape;
         }
-        self.columns = of_columns(line, notation.side());
-        match self.columns {
-            Some(ColumnLabels::Bare) if is_row => shape,
-            Some(_) => Shape::Ruler,
-            None => shape,
+        let is_due = |number: usize| match self.rows {
+            RowLabels::None => number <= 1,
+            RowLabels::Possible(next) | RowLabels::Sure(next) => number == next,
+        };
+        let labelled = of_row(line).filter(|&(number, _)| is_due(number));
+        let labelled = labelled.map(|(number, cells)| (number + 1, Shape::of(cells, notation)));
+        let has_corner = self.columns == Some(ColumnLabels::WithCorner);
+        match (self.rows, labelled) {
+            (RowLabels::Sure(next), cells) => {
+                self.rows = RowLabels::Sure(next + 1);
+                as_row(cells.map_or(Shape::Text, |(_, cells)| cells))
+            }
+            (RowLabels::None, Some((next, cells)))
+                if has_corner || (!is_row && matches!(cells, Shape::Row(_))) =>
+            {
+                above.clear();
+                (self.columns, self.rows) = (None, RowLabels::Sure(next));
+                as_row(cells)
+            }
+            (_, Some((next, cells @ Shape::Row(_)))) if is_first || self.columns.is_none() => {
+                if is_row && above.len() + 1 < notation.side() {
+                    self.rows = RowLabels::Possible(next);
+                    return shape;
+                }
+                for row in above.iter_mut().filter_map(|(_, row)| row.as_mut()) {
+                    row.marks.remove(0);
+                    row.marks.push(EMPTY);
+                }
+                self.rows = RowLabels::Sure(next);
+                as_row(cells)
+            }
+            _ if is_first => {
+                self.columns = of_columns(line, notation.side());
+                let may_be_row =
+                    is_row && self.columns == Some(ColumnLabels::Bare) && !self.had_bare_columns;
+                if self.columns.is_none() || may_be_row { shape } else { Shape::Ruler }
+            }
+            _ => {
+                self.rows = RowLabels::None;
+                shape
+            }
         }
     }
 
-    /// Whether the first row counts up, and clashes with rows that do not clash with each other.
-    pub fn are_first_of<'a>(
-        &self,
-        rows: impl Iterator<Item = &'a Row> + Clone,
-        notation: &Notation,
-    ) -> bool {
-        let clash_after = |skipped: usize| {
-            let mut givens =
-                rows.clone().skip(skipped).flat_map(|row| row.marks.iter().enumerate());
+    /// Takes out the first row if it counts up, and clashes with rows that do not clash with each other.
+    pub fn remove_from(&mut self, rows: &mut Rows, notation: &Notation) -> bool {
+        let clash = |rows: &[(u64, Option<Row>)]| {
+            let mut cells =
+                rows.iter().flat_map(|(_, row)| row).flat_map(|row| row.marks.iter().enumerate());
             let mut seen = HashSet::new();
-            givens.any(|given| notation.value(*given.1) != Some(0) && !seen.insert(given))
+            cells.any(|(column, &mark)| {
+                notation.value(mark) != Some(0) && !seen.insert((column, mark))
+            })
         };
-        self.columns == Some(ColumnLabels::Bare) && clash_after(0) && !clash_after(1)
+        let may_be = self.columns == Some(ColumnLabels::Bare) && !self.had_bare_columns;
+        let are_labels = may_be && clash(rows) && !clash(&rows[1..]);
+        if are_labels {
+            rows.remove(0);
+            self.had_bare_columns = true;
+        }
+        are_labels
+    }
+}
+
+/// What follows a label can be nothing but a row.
+fn as_row(cells: Shape) -> Shape {
+    match cells {
+        Shape::Row(row) => Shape::Row(Row { doubtful: false, ..row }),
+        Shape::BadRow(cause) | Shape::Stray(cause) => Shape::BadRow(cause),
+        _ => Shape::BadRow(WRONG_LABEL.into()),
     }
 }
 
@@ -109,6 +161,9 @@ fn delimiter(line: &str) -> Option<char> {
 fn of_columns(line: &str, side: usize) -> Option<ColumnLabels> {
     let fields: Vec<&str> = match delimiter(line) {
         Some(delimiter) => line.split(delimiter).take(side + 2).collect(),
+        None if line.matches('|').count() == side + 2 => {
+            line.split('|').skip(1).take(side + 1).collect()
+        }
         None => line.split(is_space).filter(|field| !field.is_empty()).take(side + 2).collect(),
     };
     let (corner, labels) = fields.split_at(fields.len().checked_sub(side)?);

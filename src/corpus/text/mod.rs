@@ -169,6 +169,9 @@ impl Parser {
             Shape::Ruler => return,
             Shape::Row(row) => return self.grids.row(number, row, collector),
             Shape::BadRow(cause) => return self.grids.bad_row(number, cause, collector),
+            Shape::Stray(cause) if !self.grids.is_between_grids() => {
+                return self.grids.bad_row(number, cause, collector);
+            }
             Shape::Few { cells, .. } if !self.grids.is_between_grids() => {
                 return self.grids.bad_row(number, self.notation.wrong_row(cells), collector);
             }
@@ -183,10 +186,16 @@ impl Parser {
             }
             Shape::Few { count: Some(value), .. } => {
                 self.count = Some(Count { value, line: number, puzzles_before: collector.total() });
-                self.grids.after_count(number, line.trim().len());
+                if line.trim().len() + 2 >= self.notation.side() {
+                    self.grids
+                        .after_doubtful_title(number, self.notation.wrong_row(line.trim().len()));
+                }
                 return collector.title(number);
             }
-            _ => {
+            title => {
+                if let Shape::Stray(cause) = title {
+                    self.grids.after_doubtful_title(number, cause);
+                }
                 self.grids.after_title(line.trim());
                 self.tables.after_title(line);
                 return collector.title(number);

@@ -23,6 +23,8 @@ pub enum Shape {
     /// One or two whole grids, with their cells set apart.
     Whole(Vec<AnyPuzzle>),
     Damaged(String),
+    /// Cells and one other character: a damaged row inside a grid, and a title outside one.
+    Stray(String),
     Text,
 }
 
@@ -44,7 +46,7 @@ pub struct Style {
 
 impl Shape {
     pub fn of(line: &str, notation: &Notation) -> Self {
-        let line = &*notation.narrowed(line);
+        let line = &*code::with_plain_cells(notation.narrowed(line));
         let line =
             if notation.is_cell('#') { line } else { line.split(" #").next().unwrap_or_default() };
         let shape = Self::of_cells(line, notation);
@@ -52,9 +54,10 @@ impl Shape {
         if has_cells(&shape) {
             return shape;
         }
-        let literal = code::literal(line, notation).map(|list| Self::of_cells(list, notation));
-        literal
-            .filter(has_cells)
+        let mut literals =
+            code::literals(line, notation).map(|list| Self::of_cells(list, notation));
+        literals
+            .find(has_cells)
             .or_else(|| delimited::fault(line, notation).map(Self::BadRow))
             .unwrap_or(shape)
     }

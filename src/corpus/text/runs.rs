@@ -175,6 +175,11 @@ impl Runs<'_> {
             count @ 1..=3 if is_near_grids && has_digits && count * 10 < length => {
                 Shape::Damaged(notation.stray_character(first, column))
             }
+            1 if length <= notation.side() + 1
+                && (has_digits || self.text.len() > notation.side()) =>
+            {
+                Shape::Stray(notation.stray_character(first, column))
+            }
             _ => Shape::Text,
         }
     }

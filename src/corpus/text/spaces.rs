@@ -8,7 +8,7 @@ const BARS: [char; 5] = ['|', '!', '│', '┃', '║'];
 pub fn marks(line: &str, notation: &Notation) -> Option<Vec<u8>> {
     let (columns, stacks) = (notation.kind.boxes().columns(), notation.kind.boxes().rows());
     let is_given = |c: char| c.is_ascii() && notation.value(c as u8).is_some_and(|value| value > 0);
-    if !line.chars().all(|c| c == ' ' || BARS.contains(&c) || is_given(c)) {
+    if !line.contains(BARS) || !line.chars().all(|c| c == ' ' || BARS.contains(&c) || is_given(c)) {
         return None;
     }
     let mut boxes: Vec<&str> = line.splitn(stacks + 3, BARS).collect();
@@ -37,14 +37,15 @@ pub fn marks(line: &str, notation: &Notation) -> Option<Vec<u8>> {
     let givens = |marks: &[u8]| marks.iter().filter(|&&mark| mark != EMPTY).count();
     let spaced = |(margin, step): (usize, usize)| -> Option<Vec<u8>> {
         let other_margin = width.checked_sub(margin + (columns - 1) * step + 1)?;
+        let is_even = margin.max(other_margin) <= 1 || margin + other_margin + 1 == step;
         let cells = text
             .as_bytes()
             .chunks(width)
             .flat_map(|text| (0..columns).map(move |at| text[margin + at * step]));
         Some(cells.collect())
-            .filter(|marks: &Vec<u8>| other_margin <= 1 && givens(marks) == givens(text.as_bytes()))
+            .filter(|marks: &Vec<u8>| is_even && givens(marks) == givens(text.as_bytes()))
     };
     let mut ways =
-        (0..=1).flat_map(|margin| (1..=4).map(move |step| (margin, step))).filter_map(spaced);
+        (0..=2).flat_map(|margin| (1..=4).map(move |step| (margin, step))).filter_map(spaced);
     ways.next().filter(|first| first.contains(&EMPTY) && ways.all(|other| other == *first))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Scan;
 use super::fields::{DELIMITERS, Splitter};
 use super::header::{Header, names_cells};
+use super::row::Shape;
 use crate::corpus::collector::Collector;
 use crate::corpus::notation::Notation;
 use crate::corpus::{Fields, Metadata, columns, diagnose};
@@ -97,6 +98,7 @@ impl Tables {
             let is_cell_header = |table: &OpenTable| {
                 names_cells(&table.names, &self.notation)
                     && !Scan::of(line, &self.notation).has_grids()
+                    && !matches!(Shape::of(line, &self.notation), Shape::Whole(_))
             };
             let has_many_fields =
                 DELIMITERS.iter().any(|&d| line.matches(d).nth(cells - 2).is_some());
