@@ -23,3 +23,4 @@ mod support;
 mod system;
 mod timing;
 mod trend;
+mod tutorials;

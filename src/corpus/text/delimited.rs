@@ -1,6 +1,6 @@
 //! A line with a cell in each of its fields.
 
-use super::fields::{DELIMITERS, mark_in_field};
+use super::fields::{delimiter_in, mark_in_field};
 use super::row::{MOST_CHARACTERS, is_grids};
 use super::runs::is_decoration;
 use crate::corpus::notation::{EMPTY, Notation};
@@ -12,10 +12,10 @@ const LONGEST_WORD: usize = 20;
 /// Of a row, or of one or two grids.
 pub fn marks(line: &str, notation: &Notation) -> Option<Vec<u8>> {
     let side = notation.side();
-    let delimiter = DELIMITERS.into_iter().find(|&d| line.matches(d).nth(side - 2).is_some())?;
+    let delimiter = delimiter_in(line, side - 1)?;
     let line =
         if delimiter == '|' { line.trim().strip_prefix('|')?.strip_suffix('|')? } else { line };
-    let fields = line.split(delimiter).take(MOST_CHARACTERS);
+    let fields = line.split([delimiter]).take(MOST_CHARACTERS);
     let mut marks: Vec<u8> =
         fields.map(|field| mark_in_field(field, notation)).collect::<Option<_>>()?;
     let fits = |count: usize| count == side || is_grids(count, notation);
@@ -29,9 +29,8 @@ pub fn marks(line: &str, notation: &Notation) -> Option<Vec<u8>> {
 /// What is wrong with a line that is nearly a row: a word among its cells, or their number.
 pub fn fault(line: &str, notation: &Notation) -> Option<String> {
     let side = notation.side();
-    let has_enough =
-        |&delimiter: &char| delimiter != '|' && line.matches(delimiter).nth(side - 3).is_some();
-    let fields = line.split(DELIMITERS.into_iter().find(has_enough)?).take(side + 3);
+    let delimiter = delimiter_in(line, side - 2).filter(|&delimiter| delimiter != '|')?;
+    let fields = line.split(delimiter).take(side + 3);
     let fields: Vec<&str> = fields.map(|field| field.trim_matches(is_decoration)).collect();
     let filled = fields.iter().filter(|field| !field.is_empty()).count();
     let words: Vec<&&str> = fields.iter().filter(|field| notation.mark(field).is_none()).collect();

@@ -83,3 +83,9 @@ pub fn grid_in_field(field: &str, notation: &Notation) -> Option<AnyPuzzle> {
 pub fn mark_in_field(field: &str, notation: &Notation) -> Option<u8> {
     notation.mark(field.trim().trim_matches('"'))
 }
+
+/// The first of `DELIMITERS` that comes so often in a line.
+pub fn delimiter_in(line: &str, least: usize) -> Option<char> {
+    let count = |delimiter: char| line.bytes().filter(|&byte| byte == delimiter as u8).count();
+    DELIMITERS.into_iter().find(|&delimiter| count(delimiter) >= least)
+}

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::fields::DELIMITERS;
+use super::fields::delimiter_in;
 use super::row::{Row, Shape};
 use crate::corpus::diagnose::is_box_drawing;
 use crate::corpus::notation::{EMPTY, Notation};
@@ -153,9 +153,7 @@ fn is_space(character: char) -> bool {
 }
 
 fn delimiter(line: &str) -> Option<char> {
-    DELIMITERS
-        .into_iter()
-        .find(|&delimiter| delimiter != '|' && line.matches(delimiter).nth(2).is_some())
+    delimiter_in(line, 3).filter(|&delimiter| delimiter != '|')
 }
 
 fn of_columns(line: &str, side: usize) -> Option<ColumnLabels> {

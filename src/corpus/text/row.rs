@@ -47,8 +47,8 @@ pub struct Style {
 impl Shape {
     pub fn of(line: &str, notation: &Notation) -> Self {
         let line = &*code::with_plain_cells(notation.narrowed(line));
-        let line =
-            if notation.is_cell('#') { line } else { line.split(" #").next().unwrap_or_default() };
+        let has_comment = line.contains('#') && !notation.is_cell('#');
+        let line = if has_comment { line.split(" #").next().unwrap_or_default() } else { line };
         let shape = Self::of_cells(line, notation);
         let has_cells = |shape: &Self| matches!(shape, Self::Row(_) | Self::Whole(_));
         if has_cells(&shape) {

@@ -5,6 +5,9 @@ use crate::corpus::notation::Notation;
 use crate::corpus::{Metadata, StatedCount};
 use crate::grid::AnyPuzzle;
 
+/// As in `1E+10`, which a spreadsheet makes of a 4×4 puzzle.
+const SHORTEST_SUSPECT: usize = 5;
+
 /// The words of a line that are grids, and the first that is a damaged one.
 pub struct Scan<'a> {
     line: &'a str,
@@ -32,6 +35,10 @@ impl<'a> Scan<'a> {
         for word in
             line.split(|c| is_separator(c) && !notation.is_cell(c)).filter(|word| !word.is_empty())
         {
+            if word.len() < SHORTEST_SUSPECT {
+                other_marks += word.len();
+                continue;
+            }
             let offset = word.as_ptr().addr() - line.as_ptr().addr();
             match grid_of_word(word.as_bytes(), notation) {
                 Some(grid) => {
