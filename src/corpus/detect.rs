@@ -93,8 +93,7 @@ impl Head<'_> {
         let first = notations(self.options).next().filter(|notation| notation.kind.is_classic())?;
         let Reading { notation, found, .. } = self.try_in(first, 1);
         let is_sound = found.damage.first().is_none_or(|&(position, _)| position > 0);
-        let first = found.puzzles.first()?;
-        (is_sound && !first.is_full() && !has_labels_for_cells(first)).then_some(notation)
+        (is_sound && !found.puzzles.first()?.is_full()).then_some(notation)
     }
 
     /// Unless the usual blanks make sense of the file from its start, others are tried too.
@@ -215,17 +214,7 @@ fn is_plausible(puzzle: &AnyPuzzle) -> bool {
     let repeats =
         |row: &&[u8]| (1..row.len()).any(|at| row[at] != 0 && row[..at].contains(&row[at]));
     puzzle.kind() == Kind::Pencilmarks
-        || (puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
-            && !has_labels_for_cells(puzzle))
-}
-
-/// A grid with numbered rows and columns looks like one that is a size larger.
-fn has_labels_for_cells(puzzle: &AnyPuzzle) -> bool {
-    let (values, side) = (puzzle.values(), puzzle.side());
-    let counts_up = |step: usize| {
-        (2..side).filter(|at| values[at * step] == values[(at - 1) * step] + 1).count() >= side - 3
-    };
-    side >= 9 && values[1] == values[side] && counts_up(1) && counts_up(side)
+        || puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
 }
 
 impl Reading {

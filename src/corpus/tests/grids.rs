@@ -15,6 +15,10 @@ fn labels_are_never_cells() {
     for text in [
         format!(",1,2,3,4,5,6,7,8,9\n{}", with_row_labels(&empty, |at| format!("{},", at + 1))),
         format!(",A,B,C,D,E,F,G,H,I\n{}", with_row_labels(&empty, |at| format!("r{},", at + 1))),
+        format!(
+            ",1,2,3,4,5,6,7,8,9,\n{}",
+            with_row_labels(&empty, |at| format!("{}.0,", at + 1)).replace('\n', ",\n")
+        ),
         format!("0,1,2,3,4,5,6,7,8\n{zeros}"),
         with_row_labels(&zeros, |at| format!("{at},")),
         format!(
@@ -98,6 +102,11 @@ fn a_damaged_row_is_named_and_is_never_a_title() {
     assert_refused(&sparse.replacen('\n', "\nl", 1), "file:2: the character 'l'");
     let labelled = with_row_labels(&sparse, |at| format!("{at},"));
     assert_refused(&format!(",0,1,2,3,4,5,6,7,\n{labelled}"), "file:");
+    let from_one = with_row_labels(&sparse, |at| format!("{},", at + 1));
+    assert_refused(
+        &format!(",,2,3,4,5,6,7,8,9\n{from_one}"),
+        "file:1: this grid's first row and column look like labels",
+    );
     let skips_a_label = with_row_labels(&rows, |at| format!("{},", at + at / 4));
     assert_refused(&skips_a_label, "file:5: this grid's rows have labels");
 }

@@ -4,7 +4,7 @@
 //! style of the rows around it usually tells. Where it does not, the rows are kept until the whole
 //! block shows one regular layout.
 
-use super::labels::{Labels, Rows};
+use super::labels::{self, Labels, Rows};
 use super::row::{Row, Shape, Style};
 use crate::corpus::collector::Collector;
 use crate::corpus::diagnose::{in_words, spelled};
@@ -227,7 +227,10 @@ impl GridRows {
             }
         }
         match self.notation.grid_or_cause(&marks) {
-            Ok(grid) => collector.lone_grid(line, grid),
+            Ok(grid) => match labels::taken_for_cells(&grid) {
+                Some(cause) => collector.damaged(line, cause),
+                None => collector.lone_grid(line, grid),
+            },
             Err(cause) => collector.damaged(line, cause),
         }
     }

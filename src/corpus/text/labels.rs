@@ -6,6 +6,7 @@ use super::fields::delimiter_in;
 use super::row::{Row, Shape};
 use crate::corpus::diagnose::is_box_drawing;
 use crate::corpus::notation::{EMPTY, Notation};
+use crate::grid::AnyPuzzle;
 
 const WRONG_LABEL: &str =
     "this grid's rows have labels, and this is not the next label and a row of cells";
@@ -127,6 +128,18 @@ impl Labels {
     }
 }
 
+/// The cause, if a grid has labels for its first row and column. It is then one of the size below.
+pub fn taken_for_cells(grid: &AnyPuzzle) -> Option<&'static str> {
+    let (values, side) = (grid.values(), grid.side());
+    let counts_up = |step: usize| {
+        (2..side).filter(|at| values[at * step] == values[(at - 1) * step] + 1).count() >= side - 3
+    };
+    // In a real grid, these cells share a box.
+    let clashes = values[1] == values[side] || values[2] == values[2 * side];
+    (side >= 9 && values.len() == side * side && clashes && counts_up(1) && counts_up(side))
+        .then_some("this grid's first row and column look like labels, but a label or a field is missing or extra")
+}
+
 /// What follows a label can be nothing but a row.
 fn as_row(cells: Shape) -> Shape {
     match cells {
@@ -138,7 +151,8 @@ fn as_row(cells: Shape) -> Shape {
 
 /// The `3` of `3`, `c3` or `Row 3`, or the 3 of `C`.
 fn number(label: &str) -> Option<usize> {
-    match label.trim_matches([' ', '"', ':', ')']) {
+    let label = label.trim_matches([' ', '"', ':', ')']);
+    match label.strip_suffix(".0").unwrap_or(label) {
         letter if letter.len() == 1 && letter.starts_with(char::is_alphabetic) => {
             Some(usize::from(letter.as_bytes()[0].to_ascii_lowercase() - b'a') + 1)
         }
@@ -158,7 +172,9 @@ fn delimiter(line: &str) -> Option<char> {
 
 fn of_columns(line: &str, side: usize) -> Option<ColumnLabels> {
     let fields: Vec<&str> = match delimiter(line) {
-        Some(delimiter) => line.split(delimiter).take(side + 2).collect(),
+        Some(delimiter) => {
+            line.trim_end_matches(delimiter).split(delimiter).take(side + 2).collect()
+        }
         None if line.matches('|').count() == side + 2 => {
             line.split('|').skip(1).take(side + 1).collect()
         }

@@ -62,6 +62,6 @@ rules! {
     XWing, "x-wing", subsets::fish::<S, 2>, "x-wings", "two lines hold a digit in only two crossing lines: clear the rest of those";
     Swordfish, "swordfish", subsets::fish::<S, 3>, "swordfish", "up to three lines hold a digit in only as many crossing lines: clear the rest of those";
     XyWing, "xy-wing", xy_wing::xy_wing, "xy-wings", "a cell {x,y} sees {x,z} and {y,z}: no cell that sees both of those holds z";
-    Alldiff, "alldiff", alldiff::alldiff, "all-different checks", "remove what is in no way of filling a row, column or box";
+    Alldiff, "alldiff", alldiff::alldiff, "all-different checks", "remove a candidate with which its row, column or box cannot be completed";
     Probe, "probe", probe::probe, "probes", "remove one of two candidates if placing it makes singles fail";
 }
