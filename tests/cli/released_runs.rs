@@ -4,11 +4,13 @@ use std::process::Command;
 
 use crate::support::*;
 
+const VERSIONS: [&str; 2] = ["tests/data/version-1", "tests/data/version-2"];
+
 fn with_stored_runs() -> Scratch {
     let here = Scratch::new();
-    let stored = project_file("tests/data/version-1/.");
+    let stored = VERSIONS.map(|version| project_file(version).join("."));
     assert!(
-        Command::new("cp").arg("-R").arg(stored).arg(here.path("")).status().unwrap().success()
+        Command::new("cp").arg("-R").args(stored).arg(here.path("")).status().unwrap().success()
     );
     here
 }
@@ -16,7 +18,8 @@ fn with_stored_runs() -> Scratch {
 /// Every cell of the CSV files that the release wrote for `stored` is as it was, in its place.
 #[track_caller]
 fn assert_same_tables(here: &Scratch, now: &str, stored: &str) {
-    let files = std::fs::read_dir(project_file("tests/data/version-1").join(stored)).unwrap();
+    let folders = VERSIONS.map(|version| project_file(version).join(stored));
+    let files = folders.iter().find_map(|folder| folder.read_dir().ok()).unwrap();
     let tables =
         files.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("run.json"));
     for then in tables {
@@ -36,7 +39,7 @@ fn assert_same_tables(here: &Scratch, now: &str, stored: &str) {
 #[test]
 fn every_stored_run_opens_whole() {
     let here = with_stored_runs();
-    for run in ["ablation", "outside", "merged", "unfinished"] {
+    for run in ["ablation", "outside", "merged", "unfinished", "kinds"] {
         here.ok(&format!("report {run}"));
         assert_same_tables(&here, run, run);
     }
@@ -51,6 +54,7 @@ fn stored_runs_are_still_baselines() {
     let here = with_stored_runs();
     here.ok("check ablation");
     here.ok("check merged");
+    here.ok("check kinds");
 
     here.compile("examples/library.rs", "library.so");
     let verdict = here.exits(1, "check outside --update --allow-external").stdout;
