@@ -1,7 +1,6 @@
 //! Which notation a file is in. Its start is read in each, and the one that makes sense of it wins.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::collector::Collector;
 use super::format::Format;
 use super::input::{Input, refusal};
 use super::notation::Notation;
-use super::{ReadOptions, diagnose, foreign};
+use super::{ReadOptions, blanks, diagnose, foreign};
 use crate::grid::{AnyPuzzle, Kind, Symbols};
 
 /// Unless its first puzzle is classic, this much of a file decides, or more if it has no puzzle yet.
@@ -18,8 +17,6 @@ const LONGEST_HEAD: usize = 256 << 10;
 /// A reading ends after this many damaged lines, or so many titles with no puzzle among them.
 const MOST_DAMAGE: usize = 32;
 const MOST_TITLES: u64 = 200;
-/// These hold text together, and so are never a blank. Nor is the drawing of a box.
-const PUNCTUATION: &str = ",;:=|!/\"'`()[]{}<>\u{fffd}";
 
 /// How the input behaves.
 #[derive(Clone, Copy, Default)]
@@ -106,7 +103,7 @@ impl Head<'_> {
         let is_read =
             readings.iter().any(|reading| reading.starts_with_blanks() && reading.is_clean());
         if !is_read && self.bytes.len() < LONGEST_HEAD {
-            for blank in self.likely_blanks() {
+            for blank in blanks::likely(&String::from_utf8_lossy(&self.bytes)) {
                 let ways = notations(self.options).filter_map(|way| way.with_blank(blank));
                 let others = ways.map(|way| self.try_in(way, usize::MAX));
                 readings.extend(others.filter(|reading| {
@@ -115,29 +112,6 @@ impl Head<'_> {
             }
         }
         readings
-    }
-
-    /// The three characters with no other job that come most often after a digit or after themselves.
-    fn likely_blanks(&self) -> impl Iterator<Item = char> {
-        let is_mark = |&c: &char| {
-            !c.is_whitespace()
-                && !c.is_control()
-                && !PUNCTUATION.contains(c)
-                && !diagnose::is_box_drawing(c)
-        };
-        let (mut counts, mut before) = (BTreeMap::<char, usize>::new(), ' ');
-        for mark in String::from_utf8_lossy(&self.bytes).chars().filter(is_mark) {
-            if !mark.is_ascii_digit()
-                && !diagnose::is_blank(mark)
-                && (before.is_ascii_digit() || before == mark)
-            {
-                *counts.entry(mark).or_default() += 1;
-            }
-            before = mark;
-        }
-        let mut counts: Vec<(char, usize)> = counts.into_iter().collect();
-        counts.sort_by_key(|&(_, count)| Reverse(count));
-        counts.into_iter().take(3).map(|(character, _)| character)
     }
 
     fn try_in(&self, notation: Notation, most_puzzles: usize) -> Reading {

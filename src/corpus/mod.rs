@@ -2,6 +2,7 @@
 //! What looks like a damaged puzzle is never guessed at. `docs/input.md` has the shapes.
 
 mod archive;
+mod blanks;
 mod builtin;
 mod collector;
 mod columns;
