@@ -199,3 +199,11 @@ fn verdicts_are_also_json() {
     assert_has(&here.exits(3, &format!("{duel} --budget 0.1")).stdout, "too few puzzles");
     assert_eq!([&rows()[0]["outcome"], &rows()[0]["low"]], [&json!("inconclusive"), &Value::Null]);
 }
+
+#[test]
+fn a_stored_plan_with_no_isomorphs_is_damaged() {
+    let here = Scratch::new();
+    here.ok("run builtin:poj3074 -v band --isomorphs 1 -o baseline");
+    here.edit_json("baseline/run.json", |run| run["plan"]["settings"]["isomorphs"] = 0.into());
+    here.refuses("check baseline", "its isomorphs do not fit");
+}

@@ -134,3 +134,12 @@ fn help_list_and_completions_name_what_there_is() {
         .iter()
         .for_each(|name| assert_has(&list, name));
 }
+
+#[test]
+fn force_leaves_nothing_of_a_run_of_many_datasets() {
+    let here = Scratch::new();
+    (0..500).for_each(|number| here.write(&format!("many/{number}"), &SAMPLES[..82]));
+    here.ok("run many -v band -o run");
+    here.ok("run builtin:poj3074 -v band -o run --force");
+    assert_eq!(std::fs::read_dir(here.path("run/hgrm")).unwrap().count(), 1);
+}
