@@ -63,10 +63,11 @@ fn exactly_one_groups(puzzle: &AnyPuzzle) -> (c_int, Vec<Vec<c_int>>) {
     }
     let mut variables = 0;
     for (cell, digits) in cells() {
-        for own in (0..side).filter(|digit| digits >> digit & 1 == 1).map(|d| groups_of(cell, d)) {
-            if own.iter().all(|&group| groups[group].is_some()) {
+        for digit in (0..side).filter(|digit| digits >> digit & 1 == 1) {
+            let own = groups.get_disjoint_mut(groups_of(cell, digit));
+            if let Ok([Some(cell), Some(row), Some(column), Some(square)]) = own {
                 variables += 1;
-                own.into_iter().for_each(|group| groups[group].iter_mut().for_each(|g| g.push(variables)));
+                [cell, row, column, square].into_iter().for_each(|group| group.push(variables));
             }
         }
     }

@@ -60,12 +60,17 @@ pub fn ours(name: &str) -> Result<Contestant, dokubench::Error> {
         counts.extend(outcomes.drain(..).map(|outcome| outcome.solutions()));
         seconds
     };
-    let takes = if ["lanes", "band"].contains(&name) { Batch::is_nine_by_nine } else { |_: &Batch| true };
+    let takes =
+        if ["lanes", "band"].contains(&name) { Batch::is_nine_by_nine } else { |_: &Batch| true };
     Ok(Contestant { name: name.to_owned(), is_peer: false, takes, solve: Box::new(solve) })
 }
 
 /// `count` gives the solutions of the puzzle at a position of the batch.
-fn peer(name: &str, takes: fn(&Batch) -> bool, count: impl Fn(&Batch, usize) -> u64 + 'static) -> Contestant {
+fn peer(
+    name: &str,
+    takes: fn(&Batch) -> bool,
+    count: impl Fn(&Batch, usize) -> u64 + 'static,
+) -> Contestant {
     let solve = move |batch: &Batch, counts: &mut Vec<u64>| {
         timed(|| counts.extend((0..batch.ours.len()).map(|at| count(batch, at))))
     };

@@ -19,6 +19,8 @@ use std::path::Path;
 use contestants::{Batch, Contestant, load_tdoku, ours, peers};
 use dokubench::AnyPuzzle;
 
+const USAGE: &str =
+    "usage: peers [--tdoku LIBRARY] [--ours NAME,NAME] [--passes N] [[--limit N] FILE]...";
 const LONGEST_BATCH: usize = 4096;
 /// So that solvers take turns on a small corpus too, unless `lanes` needs its puzzles together.
 const BATCHES_OF_LARGE_PUZZLES: usize = 20;
@@ -45,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     if files.is_empty() {
-        return Err("usage: peers [--tdoku LIBRARY] [--ours NAME,NAME] [--passes N] [[--limit N] FILE]...".into());
+        return Err(USAGE.into());
     }
     let mut contestants = names.split(',').map(ours).collect::<Result<Vec<_>, _>>()?;
     contestants.extend(peers(tdoku));
@@ -75,17 +77,23 @@ impl Corpus {
             9 => LONGEST_BATCH,
             _ => puzzles.len().div_ceil(BATCHES_OF_LARGE_PUZZLES),
         };
-        let batches =
-            puzzles.chunks(length).map(|batch| (Batch::of(batch, limit), vec![Vec::new(); contestants]));
+        let batches = puzzles
+            .chunks(length)
+            .map(|batch| (Batch::of(batch, limit), vec![Vec::new(); contestants]));
         let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self { name: format!("{name}, limit {limit}"), puzzles: puzzles.len(), batches: batches.collect() })
+        Ok(Self {
+            name: format!("{name}, limit {limit}"),
+            puzzles: puzzles.len(),
+            batches: batches.collect(),
+        })
     }
 
     /// One pass, in which a different contestant goes first each time.
     fn race(&mut self, contestants: &mut [Contestant], pass: usize) -> Result<(), String> {
         for (batch, times) in &mut self.batches {
             let mut agreed = None;
-            for at in (pass..pass + contestants.len()).map(|turn| turn % times.len()).collect::<Vec<_>>() {
+            for turn in pass..pass + contestants.len() {
+                let at = turn % contestants.len();
                 let Contestant { name, takes, solve, .. } = &mut contestants[at];
                 if !takes(batch) {
                     continue;
@@ -114,7 +122,8 @@ impl Corpus {
             (Some(own), Some(peer)) => format!("{:.2}× ({})", peer / own, duration(own)),
             (own, _) => own.map(duration).unwrap_or_default(),
         };
-        format!("| {} | {} |", self.name, (0..contestants.len()).map(cell).collect::<Vec<_>>().join(" | "))
+        let cells: Vec<String> = (0..contestants.len()).map(cell).collect();
+        format!("| {} | {} |", self.name, cells.join(" | "))
     }
 }
 
