@@ -88,6 +88,10 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+pub fn those_that_apply<T>(items: impl IntoIterator<Item = (bool, T)>) -> Vec<T> {
+    items.into_iter().filter_map(|(applies, item)| applies.then_some(item)).collect()
+}
+
 /// Users' text with nothing in it that a terminal would act on.
 pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()

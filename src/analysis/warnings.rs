@@ -68,10 +68,10 @@ pub fn all_faults(run: &Run, causes: usize) -> Vec<String> {
         faults(&summaries).into_iter().take(1 + causes)
     };
     let all = (0..run.plan.variants.len()).flat_map(of_variant);
-    cut_short(all.collect(), MOST_FAULT_LINES, "faults; summary.csv counts them all")
+    at_most(all.collect(), MOST_FAULT_LINES, "faults; summary.csv counts them all")
 }
 
-fn cut_short(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
+fn at_most(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
     if lines.len() > most {
         lines.truncate(most);
         lines.push(format!("There are more {what}."));
@@ -151,7 +151,7 @@ pub fn warnings(run: &Run) -> Vec<String> {
             ));
         }
     }
-    all.extend(cut_short(
+    all.extend(at_most(
         about_datasets(run),
         MOST_ABOUT_DATASETS,
         "such datasets; run.json has them all",
@@ -173,7 +173,7 @@ fn about_datasets(run: &Run) -> Vec<String> {
             });
             all.push(format!("{name} has {}, first at puzzle {first}. That is a fault of the dataset, not of a solver.", listed(wrong)));
         }
-        all.extend(dataset.trivial.map(|trivial| trivial.warning(name)));
+        all.extend(dataset.degenerate.map(|degenerate| degenerate.warning(name)));
         if dataset.rejected > 0 {
             all.push(format!(
                 "{name}: {} skipped; see rejected.csv.",

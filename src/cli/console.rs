@@ -58,7 +58,8 @@ pub fn remark_on(variant: &Variant) -> Result<()> {
     Ok(())
 }
 
-/// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved. A second Ctrl-C ends the process.
+/// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved. A second Ctrl-C
+/// ends the process.
 pub fn stop_on_interrupt() -> Result<Stop> {
     let stop = Stop::default();
     for signal in [SIGINT, SIGTERM] {

@@ -6,12 +6,11 @@ use std::ffi::OsString;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::flags::Threads;
-use super::rate::check_classic;
 use super::{Exit, console, stream};
 use crate::driver::{Job, Stage};
 use crate::error::{Result, bail};
 use crate::grid::{AnyPuzzle, Canoniser, Encoding, TextForm, formula};
-use crate::words::counted;
+use crate::words::{counted, those_that_apply};
 
 /// Print the puzzles as read: one a line, with 1-9 and A-P for digits and . for a blank
 #[derive(clap::Args)]
@@ -100,7 +99,7 @@ impl Args {
         let (form, stream) = (self.form()?, self.stream.open()?);
         let needs_classes = self.unique || !self.without.is_empty();
         if needs_classes {
-            check_classic("finding isomorphs", &stream.kinds()?)?;
+            stream.check_classic("finding isomorphs")?;
         } else if stream.settings.boxes.is_some() || stream.settings.symbols.is_some() {
             // This refuses a flag that fits no dataset.
             stream.kinds()?;
@@ -124,10 +123,10 @@ impl Args {
         let writer = || Writer { form, canoniser: needs_classes.then(Canoniser::default) };
         stream.feed().run(self.threads.count(), writer, &mut stream.sink(print)?)?;
         let notes = [
-            (!self.without.is_empty(), dropped, "one of the other dataset"),
-            (self.unique, repeats, "an earlier one"),
+            (!self.without.is_empty(), (dropped, "one of the other dataset")),
+            (self.unique, (repeats, "an earlier one")),
         ];
-        for (_, count, what) in notes.into_iter().filter(|note| note.0) {
+        for (count, what) in those_that_apply(notes) {
             console::say(
                 "note",
                 &format!("dropped {} isomorphic to {what}", counted(count, "puzzle")),
@@ -151,7 +150,7 @@ impl Args {
         let mut classes = HashSet::new();
         if !self.without.is_empty() {
             let other = main.whole(&self.without)?;
-            check_classic("finding isomorphs", &other.kinds()?)?;
+            other.check_classic("finding isomorphs")?;
             let writer = || Writer {
                 form: OutputForm::Text(TextForm::default()),
                 canoniser: Some(Canoniser::default()),

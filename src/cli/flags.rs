@@ -64,23 +64,18 @@ impl NotationFlags {
 
 impl InputFlags {
     pub fn sources_or_stdin(&self, stop: &Stop) -> Result<Vec<Source>> {
-        if self.datasets.is_empty() {
-            corpus::resolve(&["-"], self.pool, stop)
-        } else {
-            corpus::resolve(&self.datasets, self.pool, stop)
-        }
+        self.sources_or(&["-"], stop)
     }
 
     pub fn sources_or_builtins(&self, stop: &Stop) -> Result<Vec<Source>> {
-        let defaults: Vec<_> = BUILTINS
-            .iter()
-            .filter(|builtin| builtin.is_default)
-            .map(|builtin| builtin.name)
-            .collect();
-        if self.datasets.is_empty() {
-            corpus::resolve(&defaults, self.pool, stop)
-        } else {
-            corpus::resolve(&self.datasets, self.pool, stop)
+        let defaults = BUILTINS.iter().filter(|builtin| builtin.is_default);
+        self.sources_or(&defaults.map(|builtin| builtin.name).collect::<Vec<_>>(), stop)
+    }
+
+    fn sources_or(&self, defaults: &[&str], stop: &Stop) -> Result<Vec<Source>> {
+        match &self.datasets[..] {
+            [] => corpus::resolve(defaults, self.pool, stop),
+            datasets => corpus::resolve(datasets, self.pool, stop),
         }
     }
 

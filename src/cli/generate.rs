@@ -17,8 +17,8 @@ Examples:
   dokubench generate --pencilmarks")]
 pub struct Args {
     /// What sort of puzzle
-    #[arg(long, default_value = "minimal")]
-    kind: Recipe,
+    #[arg(long = "kind", value_name = "KIND", default_value = "minimal")]
+    recipe: Recipe,
     /// The side of the grid: 4 to 25, and not a prime [default: 9]
     #[arg(long, value_name = "N", value_parser = kind_of_side)]
     size: Option<Kind>,
@@ -41,11 +41,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let kind = self.puzzle_kind()?;
-        self.kind.check_fits(kind)?;
+        self.recipe.check_fits(kind)?;
         let mut positions = 0..self.n;
         let next = |_: &()| Ok(positions.next());
         let line =
-            |_: &mut (), position| plain_lines(&[generate(self.kind, kind, self.seed, position)]);
+            |_: &mut (), position| plain_lines(&[generate(self.recipe, kind, self.seed, position)]);
         in_parallel(
             self.threads.count(),
             &Stop::default(),

@@ -8,7 +8,6 @@ use super::flags::Threads;
 use super::{Exit, console, stream};
 use crate::driver::{Rater, Ratings, RatingsCsv};
 use crate::error::{Result, bail};
-use crate::grid::Kind;
 use crate::record::Settings;
 use crate::search::Difficulty;
 use crate::variant::Variant;
@@ -59,7 +58,7 @@ impl Args {
         }
         let kinds = stream.kinds()?;
         if self.canonical {
-            check_classic("--canonical", &kinds)?;
+            stream.check_classic("--canonical")?;
         }
         let default = if kinds[0].side() <= 9 {
             "mrv+singles+locked"
@@ -101,13 +100,6 @@ impl Args {
             );
         }
         Ok(Exit::Done)
-    }
-}
-
-pub fn check_classic(flag: &str, kinds: &[Kind]) -> Result<()> {
-    match kinds.iter().find(|kind| !kind.is_classic()) {
-        Some(kind) => bail!("{flag} is for classic 9x9 puzzles, and these are {kind} puzzles"),
-        None => Ok(()),
     }
 }
 

@@ -72,6 +72,15 @@ impl Stream {
         corpus::kinds(&self.sources, &self.options())
     }
 
+    pub fn check_classic(&self, feature: &str) -> Result<()> {
+        match self.kinds()?.iter().find(|kind| !kind.is_classic()) {
+            Some(kind) => {
+                bail!("{feature} is for classic 9x9 puzzles, and these are {kind} puzzles")
+            }
+            None => Ok(()),
+        }
+    }
+
     fn options(&self) -> ReadOptions {
         ReadOptions {
             promptly: true,
@@ -97,9 +106,9 @@ impl Stream {
                 (Event::Skipped { dataset, lines }, None) => {
                     name_skipped(&self.sources[dataset], &lines, &mut named);
                 }
-                (Event::Finished { dataset, notes, trivial, .. }, _) => {
-                    trivial.iter().for_each(|trivial| {
-                        console::say("warning", &trivial.warning(&self.sources[dataset].name))
+                (Event::Finished { dataset, notes, degenerate, .. }, _) => {
+                    degenerate.iter().for_each(|degenerate| {
+                        console::say("warning", &degenerate.warning(&self.sources[dataset].name))
                     });
                     notes.iter().for_each(|note| console::say("note", note));
                 }

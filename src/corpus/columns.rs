@@ -33,10 +33,12 @@ pub fn names_count(name: &str) -> bool {
 pub fn puzzle_rank(name: &str) -> u8 {
     let name = plain(name);
     let is = |word: &&str| name == *word || name.strip_suffix('s') == Some(word);
-    match () {
-        () if names_answer(&name) => 0,
-        () if PUZZLE_NAMES.iter().any(is) => CERTAIN,
-        () => u8::from(PUZZLE_NAMES.iter().chain(VAGUE_NAMES).any(|word| name.contains(word))),
+    if names_answer(&name) {
+        0
+    } else if PUZZLE_NAMES.iter().any(is) {
+        CERTAIN
+    } else {
+        u8::from(PUZZLE_NAMES.iter().chain(VAGUE_NAMES).any(|word| name.contains(word)))
     }
 }
 

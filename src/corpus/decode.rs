@@ -1,4 +1,5 @@
-//! From a file's bytes to its text: compression and UTF-16 are undone, and other formats are refused by name.
+//! From a file's bytes to its text: compression and UTF-16 are undone, and other formats are
+//! refused by name.
 
 use std::io::{self, BufRead};
 

@@ -8,8 +8,10 @@ use super::collector::Collector;
 use super::format::Format;
 use super::input::{Input, refusal};
 use super::notation::Notation;
+use super::reading::{Reading, kind_of, with_or_without_margins};
+use super::text::margins;
 use super::{ReadOptions, blanks, diagnose, foreign};
-use crate::grid::{AnyPuzzle, Kind, Symbols};
+use crate::grid::{Kind, Symbols};
 
 /// Unless its first puzzle is classic, this much of a file decides, or more if it has no puzzle yet.
 const USUAL_HEAD: usize = 64 << 10;
@@ -31,14 +33,6 @@ struct Head<'a> {
     is_whole: bool,
     options: &'a ReadOptions,
     terminal: bool,
-}
-
-struct Reading {
-    notation: Notation,
-    found: Collector,
-    /// How many marks its plausible puzzles have.
-    marks: usize,
-    has_ended: bool,
 }
 
 /// It consumes nothing.
@@ -87,6 +81,9 @@ fn notations(options: &ReadOptions) -> impl Iterator<Item = Notation> {
 impl Head<'_> {
     /// A full grid proves nothing: it may be a row of a candidate grid, or the answer to one.
     fn plainly_classic(&self) -> Option<Notation> {
+        if self.widest_margin().is_some() {
+            return None;
+        }
         let first = notations(self.options).next().filter(|notation| notation.kind.is_classic())?;
         let Reading { notation, found, .. } = self.try_in(first, 1);
         let is_sound = found.damage.first().is_none_or(|&(position, _)| position > 0);
@@ -111,7 +108,15 @@ impl Head<'_> {
                 }));
             }
         }
+        for left in self.widest_margin().into_iter().flat_map(|widest| 0..=widest) {
+            let ways = notations(self.options).map(|way| way.with_left_margin(left));
+            readings.extend(ways.map(|way| self.try_in(way, usize::MAX)));
+        }
         readings
+    }
+
+    fn widest_margin(&self) -> Option<usize> {
+        margins::widest_left(&String::from_utf8_lossy(&self.bytes))
     }
 
     fn try_in(&self, notation: Notation, most_puzzles: usize) -> Reading {
@@ -129,12 +134,11 @@ impl Head<'_> {
                 has_more && (found.titles < MOST_TITLES || found.first_line.is_some())
             });
         }
-        let marks = found.puzzles.iter().filter(|puzzle| is_plausible(puzzle)).count()
-            * notation.kind.width();
-        Reading { notation, found, marks, has_ended: matches!(step, Ok(false)) }
+        Reading::new(notation, found, matches!(step, Ok(false)))
     }
 
-    fn choose(&self, mut readings: Vec<Reading>) -> io::Result<Notation> {
+    fn choose(&self, readings: Vec<Reading>) -> io::Result<Notation> {
+        let mut readings = with_or_without_margins(readings)?;
         if readings.iter().all(|reading| reading.marks == 0)
             && let Some(cause) = foreign::file(&String::from_utf8_lossy(&self.bytes))
         {
@@ -165,55 +169,6 @@ impl Head<'_> {
             notation.symbols = notation.symbols.to_lower_case();
         }
         Ok(notation)
-    }
-}
-
-/// The first puzzle fixes the kind. But a piece of a damaged puzzle can pass for a small one, so a
-/// kind under 9×9 must also account for more of the text than any other. With no puzzle in any
-/// notation, the kind that came nearest gets to say what is wrong.
-fn kind_of(readings: &[Reading]) -> Kind {
-    let first_line = |reading: &Reading| reading.found.first_line.unwrap_or(u64::MAX);
-    let fitting = || readings.iter().filter(|reading| reading.marks > 0);
-    let earliest = fitting().min_by_key(|reading| (first_line(reading), Reverse(reading.marks)));
-    let nearest = readings.iter().min_by_key(|reading| {
-        (first_line(reading), Reverse((reading.marks_in_rows(), reading.found.has_rival_columns)))
-    });
-    let chosen = earliest.filter(|reading| reading.notation.side() >= 9);
-    let chosen = chosen.or_else(|| fitting().min_by_key(|reading| Reverse(reading.marks)));
-    chosen.or(nearest).map_or(Kind::CLASSIC, |reading| reading.notation.kind)
-}
-
-/// Sixteen 4×4 puzzles, one under another, make a 16×16 grid in which most rows repeat a digit.
-fn is_plausible(puzzle: &AnyPuzzle) -> bool {
-    let repeats =
-        |row: &&[u8]| (1..row.len()).any(|at| row[at] != 0 && row[..at].contains(&row[at]));
-    puzzle.kind() == Kind::Pencilmarks
-        || puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
-}
-
-impl Reading {
-    /// A few odd marks are damage, and one for each row may be the symbol of a missing digit.
-    fn starts_with_blanks(&self) -> bool {
-        let Some(first) = self.found.puzzles.first().filter(|_| self.marks > 0) else {
-            return false;
-        };
-        let (blanks, side) =
-            (first.values().iter().filter(|&&value| value == 0).count(), first.side());
-        let has_every_digit = (1..=side as u8).all(|digit| first.values().contains(&digit));
-        blanks < first.values().len() && (blanks > side || (blanks == side && has_every_digit))
-    }
-
-    /// One row alone may be a count or a title.
-    fn marks_in_rows(&self) -> usize {
-        self.found.marks_in_rows.saturating_sub(self.notation.kind.width() / self.notation.side())
-    }
-
-    fn clues(&self) -> usize {
-        self.found.puzzles.iter().map(AnyPuzzle::clues).sum()
-    }
-
-    fn is_clean(&self) -> bool {
-        self.found.damage.is_empty() && self.found.fatal.is_none()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Whether some text was meant as a puzzle, and what is wrong with it.
 
 use super::notation::{Flaw, Notation, number_of};
-use crate::grid::{AnyPuzzle, BoxShape, Kind, LARGEST_SIDE, Symbols};
+use crate::grid::{AnyPuzzle, BoxShape, Kind, LARGEST_SIDE, LARGEST_WIDTH, Symbols};
 use crate::words::noun_for;
 
 /// A word that is shorter than this, and than three tenths of a grid, is an id or a rating.
@@ -37,7 +37,8 @@ impl Notation {
         others.next().is_some_and(|first| others.all(|other| other == first))
     }
 
-    /// A hash or UUID that happens to be nearly all digits. It is too short for a grid, and has few zeros.
+    /// A hash or UUID that happens to be nearly all digits. It is too short for a grid, and has few
+    /// zeros.
     fn is_identifier(&self, word: &str) -> bool {
         let blanks = word.chars().filter(|&c| c != '-' && is_blank(c)).count();
         word.len() <= LONGEST_IDENTIFIER
@@ -65,14 +66,13 @@ impl Notation {
     /// The kind, from 9×9 up, that a word of about this length would be, if not this one.
     fn other_kind_near(&self, length: usize) -> Option<Kind> {
         let is_near = |kind: &Kind| kind.side() >= 9 && kind.width().abs_diff(length) <= 3;
-        (length >= 78)
+        (length + 3 >= Kind::CLASSIC.width())
             .then(|| Kind::all().find(is_near))?
             .filter(|kind| kind.width() != self.kind.width())
     }
 
     fn is_like_other_kind(&self, word: &str) -> bool {
-        let is_too_large = || word.len() > 729 && word.len().isqrt().pow(2) == word.len();
-        (self.other_kind_near(word.len()).is_some() || is_too_large())
+        (self.other_kind_near(word.len()).is_some() || is_too_large(word.len()))
             && word.chars().all(|c| c.is_ascii_alphanumeric() || is_blank(c))
             && word.chars().filter(|&c| is_blank(c)).count() * 5 >= word.len()
             && word.split(is_blank).filter(|symbols| !symbols.is_empty()).count() >= 8
@@ -95,7 +95,7 @@ impl Notation {
             Some(other) if self.is_like_other_kind(word) || other == Kind::Pencilmarks => {
                 return Self::usual(other).take(1).map(|plain| plain.cause(word, offset)).collect();
             }
-            None if length > 729 && self.is_like_other_kind(word) => {
+            None if length > LARGEST_WIDTH && self.is_like_other_kind(word) => {
                 return too_large(length.isqrt());
             }
             _ => {}
@@ -175,7 +175,7 @@ impl Notation {
             Some(other) if largest <= Some(other.side() as u8) => {
                 format!("{wrong}: a cut-off puzzle, or {}", self.mixed_with(other))
             }
-            None if cells > 729 && cells.isqrt().pow(2) == cells => too_large(cells.isqrt()),
+            None if is_too_large(cells) => too_large(cells.isqrt()),
             _ => wrong,
         }
     }
@@ -198,6 +198,10 @@ impl Notation {
 
 pub fn mixed_kinds(puzzle: Kind, dataset: Kind) -> String {
     format!("a {puzzle} puzzle in a dataset of {dataset} puzzles; a dataset holds one kind")
+}
+
+fn is_too_large(cells: usize) -> bool {
+    cells > LARGEST_WIDTH && cells.isqrt().pow(2) == cells
 }
 
 pub fn too_large(side: usize) -> String {

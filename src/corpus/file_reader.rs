@@ -9,6 +9,7 @@ use super::input::Input;
 use super::notation::Notation;
 use super::read_ahead::ReadAhead;
 use super::reader::{BATCH, Parsed, ReadOptions};
+use super::text::margins;
 use super::{Contents, Origin, Source, decode::decode};
 use crate::error::{Error, Result, bail};
 use crate::grid::{AnyPuzzle, Kind, Symbols};
@@ -57,6 +58,9 @@ impl FileReader {
         let format = Format::of(input, &notation, options.column.clone(), arrival.terminal);
         let mut collector = Collector::new(notation.kind);
         collector.keeps_rows = options.keeps_rows;
+        if notation.is_margin_in_doubt {
+            collector.notes.push(format!("read from the first column, but {}", margins::IN_DOUBT));
+        }
         Ok(Self {
             format: format.map_err(|cause| Error::new(format_args!("{location}: {cause}")))?,
             kind: notation.kind,

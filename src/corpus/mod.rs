@@ -1,5 +1,6 @@
-//! Bytes to batches of puzzles. A file's shape and notation are told by its content, and it is read as a stream.
-//! What looks like a damaged puzzle is never guessed at. `docs/input.md` has the shapes.
+//! Bytes to batches of puzzles. A file's shape and notation are told by its content, and it is read
+//! as a stream. What looks like a damaged puzzle is never guessed at. `docs/input.md` has the
+//! shapes.
 
 mod archive;
 mod blanks;
@@ -8,6 +9,7 @@ mod collector;
 mod columns;
 mod compression;
 mod decode;
+mod degenerate;
 mod detect;
 mod diagnose;
 mod digest;
@@ -21,6 +23,7 @@ mod notation;
 mod pipe;
 mod read_ahead;
 mod reader;
+mod reading;
 mod resolve;
 mod sample;
 mod select;
@@ -28,13 +31,13 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text;
-mod trivial;
 mod values;
 mod xml;
 
 pub use archive::Archive;
 pub use builtin::{BUILTINS, Builtin};
 pub use collector::Damage;
+pub use degenerate::Degenerate;
 pub use digest::Contents;
 pub use metadata::{Fields, Metadata, StatedCount};
 pub use reader::{BATCH, ReadOptions, Reader, kinds};
@@ -42,4 +45,3 @@ pub use resolve::{pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use source::{Origin, Source};
 pub use text::PrintedGrids;
-pub use trivial::Trivial;

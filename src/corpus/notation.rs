@@ -24,6 +24,9 @@ pub struct Notation {
     may_doubt_zero: bool,
     /// A blank that is not one of the usual. No grid may have both.
     pub other_blank: Option<char>,
+    /// How many empty fields come before each row, if its grids lie in a sheet with margins.
+    pub left_margin: Option<usize>,
+    pub is_margin_in_doubt: bool,
 }
 
 /// Why marks of the right number are no grid.
@@ -46,7 +49,15 @@ impl Notation {
             (10..=kind.side())
                 .for_each(|number| values[usize::from(NUMBERS) + number] = number as u8);
         }
-        Self { kind, symbols, values, may_doubt_zero: false, other_blank: None }
+        Self {
+            kind,
+            symbols,
+            values,
+            may_doubt_zero: false,
+            other_blank: None,
+            left_margin: None,
+            is_margin_in_doubt: false,
+        }
     }
 
     pub fn plain(kind: Kind) -> Self {
@@ -68,6 +79,10 @@ impl Notation {
         let mut with = Self { other_blank: Some(blank), ..self.clone() };
         with.values[usize::from(with.other_blank_mark()?)] = 0;
         (!self.is_cell(blank)).then_some(with)
+    }
+
+    pub fn with_left_margin(self, fields: usize) -> Self {
+        Self { left_margin: Some(fields), ..self }
     }
 
     fn other_blank_mark(&self) -> Option<u8> {

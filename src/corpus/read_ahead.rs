@@ -1,8 +1,9 @@
 //! Parsing a plain file on many threads.
 //!
 //! Where lines of one length follow each other, every batch of them starts at a known offset. So
-//! any thread of the reader's rayon pool can parse a later batch, on the guess that such lines go on.
-//! The reader takes the batches in order, and reads line by line again from the first that is not plain.
+//! any thread of the reader's rayon pool can parse a later batch, on the guess that such lines go
+//! on. The reader takes the batches in order, and reads line by line again from the first that is
+//! not plain.
 
 use std::collections::VecDeque;
 use std::os::unix::fs::FileExt;
@@ -10,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::text::PlainRun;
 use super::{BATCH, Contents};
-use crate::grid::{AnyPuzzle, parse_plain_lines};
+use crate::grid::{AnyPuzzle, CELLS, parse_plain_lines};
 
 pub struct PlainBatch {
     pub puzzles: Vec<AnyPuzzle>,
@@ -43,12 +44,12 @@ impl ReadAhead {
         while self.ahead.len() <= helpers {
             let number = self.batches_taken + self.ahead.len() as u64;
             let (run, digest, parsed) = (self.run.clone(), self.digest, OnceLock::new());
-            let slot = Arc::new(PendingBatch { run, number, digest, parsed });
+            let pending = Arc::new(PendingBatch { run, number, digest, parsed });
             if !self.ahead.is_empty() {
-                let slot = Arc::downgrade(&slot);
-                rayon::spawn_fifo(move || _ = slot.upgrade().as_deref().map(PendingBatch::fill));
+                let pending = Arc::downgrade(&pending);
+                rayon::spawn_fifo(move || _ = pending.upgrade().as_deref().map(PendingBatch::fill));
             }
-            self.ahead.push_back(slot);
+            self.ahead.push_back(pending);
         }
         let batch = self.ahead.pop_front()?.fill().lock().ok()?.take()?;
         self.batches_taken += 1;
@@ -69,8 +70,8 @@ impl PendingBatch {
     fn parse(&self) -> Option<PlainBatch> {
         const PIECE: usize = 512;
         let PlainRun { file, offset, line_end } = &self.run;
-        let stride = 81 + line_end.len();
-        let mut buffer = [0; PIECE * 83];
+        let stride = CELLS + line_end.len();
+        let mut buffer = [0; PIECE * (CELLS + "\r\n".len())];
         let bytes = &mut buffer[..PIECE * stride];
         let (mut puzzles, mut contents) = (Vec::with_capacity(BATCH), Contents::default());
         for first in (0..BATCH).step_by(PIECE) {

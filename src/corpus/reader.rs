@@ -1,7 +1,7 @@
 //! One dataset as batches of puzzles. A pooled dataset has several files, read one after another.
 
 use super::file_reader::FileReader;
-use super::{Contents, Damage, Metadata, Source, Trivial};
+use super::{Contents, Damage, Degenerate, Metadata, Source};
 use crate::error::{Error, Result, bail};
 use crate::grid::{AnyPuzzle, BoxShape, Kind, Symbols};
 use crate::solver::Stop;
@@ -67,7 +67,7 @@ pub struct Reader {
     skipped: u64,
     notes: Vec<String>,
     /// What holds for every puzzle so far.
-    trivial: Vec<Trivial>,
+    degenerate: Vec<Degenerate>,
     /// Raised once the puzzles before it have been handed on.
     error: Option<Error>,
 }
@@ -85,7 +85,7 @@ impl Reader {
             contents: Contents::default(),
             skipped: 0,
             notes: Vec::new(),
-            trivial: vec![Trivial::AllFull, Trivial::AllEmpty],
+            degenerate: vec![Degenerate::AllFull, Degenerate::AllEmpty],
             error: None,
         })
     }
@@ -114,14 +114,14 @@ impl Reader {
         [self.notes.clone(), self.file.notes()].concat()
     }
 
-    pub fn trivial(&self) -> Option<Trivial> {
-        self.trivial.first().copied()
+    pub fn degenerate(&self) -> Option<Degenerate> {
+        self.degenerate.first().copied()
     }
 
     /// `None` at the end.
     pub fn next_batch(&mut self) -> Result<Option<Parsed>> {
         let batch = if self.is_pool { self.next_of_pool() } else { self.file.next_batch(BATCH) }?;
-        batch.iter().for_each(|batch| Trivial::narrow(&mut self.trivial, &batch.puzzles));
+        batch.iter().for_each(|batch| Degenerate::narrow(&mut self.degenerate, &batch.puzzles));
         Ok(batch)
     }
 

@@ -105,7 +105,8 @@ pub struct Container {
     /// An object's fields that matter, with their lines.
     fields: Vec<(String, Value, u64)>,
     /// Its keys that have plain values, and those as text.
-    plain: (Vec<String>, Vec<String>),
+    plain_keys: Vec<String>,
+    plain_values: Vec<String>,
     /// An array's marks, and the length of each row if they came in rows.
     cells: Vec<u8>,
     rows: Vec<usize>,
@@ -150,9 +151,9 @@ impl Container {
 
     /// Notes the text of a string or number, for `--by`.
     pub fn keep_plain(&mut self, text: &str) {
-        if self.is_object && self.plain.0.len() < MOST_PLAIN {
-            self.plain.0.push(excerpt(&self.key));
-            self.plain.1.push(excerpt(text));
+        if self.is_object && self.plain_keys.len() < MOST_PLAIN {
+            self.plain_keys.push(excerpt(&self.key));
+            self.plain_values.push(excerpt(text));
         }
     }
 
@@ -309,7 +310,7 @@ impl Container {
             Value::Number(count) if columns::names_count(key) => Some(StatedCount::Exactly(*count)),
             _ => None,
         });
-        let (keys, values) = self.plain;
+        let (keys, values) = (self.plain_keys, self.plain_values);
         let fields =
             collector.keeps_rows.then(|| Fields { names: keys.into(), values, are_columns: false });
         let (_, value, line) = self.fields.swap_remove(chosen);

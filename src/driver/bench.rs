@@ -158,7 +158,7 @@ impl<'a> Bench<'a> {
                 scramble_branch_predictor();
             }
             rng.shuffle(&mut due);
-            due.into_iter().for_each(|turn| self.take(turn, job));
+            due.into_iter().for_each(|turn| self.take_turn(turn, job));
             if pass == 0 {
                 // No stall is in a built-in solver's times, so they show at once whether it is slow.
                 self.count_time(turns, Variant::is_built_in);
@@ -168,7 +168,7 @@ impl<'a> Bench<'a> {
 
     /// The fewest puzzles to give a variant at once. One that must fill its lanes also gets the
     /// neighbours of a short turn's puzzles, unless they are so slow that it would hand them all over.
-    fn load(&self, variant: usize, job: &Job) -> usize {
+    fn fewest_at_once(&self, variant: usize, job: &Job) -> usize {
         let is_quick = job.kind().is_classic()
             || self.pace.timed_ns[variant] < self.pace.puzzles * QUICK_PUZZLE_NS;
         let fills_lanes = self.plan.variants[variant].is_built_in()
@@ -176,14 +176,14 @@ impl<'a> Bench<'a> {
         if fills_lanes && is_quick { FULL_LANES } else { 1 }
     }
 
-    fn take(&mut self, Turn { variant, range, bin, timings, slowness }: &mut Turn, job: &Job) {
+    fn take_turn(&mut self, Turn { variant, range, bin, timings, slowness }: &mut Turn, job: &Job) {
         if self.limits.stop.requested() {
             return;
         }
-        let (is_small, load) = (self.is_small(job), self.load(*variant, job));
+        let (is_small, fewest) = (self.is_small(job), self.fewest_at_once(*variant, job));
         let (batch, runner) = (job.batch.puzzles(), &mut self.runners[*variant]);
         let start = job.range.start + range.start;
-        let length = load.min(batch.len()).max(range.len());
+        let length = fewest.min(batch.len()).max(range.len());
         let first = (start + range.len() / 2).saturating_sub(length / 2).min(batch.len() - length);
         runner.begin_block(*bin);
         if length > range.len() {
@@ -270,7 +270,8 @@ impl Stage for Bench<'_> {
     }
 
     fn work(&mut self, job: Job) -> Result<Measured> {
-        if self.warm_kind.replace(job.kind()) != self.warm_kind {
+        if self.warm_kind != Some(job.kind()) {
+            self.warm_kind = Some(job.kind());
             for runner in &mut self.runners {
                 runner.warm_up(job.kind(), self.plan.settings.warmup(), &self.limits);
             }

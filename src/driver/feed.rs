@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::{Sink, in_parallel};
 use crate::corpus::{
-    Batch, Contents, Damage, Id, Metadata, ReadOptions, Reader, Selection, Selector, Source,
-    Trivial,
+    Batch, Contents, Damage, Degenerate, Id, Metadata, ReadOptions, Reader, Selection, Selector,
+    Source,
 };
 use crate::error::{Result, bail};
 use crate::grid::{AnyPuzzle, Kind};
@@ -44,7 +44,7 @@ pub enum Event<T> {
         contents: Contents,
         skipped: u64,
         notes: Vec<String>,
-        trivial: Option<Trivial>,
+        degenerate: Option<Degenerate>,
     },
 }
 
@@ -224,13 +224,14 @@ impl<'a> Feed<'a> {
             if surveyed.is_some_and(|surveyed| surveyed != read) {
                 bail!("{} changed while it was being read", source.location());
             }
-            let (skipped, notes, trivial) = (reader.skipped(), reader.notes(), reader.trivial());
+            let (skipped, notes, degenerate) =
+                (reader.skipped(), reader.notes(), reader.degenerate());
             self.events.push_back(Event::Finished {
                 dataset,
                 contents: read,
                 skipped,
                 notes,
-                trivial,
+                degenerate,
             });
             (self.dataset, self.selector) = (dataset + 1, None);
             return Ok(());
@@ -254,8 +255,8 @@ impl<T> Event<T> {
             Self::Surveyed { dataset, contents } => Event::Surveyed { dataset, contents },
             Self::Skipped { dataset, lines } => Event::Skipped { dataset, lines },
             Self::Work(job) => Event::Work(work(job)),
-            Self::Finished { dataset, contents, skipped, notes, trivial } => {
-                Event::Finished { dataset, contents, skipped, notes, trivial }
+            Self::Finished { dataset, contents, skipped, notes, degenerate } => {
+                Event::Finished { dataset, contents, skipped, notes, degenerate }
             }
         }
     }

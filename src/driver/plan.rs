@@ -78,8 +78,9 @@ impl Plan {
         Ok(self)
     }
 
-    /// Adds a solver of your own, for classic 9×9 puzzles. `make` is called once on each thread. The solver is warmed up on a
-    /// few puzzles, and may get a puzzle several times. A built-in search checks every answer.
+    /// Adds a solver of your own, for classic 9×9 puzzles. `make` is called once on each thread.
+    /// The solver is warmed up on a few puzzles, and may get a puzzle several times. A built-in
+    /// search checks every answer.
     pub fn solver<S: Solver + 'static>(
         self,
         name: &str,
@@ -163,7 +164,7 @@ impl Plan {
                 read_all: false,
                 solved_from: None,
                 rejected: 0,
-                trivial: None,
+                degenerate: None,
                 results: Results::empty(plan.variants.len(), plan.pairs.len()),
             })
         };

@@ -47,12 +47,12 @@ impl Sink<Event<Result<Measured>>> for Recorder<'_> {
                 }
             }
             Event::Work(measured) => self.add(measured?)?,
-            Event::Finished { dataset, contents, skipped, notes, trivial } => {
+            Event::Finished { dataset, contents, skipped, notes, degenerate } => {
                 notes.iter().for_each(|note| self.monitor.note(note));
                 let dataset = &mut self.run.datasets[dataset];
                 (dataset.contents, dataset.read_all) = (contents, true);
                 (dataset.solved_from, dataset.rejected) = (None, skipped);
-                dataset.trivial = trivial;
+                dataset.degenerate = degenerate;
             }
         }
         Ok(())

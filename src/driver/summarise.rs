@@ -200,7 +200,8 @@ impl<'a> Summariser<'a> {
 
     /// The job's puzzles that could be in the dataset's sample.
     fn sample(&mut self, job: &JobOutcomes) -> Vec<Sampled> {
-        if std::mem::replace(&mut self.dataset, job.job.dataset) != self.dataset {
+        if self.dataset != job.job.dataset {
+            self.dataset = job.job.dataset;
             self.sample_keys.clear();
         }
         let (keys, mut sample) = (&mut self.sample_keys, Vec::new());
@@ -248,8 +249,8 @@ impl<'a> Summariser<'a> {
         }
         if !job.plan.variants.iter().all(Variant::is_built_in) {
             for (outcome, &id) in outcomes.iter().zip(job.job.ids()) {
-                tally.fingerprints[0].add(id, outcome.nodes);
-                tally.fingerprints[1].add(id, outcome.guesses);
+                tally.nodes_fingerprint.add(id, outcome.nodes);
+                tally.guesses_fingerprint.add(id, outcome.guesses);
             }
         }
         for Block { range, bin } in blocks {

@@ -3,10 +3,11 @@
 //! The columns are the cells, then each (unit, digit). A row is a (cell, digit), and has four
 //! links side by side, so that only the vertical links need storing.
 
+use crate::fixed::FixedArray;
 use crate::grid::{AnyPuzzle, Layout, members};
 use crate::solver::{AnySolver, Halt, Limits, Outcome, Tracker};
 
-/// Powers of two, so that a mask stands in for each bounds check. An empty 25×25 grid just fits.
+/// An empty 25×25 grid just fits.
 const LINK_SLOTS: usize = 1 << 16;
 const COLUMN_SLOTS: usize = 4096;
 
@@ -24,9 +25,10 @@ struct Column {
     size: u16,
 }
 
+#[derive(Default)]
 pub struct Dlx {
-    links: Box<[Link; LINK_SLOTS]>,
-    columns: Box<[Column; COLUMN_SLOTS]>,
+    links: FixedArray<Link, LINK_SLOTS>,
+    columns: FixedArray<Column, COLUMN_SLOTS>,
     /// The head of the list of columns. The column heads come before it, and the rows after it.
     root: u16,
     /// Each row's cell and digit.
@@ -51,31 +53,19 @@ fn columns_of(layout: &Layout, cell: usize, digit: usize) -> [u16; 4] {
 }
 
 impl Dlx {
-    pub fn new() -> Self {
-        let (rows, grid, solution) = Default::default();
-        Self {
-            links: Box::new([Link::default(); LINK_SLOTS]),
-            columns: Box::new([Column::default(); COLUMN_SLOTS]),
-            root: 0,
-            rows,
-            grid,
-            solution,
-        }
-    }
-
     /// Builds the matrix that the givens leave. False if two of them clash.
     fn build(&mut self, puzzle: &AnyPuzzle) -> bool {
         let layout = puzzle.layout();
-        let (mut covered, mut given_in) = ([false; COLUMN_SLOTS], [0; 128]);
+        let Some(givens) = layout.givens_by_unit(|cell| puzzle.candidates(cell)) else {
+            return false;
+        };
+        let mut covered = [false; COLUMN_SLOTS];
         self.grid.resize(layout.cells(), 0);
         for cell in (0..layout.cells()).filter(|&cell| puzzle.candidates(cell).is_power_of_two()) {
             let digit = puzzle.candidates(cell).trailing_zeros() as usize;
             self.grid[cell] = digit as u8 + 1;
-            layout.units_of(cell).into_iter().for_each(|unit| given_in[unit] |= 1 << digit);
             for column in columns_of(layout, cell, digit) {
-                if std::mem::replace(&mut covered[usize::from(column)], true) {
-                    return false;
-                }
+                covered[usize::from(column)] = true;
             }
         }
         self.root = 4 * layout.cells() as u16;
@@ -88,8 +78,7 @@ impl Dlx {
         }
         self.rows.clear();
         for cell in (0..layout.cells()).filter(|&cell| !covered[cell]) {
-            let taken = layout.units_of(cell).iter().fold(0, |all, &unit| all | given_in[unit]);
-            for digit in members(puzzle.candidates(cell) & !taken) {
+            for digit in members(puzzle.candidates(cell) & !layout.seen_from(cell, &givens)) {
                 self.rows.push((cell as u16, digit as u8 + 1));
                 self.append_row(columns_of(layout, cell, digit));
             }
@@ -173,10 +162,10 @@ impl Dlx {
     }
 
     fn link(&mut self, index: u16) -> &mut Link {
-        &mut self.links[usize::from(index) % LINK_SLOTS]
+        &mut self.links[index.into()]
     }
 
     fn column(&mut self, head: u16) -> &mut Column {
-        &mut self.columns[usize::from(head) % COLUMN_SLOTS]
+        &mut self.columns[head.into()]
     }
 }

@@ -93,7 +93,7 @@ impl Engine {
 
     pub fn solver(self) -> Box<dyn AnySolver> {
         match self {
-            Self::Dlx => Box::new(Dlx::new()),
+            Self::Dlx => Box::<Dlx>::default(),
             Self::Auto => Box::<Auto>::default(),
             Self::Learn => Box::<Learn>::default(),
             Self::Lanes => lanes::at_level(crate::simd::level()),

@@ -55,7 +55,7 @@ proptest! {
         let models = ["mrv", "mrv+rescan", "first+hidden", "degree+naked+locked", "exact", "first+singles+probe"];
         let models = models.map(|name| name.parse::<Model>().unwrap().solver());
         let counts = |outcomes: &[Outcome]| outcomes.iter().map(Outcome::solutions).collect::<Vec<_>>();
-        let expected = counts(&solve_all(&mut Dlx::new(), &puzzles, &limits));
+        let expected = counts(&solve_all(&mut Dlx::default(), &puzzles, &limits));
         for mut solver in models.into_iter().chain(Engine::ALL.map(Engine::solver)) {
             let outcomes = solve_all(solver.as_mut(), &puzzles, &limits);
             prop_assert_eq!(&counts(&outcomes), &expected);

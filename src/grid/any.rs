@@ -97,7 +97,7 @@ impl AnyPuzzle {
     }
 
     /// The `candidates` of every cell.
-    pub(crate) fn cells(&self) -> Vec<u32> {
+    pub(crate) fn all_candidates(&self) -> Vec<u32> {
         (0..self.kind().cells()).map(|cell| self.candidates(cell)).collect()
     }
 

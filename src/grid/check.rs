@@ -1,4 +1,5 @@
-//! The answer checker for classic puzzles. It shares no logic with any solver, and runs on every answer.
+//! The answer checker for classic puzzles. It shares no logic with any solver, and runs on every
+//! answer.
 
 use fearless_simd::{dispatch, prelude::*, u8x16};
 

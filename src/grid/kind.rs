@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 pub const LARGEST_SIDE: usize = 25;
+/// The characters of a pencilmark puzzle, which are more than any other kind has.
+pub const LARGEST_WIDTH: usize = 9 * 81;
 
 /// Both are at least 2, and their product, the grid's side, is at most `LARGEST_SIDE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -87,7 +89,7 @@ impl Kind {
     pub fn of_width(width: usize) -> Option<Self> {
         let is_square = width.isqrt().pow(2) == width;
         match width {
-            729 => Some(Self::Pencilmarks),
+            LARGEST_WIDTH => Some(Self::Pencilmarks),
             _ => Self::of_side(width.isqrt()).filter(|_| is_square),
         }
     }

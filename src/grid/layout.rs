@@ -2,7 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::BoxShape;
+use super::{BoxShape, LARGEST_SIDE};
+
+/// A power of two, so that a mask stands in for each bounds check.
+pub const UNIT_SLOTS: usize = (3 * LARGEST_SIDE).next_power_of_two();
 
 /// Cells are numbered in reading order. The units are the rows, then the columns, then the boxes,
 /// each with its cells in reading order.
@@ -116,6 +119,28 @@ impl Layout {
     #[inline(always)]
     pub fn segments_of(&self, unit: usize) -> &[u32] {
         &self.segments_by_unit[usize::from(unit >= self.side) + usize::from(unit >= 2 * self.side)]
+    }
+
+    /// The digits that are given in each unit. `None` if two givens clash.
+    #[inline(always)]
+    pub fn givens_by_unit(&self, candidates: impl Fn(usize) -> u32) -> Option<[u32; UNIT_SLOTS]> {
+        let mut givens = [0; UNIT_SLOTS];
+        let cells = (0..self.cells()).map(|cell| (cell, candidates(cell)));
+        for (cell, digit) in cells.filter(|(_, digits)| digits.is_power_of_two()) {
+            for unit in self.units_of(cell) {
+                if givens[unit] & digit != 0 {
+                    return None;
+                }
+                givens[unit] |= digit;
+            }
+        }
+        Some(givens)
+    }
+
+    /// The union of the sets of a cell's three units.
+    #[inline(always)]
+    pub fn seen_from(&self, cell: usize, by_unit: &[u32; UNIT_SLOTS]) -> u32 {
+        self.units_of(cell).iter().fold(0, |all, &unit| all | by_unit[unit])
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Result, bail, nearest};
-use crate::grid::{Encoding, TextForm};
+use crate::grid::{BoxShape, Encoding, TextForm};
 
 const KINDS: [(&str, &[&str]); 4] = [
     ("cmd", &["end", "zeros", "grids", "count-first", "each", "batch"]),
@@ -36,7 +36,7 @@ pub enum Form {
     /// A built-in variant, served by some build of dokubench.
     Served {
         binary: PathBuf,
-        boxes: Option<crate::grid::BoxShape>,
+        boxes: Option<BoxShape>,
     },
 }
 

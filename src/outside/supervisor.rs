@@ -145,7 +145,8 @@ impl Supervisor {
                 return;
             }
         }
-        // Many slow puzzles can add up to a timeout, but a crash is a failure even if it will not repeat.
+        // Many slow puzzles can add up to a timeout, but a crash is a failure even if it will not
+        // repeat.
         if let ProcessError::Broken(cause) = error {
             outcomes[first] = Outcome::failed(&format!("{cause}, in a batch from this puzzle on"));
         } else if self.solver.timing() == Timing::Batch {

@@ -25,14 +25,14 @@ pub use merge_rows::{check_row_files, merge_row_files};
 pub use plan::{Ablation, Launch, Observed, OnTimeout, Pair, Settings, StoredPlan, StoredVariant};
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
-    BINS, Fault, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
+    BINS, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
 };
 
-use crate::corpus::{Contents, Trivial};
-use crate::engines::Engine;
+use crate::corpus::{Contents, Degenerate};
 use crate::grid::Kind;
 
-/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. A run with none of them is stored as version 1.
+/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. A run with none of them is stored as
+/// version 1.
 pub const FORMAT_VERSION: u64 = 2;
 
 /// A finished or interrupted run: its plan, and exact totals and histograms of what happened.
@@ -79,7 +79,7 @@ pub struct Dataset {
     /// Damaged lines that were skipped.
     pub rejected: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub trivial: Option<Trivial>,
+    pub degenerate: Option<Degenerate>,
     pub results: Results,
 }
 
@@ -197,7 +197,7 @@ impl<'a> Summary<'a> {
 
     /// Whether its counts are those that this revision of its engine would have given.
     pub(crate) fn holds_for(&self, revision: Option<u32>) -> bool {
-        match (Engine::named(&self.variant.spec), self.variant.revision.zip(revision)) {
+        match (self.variant.engine(), self.variant.revision.zip(revision)) {
             (Some(engine), Some((own, other))) => {
                 engine.counts_alike([own, other], self.tally.nodes.max)
             }

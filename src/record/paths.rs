@@ -35,7 +35,8 @@ pub fn resolve(folder: &Path, stored: &str) -> PathBuf {
     folder.join(decode(stored))
 }
 
-/// JSON holds only Unicode. So a byte that is not UTF-8 becomes a NUL, which no path has, and that byte's code point.
+/// JSON holds only Unicode. So a byte that is not UTF-8 becomes a NUL, which no path has, and that
+/// byte's code point.
 fn between(base: &Path, target: &Path) -> String {
     let path = pathdiff::diff_paths(target, base).unwrap_or_else(|| target.to_owned());
     let mut text = String::new();

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Selection;
+use crate::engines::Engine;
 use crate::grid::{BoxShape, Kind, Symbols};
+use crate::search::Model;
 use crate::solver::{Abilities, Limits, Timing};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -239,6 +241,14 @@ impl StoredPlan {
 }
 
 impl StoredVariant {
+    pub fn model(&self) -> Option<Model> {
+        self.spec.parse().ok()
+    }
+
+    pub fn engine(&self) -> Option<Engine> {
+        Engine::named(&self.spec)
+    }
+
     /// Takes in how it was timed on more puzzles. The coarsest timing describes them all.
     pub fn add_timing(&mut self, timing: Timing) {
         self.abilities.timing = self.abilities.timing.max(timing);

@@ -104,15 +104,18 @@ pub struct Tally {
     pub nodes_by_bin: Vec<u64>,
     /// Grouped by block: puzzles in a row, which each variant was timed on apart from the others.
     pub time_by_block: Vec<u64>,
-    /// Coarser bins, if some variant's turns crossed blocks. Only runs with no `interference` have them.
+    /// Coarser bins, if some variant's turns crossed blocks. Only runs with no `interference` have
+    /// them.
     pub time_by_batch: Vec<u64>,
     pub worst: Vec<Worst>,
     /// The first few wrong answers and failures.
     pub faults: Vec<Fault>,
     pub rules: Vec<RuleTally>,
-    /// Of nodes and of guesses, in a run with a solver that is not built in.
-    #[serde(default, skip_serializing_if = "Fingerprint::are_empty")]
-    pub fingerprints: [Fingerprint; 2],
+    /// These two are kept in a run with a solver that is not built in.
+    #[serde(default, skip_serializing_if = "Fingerprint::is_empty")]
+    pub nodes_fingerprint: Fingerprint,
+    #[serde(default, skip_serializing_if = "Fingerprint::is_empty")]
+    pub guesses_fingerprint: Fingerprint,
 }
 
 /// Two variants have the same one just if they have the same count on each puzzle.
@@ -138,8 +141,8 @@ impl Fingerprint {
         };
     }
 
-    fn are_empty(both: &[Self; 2]) -> bool {
-        *both == [Self::default(); 2]
+    fn is_empty(&self) -> bool {
+        self.puzzles == 0
     }
 }
 
@@ -257,10 +260,8 @@ impl Tally {
         Status::ALL.iter().for_each(|&status| self.statuses.add(status, other.statuses.of(status)));
         self.solutions = self.solutions.saturating_add(other.solutions);
         self.guesses = self.guesses.into_iter().chain(other.guesses).reduce(u64::saturating_add);
-        self.fingerprints
-            .iter_mut()
-            .zip(other.fingerprints)
-            .for_each(|(ours, theirs)| ours.merge(theirs));
+        self.nodes_fingerprint.merge(other.nodes_fingerprint);
+        self.guesses_fingerprint.merge(other.guesses_fingerprint);
         self.no_guess += other.no_guess;
         self.log_nodes += other.log_nodes;
         self.nodes.merge(&other.nodes);

@@ -163,12 +163,13 @@ fn histograms(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for Summary { variant, tally, .. } in run.summaries_of(dataset) {
         let latencies =
-            if !variant.abilities.times_each_puzzle() { &[][..] } else { &tally.time.buckets };
+            if variant.abilities.times_each_puzzle() { &tally.time.buckets[..] } else { &[] };
         for (metric, buckets) in [("nodes", &tally.nodes.buckets[..]), ("latency_ns", latencies)] {
             let start = [csv_text(&variant.name), metric.to_owned()];
-            rows.extend(
-                buckets.iter().map(|bucket| [&start[..], &bucket.map(|n| n.to_string())].concat()),
-            );
+            rows.extend(buckets.iter().map(|bucket| {
+                let figures = [bucket.low, bucket.high, bucket.count].map(|n| n.to_string());
+                [&start[..], &figures].concat()
+            }));
         }
     }
     rows

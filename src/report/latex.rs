@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::page::why_unranked;
+use super::page::{rank, why_unranked};
 use super::phrases;
 use crate::analysis::{Bound, Factor, Standing, leaderboard as standings};
 use crate::record::{Dataset, Run};
@@ -45,9 +45,6 @@ pub fn leaderboard(run: &Run) -> String {
 }
 
 fn overall_row(standing: &Standing) -> Vec<String> {
-    let rank = standing.rank.map_or("--".to_owned(), |rank| {
-        format!("{rank}{}", if standing.is_tied { "=" } else { "" })
-    });
     let relative = standing
         .speed
         .filter(|speed| standing.wrong == 0 && speed.bound() != Bound::Unknown)
@@ -64,7 +61,7 @@ fn overall_row(standing: &Standing) -> Vec<String> {
         Bound::Exact | Bound::Unknown => "",
     };
     vec![
-        rank,
+        rank(standing).replace('–', "--"),
         name(standing),
         figure(relative.map(|relative| format!("{}{}", mark(relative), rounded(relative.value)))),
         interval,
@@ -149,7 +146,7 @@ fn escaped(text: &str) -> String {
         _ => character.to_string(),
     };
     let text: String = printable(text).chars().map(each).collect();
-    // These pairs would be set as one sign.
+    // These pairs would be set as one sign. Three dashes in a row take two passes.
     ["--", "--", "''", "``", "!`", "?`"]
         .into_iter()
         .fold(text, |text, pair| text.replace(pair, &format!("{}{{}}{}", &pair[..1], &pair[1..])))

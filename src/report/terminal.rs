@@ -1,4 +1,4 @@
-//! Blocks as plain text, 100 columns wide.
+//! Elements as plain text, 100 columns wide.
 
 use comfy_table::{CellAlignment, presets};
 

@@ -9,7 +9,8 @@ use crate::grid::samples::{any_puzzle, classic_puzzle, hard, nine_by_nine, rng, 
 use crate::grid::{CELLS, members};
 use crate::simd::{self, Board};
 
-/// Adds the digits of the solutions that are found in `most` nodes, by a search that shares no code with the model.
+/// Adds the digits of the solutions that are found in `most` nodes, by a search that shares no code
+/// with the model.
 fn add_solutions(puzzle: &AnyPuzzle, grid: &mut [u32], found: &mut [u32], most: &mut u32) {
     let options = |cell: usize| {
         let peers = puzzle.layout().peers(cell).iter();
@@ -31,7 +32,8 @@ fn add_solutions(puzzle: &AnyPuzzle, grid: &mut [u32], found: &mut [u32], most: 
 
 fn pruned(puzzle: &AnyPuzzle, rules: RuleSet) -> Option<Vec<u32>> {
     if puzzle.side() != 9 {
-        return GeneralSearch::new(Branching::Mrv, rules, puzzle.layout()).pruned(&puzzle.cells());
+        return GeneralSearch::new(Branching::Mrv, rules, puzzle.layout())
+            .pruned(&puzzle.all_candidates());
     }
     let stored = dispatch!(simd::level(), simd => {
         let mut board = Board::with_givens(simd, puzzle).ok()?;

@@ -95,7 +95,8 @@ impl<'a> Tracker<'a> {
         self.count_solution()
     }
 
-    /// For a 9×9 search that another finished with `record_digits`. `first` is what that wrote, if anything.
+    /// For a 9×9 search that another finished with `record_digits`. `first` is what that wrote, if
+    /// anything.
     pub fn keep_first(&mut self, first: &[u8]) {
         self.solution = self.solution.or(first.try_into().ok().map(Solution));
     }

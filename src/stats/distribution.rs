@@ -9,8 +9,28 @@ pub struct Distribution<const FIGURES: u8> {
     pub total: u64,
     pub min: u64,
     pub max: u64,
-    /// Each bucket's lowest value, its highest and its count, ascending.
-    pub buckets: Vec<[u64; 3]>,
+    /// Ascending.
+    pub buckets: Vec<Bucket>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
+#[serde(from = "[u64; 3]", into = "[u64; 3]")]
+pub struct Bucket {
+    pub low: u64,
+    pub high: u64,
+    pub count: u64,
+}
+
+impl From<[u64; 3]> for Bucket {
+    fn from([low, high, count]: [u64; 3]) -> Self {
+        Self { low, high, count }
+    }
+}
+
+impl From<Bucket> for [u64; 3] {
+    fn from(bucket: Bucket) -> Self {
+        [bucket.low, bucket.high, bucket.count]
+    }
 }
 
 impl<const FIGURES: u8> Distribution<FIGURES> {
@@ -30,7 +50,7 @@ impl<const FIGURES: u8> Distribution<FIGURES> {
 
     /// Each bucket's highest value, and how many values do not exceed it.
     pub fn cumulative(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.buckets.iter().scan(0, |so_far, &[_, high, count]| {
+        self.buckets.iter().scan(0, |so_far, &Bucket { high, count, .. }| {
             *so_far += count;
             Some((high.min(self.max), *so_far))
         })
@@ -46,22 +66,23 @@ impl<const FIGURES: u8> Distribution<FIGURES> {
         self.total = self.total.saturating_add(other.total);
         self.buckets.extend(&other.buckets);
         // A stable sort merges two sorted runs in linear time.
-        self.buckets.sort_by_key(|&[low, ..]| low);
+        self.buckets.sort_by_key(|bucket| bucket.low);
         self.buckets.dedup_by(|next, kept| {
-            let same = next[0] == kept[0];
-            kept[2] += if same { next[2] } else { 0 };
+            let same = next.low == kept.low;
+            kept.count += if same { next.count } else { 0 };
             same
         });
     }
 
     pub fn is_consistent(&self) -> bool {
-        let counted = self.buckets.iter().try_fold(0u64, |sum, bucket| sum.checked_add(bucket[2]));
+        let counted =
+            self.buckets.iter().try_fold(0u64, |sum, bucket| sum.checked_add(bucket.count));
         counted == Some(self.count) && self.buckets.is_sorted()
     }
 
     pub fn to_hdr(&self) -> hdrhistogram::Histogram<u64> {
         let mut histogram = growing_histogram(FIGURES);
-        for &[low, _, count] in &self.buckets {
+        for &Bucket { low, count, .. } in &self.buckets {
             let _ = histogram.record_n(low.min(LARGEST), count);
         }
         histogram
@@ -96,7 +117,7 @@ impl<const FIGURES: u8> Histogram<FIGURES> {
         }
         let buckets = self.0.iter_recorded().map(|bucket| {
             let high = bucket.value_iterated_to();
-            [self.0.lowest_equivalent(high), high, bucket.count_at_value()]
+            Bucket { low: self.0.lowest_equivalent(high), high, count: bucket.count_at_value() }
         });
         let found =
             Distribution { count: self.0.len(), total, min, max, buckets: buckets.collect() };

@@ -1,6 +1,7 @@
 //! Several timings of one turn, boiled down to one time for each puzzle.
 //!
-//! Interference only ever adds time, so the least is kept. A puzzle that is truly slow is slow each time.
+//! Interference only ever adds time, so the least is kept. A puzzle that is truly slow is slow each
+//! time.
 
 use std::time::Duration;
 

@@ -1,6 +1,7 @@
 //! Untimed work that gets a solver's first-call costs, and any JIT, out of the way.
 //!
-//! The puzzles are isomorphs of built-in or regular ones, so that no dataset has them and any solver can do them.
+//! The puzzles are isomorphs of built-in or regular ones, so that no dataset has them and any
+//! solver can do them.
 
 use std::time::{Duration, Instant};
 

@@ -181,3 +181,12 @@ fn a_puzzle_that_is_passed_over_gets_a_note() {
     assert_eq!(output.stdout, &EASY[..82]);
     assert_has(&output.stderr, "read `puzzle` and not `spare`");
 }
+
+#[test]
+fn a_grid_that_could_lie_one_column_further_gets_a_note() {
+    let here = Scratch::new();
+    here.write("grid.csv", (1..=9).map(|digit| format!(",,,,{digit},,,,,\n")).collect::<String>());
+    let output = here.ok("convert grid.csv");
+    assert!(output.stdout.starts_with("....1........2...."));
+    assert_has(&output.stderr, "an empty column could be a margin");
+}

@@ -52,6 +52,30 @@ fn an_empty_last_column_is_not_taken_for_a_closing_delimiter() {
 }
 
 #[test]
+fn the_margins_of_a_sheet_are_no_cells() {
+    let in_sheet = |puzzle: AnyPuzzle, left: usize, right: usize| -> String {
+        let [before, after] = [left, right].map(|fields| ",".repeat(fields));
+        grid(puzzle, "", ",").lines().map(|row| format!("{before}{row}{after}\n")).collect()
+    };
+    for (left, right) in [(1, 0), (1, 1), (0, 3), (3, 0), (2, 5)] {
+        let empty_row = ",".repeat(left + 8 + right) + "\n";
+        let [first, second] = [easy(), hard()].map(|puzzle| in_sheet(puzzle, left, right));
+        assert_reads(&first, "{A}");
+        assert_reads(&format!("{first}{empty_row}{second}{empty_row}"), "{A}{B}");
+        assert_reads(&format!("{empty_row}{first}{empty_row}{second}"), "{A}{B}");
+    }
+    let mut sparse = AnyPuzzle::empty(Kind::CLASSIC);
+    (0..9).for_each(|row| sparse.values_mut()[9 * row + 4] = row as u8 + 1);
+    assert_reads(&in_sheet(sparse.clone(), 0, 0), &sparse.to_string());
+    assert_reads(&in_sheet(sparse.clone(), 0, 1), &sparse.to_string());
+    assert_refused(&in_sheet(sparse, 6, 0), "could be a margin or a part of the grid");
+    // Read from the first column, its two ones would share a box.
+    let mut tight = AnyPuzzle::empty(Kind::CLASSIC);
+    (tight.values_mut()[2], tight.values_mut()[12], tight.values_mut()[72]) = (1, 1, 2);
+    assert_reads(&in_sheet(tight.clone(), 1, 0), &tight.to_string());
+}
+
+#[test]
 fn arrays_are_read_as_programs_print_them() {
     let nested = |blank: &str, between: &str, rows: &str| {
         format!("[[{}]]", grid(hard(), blank, between).trim_end().replace('\n', rows))

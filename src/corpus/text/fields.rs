@@ -55,7 +55,8 @@ impl Splitter {
     }
 }
 
-/// A field without the `'` or `="…"` that keeps a spreadsheet from making a number of it, or Markdown's quotes.
+/// A field without the `'` or `="…"` that keeps a spreadsheet from making a number of it, or
+/// Markdown's quotes.
 pub fn unguarded(field: &str) -> &str {
     field.trim_matches(['\'', '"', '`', '=', ' '])
 }

@@ -108,7 +108,8 @@ impl Labels {
         }
     }
 
-    /// Takes out the first row if it counts up, and clashes with rows that do not clash with each other.
+    /// Takes out the first row if it counts up, and clashes with rows that do not clash with each
+    /// other.
     pub fn remove_from(&mut self, rows: &mut Rows, notation: &Notation) -> bool {
         let clash = |rows: &[(u64, Option<Row>)]| {
             let mut cells =

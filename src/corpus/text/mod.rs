@@ -7,6 +7,7 @@ mod grids;
 mod header;
 mod labels;
 mod lines;
+pub mod margins;
 mod printed;
 mod row;
 mod runs;
@@ -162,6 +163,7 @@ impl Parser {
     }
 
     fn content(&mut self, number: u64, line: &str, collector: &mut Collector) {
+        let line = margins::trimmed(line, &self.notation);
         let scan = Scan::of(line, &self.notation);
         let shape = if scan.has_grids() { Shape::Text } else { self.grids.shape_of(line) };
         match shape {

@@ -42,11 +42,12 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
         Self { cells: [zero; _], held: triads, spare: triads, candidates, open: triads, simd }
     }
 
-    /// Prunes every lane three times over. `rewritten` are those given a new state since the last round.
+    /// Prunes every lane three times over. `rewritten` are those given a new state since the last
+    /// round.
     #[inline(always)]
     pub fn round(&mut self, rewritten: u64) -> Round {
         let simd = self.simd;
-        out_of_line!(simd, self.take_stock(rewritten));
+        out_of_line!(simd, self.update_triads(rewritten));
         let mut sums = [V::splat(simd, 0); 2];
         for _ in 0..3 {
             sums = [sums[1], out_of_line!(simd, self.sweep())];
@@ -55,9 +56,9 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
         Round { dead, solved, stalled: sums[0].simd_eq(sums[1]).to_bitmask() & !dead & !solved }
     }
 
-    /// Brings every box's news up to date, so that the first sweep knows of all guesses and givens.
+    /// Updates `held` and `spare`, so that the first sweep knows of all guesses and givens.
     #[inline(always)]
-    fn take_stock(&mut self, rewritten: u64) {
+    fn update_triads(&mut self, rewritten: u64) {
         let rewritten = V::Mask::from_bitmask(self.simd, rewritten);
         let anything = V::splat(self.simd, ALL_DIGITS).only(rewritten);
         for band in 0..3 {
@@ -68,7 +69,7 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
         }
     }
 
-    /// Prunes each box in turn. The sum that it returns falls whenever a box has news.
+    /// Prunes each box in turn. The sum that it returns falls whenever a box holds or spares less.
     #[inline(always)]
     fn sweep(&mut self) -> V {
         let mut sum = V::splat(self.simd, 0);
@@ -76,8 +77,8 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
             for stack in 0..3 {
                 self.prune_box(band, stack);
                 let (held, spare) = (self.held[band][stack], self.spare[band][stack]);
-                let news = each_triad!(|held, spare| held + spare);
-                sum += fold!(+, 3 of news.rows) + fold!(+, 3 of news.columns);
+                let both = each_triad!(|held, spare| held + spare);
+                sum += fold!(+, 3 of both.rows) + fold!(+, 3 of both.columns);
             }
         }
         sum

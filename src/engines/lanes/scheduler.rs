@@ -119,7 +119,8 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
 
     #[inline(always)]
     fn branch(&mut self, stalled: u64) {
-        // Branching costs two lanes' share of a round, so delay one round for several lanes to share it.
+        // Branching costs two lanes' share of a round, so delay one round for several lanes to
+        // share it.
         self.waited = !self.waited && (1..=V::LEN / 8).contains(&(stalled.count_ones() as usize));
         if stalled == 0 || self.waited {
             return;

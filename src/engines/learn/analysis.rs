@@ -33,7 +33,7 @@ pub struct Analysis {
     /// By level, whether the clause has a literal there.
     has_level: Vec<bool>,
     /// By variable, how many of the clause's literals it made false.
-    victims: FixedArray<u16, VARIABLE_SLOTS>,
+    removals: FixedArray<u16, VARIABLE_SLOTS>,
 }
 
 impl Analysis {
@@ -63,7 +63,7 @@ impl Analysis {
             reason = trail.assignments[trail.literals[at].variable()].reason;
         };
         self.drop_what_follows(trail);
-        self.join_victims(trail);
+        self.join_removals(trail);
         self.clause.sort_by_key(|literal| std::cmp::Reverse(trail.level_of(*literal)));
         self.clause.insert(0, implied);
         for literal in &self.clause {
@@ -142,18 +142,18 @@ impl Analysis {
 
     /// Puts one placement in place of several removals that it caused. The clause says less, but is
     /// under half as long.
-    fn join_victims(&mut self, trail: &Trail) {
+    fn join_removals(&mut self, trail: &Trail) {
         let cause = |literal: Literal| match trail.assignments[literal.variable()].reason {
             Reason::Rival(rival) => rival,
             _ => literal,
         };
-        self.clause.iter().for_each(|&literal| self.victims[cause(literal).variable()] += 1);
+        self.clause.iter().for_each(|&literal| self.removals[cause(literal).variable()] += 1);
         self.clause.retain_mut(|literal| {
-            let victims = std::mem::take(&mut self.victims[cause(*literal).variable()]);
-            if victims > 1 {
+            let removals = std::mem::take(&mut self.removals[cause(*literal).variable()]);
+            if removals > 1 {
                 *literal = cause(*literal);
             }
-            victims > 0
+            removals > 0
         });
     }
 }

@@ -67,20 +67,12 @@ pub struct Formula {
 impl Formula {
     /// `cells` has each cell's candidates. False if two givens clash.
     pub fn build(&mut self, layout: &Layout, cells: &[u32]) -> bool {
-        let mut given_in = [0; 128];
-        for (cell, &digits) in cells.iter().enumerate().filter(|(_, set)| set.is_power_of_two()) {
-            for unit in layout.units_of(cell) {
-                if given_in[unit] & digits != 0 {
-                    return false;
-                }
-                given_in[unit] |= digits;
-            }
-        }
+        let Some(givens) = layout.givens_by_unit(|cell| cells[cell]) else { return false };
         self.digits.clear();
         self.open.clear();
         self.groups = 0;
         for (cell, &digits) in cells.iter().enumerate() {
-            let taken = layout.units_of(cell).iter().fold(0, |all, &unit| all | given_in[unit]);
+            let taken = layout.seen_from(cell, &givens);
             let first = self.variables();
             self.open.push((digits & !taken, first as u16));
             if !digits.is_power_of_two() {
@@ -88,7 +80,7 @@ impl Formula {
                 self.add_group(0, first..self.variables());
             }
         }
-        for (unit, given) in given_in[..3 * layout.side].iter().enumerate() {
+        for (unit, given) in givens[..3 * layout.side].iter().enumerate() {
             let (mut places, mut counts) = ([[0u16; 32]; 32], [0; 32]);
             for &cell in layout.unit(unit) {
                 let (digits, first) = self.open[usize::from(cell)];

@@ -34,7 +34,7 @@ pub struct Learn {
     analysis: Analysis,
     /// Decisions that come before any other. All solutions to the left of it have been counted.
     path: Vec<PathStep>,
-    progress: Counters,
+    counters: Counters,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl AnySolver for Learn {
     fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
         let (mut tracker, mut solution) = (Tracker::new(limits), Vec::new());
         // The tracker knows why a search halted.
-        let _ = self.search(puzzle.layout(), &puzzle.cells(), &mut tracker, &mut solution);
+        let _ = self.search(puzzle.layout(), &puzzle.all_candidates(), &mut tracker, &mut solution);
         tracker.outcome_with(&solution)
     }
 }
@@ -80,7 +80,7 @@ impl Learn {
         self.trail.reset();
         self.order.reset(&self.trail);
         self.path.clear();
-        self.progress = Counters::default();
+        self.counters = Counters::default();
         loop {
             tracker.visit()?;
             let step = match self.trail.propagate().map(|()| self.next_decision()) {
@@ -98,30 +98,30 @@ impl Learn {
     }
 
     fn resolve(&mut self, conflict: Reason) -> Result<(), Exhausted> {
-        let Self { trail, order, analysis, progress, .. } = self;
+        let Self { trail, order, analysis, counters, .. } = self;
         if trail.level() == 0 {
             return Err(Exhausted);
         }
-        progress.conflicts += 1;
-        let level = analysis.learn_from(conflict, trail, order, progress.conflicts);
+        counters.conflicts += 1;
+        let level = analysis.learn_from(conflict, trail, order, counters.conflicts);
         order.decay();
         trail.backtrack(level);
-        trail.learn(&analysis.clause, Merit { glue: analysis.glue, last_used: progress.conflicts });
+        trail.learn(&analysis.clause, Merit { glue: analysis.glue, last_used: counters.conflicts });
         Ok(())
     }
 
     /// `None` if the grid is full, and on the path.
     fn next_decision(&mut self) -> Option<Literal> {
-        let Self { trail, progress, path, .. } = self;
-        if progress.conflicts - progress.reduced_at >= BETWEEN_REDUCTIONS {
-            progress.reduced_at = progress.conflicts;
-            let most = FEWEST_KEPT + 10 * progress.conflicts.isqrt() as usize;
-            trail.reduce(most.min(CLAUSE_SLOTS * 3 / 4), progress.conflicts);
-        } else if progress.conflicts - progress.restarted_at
-            >= BETWEEN_RESTARTS * luby(progress.restarts + 1)
+        let Self { trail, counters, path, .. } = self;
+        if counters.conflicts - counters.reduced_at >= BETWEEN_REDUCTIONS {
+            counters.reduced_at = counters.conflicts;
+            let most = FEWEST_KEPT + 10 * counters.conflicts.isqrt() as usize;
+            trail.reduce(most.min(CLAUSE_SLOTS * 3 / 4), counters.conflicts);
+        } else if counters.conflicts - counters.restarted_at
+            >= BETWEEN_RESTARTS * luby(counters.restarts + 1)
         {
-            (progress.restarts, progress.restarted_at) =
-                (progress.restarts + 1, progress.conflicts);
+            (counters.restarts, counters.restarted_at) =
+                (counters.restarts + 1, counters.conflicts);
             trail.backtrack(path.len());
         }
         path.get(trail.level()).map(|step| step.literal).or_else(|| self.order.choose(trail))
@@ -141,12 +141,12 @@ impl Learn {
     fn pass_solution(&mut self) -> Result<(), Exhausted> {
         let free =
             self.trail.decisions[self.path.len()..].iter().map(|&at| self.trail.literals[at]);
-        if self.progress.blocked == MOST_BLOCKED {
+        if self.counters.blocked == MOST_BLOCKED {
             self.path.extend(free.map(|literal| PathStep { literal, is_second: false }));
             return self.turn_right();
         }
         let clause: Vec<Literal> = free.rev().map(|literal| !literal).collect();
-        self.progress.blocked += 1;
+        self.counters.blocked += 1;
         self.trail.backtrack(clause.len().checked_sub(1).ok_or(Exhausted)?);
         self.trail.learn(&clause, Merit { glue: BLOCKING, last_used: 0 });
         Ok(())

@@ -1,4 +1,5 @@
-//! Which candidate to place next: one that has had a large part in recent conflicts, as have its rivals.
+//! Which candidate to place next: one that has had a large part in recent conflicts, as have its
+//! rivals.
 
 use fearless_simd::dispatch;
 

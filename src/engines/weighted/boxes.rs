@@ -15,7 +15,7 @@ pub type BoxCells<S, const N: usize> = [[BoxLanes<S>; N]; N];
 /// The same in memory, where single cells can be read and written.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct Stored<const N: usize>([[[u16; 16]; N]; N]);
+pub struct StoredCells<const N: usize>([[[u16; 16]; N]; N]);
 
 /// Where a cell lies: its row and column within its box, and its lane.
 pub type Slot = (usize, usize, usize);
@@ -56,7 +56,8 @@ macro_rules! over {
 }
 pub(crate) use over;
 
-/// Works out a value for each row and each column of a box: `each_segment!(simd, |way, at| ...)`, where `way` is 0 for a row.
+/// Works out a value for each row and each column of a box: `each_segment!(simd, |way, at| ...)`,
+/// where `way` is 0 for a row.
 macro_rules! each_segment {
     ($simd:expr, |$way:ident, $at:ident| $value:expr) => {{
         let mut segments = [[BoxLanes::splat($simd, 0); N]; 2];
@@ -110,7 +111,7 @@ pub fn slot_of<const N: usize>(cell: usize) -> Slot {
     (row % N, column % N, row / N * 4 + column / N)
 }
 
-impl<const N: usize> Stored<N> {
+impl<const N: usize> StoredCells<N> {
     pub const ZERO: Self = Self([[[0; 16]; N]; N]);
 
     pub fn from_cells(candidates: impl Fn(usize) -> u32) -> Self {
@@ -139,7 +140,7 @@ impl<const N: usize> Stored<N> {
     }
 }
 
-impl<const N: usize> Index<Slot> for Stored<N> {
+impl<const N: usize> Index<Slot> for StoredCells<N> {
     type Output = u16;
 
     #[inline(always)]
@@ -148,7 +149,7 @@ impl<const N: usize> Index<Slot> for Stored<N> {
     }
 }
 
-impl<const N: usize> IndexMut<Slot> for Stored<N> {
+impl<const N: usize> IndexMut<Slot> for StoredCells<N> {
     #[inline(always)]
     fn index_mut(&mut self, (row, column, lane): Slot) -> &mut u16 {
         &mut self.0[row][column][lane]

@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 
 use super::boxes::{
-    BoxCells, Candidate, Stored, each_cell, each_segment, further, in_segment, over,
+    BoxCells, Candidate, StoredCells, each_cell, each_segment, further, in_segment, over,
 };
 use crate::simd::{BoxLanes, DigitSets, by_count};
 
@@ -15,13 +15,13 @@ const BLAME: u16 = 128;
 
 #[inline(always)]
 pub fn add_blame<S: Simd, const N: usize>(
-    blame: &mut Stored<N>,
-    before: &Stored<N>,
+    blame: &mut StoredCells<N>,
+    before: &StoredCells<N>,
     dead: &BoxCells<S, N>,
 ) {
     let simd = dead[0][0].simd;
     let (old, before) = (blame.load(simd), before.load(simd));
-    *blame = Stored::of(&each_cell!(simd, |row, column| {
+    *blame = StoredCells::of(&each_cell!(simd, |row, column| {
         let was_forced = dead[row][column].without_lowest().simd_eq(0)
             & before[row][column].without_lowest().simd_ne(0);
         let old = old[row][column];
@@ -33,8 +33,8 @@ pub fn add_blame<S: Simd, const N: usize>(
 #[inline(always)]
 pub fn quick_choice<S: Simd, const N: usize>(
     simd: S,
-    state: &Stored<N>,
-    blame: &Stored<N>,
+    state: &StoredCells<N>,
+    blame: &StoredCells<N>,
 ) -> Option<Candidate> {
     let (cells, blame, zero) = (state.load(simd), blame.load(simd), BoxLanes::splat(simd, 0));
     let counts = each_cell!(simd, |row, column| cells[row][column].count_ones());

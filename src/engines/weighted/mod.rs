@@ -19,12 +19,12 @@ use crate::grid::{AnyPuzzle, BoxShape, Layout};
 use crate::search::{Branching, GeneralSearch, RuleSet};
 use crate::simd::out_of_line;
 use crate::solver::{AnySolver, Halt, Limits, Outcome, Tracker};
-use boxes::Stored;
+use boxes::StoredCells;
 
 /// A subtree of this many nodes is costly.
 const COSTLY: u64 = 160;
 /// After so many nodes with no solution, `learn` takes over a 16×16 search.
-const PATIENCE: u64 = 1 << 18;
+const NODES_BEFORE_LEARNING: u64 = 1 << 18;
 
 /// For boxes of N×N, where N is 3 or 4.
 pub struct Weighted<const N: usize> {
@@ -33,14 +33,14 @@ pub struct Weighted<const N: usize> {
     /// The states still to visit, the next one last.
     pending: Vec<Branch<N>>,
     /// By cell, how often it was lately forced on the way to a dead end.
-    blame: Stored<N>,
+    blame: StoredCells<N>,
     alldiff: LazyCell<GeneralSearch>,
     learn: LazyCell<Learn>,
     solution: Vec<u8>,
 }
 
 struct Branch<const N: usize> {
-    state: Stored<N>,
+    state: StoredCells<N>,
     /// The node count when its sibling began.
     since: u64,
 }
@@ -49,9 +49,9 @@ impl<const N: usize> Weighted<N> {
     pub fn new(level: Level) -> Self {
         Self {
             level,
-            patience: PATIENCE,
+            patience: NODES_BEFORE_LEARNING,
             pending: Vec::new(),
-            blame: Stored::ZERO,
+            blame: StoredCells::ZERO,
             alldiff: LazyCell::new(|| {
                 GeneralSearch::new(Branching::Mrv, RuleSet::UP_TO_ALLDIFF, Self::layout())
             }),
@@ -76,11 +76,12 @@ impl<const N: usize> Weighted<N> {
         pending: impl Iterator<Item = impl Fn(usize) -> u32>,
         tracker: &mut Tracker,
     ) -> &[u8] {
-        self.blame = Stored::ZERO;
+        self.blame = StoredCells::ZERO;
         self.solution.clear();
         self.pending.clear();
-        self.pending
-            .extend(pending.map(|cells| Branch { state: Stored::from_cells(cells), since: 0 }));
+        self.pending.extend(
+            pending.map(|cells| Branch { state: StoredCells::from_cells(cells), since: 0 }),
+        );
         // The tracker knows why a search halted.
         let _ = dispatch!(self.level, simd => self.search(simd, tracker));
         &self.solution
@@ -116,7 +117,7 @@ impl<const N: usize> Weighted<N> {
                 choose::add_blame(&mut self.blame, &state, &cells);
                 return Ok(());
             }
-            state = Stored::of(&cells);
+            state = StoredCells::of(&cells);
             if N == 4 && std::mem::take(&mut likely_nodes) >= COSTLY {
                 let Some(pruned) = self.after_alldiff(&state) else { return Ok(()) };
                 state = pruned;
@@ -138,9 +139,9 @@ impl<const N: usize> Weighted<N> {
     }
 
     #[inline(never)]
-    fn after_alldiff(&mut self, state: &Stored<N>) -> Option<Stored<N>> {
+    fn after_alldiff(&mut self, state: &StoredCells<N>) -> Option<StoredCells<N>> {
         let pruned = self.alldiff.pruned(&state.cells().collect::<Vec<_>>())?;
-        Some(Stored::from_cells(|cell| pruned[cell]))
+        Some(StoredCells::from_cells(|cell| pruned[cell]))
     }
 
     #[cold]

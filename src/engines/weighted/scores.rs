@@ -9,7 +9,7 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
-use super::boxes::{Candidate, Stored, slot_of};
+use super::boxes::{Candidate, StoredCells, slot_of};
 use crate::grid::CELLS;
 use crate::simd::{DigitSets, by_count};
 
@@ -19,7 +19,10 @@ const SHARES: [u8; 16] = [0, 0, 16, 4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// `None` if the grid is full.
 #[inline(always)]
-pub fn careful_choice<S: Simd, const N: usize>(simd: S, state: &Stored<N>) -> Option<Candidate> {
+pub fn careful_choice<S: Simd, const N: usize>(
+    simd: S,
+    state: &StoredCells<N>,
+) -> Option<Candidate> {
     let (zero, digits) = (u16x16::splat(simd, 0), u16x16::from_fn(simd, |digit| 1 << digit));
     let (mut open, mut count) = ([(0, 0); CELLS], 0);
     for cell in 0..CELLS {

@@ -81,7 +81,8 @@ impl Conversation {
         Instant::now()
     }
 
-    /// The next grid that is neither an echo nor more about the last puzzle. `None` if none comes in time.
+    /// The next grid that is neither an echo nor more about the last puzzle. `None` if none comes
+    /// in time.
     fn next_grid(
         &mut self,
         puzzle: &AnyPuzzle,

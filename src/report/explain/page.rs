@@ -34,7 +34,7 @@ fn with_at_most(explanation: &Explanation, most: usize) -> String {
     let data = json!({
         "symbols": Symbols::PLAIN.first(puzzle.side()).to_string(),
         "box": puzzle.box_shape(),
-        "cells": puzzle.cells(),
+        "cells": puzzle.all_candidates(),
         "rules": Rule::ALL.iter().map(|rule| rule.phrase()).collect::<Vec<_>>(),
         "trees": both.map(|(search, folded)| tree(explanation, search, folded)).collect::<Vec<_>>(),
     });

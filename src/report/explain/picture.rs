@@ -1,4 +1,5 @@
-//! The trees side by side, at one scale: each leaf takes the same width, and each level the same height.
+//! The trees side by side, at one scale: each leaf takes the same width, and each level the same
+//! height.
 
 use std::collections::HashSet;
 
@@ -43,7 +44,8 @@ struct Outline<'a> {
     /// By node, with one more entry at the end.
     leaves_before: Vec<u32>,
     /// By node: its own level, and the deepest in its subtree.
-    levels: Vec<(u16, u16)>,
+    levels: Vec<u16>,
+    deepest: Vec<u16>,
 }
 
 struct Spacing {
@@ -66,7 +68,7 @@ pub fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
     let width = WIDTH.max(2.0 * total(0.0)).min(total(WIDEST_LEAF));
     let leaf = std::iter::successors(Some(WIDEST_LEAF), |leaf| Some(leaf * 0.98))
         .find(|&leaf| total(leaf) <= width);
-    let deepest = outlines.iter().map(|outline| f64::from(outline.levels[0].1)).fold(1.0, f64::max);
+    let deepest = outlines.iter().map(|outline| f64::from(outline.deepest[0])).fold(1.0, f64::max);
     let scale =
         Spacing { leaf: leaf.unwrap_or(0.0), level: TALLEST_LEVEL.min(TALLEST_TREE / deepest) };
 
@@ -120,19 +122,18 @@ fn legend(outlines: &[Outline], folded: &[Folded]) -> Markup {
 
 impl<'a> Outline<'a> {
     fn of(search: &'a Traced) -> Self {
-        let (mut leaves_before, mut levels) = (vec![0], Vec::<(u16, u16)>::new());
+        let (mut leaves_before, mut levels) = (vec![0], Vec::new());
         for (node, &size) in search.sizes.iter().enumerate() {
             leaves_before.push(leaves_before[node] + u32::from(size == 1));
-            let level = search.parent(node).map_or(0, |parent| levels[parent].0 + 1);
-            levels.push((level, level));
+            levels.push(search.parent(node).map_or(0, |parent| levels[parent] + 1));
         }
+        let mut deepest: Vec<u16> = levels.clone();
         for node in (0..levels.len()).rev() {
-            search
-                .parent(node)
-                .into_iter()
-                .for_each(|parent| levels[parent].1 = levels[parent].1.max(levels[node].1));
+            if let Some(parent) = search.parent(node) {
+                deepest[parent] = deepest[parent].max(deepest[node]);
+            }
         }
-        Self { search, leaves_before, levels }
+        Self { search, leaves_before, levels, deepest }
     }
 
     fn leaves(&self) -> f64 {
@@ -156,7 +157,7 @@ impl<'a> Outline<'a> {
         let point = |node: usize| {
             (
                 fine((span(node)[0] + span(node)[1]) / 2.0),
-                at(f64::from(self.levels[node].0) * scale.level),
+                at(f64::from(self.levels[node]) * scale.level),
             )
         };
         let edge = |node: usize| {
@@ -167,7 +168,7 @@ impl<'a> Outline<'a> {
             |&node: &usize| search.sizes[node] > 1 && shown.binary_search(&(node + 1)).is_err();
         let wedge = |node: usize| {
             let ((x, y), [left, right]) = (point(node), span(node).map(fine));
-            let base = at(f64::from(self.levels[node].1) * scale.level);
+            let base = at(f64::from(self.deepest[node]) * scale.level);
             format!("M{x} {y}L{left} {base}H{right}z")
         };
         let path: HashSet<usize> = search.path_to_solution().collect();

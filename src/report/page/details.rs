@@ -5,11 +5,10 @@ use super::ranking::featured;
 use super::{MOST_DETAILED, tables};
 use crate::analysis::{faults, leaderboard};
 use crate::explain::MOST_NODES;
-use crate::record::{Dataset, Pair, Run, Settings, Summary};
+use crate::record::{Dataset, Pair, Run, Settings, StoredVariant, Summary};
 use crate::report::document::Element;
 use crate::report::{chart, slug};
-use crate::search::Model;
-use crate::words::{counted, duration};
+use crate::words::{counted, duration, those_that_apply};
 
 /// With more variants than this, long tables start folded.
 const MOST_UNFOLDED: usize = 16;
@@ -160,10 +159,8 @@ fn explain_flags(run: &Run, summary: &Summary) -> String {
         pair.change != Pair::REFERENCE && plan.variants[pair.to].name == summary.variant()
     });
     let variants = step.map(|pair| &plan.variants[pair.from]).into_iter().chain([summary.variant]);
-    let mut flags: String = variants
-        .filter_map(|variant| variant.spec.parse::<Model>().ok())
-        .map(|model| format!(" -v {model}"))
-        .collect();
+    let mut flags: String =
+        variants.filter_map(StoredVariant::model).map(|model| format!(" -v {model}")).collect();
     let (own, usual) = (&plan.settings, Settings::default().fitted_to(&[kind]));
     let others = [
         (!kind.boxes().is_usual(), format!(" --box {}", kind.boxes())),
@@ -176,6 +173,6 @@ fn explain_flags(run: &Run, summary: &Summary) -> String {
             format!(" --max-nodes {}", if own.max_nodes > MOST_NODES { 0 } else { own.max_nodes }),
         ),
     ];
-    flags.extend(others.into_iter().filter_map(|(applies, flag)| applies.then_some(flag)));
+    flags.extend(those_that_apply(others));
     flags
 }

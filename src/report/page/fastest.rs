@@ -8,7 +8,7 @@ use crate::record::Run;
 use crate::report::chart;
 use crate::report::document::Element;
 use crate::report::phrases::{self, NODES, SPEED};
-use crate::words::{duration, listed, some_of};
+use crate::words::{duration, listed, some_of, those_that_apply};
 
 const MOST_IN_TERMINAL: usize = 16;
 const MOST_IN_TERMINAL_OF_ABLATION: usize = 5;
@@ -68,8 +68,7 @@ fn answer(run: &Run, board: &[Standing]) -> String {
     };
     let notes =
         [(datasets.len() > 1, "geometric mean of the datasets"), (time.in_doubt, "in doubt")];
-    let notes: Vec<&str> =
-        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+    let notes = those_that_apply(notes);
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
     let each = format!("{} a puzzle{notes}", duration(time.value));
     if board.len() == 1 {

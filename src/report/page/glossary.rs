@@ -1,7 +1,6 @@
 //! The terms and variants of one run, for a reader who has not met them.
 
 use crate::corpus::Builtin;
-use crate::engines::Engine;
 use crate::record::{Run, StoredVariant};
 use crate::report::document::Element;
 use crate::search::{Model, RuleSet};
@@ -71,7 +70,7 @@ pub fn section(run: &Run) -> Vec<Element> {
         .plan
         .variants
         .iter()
-        .filter(|variant| run.plan.ablation.is_none() || model_of(variant).is_none());
+        .filter(|variant| run.plan.ablation.is_none() || variant.model().is_none());
     let base = run.plan.ablation.as_ref().and(run.plan.variants.first());
     let variants = base
         .into_iter()
@@ -131,7 +130,7 @@ pub fn names_in_brief(run: &Run) -> Vec<String> {
         .plan
         .variants
         .iter()
-        .filter_map(engine_of)
+        .filter_map(StoredVariant::engine)
         .map(|engine| format!("`{}` is {}.", engine.name(), engine.summary()));
     for sentence in branchings.chain(engines) {
         if !sentences.contains(&sentence) {
@@ -145,20 +144,12 @@ fn has_capped(run: &Run) -> bool {
     run.summaries().any(|summary| summary.capped() > 0)
 }
 
-fn model_of(variant: &StoredVariant) -> Option<Model> {
-    variant.spec.parse().ok()
-}
-
-fn engine_of(variant: &StoredVariant) -> Option<Engine> {
-    Engine::ALL.into_iter().find(|engine| engine.name() == variant.spec)
-}
-
 fn models(run: &Run) -> impl Iterator<Item = Model> {
-    run.plan.variants.iter().filter_map(model_of)
+    run.plan.variants.iter().filter_map(StoredVariant::model)
 }
 
 fn describe(variant: &StoredVariant) -> String {
-    match (model_of(variant), engine_of(variant)) {
+    match (variant.model(), variant.engine()) {
         (Some(Model { branching, rules, rescan }), _) => {
             let rules =
                 rules.words().into_iter().filter_map(RuleSet::from_word).map(RuleSet::phrase);

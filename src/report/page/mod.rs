@@ -12,7 +12,7 @@ mod rules;
 mod tables;
 mod trend;
 
-pub use ranking::why_unranked;
+pub use ranking::{rank, why_unranked};
 
 use super::document::{Document, Element};
 use crate::analysis::{History, all_faults, changes, warnings};

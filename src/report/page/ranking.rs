@@ -7,7 +7,7 @@ use crate::record::{Dataset, Observed, Run, StoredVariant};
 use crate::report::chart::{self, Cell, Matrix, MatrixRow, Shade};
 use crate::report::document::{Element, Table};
 use crate::report::phrases::{self, SPEED};
-use crate::words::{counted, duration, grouped, rounded, shortened};
+use crate::words::{counted, duration, grouped, rounded, shortened, those_that_apply};
 
 /// A reference with a longer name is named in the head of the column, and not in every cell.
 pub const SHORT_NAME: usize = 10;
@@ -205,11 +205,7 @@ pub fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
         heads: std::iter::once(first).chain(column_names(shown, 40)).collect(),
         rows: rows.iter().map(row).collect(),
         legend: legend.map(|(shade, text)| (shade, text.to_owned())).to_vec(),
-        notes: notes
-            .into_iter()
-            .filter_map(|(applies, note)| applies.then_some(note))
-            .collect::<Vec<_>>()
-            .join(" "),
+        notes: those_that_apply(notes).join(" "),
     }
 }
 
@@ -222,7 +218,7 @@ fn label(run: &Run, standing: &Standing) -> String {
     added.unwrap_or_else(|| standing.name.to_owned())
 }
 
-fn rank(standing: &Standing) -> String {
+pub fn rank(standing: &Standing) -> String {
     standing.rank.map_or("–".to_owned(), |rank| {
         format!("{rank}{}", if standing.is_tied { "=" } else { "" })
     })

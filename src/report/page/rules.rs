@@ -7,7 +7,7 @@ use crate::report::chart::{self, Cell, Matrix, MatrixRow, Shade};
 use crate::report::document::{Element, Table};
 use crate::report::phrases::{self, COUNT, NODES, SPEED};
 use crate::search::RuleSet;
-use crate::words::{counted, grouped, listed, some_of};
+use crate::words::{counted, grouped, listed, some_of, those_that_apply};
 
 const MOST_IN_TERMINAL: usize = 6;
 const MOST_ROWS: usize = 24;
@@ -239,11 +239,7 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
         title: "What each rule gains in time and in nodes",
         subtitle,
         legend: legend.into_iter().map(|(shade, text)| (shade, text.to_owned())).collect(),
-        notes: notes
-            .into_iter()
-            .filter_map(|(applies, note)| applies.then_some(note))
-            .collect::<Vec<_>>()
-            .join(" "),
+        notes: those_that_apply(notes).join(" "),
         heads,
         rows,
     }

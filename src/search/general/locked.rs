@@ -1,4 +1,5 @@
-//! Locked candidates: a digit that one unit confines to a segment leaves the other unit of that segment.
+//! Locked candidates: a digit that one unit confines to a segment leaves the other unit of that
+//! segment.
 
 use fearless_simd::{prelude::*, u32x16};
 

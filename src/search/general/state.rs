@@ -5,16 +5,15 @@
 //! | the digits of each cell | the places of each (unit, digit) | the open places of each unit |
 //! ```
 
-use crate::grid::{LARGEST_SIDE, Layout, members};
-use crate::search::state::{Pruned, fail_if};
+use crate::fixed::FixedArray;
+use crate::grid::{Layout, UNIT_SLOTS, members};
+use crate::search::state::{Contradiction, Pruned};
 
 /// Set in a cell that is placed, and in the places of a digit that is placed in that unit.
 pub const PLACED: u32 = 1 << 31;
 
-/// Powers of two, so that a mask stands in for each bounds check.
 const SET_SLOTS: usize = 4096;
 const SHORT_SLOTS: usize = 8192;
-const UNIT_SLOTS: usize = (3 * LARGEST_SIDE).next_power_of_two();
 
 /// For each unit, the digits that have lost a place.
 pub type Changes = [u32; UNIT_SLOTS];
@@ -22,7 +21,7 @@ pub const NO_CHANGES: Changes = [0; UNIT_SLOTS];
 
 pub struct State {
     pub layout: &'static Layout,
-    sets: Box<[u32; SET_SLOTS]>,
+    sets: FixedArray<u32, SET_SLOTS>,
     /// A unit takes `1 << unit_shift` sets. Those beyond its digits count as placed.
     unit_shift: u32,
     first_places: usize,
@@ -37,27 +36,24 @@ pub struct State {
 }
 
 /// Positions of sets. A set enters at most three times between two calls of `clear`.
+#[derive(Default)]
 pub struct ShortSets {
-    sets: Box<[u16; SHORT_SLOTS]>,
+    sets: FixedArray<u16, SHORT_SLOTS>,
     length: usize,
 }
 
 impl ShortSets {
-    fn new() -> Self {
-        Self { sets: Box::new([0; SHORT_SLOTS]), length: 0 }
-    }
-
     /// With no jump, as this is hard to predict. The flag of a placed set keeps it out.
     #[inline(always)]
     fn push_if_short(&mut self, at: usize, set: u32) {
-        self.sets[self.length % SHORT_SLOTS] = at as u16;
+        self.sets[self.length] = at as u16;
         self.length += usize::from(set & set.wrapping_sub(1) == 0);
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<usize> {
         self.length = self.length.checked_sub(1)?;
-        Some(self.sets[self.length % SHORT_SLOTS].into())
+        Some(self.sets[self.length].into())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -74,12 +70,12 @@ impl State {
         let (unit_shift, first_places) = (layout.side.next_power_of_two().ilog2(), layout.cells());
         Self {
             layout,
-            sets: Box::new([0; SET_SLOTS]),
+            sets: FixedArray::default(),
             unit_shift,
             first_places,
             first_open: first_places + ((3 * layout.side) << unit_shift),
-            short_cells: ShortSets::new(),
-            short_places: ShortSets::new(),
+            short_cells: ShortSets::default(),
+            short_places: ShortSets::default(),
             changes: NO_CHANGES,
             removals: 0,
             placements: 0,
@@ -88,31 +84,22 @@ impl State {
 
     /// Makes it the root, with the givens placed. It fails if two of them clash.
     pub fn load(&mut self, candidates: impl Fn(usize) -> u32) -> Pruned {
-        let (layout, mut given) = (self.layout, NO_CHANGES);
-        self.sets[self.first_places..][..SET_SLOTS - self.first_places].fill(0);
-        for cell in 0..layout.cells() {
-            let digits = candidates(cell);
-            self.sets[cell] = digits;
-            if digits.is_power_of_two() {
-                self.sets[cell] |= PLACED;
-                for unit in layout.units_of(cell) {
-                    fail_if(given[unit] & digits != 0)?;
-                    given[unit] |= digits;
-                }
-            }
-        }
+        let layout = self.layout;
+        let givens = layout.givens_by_unit(&candidates).ok_or(Contradiction)?;
+        self.sets.as_mut_slice()[self.first_places..].fill(0);
         self.short_cells.clear();
         for cell in 0..layout.cells() {
-            let placed = self.sets[cell] & PLACED;
-            if placed == 0 {
-                self.sets[cell] &= !layout.units_of(cell).iter().fold(0, |all, &u| all | given[u]);
-            }
+            let digits = candidates(cell);
+            let placed = if digits.is_power_of_two() { PLACED } else { 0 };
+            let taken = if placed == 0 { layout.seen_from(cell, &givens) } else { 0 };
+            self.sets[cell] = digits & !taken | placed;
             self.short_cells.push_if_short(cell, self.sets[cell]);
             for home in layout.homes[cell] {
                 let (unit, place) = (usize::from(home.unit), 1 << home.position);
                 self.sets[self.first_open + unit] |= if placed == 0 { place } else { 0 };
                 for digit in members(self.digits_of(cell)) {
-                    *self.set_mut(self.position_of(unit, digit)) |= place | placed;
+                    let at = self.position_of(unit, digit);
+                    self.sets[at] |= place | placed;
                 }
             }
         }
@@ -128,12 +115,12 @@ impl State {
     }
 
     pub fn sets(&self) -> &[u32] {
-        &self.sets[..self.first_open + 3 * self.layout.side]
+        &self.sets.as_slice()[..self.first_open + 3 * self.layout.side]
     }
 
     /// Goes back to what `sets` gave when every rule had stalled.
     pub fn restore(&mut self, sets: &[u32]) {
-        self.sets[..sets.len()].copy_from_slice(sets);
+        self.sets.as_mut_slice()[..sets.len()].copy_from_slice(sets);
         self.short_cells.clear();
         self.short_places.clear();
         self.changes = NO_CHANGES;
@@ -142,29 +129,24 @@ impl State {
     /// With their flags.
     #[inline(always)]
     pub fn cells(&self) -> &[u32] {
-        &self.sets[..self.first_places]
+        &self.sets.as_slice()[..self.first_places]
     }
 
     /// The cells, and after them the places, with their flags.
     #[inline(always)]
     pub fn choices(&self) -> &[u32] {
-        &self.sets[..self.first_open]
+        &self.sets.as_slice()[..self.first_open]
     }
 
     /// The places of each digit in a unit, with their flags, and then some other sets.
     #[inline(always)]
     pub fn places_in(&self, unit: usize) -> [u32; 32] {
-        self.sets[self.position_of(unit, 0)..].first_chunk().copied().unwrap_or_default()
+        self.sets.as_slice()[self.position_of(unit, 0)..].first_chunk().copied().unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn set(&self, at: usize) -> u32 {
-        self.sets[at % SET_SLOTS]
-    }
-
-    #[inline(always)]
-    fn set_mut(&mut self, at: usize) -> &mut u32 {
-        &mut self.sets[at % SET_SLOTS]
+        self.sets[at]
     }
 
     #[inline(always)]
@@ -219,10 +201,11 @@ impl State {
     pub fn place(&mut self, cell: usize, digit: usize) {
         let homes = self.layout.homes[cell];
         self.placements += 1;
-        *self.set_mut(cell) |= PLACED;
+        self.sets[cell] |= PLACED;
         for home in homes {
-            *self.set_mut(self.position_of(home.unit.into(), digit)) |= PLACED;
-            *self.set_mut(self.first_open + usize::from(home.unit)) ^= 1 << home.position;
+            let at = self.position_of(home.unit.into(), digit);
+            self.sets[at] |= PLACED;
+            self.sets[self.first_open + usize::from(home.unit)] ^= 1 << home.position;
         }
         self.remove_digits(cell, !(1 << digit));
         for home in homes {
@@ -247,11 +230,11 @@ impl State {
     #[inline(always)]
     fn remove(&mut self, cell: usize, digit: usize) {
         self.removals += 1;
-        *self.set_mut(cell) ^= 1 << digit;
+        self.sets[cell] ^= 1 << digit;
         self.short_cells.push_if_short(cell, self.set(cell));
         for home in self.layout.homes[cell] {
             let at = self.position_of(home.unit.into(), digit);
-            *self.set_mut(at) ^= 1 << home.position;
+            self.sets[at] ^= 1 << home.position;
             self.short_places.push_if_short(at, self.set(at));
             self.changes[usize::from(home.unit) % UNIT_SLOTS] |= 1 << digit;
         }

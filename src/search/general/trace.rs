@@ -101,7 +101,7 @@ pub fn trace(
         let detail = Detail {
             steps: Vec::new(),
             failure: Some(Failure::GivensClash),
-            cells: puzzle.cells(),
+            cells: puzzle.all_candidates(),
         };
         tracer.details.extend(wanted.contains(&0).then_some(detail));
     }

@@ -6,15 +6,15 @@ use crate::grid::AnyPuzzle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Trivial {
+pub enum Degenerate {
     AllFull,
     AllEmpty,
 }
 
-impl Trivial {
+impl Degenerate {
     /// Those that hold for `puzzles` too.
     pub(super) fn narrow(possible: &mut Vec<Self>, puzzles: &[AnyPuzzle]) {
-        possible.retain(|trivial| match trivial {
+        possible.retain(|degenerate| match degenerate {
             Self::AllFull => puzzles.iter().all(AnyPuzzle::is_full),
             Self::AllEmpty => puzzles.iter().all(|puzzle| puzzle.clues() == 0),
         });

@@ -1,0 +1,107 @@
+//! What the start of a file comes to in one notation, and which of several such readings is best.
+
+use std::cmp::Reverse;
+use std::io;
+
+use super::collector::Collector;
+use super::input::refusal;
+use super::notation::Notation;
+use super::text::margins;
+use crate::grid::{AnyPuzzle, Kind};
+
+pub struct Reading {
+    pub notation: Notation,
+    pub found: Collector,
+    /// How many marks its plausible puzzles have.
+    pub marks: usize,
+    pub has_ended: bool,
+}
+
+impl Reading {
+    pub fn new(notation: Notation, found: Collector, has_ended: bool) -> Self {
+        let plausible = found.puzzles.iter().filter(|puzzle| is_plausible(puzzle)).count();
+        Self { marks: plausible * notation.kind.width(), notation, found, has_ended }
+    }
+
+    /// A few odd marks are damage, and one for each row may be the symbol of a missing digit.
+    pub fn starts_with_blanks(&self) -> bool {
+        let Some(first) = self.found.puzzles.first().filter(|_| self.marks > 0) else {
+            return false;
+        };
+        let (blanks, side) =
+            (first.values().iter().filter(|&&value| value == 0).count(), first.side());
+        let has_every_digit = (1..=side as u8).all(|digit| first.values().contains(&digit));
+        blanks < first.values().len() && (blanks > side || (blanks == side && has_every_digit))
+    }
+
+    /// One row alone may be a count or a title.
+    fn marks_in_rows(&self) -> usize {
+        self.found.marks_in_rows.saturating_sub(self.notation.kind.width() / self.notation.side())
+    }
+
+    pub fn clues(&self) -> usize {
+        self.found.puzzles.iter().map(AnyPuzzle::clues).sum()
+    }
+
+    /// Whether it has more puzzles whose givens do not clash than others, and than damaged lines.
+    fn is_mostly_sound(&self) -> bool {
+        let Collector { puzzles, damage, .. } = &self.found;
+        let is_sound = |puzzle: &&AnyPuzzle| {
+            puzzle.layout().givens_by_unit(|cell| puzzle.candidates(cell)).is_some()
+        };
+        let sound = puzzles.iter().filter(is_sound).count();
+        sound > (puzzles.len() - sound).max(damage.len())
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.found.damage.is_empty() && self.found.fatal.is_none()
+    }
+}
+
+/// The readings with margins, if those leave givens that do not clash, or else the others. A 9×9
+/// grid with an empty row and column beside it could pass for a 10×10 grid.
+pub fn with_or_without_margins(readings: Vec<Reading>) -> io::Result<Vec<Reading>> {
+    let (mut with, without): (Vec<_>, Vec<_>) =
+        readings.into_iter().partition(|reading| reading.notation.left_margin.is_some());
+    with.retain(Reading::is_mostly_sound);
+    let has_oblong_boxes = |kind: &Kind| kind.boxes().rows() != kind.boxes().columns();
+    let kinds = with.iter().map(|reading| reading.notation.kind);
+    let Some(kind) = kinds.min_by_key(|kind| (has_oblong_boxes(kind), kind.side())) else {
+        return Ok(without);
+    };
+    with.retain(|reading| reading.notation.kind == kind);
+    let margin = with[0].notation.left_margin;
+    if with.iter().any(|other| other.notation.left_margin != margin) {
+        // A classic grid with a delimiter after each cell is common enough to be the likelier.
+        if !(kind.is_classic() && margin == Some(0)) {
+            let line = with[0].found.first_line.unwrap_or(1);
+            return Err(refusal(format!("line {line}: {}", margins::IN_DOUBT)));
+        }
+        with.retain(|reading| reading.notation.left_margin == margin);
+        with.iter_mut().for_each(|reading| reading.notation.is_margin_in_doubt = true);
+    }
+    Ok(with)
+}
+
+/// The first puzzle fixes the kind. But a piece of a damaged puzzle can pass for a small one, so a
+/// kind under 9×9 must also account for more of the text than any other. With no puzzle in any
+/// notation, the kind that came nearest gets to say what is wrong.
+pub fn kind_of(readings: &[Reading]) -> Kind {
+    let first_line = |reading: &Reading| reading.found.first_line.unwrap_or(u64::MAX);
+    let fitting = || readings.iter().filter(|reading| reading.marks > 0);
+    let earliest = fitting().min_by_key(|reading| (first_line(reading), Reverse(reading.marks)));
+    let nearest = readings.iter().min_by_key(|reading| {
+        (first_line(reading), Reverse((reading.marks_in_rows(), reading.found.has_rival_columns)))
+    });
+    let chosen = earliest.filter(|reading| reading.notation.side() >= 9);
+    let chosen = chosen.or_else(|| fitting().min_by_key(|reading| Reverse(reading.marks)));
+    chosen.or(nearest).map_or(Kind::CLASSIC, |reading| reading.notation.kind)
+}
+
+/// Sixteen 4×4 puzzles, one under another, make a 16×16 grid in which most rows repeat a digit.
+fn is_plausible(puzzle: &AnyPuzzle) -> bool {
+    let repeats =
+        |row: &&[u8]| (1..row.len()).any(|at| row[at] != 0 && row[..at].contains(&row[at]));
+    puzzle.kind() == Kind::Pencilmarks
+        || puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
+}

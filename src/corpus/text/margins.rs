@@ -1,0 +1,40 @@
+//! The empty columns that a spreadsheet writes to the left and right of a grid.
+
+use super::fields::delimiter_in;
+use crate::corpus::notation::Notation;
+
+pub const IN_DOUBT: &str =
+    "an empty column could be a margin or a part of the grid; write its blanks as 0";
+/// A line with more fields than this is no row of a grid.
+const MOST_FIELDS: usize = 50;
+const LINES_LOOKED_AT: usize = 100;
+
+/// How many empty fields every row starts with, if the rows at the start of `text` may have margins.
+/// One empty field at the end is no margin: many programs write a delimiter after each cell.
+pub fn widest_left(text: &str) -> Option<usize> {
+    let margins = text.lines().take(LINES_LOOKED_AT).filter_map(of_row);
+    let (left, right) = margins.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)))?;
+    (left > 0 || right > 1).then_some(left)
+}
+
+/// The empty fields before a line's first given, and after its last.
+fn of_row(line: &str) -> Option<(usize, usize)> {
+    let fields = line.split(delimiter_in(line, 4)?).take(MOST_FIELDS + 1);
+    let fields: Vec<&str> = fields.map(str::trim).collect();
+    let is_row = fields.len() <= MOST_FIELDS && fields.iter().all(|field| field.len() <= 2);
+    let is_filled = |field: &&str| !field.is_empty();
+    let left = fields.iter().position(is_filled).filter(|_| is_row && !line.contains('|'))?;
+    Some((left, fields.iter().rev().position(is_filled)?))
+}
+
+/// The line without its margins. It keeps one field beyond the side, in case the row has a label.
+pub fn trimmed<'a>(line: &'a str, notation: &Notation) -> &'a str {
+    let trim = |left: usize| {
+        let delimiter = delimiter_in(line, 4)?;
+        let is_margin = |text: &str| text.chars().all(|c| c == delimiter);
+        let (_, row) = line.split_at_checked(left).filter(|(margin, _)| is_margin(margin))?;
+        let end = row.match_indices(delimiter).nth(notation.side()).map(|(end, _)| end);
+        Some(end.filter(|&end| is_margin(&row[end..])).map_or(row, |end| &row[..end]))
+    };
+    notation.left_margin.and_then(trim).unwrap_or(line)
+}
