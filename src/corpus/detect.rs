@@ -159,9 +159,11 @@ impl Head<'_> {
                 && other.marks == best.marks
                 && other.clues() != best.clues()
         };
-        if others.iter().any(reads_zero_otherwise) {
-            let line = best.found.first_line.unwrap_or(1);
-            return Err(refusal(format!("line {line}: {}", diagnose::zero_in_doubt(kind.side()))));
+        let zero_in_doubt =
+            others.iter().any(reads_zero_otherwise).then(|| diagnose::zero_in_doubt(kind.side()));
+        let is_named = self.options.boxes.is_some_and(|boxes| boxes.side() == kind.side());
+        if let Some(cause) = best.too_wide().filter(|_| !is_named).or(zero_in_doubt) {
+            return Err(refusal(format!("line {}: {cause}", best.found.first_line.unwrap_or(1))));
         }
         let mut notation = best.notation.clone();
         let in_upper_case = self.try_in(notation.in_upper_case(), 1);

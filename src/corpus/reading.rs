@@ -39,6 +39,23 @@ impl Reading {
         self.found.marks_in_rows.saturating_sub(self.notation.kind.width() / self.notation.side())
     }
 
+    /// The cause, if most of its grids seem to be smaller ones with something beside them.
+    pub fn too_wide(&self) -> Option<String> {
+        let (puzzles, kind) = (&self.found.puzzles, self.notation.kind);
+        let is_jumble = |puzzle: &&AnyPuzzle| {
+            let lacks_large_digits = puzzle.values().iter().all(|&value| value <= 9);
+            repeats_in_lines(puzzle) > if lacks_large_digits { 2 } else { kind.side() / 2 }
+        };
+        let may_be = kind.side() > 9 && self.found.marks_in_rows > 0;
+        (may_be && puzzles.iter().filter(is_jumble).count() * 2 > puzzles.len()).then(|| {
+            format!(
+                "as {kind} puzzles, these rows and columns would repeat many digits; if they are \
+                 smaller grids, take out what stands beside them, and if not, pass --box {}",
+                kind.boxes()
+            )
+        })
+    }
+
     pub fn clues(&self) -> usize {
         self.found.puzzles.iter().map(AnyPuzzle::clues).sum()
     }
@@ -104,4 +121,16 @@ fn is_plausible(puzzle: &AnyPuzzle) -> bool {
         |row: &&[u8]| (1..row.len()).any(|at| row[at] != 0 && row[..at].contains(&row[at]));
     puzzle.kind() == Kind::Pencilmarks
         || puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
+}
+
+/// How many givens come again in a row or a column.
+fn repeats_in_lines(puzzle: &AnyPuzzle) -> usize {
+    let in_line = |line: usize| {
+        let values =
+            puzzle.layout().unit(line).iter().map(|&cell| puzzle.values()[usize::from(cell)]);
+        let givens = values.filter(|&value| value != 0);
+        givens.clone().count()
+            - givens.fold(0u32, |set, digit| set | 1 << digit).count_ones() as usize
+    };
+    (0..2 * puzzle.side()).map(in_line).sum()
 }

@@ -1,6 +1,6 @@
 //! Grids in rows, with labels, spaces for blanks, or damage.
 
-use super::cases::{assert_reads, assert_refused, grid};
+use super::cases::{assert_reads, assert_refused, grid, read_with};
 use super::*;
 
 fn with_row_labels(rows: &str, label: impl Fn(usize) -> String) -> String {
@@ -73,6 +73,23 @@ fn the_margins_of_a_sheet_are_no_cells() {
     let mut tight = AnyPuzzle::empty(Kind::CLASSIC);
     (tight.values_mut()[2], tight.values_mut()[12], tight.values_mut()[72]) = (1, 1, 2);
     assert_reads(&in_sheet(tight.clone(), 1, 0), &tight.to_string());
+}
+
+#[test]
+fn grids_with_something_beside_them_are_no_larger_grids() {
+    let [first, second] = [easy(), hard()].map(|puzzle| grid(puzzle, ".", ","));
+    let side_by_side: String = first
+        .lines()
+        .zip(second.lines())
+        .map(|(left, right)| format!("{left},{right}\n"))
+        .collect();
+    let with_ids: String =
+        (1..=10).map(|id| with_row_labels(&second, |_| format!("{},", id % 8 + 2))).collect();
+    for (text, boxes) in [(side_by_side.repeat(2), "3x6"), (with_ids, "2x5")] {
+        assert_refused(&text, &format!("beside them, and if not, pass --box {boxes}"));
+        let options = ReadOptions { boxes: boxes.parse().ok(), ..ReadOptions::default() };
+        assert!(read_with(&text, &options).is_ok());
+    }
 }
 
 #[test]
