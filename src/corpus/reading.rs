@@ -46,7 +46,8 @@ impl Reading {
             let lacks_large_digits = puzzle.values().iter().all(|&value| value <= 9);
             repeats_in_lines(puzzle) > if lacks_large_digits { 2 } else { kind.side() / 2 }
         };
-        let may_be = kind.side() > 9 && self.found.marks_in_rows > 0;
+        // One line of 256 or 625 cells is surely meant so, but four classic puzzles make one of 324.
+        let may_be = kind.side() > 9 && (self.found.marks_in_rows > 0 || !kind.boxes().is_square());
         (may_be && puzzles.iter().filter(is_jumble).count() * 2 > puzzles.len()).then(|| {
             format!(
                 "as {kind} puzzles, these rows and columns would repeat many digits; if they are \
@@ -81,9 +82,8 @@ pub fn with_or_without_margins(readings: Vec<Reading>) -> io::Result<Vec<Reading
     let (mut with, without): (Vec<_>, Vec<_>) =
         readings.into_iter().partition(|reading| reading.notation.left_margin.is_some());
     with.retain(Reading::is_mostly_sound);
-    let has_oblong_boxes = |kind: &Kind| kind.boxes().rows() != kind.boxes().columns();
     let kinds = with.iter().map(|reading| reading.notation.kind);
-    let Some(kind) = kinds.min_by_key(|kind| (has_oblong_boxes(kind), kind.side())) else {
+    let Some(kind) = kinds.min_by_key(|kind| (!kind.boxes().is_square(), kind.side())) else {
         return Ok(without);
     };
     with.retain(|reading| reading.notation.kind == kind);

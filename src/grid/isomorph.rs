@@ -24,7 +24,7 @@ impl AnyPuzzle {
         let digits = permutation(side, rng);
         let rows = shuffled_lines(boxes.columns(), boxes.rows(), rng);
         let columns = shuffled_lines(boxes.rows(), boxes.columns(), rng);
-        let is_transposed = rng.below(2) == 1 && boxes.rows() == boxes.columns();
+        let is_transposed = rng.below(2) == 1 && boxes.is_square();
         let (row_step, column_step) = if is_transposed { (1, side) } else { (side, 1) };
         let mut relabelled = [0; 32];
         (0..side).for_each(|at| relabelled[at + 1] = digits[at] + 1);

@@ -52,6 +52,10 @@ impl BoxShape {
         self.rows() * self.columns()
     }
 
+    pub fn is_square(self) -> bool {
+        self.rows == self.columns
+    }
+
     pub fn is_usual(self) -> bool {
         Self::usual(self.side()) == Some(self)
     }

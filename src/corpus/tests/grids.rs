@@ -90,6 +90,13 @@ fn grids_with_something_beside_them_are_no_larger_grids() {
         let options = ReadOptions { boxes: boxes.parse().ok(), ..ReadOptions::default() };
         assert!(read_with(&text, &options).is_ok());
     }
+    assert_refused("{A}{B}{A}{B}\n", "as 18x18 puzzles");
+}
+
+#[test]
+fn a_line_of_sizes_is_a_title() {
+    assert_reads("9 9 3 3\n{A}\n9,9,3,3\n{B}\n", "{A}{B}");
+    assert_refused("{A}\n1 0 3 4\n", "as if of a 4x4 puzzle");
 }
 
 #[test]

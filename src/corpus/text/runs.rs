@@ -148,9 +148,11 @@ impl Runs<'_> {
         }
         let has_blanks = text.contains("..") || text.contains("00") || text.starts_with('.');
         let has_given = self.characters.iter().any(|&c| !is_blank(c));
-        let are_cells_apart = cells >= 4 && runs.len() == cells;
-        let is_like_a_row =
-            cells >= (side - 1).min(7) || has_blanks || is_spaced_row || are_cells_apart;
+        // With no blank, a few small numbers are a heading, such as the sizes `9 9 3 3`.
+        let are_cells_apart = cells >= 4
+            && runs.len() == cells
+            && marks.iter().any(|&mark| notation.value(mark) == Some(0));
+        let is_like_a_row = cells >= (side - 1).min(7) || has_blanks || are_cells_apart;
         Shape::Few { cells, count, is_damaged: count.is_none() && has_given && is_like_a_row }
     }
 
