@@ -45,7 +45,7 @@ impl Notation {
         let symbols = symbols.first(kind.side());
         let mut values = std::array::from_fn(|mark| symbols.value(mark as u8).unwrap_or(NO_VALUE));
         values[usize::from(EMPTY)] = 0;
-        if symbols.characters().to_ascii_uppercase().starts_with(b"123456789") {
+        if symbols.are_numerals() {
             (10..=kind.side())
                 .for_each(|number| values[usize::from(NUMBERS) + number] = number as u8);
         }
@@ -112,7 +112,7 @@ impl Notation {
 
     /// Whether plain lines of 81 cells can take the vector parser.
     pub fn is_classic(&self) -> bool {
-        self.kind.is_classic() && self.symbols.is_plain()
+        self.kind.is_classic() && self.symbols.are_numerals()
     }
 
     pub fn has_letters(&self) -> bool {

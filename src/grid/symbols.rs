@@ -45,6 +45,12 @@ impl Symbols {
         Self::PLAIN.characters().starts_with(self.characters())
     }
 
+    /// Whether they start with `1` to `9`.
+    #[inline]
+    pub fn are_numerals(&self) -> bool {
+        self.characters[1..10] == *b"123456789"
+    }
+
     /// The digit that a character stands for, or 0 for a blank.
     pub fn value(&self, character: u8) -> Option<u8> {
         let at = self.characters().iter().position(|own| own.eq_ignore_ascii_case(&character));
@@ -53,7 +59,7 @@ impl Symbols {
 
     #[inline]
     pub fn write(&self, values: &[u8], text: &mut Vec<u8>) {
-        if self.characters[1..10] == *b"123456789" && values.len() == 81 {
+        if self.are_numerals() && values.len() == 81 {
             // Arithmetic is vectorised, and a table is not.
             text.extend(values.iter().map(|&value| if value == 0 { b'.' } else { b'0' + value }));
         } else {

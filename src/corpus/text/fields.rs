@@ -29,7 +29,7 @@ impl Splitter {
     #[inline]
     fn split_with(&mut self, record: &str, trimmed: fn(&str) -> &str) -> Option<Vec<String>> {
         const MOST_FIELDS: usize = 10_000;
-        if !record.contains('"') {
+        if memchr::memchr(b'"', record.as_bytes()).is_none() {
             let fields = record.splitn(MOST_FIELDS, self.delimiter);
             return Some(fields.map(|field| trimmed(field).to_owned()).collect());
         }
@@ -63,6 +63,10 @@ pub fn unguarded(field: &str) -> &str {
 
 /// The grid in a field: its cells, perhaps spaced out, in rows, or written as a list.
 pub fn grid_in_field(field: &str, notation: &Notation) -> Option<AnyPuzzle> {
+    notation.word(field.as_bytes()).or_else(|| decorated_grid(field, notation))
+}
+
+fn decorated_grid(field: &str, notation: &Notation) -> Option<AnyPuzzle> {
     let field = &*notation.narrowed(unguarded(field));
     let word = notation.word(field.as_bytes());
     if word.is_some() || field.len() <= notation.kind.cells() {

@@ -104,7 +104,7 @@ impl Header {
 
     pub fn read(&self, row: &[String]) -> Result<(AnyPuzzle, Metadata), String> {
         let swallowed_row = |(at, field): (usize, &String)| {
-            field.contains('\n')
+            memchr::memchr(b'\n', field.as_bytes()).is_some()
                 && !self.puzzle.contains(&at)
                 && super::Scan::of(field, &self.notation).has_grids()
                 && grid_in_field(field, &self.notation).is_none()

@@ -46,6 +46,11 @@ pub struct Style {
 
 impl Shape {
     pub fn of(line: &str, notation: &Notation) -> Self {
+        // The commonest row needs none of the search below.
+        let is_plain = |mark: u8| mark == b'.' || mark.is_ascii_digit();
+        if notation.is_classic() && line.len() == notation.side() && line.bytes().all(is_plain) {
+            return Self::of_marks(line.into(), line.len(), false, notation);
+        }
         let line = &*code::with_plain_cells(notation.narrowed(line));
         let has_comment = line.contains('#') && !notation.is_cell('#');
         let line = if has_comment { line.split(" #").next().unwrap_or_default() } else { line };
