@@ -116,7 +116,7 @@ impl Head<'_> {
     }
 
     fn widest_margin(&self) -> Option<usize> {
-        margins::widest_left(&String::from_utf8_lossy(&self.bytes))
+        margins::widest_left(&self.bytes)
     }
 
     fn try_in(&self, notation: Notation, most_puzzles: usize) -> Reading {

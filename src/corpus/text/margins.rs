@@ -11,8 +11,9 @@ const LINES_LOOKED_AT: usize = 100;
 
 /// How many empty fields every row starts with, if the rows at the start of `text` may have margins.
 /// One empty field at the end is no margin: many programs write a delimiter after each cell.
-pub fn widest_left(text: &str) -> Option<usize> {
-    let margins = text.lines().take(LINES_LOOKED_AT).filter_map(of_row);
+pub fn widest_left(text: &[u8]) -> Option<usize> {
+    let lines = text.split(|&byte| byte == b'\n').take(LINES_LOOKED_AT);
+    let margins = lines.filter_map(|line| of_row(&String::from_utf8_lossy(line)));
     let (left, right) = margins.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)))?;
     (left > 0 || right > 1).then_some(left)
 }
