@@ -81,7 +81,7 @@ impl AnySolver for Band {
         if puzzle.side() != 9 {
             return super::only_nine_by_nine();
         }
-        let root = Stored::candidates_of(puzzle);
+        let root = dispatch!(self.level, simd => Board::candidates_of(simd, puzzle).store());
         let mut tracker = Tracker::new(limits);
         self.finish(std::iter::once(root), &mut tracker);
         tracker.outcome()

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::grid::{ALL_DIGITS, AnyPuzzle};
 use crate::simd::{
-    Board, BoxLanes, CELL_NUMBERS, DigitSets, EVERY_CELL, PEER_MASKS, Stored, Triads, each_triad,
+    Board, BoxLanes, CELL_NUMBERS, DigitSets, EVERY_CELL, PEER_MASKS, Triads, each_triad,
     rest_of_lines, swap_columns_and_boxes, swap_rows_and_boxes, unroll,
 };
 
@@ -25,7 +25,7 @@ impl<S: Simd> Board<S> {
     /// The state with the givens placed, unless two of them clash.
     #[inline(always)]
     pub(super) fn with_givens(simd: S, puzzle: &AnyPuzzle) -> Result<Self, Contradiction> {
-        let cells = Stored::candidates_of(puzzle).load(simd).0;
+        let cells = Self::candidates_of(simd, puzzle).0;
         let givens = unroll!([k in 9] => cells[k].if_single());
         let open = EVERY_CELL.load(simd).0;
         let mut board =

@@ -13,7 +13,7 @@
 
 use fearless_simd::{mask16x16, prelude::*, u16x16};
 
-use super::{DigitSets, fold, unroll};
+use super::{DigitSets, by_count, fold, unroll};
 use crate::grid::{ALL_DIGITS, AnyPuzzle, CELLS, PEER_SETS};
 
 pub type BoxLanes<S> = u16x16<S>;
@@ -88,15 +88,6 @@ impl Stored {
         stored
     }
 
-    /// What a 9×9 puzzle allows in each cell.
-    #[inline(always)]
-    pub fn candidates_of(puzzle: &AnyPuzzle) -> Self {
-        match puzzle.classic() {
-            Some(puzzle) => Self::from_cells(|cell| CANDIDATES[usize::from(puzzle.0[cell] & 15)]),
-            None => Self::from_pencilmarks(puzzle),
-        }
-    }
-
     #[inline(never)]
     fn from_pencilmarks(puzzle: &AnyPuzzle) -> Self {
         let mut stored = Self::ZERO;
@@ -121,6 +112,21 @@ impl Stored {
 }
 
 impl<S: Simd> Board<S> {
+    /// What a 9×9 puzzle allows in each cell.
+    #[inline(always)]
+    pub fn candidates_of(simd: S, puzzle: &AnyPuzzle) -> Self {
+        const LOW_BITS: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+        let Some(puzzle) = puzzle.classic() else {
+            return Stored::from_pencilmarks(puzzle).load(simd);
+        };
+        let givens = Stored::from_cells(|cell| puzzle.0[cell].into()).load(simd).0;
+        let blank = EVERY_CELL.load(simd).0[0] & ALL_DIGITS;
+        Self(unroll!([k in 9] => {
+            let ninth = blank.all(1 << 8).only(givens[k].simd_eq(9));
+            givens[k].simd_eq(0).select(blank, by_count(LOW_BITS, givens[k]) | ninth)
+        }))
+    }
+
     #[inline(always)]
     pub fn simd(&self) -> S {
         self.0[0].simd
