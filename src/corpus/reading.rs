@@ -42,16 +42,13 @@ impl Reading {
     /// The cause, if most of its grids seem to be smaller ones with something beside them.
     pub fn too_wide(&self) -> Option<String> {
         let (puzzles, kind) = (&self.found.puzzles, self.notation.kind);
-        let is_jumble = |puzzle: &&AnyPuzzle| {
-            let lacks_large_digits = puzzle.values().iter().all(|&value| value <= 9);
-            repeats_in_lines(puzzle) > if lacks_large_digits { 2 } else { kind.side() / 2 }
-        };
         // One line of 256 or 625 cells is surely meant so, but four classic puzzles make one of 324.
         let may_be = kind.side() > 9 && (self.found.marks_in_rows > 0 || !kind.boxes().is_square());
-        (may_be && puzzles.iter().filter(is_jumble).count() * 2 > puzzles.len()).then(|| {
+        let odd = || puzzles.iter().filter(|puzzle| seems_smaller(puzzle)).count();
+        (may_be && odd() * 2 > puzzles.len()).then(|| {
             format!(
-                "as {kind} puzzles, these rows and columns would repeat many digits; if they are \
-                 smaller grids, take out what stands beside them, and if not, pass --box {}",
+                "these cells do not look like {kind} puzzles; if they are smaller grids, take out \
+                 what stands beside them, and if not, pass --box {}",
                 kind.boxes()
             )
         })
@@ -61,13 +58,16 @@ impl Reading {
         self.found.puzzles.iter().map(AnyPuzzle::clues).sum()
     }
 
-    /// Whether it has more puzzles whose givens do not clash than others, and than damaged lines.
-    fn is_mostly_sound(&self) -> bool {
-        let Collector { puzzles, damage, .. } = &self.found;
+    /// How many of its puzzles have givens that do not clash.
+    fn sound_puzzles(&self) -> usize {
         let is_sound = |puzzle: &&AnyPuzzle| {
             puzzle.layout().givens_by_unit(|cell| puzzle.candidates(cell)).is_some()
         };
-        let sound = puzzles.iter().filter(is_sound).count();
+        self.found.puzzles.iter().filter(is_sound).count()
+    }
+
+    fn is_mostly_sound(&self) -> bool {
+        let (sound, Collector { puzzles, damage, .. }) = (self.sound_puzzles(), &self.found);
         sound > (puzzles.len() - sound).max(damage.len())
     }
 
@@ -87,6 +87,8 @@ pub fn with_or_without_margins(readings: Vec<Reading>) -> io::Result<Vec<Reading
         return Ok(without);
     };
     with.retain(|reading| reading.notation.kind == kind);
+    let most = with.iter().map(Reading::sound_puzzles).max();
+    with.retain(|reading| Some(reading.sound_puzzles()) == most);
     let margin = with[0].notation.left_margin;
     if with.iter().any(|other| other.notation.left_margin != margin) {
         // A classic grid with a delimiter after each cell is common enough to be the likelier.
@@ -123,14 +125,20 @@ fn is_plausible(puzzle: &AnyPuzzle) -> bool {
         || puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
 }
 
-/// How many givens come again in a row or a column.
-fn repeats_in_lines(puzzle: &AnyPuzzle) -> usize {
-    let in_line = |line: usize| {
-        let values =
-            puzzle.layout().unit(line).iter().map(|&cell| puzzle.values()[usize::from(cell)]);
-        let givens = values.filter(|&value| value != 0);
-        givens.clone().count()
-            - givens.fold(0u32, |set, digit| set | 1 << digit).count_ones() as usize
+/// Whether its lines repeat many digits, or it has a classic puzzle's givens and room to spare.
+fn seems_smaller(puzzle: &AnyPuzzle) -> bool {
+    let givens_in = |line: usize| -> Vec<u8> {
+        let cells = puzzle.layout().unit(line).iter();
+        cells.map(|&cell| puzzle.values()[usize::from(cell)]).filter(|&value| value != 0).collect()
     };
-    (0..2 * puzzle.side()).map(in_line).sum()
+    let lines: Vec<Vec<u8>> = (0..2 * puzzle.side()).map(givens_in).collect();
+    let repeats_in =
+        |line: &Vec<u8>| (1..line.len()).filter(|&at| line[..at].contains(&line[at])).count();
+    let repeats: usize = lines.iter().map(repeats_in).sum();
+    if puzzle.values().iter().any(|&value| value > 9) {
+        return repeats > puzzle.side() / 2;
+    }
+    let has_empty_row_and_column =
+        lines.chunks(puzzle.side()).all(|way| way.iter().any(Vec::is_empty));
+    repeats > 2 || (puzzle.clues() >= 17 && has_empty_row_and_column)
 }

@@ -61,6 +61,8 @@ fn the_margins_of_a_sheet_are_no_cells() {
         let empty_row = ",".repeat(left + 8 + right) + "\n";
         let [first, second] = [easy(), hard()].map(|puzzle| in_sheet(puzzle, left, right));
         assert_reads(&first, "{A}");
+        let quoted = |row: &str| format!("\"{}\"\r", row.replace(',', "\";\""));
+        assert_reads(&first.lines().map(quoted).collect::<String>(), "{A}");
         assert_reads(&format!("{first}{empty_row}{second}{empty_row}"), "{A}{B}");
         assert_reads(&format!("{empty_row}{first}{empty_row}{second}"), "{A}{B}");
     }
@@ -90,7 +92,18 @@ fn grids_with_something_beside_them_are_no_larger_grids() {
         let options = ReadOptions { boxes: boxes.parse().ok(), ..ReadOptions::default() };
         assert!(read_with(&text, &options).is_ok());
     }
-    assert_refused("{A}{B}{A}{B}\n", "as 18x18 puzzles");
+    assert_refused("{A}{B}{A}{B}\n", "do not look like 18x18 puzzles");
+    let with_gap = grid(easy(), "", ",")
+        .lines()
+        .map(|row| row.replacen(',', ",,", 1) + "\n")
+        .collect::<String>();
+    assert_refused(&format!("{with_gap},,,,,,,,,\n"), "do not look like 10x10 puzzles");
+}
+
+#[test]
+fn a_row_of_full_width_digits_is_no_title() {
+    let rows = grid(easy(), "", ",").replacen("2,7,3,8", "２,７,３,８", 1);
+    assert_refused(&format!("{rows},,,,,,,,\n"), "file:1: ２ is no cell");
 }
 
 #[test]

@@ -42,6 +42,8 @@ pub fn fault(line: &str, notation: &Notation) -> Option<String> {
     };
     let is_mostly_cells =
         fields.len() == side && words.len() * 4 <= side && filled > 2 * words.len();
-    (is_mostly_cells && (2..=LONGEST_WORD).contains(&word.chars().count()))
+    let is_word_among_cells = is_mostly_cells && (2..=LONGEST_WORD).contains(&word.chars().count());
+    let is_foreign_digit = filled > 1 && !word.is_ascii() && word.chars().all(char::is_numeric);
+    (is_word_among_cells || is_foreign_digit)
         .then(|| format!("{} is no cell: {}", excerpt(word), notation.what_a_cell_is()))
 }

@@ -1,18 +1,19 @@
 //! The empty columns that a spreadsheet writes to the left and right of a grid.
 
-use super::fields::delimiter_in;
+use super::fields::{delimiter_in, unguarded};
 use crate::corpus::notation::Notation;
 
 pub const IN_DOUBT: &str =
     "an empty column could be a margin or a part of the grid; write its blanks as 0";
-/// A line with more fields than this is no row of a grid.
+/// A line with more fields than this, or with a longer field, is no row of a grid.
 const MOST_FIELDS: usize = 50;
+const LONGEST_CELL: usize = "12.0".len();
 const LINES_LOOKED_AT: usize = 100;
 
 /// How many empty fields every row starts with, if the rows at the start of `text` may have margins.
 /// One empty field at the end is no margin: many programs write a delimiter after each cell.
 pub fn widest_left(text: &[u8]) -> Option<usize> {
-    let lines = text.split(|&byte| byte == b'\n').take(LINES_LOOKED_AT);
+    let lines = text.split(|byte| b"\r\n".contains(byte)).take(LINES_LOOKED_AT);
     let margins = lines.filter_map(|line| of_row(&String::from_utf8_lossy(line)));
     let (left, right) = margins.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)))?;
     (left > 0 || right > 1).then_some(left)
@@ -20,22 +21,27 @@ pub fn widest_left(text: &[u8]) -> Option<usize> {
 
 /// The empty fields before a line's first given, and after its last.
 fn of_row(line: &str) -> Option<(usize, usize)> {
-    let fields = line.split(delimiter_in(line, 4)?).take(MOST_FIELDS + 1);
-    let fields: Vec<&str> = fields.map(str::trim).collect();
-    let is_row = fields.len() <= MOST_FIELDS && fields.iter().all(|field| field.len() <= 2);
+    let fields = line.split(delimiter_of(line)?).take(MOST_FIELDS + 1);
+    let fields: Vec<&str> = fields.map(unguarded).collect();
+    let is_cell = |field: &&str| field.len() <= LONGEST_CELL;
     let is_filled = |field: &&str| !field.is_empty();
-    let left = fields.iter().position(is_filled).filter(|_| is_row && !line.contains('|'))?;
-    Some((left, fields.iter().rev().position(is_filled)?))
+    let margins = (fields.iter().position(is_filled)?, fields.iter().rev().position(is_filled)?);
+    (fields.len() <= MOST_FIELDS && fields.iter().all(is_cell)).then_some(margins)
+}
+
+fn delimiter_of(line: &str) -> Option<char> {
+    delimiter_in(line, 4).filter(|&delimiter| delimiter != '|')
 }
 
 /// The line without its margins. It keeps one field beyond the side, in case the row has a label.
 pub fn trimmed<'a>(line: &'a str, notation: &Notation) -> &'a str {
     let trim = |left: usize| {
-        let delimiter = delimiter_in(line, 4)?;
-        let is_margin = |text: &str| text.chars().all(|c| c == delimiter);
-        let (_, row) = line.split_at_checked(left).filter(|(margin, _)| is_margin(margin))?;
+        let delimiter = delimiter_of(line)?;
+        let is_margin = |text: &str| text.split(delimiter).all(|field| unguarded(field).is_empty());
+        let row = line.splitn(left + 1, delimiter).nth(left)?;
         let end = row.match_indices(delimiter).nth(notation.side()).map(|(end, _)| end);
-        Some(end.filter(|&end| is_margin(&row[end..])).map_or(row, |end| &row[..end]))
+        let cells = end.filter(|&end| is_margin(&row[end..])).map_or(row, |end| &row[..end]);
+        is_margin(&line[..line.len() - row.len()]).then_some(cells)
     };
     notation.left_margin.and_then(trim).unwrap_or(line)
 }
