@@ -21,7 +21,7 @@ fn awkward_puzzles_get_their_counts_in_few_nodes() {
         for name in ["lanes", "band"] {
             let mut solver = dokubench::solver(name).unwrap();
             // After 2,048 nodes a stronger search takes over, and it should need few more.
-            assert!(solver.solve(&puzzle, &Limits::default()).nodes().unwrap() < 2500, "{row:?}");
+            assert!(solver.solve(&puzzle, &Limits::default()).nodes().unwrap() < 2400, "{row:?}");
             let all = solver.solve(&puzzle, &Limits::default().with_max_solutions(80_000));
             assert_eq!(all.solutions(), row["solutions"].parse().unwrap_or(80_000), "{row:?}");
         }

@@ -64,12 +64,11 @@ fn every_sample_shape_is_read() {
     let here = Scratch::new();
     let expected = std::fs::read_to_string(shared("inputs/three-puzzles.txt")).unwrap();
     let first = &expected[..82];
-    for (folder, expected) in
-        [("read", &*expected), ("more/read", &expected), ("more/first", first)]
-    {
+    let folders = [("read", 40, &*expected), ("more/read", 1, &expected), ("more/first", 1, first)];
+    for (folder, too_few, expected) in folders {
         let files = std::fs::read_dir(shared(&format!("inputs/{folder}"))).unwrap();
         let files: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
-        assert!(files.len() > 1);
+        assert!(files.len() > too_few);
         for file in files {
             assert_eq!(
                 here.ok(&format!("convert '{}'", file.display())).stdout,

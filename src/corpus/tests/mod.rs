@@ -86,7 +86,7 @@ fn blanks() -> impl Strategy<Value = char> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn any_shape_encoding_and_split_reads_back(
