@@ -1,6 +1,6 @@
 //! Outside solvers that search just as a variant of the model does.
 
-use super::{Contrast, Factor, Metric};
+use super::{Contrast, Factor, Metric, subject_of};
 use crate::record::{Fingerprint, Pair, Run, Tally};
 
 pub struct Twin<'a> {
@@ -30,7 +30,7 @@ fn twin_of(run: &Run, solver: usize) -> Option<Twin<'_>> {
         let model = models.clone().find(|&model| are_equal(run, solver, model, fingerprint))?;
         Some((model, count))
     })?;
-    let adds_rule = |pair: &&Pair| pair.from == model && pair.change.starts_with("add ");
+    let adds_rule = |pair: &&Pair| pair.from == model && subject_of(pair).1;
     let gains = |pair: &Pair| {
         Metric::ALL.map(|metric| Contrast::between(pair.from, pair.to).over(run, &datasets, metric))
     };

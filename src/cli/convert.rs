@@ -60,10 +60,33 @@ enum OutputForm {
 /// A hash of a canonical form. Among a billion, two are equal by chance once in 10^20 times.
 type Class = u128;
 
-/// With `canoniser`, it gives each puzzle's text apart, with its class.
+const CLASSES_PER_JOB: usize = 256;
+
+#[derive(Default)]
+struct Classifier(Canoniser);
+
+impl Classifier {
+    fn class_of(&mut self, puzzle: &AnyPuzzle) -> Option<Class> {
+        Some(xxh3_128(&self.0.canonical(puzzle.classic()?).0))
+    }
+}
+
+impl Stage for Classifier {
+    type Output = Vec<Class>;
+
+    fn job_length(&self, _: &Job) -> usize {
+        CLASSES_PER_JOB
+    }
+
+    fn work(&mut self, job: Job) -> Vec<Class> {
+        job.puzzles().iter().filter_map(|puzzle| self.class_of(puzzle)).collect()
+    }
+}
+
+/// With `classifier`, it gives each puzzle's text apart, with its class.
 struct Writer {
     form: OutputForm,
-    canoniser: Option<Canoniser>,
+    classifier: Option<Classifier>,
 }
 
 impl Stage for Writer {
@@ -73,7 +96,7 @@ impl Stage for Writer {
         match self.form {
             // A formula is thousands of times the size of a line.
             OutputForm::Dimacs(_) => 2,
-            OutputForm::Text(_) if self.canoniser.is_some() => 256,
+            OutputForm::Text(_) if self.classifier.is_some() => CLASSES_PER_JOB,
             OutputForm::Text(_) => rest.range.len(),
         }
     }
@@ -85,12 +108,10 @@ impl Stage for Writer {
                 puzzles.iter().flat_map(|puzzle| formula(puzzle, encoding, &[])).collect()
             }
         };
-        let Some(canoniser) = &mut self.canoniser else {
+        let Some(classifier) = &mut self.classifier else {
             return vec![(None, write(job.puzzles()))];
         };
-        let mut class =
-            |puzzle: &AnyPuzzle| Some(xxh3_128(&canoniser.canonical(puzzle.classic()?).0));
-        job.puzzles().chunks(1).map(|one| (class(&one[0]), write(one))).collect()
+        job.puzzles().chunks(1).map(|one| (classifier.class_of(&one[0]), write(one))).collect()
     }
 }
 
@@ -99,7 +120,7 @@ impl Args {
         let (form, stream) = (self.form()?, self.stream.open()?);
         let needs_classes = self.unique || !self.without.is_empty();
         if needs_classes {
-            stream.check_classic("finding isomorphs")?;
+            stream::check_classic("finding isomorphs", &stream.kinds()?)?;
         } else if stream.settings.boxes.is_some() || stream.settings.symbols.is_some() {
             // This refuses a flag that fits no dataset.
             stream.kinds()?;
@@ -120,7 +141,7 @@ impl Args {
             });
             console::print(text.unwrap_or_default())
         };
-        let writer = || Writer { form, canoniser: needs_classes.then(Canoniser::default) };
+        let writer = || Writer { form, classifier: needs_classes.then(Classifier::default) };
         stream.feed().run(self.threads.count(), writer, &mut stream.sink(print)?)?;
         let notes = [
             (!self.without.is_empty(), (dropped, "one of the other dataset")),
@@ -150,16 +171,16 @@ impl Args {
         let mut classes = HashSet::new();
         if !self.without.is_empty() {
             let other = main.whole(&self.without)?;
-            other.check_classic("finding isomorphs")?;
-            let writer = || Writer {
-                form: OutputForm::Text(TextForm::default()),
-                canoniser: Some(Canoniser::default()),
-            };
-            let collect = |pieces: Vec<(Option<Class>, Vec<u8>)>| {
-                classes.extend(pieces.into_iter().filter_map(|(class, _)| class));
+            stream::check_classic("finding isomorphs", &other.kinds()?)?;
+            let collect = |found: Vec<Class>| {
+                classes.extend(found);
                 Ok(())
             };
-            other.feed().run(self.threads.count(), writer, &mut other.sink(collect)?)?;
+            other.feed().run(
+                self.threads.count(),
+                Classifier::default,
+                &mut other.sink(collect)?,
+            )?;
         }
         Ok(classes)
     }

@@ -58,7 +58,7 @@ impl Args {
         }
         let kinds = stream.kinds()?;
         if self.canonical {
-            stream.check_classic("--canonical")?;
+            stream::check_classic("--canonical", &kinds)?;
         }
         let default = if kinds[0].side() <= 9 {
             "mrv+singles+locked"

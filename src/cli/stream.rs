@@ -72,15 +72,6 @@ impl Stream {
         corpus::kinds(&self.sources, &self.options())
     }
 
-    pub fn check_classic(&self, feature: &str) -> Result<()> {
-        match self.kinds()?.iter().find(|kind| !kind.is_classic()) {
-            Some(kind) => {
-                bail!("{feature} is for classic 9x9 puzzles, and these are {kind} puzzles")
-            }
-            None => Ok(()),
-        }
-    }
-
     fn options(&self) -> ReadOptions {
         ReadOptions {
             promptly: true,
@@ -116,6 +107,13 @@ impl Stream {
             }
             Ok(())
         })
+    }
+}
+
+pub fn check_classic(feature: &str, kinds: &[Kind]) -> Result<()> {
+    match kinds.iter().find(|kind| !kind.is_classic()) {
+        Some(kind) => bail!("{feature} is for classic 9x9 puzzles, and these are {kind} puzzles"),
+        None => Ok(()),
     }
 }
 

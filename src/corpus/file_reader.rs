@@ -53,8 +53,11 @@ impl FileReader {
         arrival: Arrival,
     ) -> Result<Self> {
         let (input, notation) = recognise(&location, input, options, arrival)?;
-        let head = String::from_utf8_lossy(input.buffered());
-        let start = excerpt(head.trim_start().lines().next().unwrap_or_default());
+        let mut lines =
+            input.buffered().split_inclusive(|&byte| byte == b'\n').map(String::from_utf8_lossy);
+        let start = lines
+            .find_map(|line| line.trim_start().lines().next().map(excerpt))
+            .unwrap_or_default();
         let format = Format::of(input, &notation, options.column.clone(), arrival.terminal);
         let mut collector = Collector::new(notation.kind);
         collector.keeps_rows = options.keeps_rows;

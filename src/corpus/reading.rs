@@ -119,10 +119,9 @@ pub fn kind_of(readings: &[Reading]) -> Kind {
 
 /// Sixteen 4×4 puzzles, one under another, make a 16×16 grid in which most rows repeat a digit.
 fn is_plausible(puzzle: &AnyPuzzle) -> bool {
-    let repeats =
-        |row: &&[u8]| (1..row.len()).any(|at| row[at] != 0 && row[..at].contains(&row[at]));
+    let has_repeats = |row: &&[u8]| repeats_in(row) > 0;
     puzzle.kind() == Kind::Pencilmarks
-        || puzzle.values().chunks(puzzle.side()).filter(repeats).count() * 2 <= puzzle.side()
+        || puzzle.values().chunks(puzzle.side()).filter(has_repeats).count() * 2 <= puzzle.side()
 }
 
 /// Whether its lines repeat many digits, or it has a classic puzzle's givens and room to spare.
@@ -132,13 +131,16 @@ fn seems_smaller(puzzle: &AnyPuzzle) -> bool {
         cells.map(|&cell| puzzle.values()[usize::from(cell)]).filter(|&value| value != 0).collect()
     };
     let lines: Vec<Vec<u8>> = (0..2 * puzzle.side()).map(givens_in).collect();
-    let repeats_in =
-        |line: &Vec<u8>| (1..line.len()).filter(|&at| line[..at].contains(&line[at])).count();
-    let repeats: usize = lines.iter().map(repeats_in).sum();
+    let repeats: usize = lines.iter().map(|line| repeats_in(line)).sum();
     if puzzle.values().iter().any(|&value| value > 9) {
         return repeats > puzzle.side() / 2;
     }
     let has_empty_row_and_column =
         lines.chunks(puzzle.side()).all(|way| way.iter().any(Vec::is_empty));
     repeats > 2 || (puzzle.clues() >= 17 && has_empty_row_and_column)
+}
+
+/// How many of a line's givens come earlier in it too.
+fn repeats_in(line: &[u8]) -> usize {
+    (1..line.len()).filter(|&at| line[at] != 0 && line[..at].contains(&line[at])).count()
 }

@@ -46,7 +46,7 @@ impl Source {
         let text = argument
             .to_str()
             .filter(|text| text.len() >= 16 && std::fs::symlink_metadata(text).is_err())?;
-        let cells = text.chars().filter(|&c| !c.is_lowercase() && c != '/').count();
+        let cells = text.chars().filter(|c| !c.is_lowercase()).count();
         let input = || Arc::new(Mutex::new(Some(Input::new(io::Cursor::new(text.to_owned())))));
         let is_puzzle = cells * 2 > text.len()
             && !text.contains('/')

@@ -74,28 +74,29 @@ impl<'a> Grouping<'a> {
         metadata: Option<&Metadata>,
         source: &Source,
     ) -> Result<String> {
-        let (by, fields) = (self.by, metadata.and_then(|metadata| metadata.fields.as_ref()));
+        let by = self.by;
+        match by {
+            "clues" => return Ok(puzzle.clues().to_string()),
+            "level" => return Ok(self.grader.difficulty(puzzle).name().to_owned()),
+            _ => {}
+        }
         let place =
             || format!("{}:{}", source.location(), metadata.map_or(1, |metadata| metadata.line));
-        match (
-            by,
-            fields.map(|fields| (fields, fields.get(by.strip_prefix("column:").unwrap_or(by)))),
-        ) {
-            ("clues", _) => Ok(puzzle.clues().to_string()),
-            ("level", _) => Ok(self.grader.difficulty(puzzle).name().to_owned()),
-            (_, Some((_, Some(value)))) => Ok(value.to_owned()),
-            (_, Some((fields, None))) => {
-                let names = listed(some_of(
-                    fields.names.iter().map(|name| format!("`{}`", excerpt(name))),
-                    12,
-                ));
-                bail!("{}: there is no column `{by}` for --by; it has {names}", place())
-            }
-            (_, None) => bail!(
+        let Some(fields) = metadata.and_then(|metadata| metadata.fields.as_ref()) else {
+            bail!(
                 "{}: there is no column `{by}`, as this is no table with a header; --by also takes clues or level",
                 place()
-            ),
-        }
+            )
+        };
+        let Some(value) = fields.get(by.strip_prefix("column:").unwrap_or(by)) else {
+            let names = fields.names.iter().map(|name| format!("`{}`", excerpt(name)));
+            bail!(
+                "{}: there is no column `{by}` for --by; it has {}",
+                place(),
+                listed(some_of(names, 12))
+            )
+        };
+        Ok(value.to_owned())
     }
 }
 

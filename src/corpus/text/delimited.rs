@@ -1,6 +1,6 @@
 //! A line with a cell in each of its fields.
 
-use super::fields::{delimiter_in, mark_in_field};
+use super::fields::{csv_delimiter_in, delimiter_in, mark_in_field};
 use super::row::{MOST_CHARACTERS, is_grids};
 use super::runs::is_decoration;
 use crate::corpus::notation::{EMPTY, Notation};
@@ -29,7 +29,7 @@ pub fn marks(line: &str, notation: &Notation) -> Option<Vec<u8>> {
 /// What is wrong with a line that is nearly a row: a word among its cells, or their number.
 pub fn fault(line: &str, notation: &Notation) -> Option<String> {
     let side = notation.side();
-    let delimiter = delimiter_in(line, side - 2).filter(|&delimiter| delimiter != '|')?;
+    let delimiter = csv_delimiter_in(line, side - 2)?;
     let fields = line.split(delimiter).take(side + 3);
     let fields: Vec<&str> = fields.map(|field| field.trim_matches(is_decoration)).collect();
     let filled = fields.iter().filter(|field| !field.is_empty()).count();

@@ -94,3 +94,8 @@ pub fn delimiter_in(line: &str, least: usize) -> Option<char> {
     let count = |delimiter: char| line.bytes().filter(|&byte| byte == delimiter as u8).count();
     DELIMITERS.into_iter().find(|&delimiter| count(delimiter) >= least)
 }
+
+/// As `delimiter_in`, but not a bar, which may be part of a grid's frame.
+pub fn csv_delimiter_in(line: &str, least: usize) -> Option<char> {
+    delimiter_in(line, least).filter(|&delimiter| delimiter != '|')
+}

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::fields::delimiter_in;
+use super::fields::csv_delimiter_in;
 use super::row::{Row, Shape};
 use crate::corpus::diagnose::is_box_drawing;
 use crate::corpus::notation::{EMPTY, Notation};
 use crate::grid::AnyPuzzle;
 
+const FEWEST_DELIMITERS: usize = 3;
 const WRONG_LABEL: &str =
     "this grid's rows have labels, and this is not the next label and a row of cells";
 
@@ -167,12 +168,8 @@ fn is_space(character: char) -> bool {
     character.is_whitespace() || character == '|' || is_box_drawing(character)
 }
 
-fn delimiter(line: &str) -> Option<char> {
-    delimiter_in(line, 3).filter(|&delimiter| delimiter != '|')
-}
-
 fn of_columns(line: &str, side: usize) -> Option<ColumnLabels> {
-    let fields: Vec<&str> = match delimiter(line) {
+    let fields: Vec<&str> = match csv_delimiter_in(line, FEWEST_DELIMITERS) {
         Some(delimiter) => {
             line.trim_end_matches(delimiter).split(delimiter).take(side + 2).collect()
         }
@@ -193,7 +190,7 @@ fn of_columns(line: &str, side: usize) -> Option<ColumnLabels> {
 
 /// The number of a row's label, and the text of its cells.
 fn of_row(line: &str) -> Option<(usize, &str)> {
-    let (label, cells) = match delimiter(line) {
+    let (label, cells) = match csv_delimiter_in(line, FEWEST_DELIMITERS) {
         Some(delimiter) => line.split_once(delimiter)?,
         None => {
             let line = line.trim_start_matches(is_space);

@@ -1,6 +1,6 @@
 //! The empty columns that a spreadsheet writes to the left and right of a grid.
 
-use super::fields::{delimiter_in, unguarded};
+use super::fields::{csv_delimiter_in, unguarded};
 use crate::corpus::notation::Notation;
 
 pub const IN_DOUBT: &str =
@@ -8,6 +8,7 @@ pub const IN_DOUBT: &str =
 /// A line with more fields than this, or with a longer field, is no row of a grid.
 const MOST_FIELDS: usize = 50;
 const LONGEST_CELL: usize = "12.0".len();
+const FEWEST_DELIMITERS: usize = 4;
 const LINES_LOOKED_AT: usize = 100;
 
 /// How many empty fields every row starts with, if the rows at the start of `text` may have margins.
@@ -21,7 +22,7 @@ pub fn widest_left(text: &[u8]) -> Option<usize> {
 
 /// The empty fields before a line's first given, and after its last.
 fn of_row(line: &str) -> Option<(usize, usize)> {
-    let fields = line.split(delimiter_of(line)?).take(MOST_FIELDS + 1);
+    let fields = line.split(csv_delimiter_in(line, FEWEST_DELIMITERS)?).take(MOST_FIELDS + 1);
     let fields: Vec<&str> = fields.map(unguarded).collect();
     let is_cell = |field: &&str| field.len() <= LONGEST_CELL;
     let is_filled = |field: &&str| !field.is_empty();
@@ -29,14 +30,10 @@ fn of_row(line: &str) -> Option<(usize, usize)> {
     (fields.len() <= MOST_FIELDS && fields.iter().all(is_cell)).then_some(margins)
 }
 
-fn delimiter_of(line: &str) -> Option<char> {
-    delimiter_in(line, 4).filter(|&delimiter| delimiter != '|')
-}
-
 /// The line without its margins. It keeps one field beyond the side, in case the row has a label.
 pub fn trimmed<'a>(line: &'a str, notation: &Notation) -> &'a str {
     let trim = |left: usize| {
-        let delimiter = delimiter_of(line)?;
+        let delimiter = csv_delimiter_in(line, FEWEST_DELIMITERS)?;
         let is_margin = |text: &str| text.split(delimiter).all(|field| unguarded(field).is_empty());
         let row = line.splitn(left + 1, delimiter).nth(left)?;
         let end = row.match_indices(delimiter).nth(notation.side()).map(|(end, _)| end);

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::palette::{GRID, INK, MUTED};
 use super::{WIDTH, at, label, line};
+use crate::words::{duration, rounded};
 
 const MOST_TICKS: usize = 6;
 
@@ -106,6 +107,14 @@ pub fn tidy(text: String) -> String {
         number
     };
     format!("{number}{unit}")
+}
+
+pub fn times(value: f64) -> String {
+    tidy(rounded(value)) + "×"
+}
+
+pub fn durations(nanoseconds: f64) -> String {
+    tidy(duration(nanoseconds))
 }
 
 pub struct Plot {

@@ -2,13 +2,13 @@
 
 use maud::html;
 
-use super::axes::{Plot, Scale, tidy};
+use super::axes::{Plot, Scale, durations, tidy};
 use super::palette::{INK, MUTED, style};
 use super::{Drawing, LINE_HEIGHT, WIDTH, fitting, label, paragraph};
 use crate::record::Summary;
 use crate::solver::Timing;
 use crate::stats::Distribution;
-use crate::words::{counted, duration, rounded, shortened};
+use crate::words::{counted, rounded, shortened};
 
 pub struct Curve {
     pub name: String,
@@ -42,7 +42,7 @@ pub fn latency(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
         .map(|(at, name)| (f64::from(at), name.to_owned()))
         .filter(|&(at, _)| at <= nines);
     let median = (nines < 4.0).then(|| (2f64.log10(), "50%".to_owned()));
-    let y = Scale::log(points(&curves).map(|point| point.1), |tick| tidy(duration(tick)));
+    let y = Scale::log(points(&curves).map(|point| point.1), durations);
     let plot = Plot { x: Scale::linear(nines, ticks.chain(median).collect()), y };
     let titles = ["Latency by percentile", "percentile of puzzles", "time for one puzzle"];
     draw(dataset, titles, &plot, variants, &curves, "so its times are lower bounds")
@@ -79,7 +79,7 @@ pub fn finished_within(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
             summary,
         ))
     });
-    let x = Scale::log(points(&curves).map(|point| point.0), |tick| tidy(duration(tick)));
+    let x = Scale::log(points(&curves).map(|point| point.0), durations);
     let titles =
         ["Puzzles finished within a given time", "time for one puzzle", "puzzles finished within"];
     draw(

@@ -64,11 +64,3 @@ pub fn across_groups(
         body,
     })
 }
-
-pub fn times(value: f64) -> String {
-    super::axes::tidy(format!("{}×", crate::words::rounded(value)))
-}
-
-pub fn durations(nanoseconds: f64) -> String {
-    super::axes::tidy(crate::words::duration(nanoseconds))
-}

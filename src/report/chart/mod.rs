@@ -11,8 +11,9 @@ mod trend;
 
 use maud::{Markup, html};
 
+pub use axes::{durations, times};
 pub use curves::{finished_within, latency, node_distribution};
-pub use groups::{GroupLine, across_groups, durations, times};
+pub use groups::{GroupLine, across_groups};
 pub use ladder::ladder;
 pub use matrix::{Cell, MOST_COLUMNS, Matrix, MatrixRow, Shade, matrix};
 pub use palette::{BAD, COLOURS, INK, MOST_CURVES, MUTED, PAPER, dark_mode_css};

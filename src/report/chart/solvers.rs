@@ -2,13 +2,13 @@
 
 use maud::html;
 
-use super::axes::{Plot, Scale, tidy};
+use super::axes::{Plot, Scale, durations, times};
 use super::curves::{Curve, draw_curves};
 use super::palette::{COLOURS, INK, MUTED};
 use super::{Drawing, LINE_HEIGHT, WIDTH, label, line, paragraph};
 use crate::analysis::{Profile, sampled_puzzles};
 use crate::record::Run;
-use crate::words::{counted, duration, rounded, shortened};
+use crate::words::{counted, shortened};
 
 pub fn profile(run: &Run, profile: &Profile, variants: &[usize]) -> Drawing {
     let share = |puzzles: usize| puzzles as f64 * 100.0 / profile.puzzles() as f64;
@@ -29,10 +29,7 @@ pub fn profile(run: &Run, profile: &Profile, variants: &[usize]) -> Drawing {
     };
     let curves: Vec<Curve> = variants.iter().map(curve).chain([virtual_best]).collect();
     let ratios = curves.iter().flat_map(|curve| &curve.corners).map(|corner| corner.0);
-    let plot = Plot {
-        x: Scale::log(ratios.chain([2.0]), |tick| tidy(rounded(tick)) + "×").from(1.0),
-        y: Scale::percent(),
-    };
+    let plot = Plot { x: Scale::log(ratios.chain([2.0]), times).from(1.0), y: Scale::percent() };
     let subtitle =
         format!("Higher is better; a sample of {}", counted(profile.puzzles() as u64, "puzzle"));
     let axes = ["time ÷ the best solver's time for that puzzle", "puzzles solved within that"];
@@ -58,7 +55,7 @@ pub fn against(run: &Run, variant: usize, reference: usize) -> Drawing {
     let scale = || {
         let times = timed()
             .flat_map(|(_, puzzle)| [variant, reference].map(|at| puzzle.times_ns[at] as f64));
-        Scale::log(times, |tick| tidy(duration(tick)))
+        Scale::log(times, durations)
     };
     let plot = Plot { x: scale(), y: scale() };
     let groups = if datasets.len() <= COLOURS.len() { datasets.len() } else { 1 };

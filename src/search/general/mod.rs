@@ -80,7 +80,7 @@ impl GeneralSearch {
     pub fn pruned(&mut self, cells: &[u32]) -> Option<Vec<u32>> {
         self.state.load(|cell| cells[cell]).ok()?;
         self.propagator.propagate(&mut self.state, &mut None).ok()?;
-        Some(self.state.cells().iter().map(|set| set & !state::PLACED).collect())
+        Some(self.state.all_candidates())
     }
 
     fn walk(

@@ -132,6 +132,11 @@ impl State {
         &self.sets.as_slice()[..self.first_places]
     }
 
+    /// Each cell's digits, with no flag.
+    pub fn all_candidates(&self) -> Vec<u32> {
+        self.cells().iter().map(|set| set & !PLACED).collect()
+    }
+
     /// The cells, and after them the places, with their flags.
     #[inline(always)]
     pub fn choices(&self) -> &[u32] {

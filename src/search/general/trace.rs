@@ -42,7 +42,6 @@ pub enum Fate {
 }
 
 /// What happened at one node.
-#[derive(Default)]
 pub struct Detail {
     pub steps: Vec<Step>,
     pub failure: Option<Failure>,
@@ -172,7 +171,7 @@ impl Watcher for Tracer<'_> {
             self.details.push(Detail {
                 steps: std::mem::take(&mut self.steps),
                 failure: (fate == Fate::DeadEnd).then(|| failure_in(state)),
-                cells: state.cells().iter().map(|set| set & !PLACED).collect(),
+                cells: state.all_candidates(),
             });
         }
         let mut hasher = DefaultHasher::new();
