@@ -11,7 +11,9 @@ use crate::simd::{CANDIDATES, DigitSets};
 
 const GROUPS: usize = CELLS.div_ceil(4);
 
-#[derive(Clone)]
+/// One lane's candidates, in reading order.
+pub type LaneCells = [[u16; 4]; GROUPS];
+
 pub struct Frame<S, V> {
     groups: [[V; 4]; GROUPS],
     simd: S,
@@ -42,9 +44,16 @@ impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
     }
 
     #[inline(always)]
-    pub fn copy_lane(&mut self, lane: usize, from: &mut Self) {
-        for group in 0..GROUPS {
-            *self.four(lane, group) = *from.four(lane, group);
+    pub fn read_lane(&mut self, lane: usize, cells: &mut LaneCells) {
+        for (group, four) in cells.iter_mut().enumerate() {
+            *four = *self.four(lane, group);
+        }
+    }
+
+    #[inline(always)]
+    pub fn write_lane(&mut self, lane: usize, cells: &LaneCells) {
+        for (group, &four) in cells.iter().enumerate() {
+            *self.four(lane, group) = four;
         }
     }
 
@@ -82,9 +91,7 @@ impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
     #[inline(always)]
     pub fn read_digits(&mut self, lane: usize, digits: &mut [u8; CELLS]) {
         let mut cells = [[0; 4]; GROUPS];
-        for (group, four) in cells.iter_mut().enumerate() {
-            *four = *self.four(lane, group);
-        }
+        self.read_lane(lane, &mut cells);
         for (digit, &set) in digits.iter_mut().zip(cells.as_flattened()) {
             // The ninth digit is the one with no bit in the low byte.
             *digit = (set as u8).trailing_zeros() as u8 + 1;

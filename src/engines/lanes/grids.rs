@@ -15,14 +15,15 @@ pub type Cells<V> = [V; CELLS.next_multiple_of(4)];
 /// By band, and then by stack.
 type Boxes<T> = [[T; 3]; 3];
 
+/// The sum that a sweep returns for a solved lane, where each of the 54 triads spares just the digits
+/// that it does not hold. Any other lane that is not dead has a greater one.
+const SOLVED_SUM: u16 = 54 * ALL_DIGITS;
+
 pub struct Grids<S, V> {
     pub cells: Cells<V>,
     /// What each box's triads held, and could spare, when it was last pruned.
     held: Boxes<Triads<V>>,
     spare: Boxes<Triads<V>>,
-    /// Room for `keys` to work in.
-    candidates: Boxes<[V; 9]>,
-    open: Boxes<Triads<V>>,
     pub simd: S,
 }
 
@@ -38,8 +39,7 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     pub fn new(simd: S) -> Self {
         let zero = V::splat(simd, 0);
         let triads = [[Triads { rows: [zero; 3], columns: [zero; 3] }; 3]; 3];
-        let candidates = [[[zero; 9]; 3]; 3];
-        Self { cells: [zero; _], held: triads, spare: triads, candidates, open: triads, simd }
+        Self { cells: [zero; _], held: triads, spare: triads, simd }
     }
 
     /// Prunes every lane three times over. `rewritten` are those given a new state since the last
@@ -52,7 +52,8 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
         for _ in 0..3 {
             sums = [sums[1], out_of_line!(simd, self.sweep())];
         }
-        let (dead, solved) = out_of_line!(simd, self.dead_and_solved());
+        let dead = out_of_line!(simd, self.dead_lanes());
+        let solved = sums[1].simd_eq(SOLVED_SUM).to_bitmask() & !dead;
         Round { dead, solved, stalled: sums[0].simd_eq(sums[1]).to_bitmask() & !dead & !solved }
     }
 
@@ -96,9 +97,7 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
         prune::keep_only(&mut cells, &prune::spared_in_box(&spare));
         prune::settle(&mut cells, &spare);
 
-        unroll!(for k in 9 {
-            self.cells[cell_at(band, stack, k)] = cells[k]
-        });
+        self.set_cells(band, stack, &cells);
         self.publish(band, stack, &cells, &spare);
     }
 
@@ -110,12 +109,11 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
             (held, prune::spare(cells, &held, at_most));
     }
 
-    /// A lane is dead if a cell has no digit, or a unit lacks one. If not, and its cells add up to
-    /// just nine of each digit, it is solved.
+    /// A lane is dead if a cell has no digit, or a unit lacks one.
     #[inline(always)]
-    fn dead_and_solved(&self) -> (u64, u64) {
+    fn dead_lanes(&self) -> u64 {
         let mut everywhere = V::splat(self.simd, ALL_DIGITS);
-        let (mut least, mut sum) = (everywhere, everywhere.all(0));
+        let mut least = everywhere;
         for (unit, cells) in self.cells.as_chunks::<9>().0.iter().enumerate() {
             let (third, line) = (unit / 3, unit % 3);
             let row = fold!(|, 3 of unroll!([stack in 3] => self.held[third][stack].rows[line]));
@@ -123,29 +121,28 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
                 fold!(|, 3 of unroll!([band in 3] => self.held[band][third].columns[line]));
             everywhere &= row & column & fold!(|, 3 of self.held[third][line].rows);
             least = least.min(fold!(min, 9 of *cells));
-            sum += fold!(+, 9 of *cells);
         }
-        let dead = (least.simd_eq(0) | everywhere.simd_ne(ALL_DIGITS)).to_bitmask();
-        (dead, sum.simd_eq(9 * ALL_DIGITS).to_bitmask() & !dead)
+        (least.simd_eq(0) | everywhere.simd_ne(ALL_DIGITS)).to_bitmask()
     }
 
-    /// Each lane's least key, as `choose` defines it.
+    /// Each lane's least key, as `choose` defines it. It overwrites `cells` and `held`, which the
+    /// next round renews: with room of its own, a round would not fit a 32 KB data cache.
     #[inline(always)]
     pub fn keys(&mut self) -> V {
         for band in 0..3 {
             for stack in 0..3 {
                 let BoxCounts { candidates, open } = choose::count_box(&self.cells_of(band, stack));
-                (self.candidates[band][stack], self.open[band][stack]) = (candidates, open);
+                self.set_cells(band, stack, &candidates);
+                self.held[band][stack] = open;
             }
         }
+        let open = &self.held;
         let mut least = V::splat(self.simd, u16::MAX);
         for band in 0..3 {
             for stack in 0..3 {
-                let counts = BoxCounts {
-                    candidates: self.candidates[band][stack],
-                    open: self.open[band][stack],
-                };
-                let [a, b] = neighbours(&self.open, band, stack);
+                let counts =
+                    BoxCounts { candidates: self.cells_of(band, stack), open: open[band][stack] };
+                let [a, b] = neighbours(open, band, stack);
                 let corner = V::splat(self.simd, cell_at(band, stack, 0) as u16);
                 least = least.min(choose::least_key(&counts, &each_triad!(|a, b| a + b), corner));
             }
@@ -156,6 +153,13 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     #[inline(always)]
     fn cells_of(&self, band: usize, stack: usize) -> [V; 9] {
         unroll!([k in 9] => self.cells[cell_at(band, stack, k)])
+    }
+
+    #[inline(always)]
+    fn set_cells(&mut self, band: usize, stack: usize, cells: &[V; 9]) {
+        unroll!(for k in 9 {
+            self.cells[cell_at(band, stack, k)] = cells[k]
+        });
     }
 }
 

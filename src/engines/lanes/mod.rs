@@ -16,13 +16,16 @@ use crate::grid::AnyPuzzle;
 use crate::simd::{DigitSets, out_of_line};
 use crate::solver::{AnySolver, Limits, Outcome, solve_as_batch};
 use branches::Branches;
+use frame::Frame;
 use grids::Grids;
 use scheduler::Scheduler;
 
 /// It has as many lanes as `V`.
 pub struct Lanes<S, V> {
     grids: Grids<S, V>,
-    branches: Branches<S, V>,
+    frame: Frame<S, V>,
+    /// By lane.
+    branches: Vec<Branches>,
     band: Band,
 }
 
@@ -38,7 +41,8 @@ impl<S: Simd, V: DigitSets<S>> Lanes<S, V> {
     pub fn new(simd: S) -> Self {
         Self {
             grids: Grids::new(simd),
-            branches: Branches::new(simd),
+            frame: Frame::new(simd),
+            branches: vec![Branches::new(); V::LEN],
             band: Band::new(simd.level()),
         }
     }

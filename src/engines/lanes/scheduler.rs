@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::Lanes;
 use super::branches::Branches;
+use super::frame::Frame;
 use super::grids::Grids;
 use crate::engines::Band;
 use crate::engines::choose::{self, PATIENCE};
@@ -20,7 +21,8 @@ struct Lane<'a> {
 
 pub struct Scheduler<'a, S, V> {
     grids: &'a mut Grids<S, V>,
-    branches: &'a mut Branches<S, V>,
+    frame: &'a mut Frame<S, V>,
+    branches: &'a mut [Branches],
     band: &'a mut Band,
     lanes: Vec<Lane<'a>>,
     limits: &'a Limits,
@@ -42,7 +44,7 @@ pub struct Scheduler<'a, S, V> {
 impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
     #[inline(always)]
     pub fn new(
-        Lanes { grids, branches, band }: &'a mut Lanes<S, V>,
+        Lanes { grids, frame, branches, band }: &'a mut Lanes<S, V>,
         puzzles: &'a [AnyPuzzle],
         limits: &'a Limits,
         outcomes: &'a mut [Outcome],
@@ -50,6 +52,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
         let idle = |_| Lane { puzzle: 0, first_round: 0, tracker: Tracker::new(limits) };
         Self {
             grids,
+            frame,
             branches,
             band,
             lanes: (0..V::LEN).map(idle).collect(),
@@ -89,9 +92,9 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
             if draining && self.busy.count_ones() as usize <= V::LEN * 3 / 8 {
                 break;
             }
-            self.branches.current().copy_to(&mut self.grids.cells);
+            self.frame.copy_to(&mut self.grids.cells);
             let round = self.grids.round(std::mem::take(&mut self.rewritten));
-            self.branches.advance(&self.grids.cells);
+            self.frame.fill_from(&self.grids.cells);
             self.rounds += 1;
             self.branch(round.stalled & self.busy);
             for lane in members(round.solved & self.busy) {
@@ -108,7 +111,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
 
     #[inline(always)]
     fn start_next_puzzle(&mut self, lane: usize) {
-        self.branches.current().write_puzzle(lane, &self.puzzles[self.next_puzzle]);
+        self.frame.write_puzzle(lane, &self.puzzles[self.next_puzzle]);
         let tracker = Tracker::new(self.limits);
         self.lanes[lane] = Lane { puzzle: self.next_puzzle, first_round: self.rounds, tracker };
         self.next_puzzle += 1;
@@ -127,7 +130,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
         }
         let keys = out_of_line!(self.grids.simd, self.grids.keys());
         for lane in members(stalled) {
-            self.branches.split(lane, choose::cell_of(keys[lane]));
+            self.branches[lane].split(self.frame, lane, choose::cell_of(keys[lane]));
             self.lanes[lane].tracker.guesses += 1;
             self.enter_node(lane);
         }
@@ -137,7 +140,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
     fn count_solution(&mut self, lane: usize) {
         let tracker = &mut self.lanes[lane].tracker;
         if let Some(solution) = tracker.first_solution() {
-            self.branches.current().read_digits(lane, solution);
+            self.frame.read_digits(lane, solution);
         }
         if tracker.count_solution().is_err() {
             self.retire(lane);
@@ -146,9 +149,8 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
 
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) {
-        if !self.branches.backtrack(lane) {
-            return self.retire(lane);
-        }
+        let Some(state) = self.branches[lane].pop() else { return self.retire(lane) };
+        self.frame.write_lane(lane, state);
         self.rewritten |= 1 << lane;
         self.enter_node(lane);
     }
@@ -165,15 +167,14 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
 
     #[inline(never)]
     fn hand_over(&mut self, lane: usize) {
-        let mut pending = Vec::new();
-        while pending.is_empty() || self.branches.backtrack(lane) {
-            pending.push(Stored::from_cells(|cell| *self.branches.current().cell(lane, cell)));
-        }
+        let current = Stored::from_cells(|cell| *self.frame.cell(lane, cell));
+        let earlier = self.branches[lane].pending().iter();
+        let earlier = earlier.map(|state| Stored::from_cells(|cell| state.as_flattened()[cell]));
         let Lane { puzzle, tracker, .. } = &mut self.lanes[lane];
         // The node in the lane has been counted, and `band` will count it again.
         tracker.nodes -= 1;
         let watch = self.band_watch.get_or_insert_with(|| Stopwatch::start(WaitClock::OffCore));
-        let ((), time) = watch.time(|| self.band.finish(pending.into_iter().rev(), tracker));
+        let ((), time) = watch.time(|| self.band.finish(earlier.chain([current]), tracker));
         self.handed_over.push((*puzzle, time.as_nanos() as u64));
         self.retire(lane);
     }
@@ -184,7 +185,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Scheduler<'a, S, V> {
         let time_ns = Some(self.rounds - first_round);
         self.outcomes[*puzzle] = Outcome { time_ns, ..tracker.outcome() };
         self.busy &= !(1 << lane);
-        self.branches.abandon(lane);
+        self.branches[lane].clear();
     }
 }
 
