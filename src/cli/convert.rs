@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::flags::Threads;
 use super::{Exit, console, stream};
+use crate::corpus;
 use crate::driver::{Job, Stage};
 use crate::error::{Result, bail};
 use crate::grid::{AnyPuzzle, Canoniser, Encoding, TextForm, formula};
@@ -117,6 +118,9 @@ impl Stage for Writer {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        corpus::check_stdin_once(
+            &[self.stream.input.datasets_or_stdin(), self.without.clone()].concat(),
+        )?;
         let (form, stream) = (self.form()?, self.stream.open()?);
         let needs_classes = self.unique || !self.without.is_empty();
         if needs_classes {

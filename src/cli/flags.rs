@@ -63,19 +63,23 @@ impl NotationFlags {
 }
 
 impl InputFlags {
+    pub fn datasets_or_stdin(&self) -> Vec<OsString> {
+        self.datasets_or(["-"])
+    }
+
     pub fn sources_or_stdin(&self, stop: &Stop) -> Result<Vec<Source>> {
-        self.sources_or(&["-"], stop)
+        corpus::resolve(&self.datasets_or_stdin(), self.pool, stop)
     }
 
     pub fn sources_or_builtins(&self, stop: &Stop) -> Result<Vec<Source>> {
         let defaults = BUILTINS.iter().filter(|builtin| builtin.is_default);
-        self.sources_or(&defaults.map(|builtin| builtin.name).collect::<Vec<_>>(), stop)
+        corpus::resolve(&self.datasets_or(defaults.map(|builtin| builtin.name)), self.pool, stop)
     }
 
-    fn sources_or(&self, defaults: &[&str], stop: &Stop) -> Result<Vec<Source>> {
+    fn datasets_or(&self, defaults: impl IntoIterator<Item = &'static str>) -> Vec<OsString> {
         match &self.datasets[..] {
-            [] => corpus::resolve(defaults, self.pool, stop),
-            datasets => corpus::resolve(datasets, self.pool, stop),
+            [] => defaults.into_iter().map(OsString::from).collect(),
+            datasets => datasets.to_vec(),
         }
     }
 

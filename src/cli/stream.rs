@@ -53,11 +53,6 @@ impl Stream {
 
     /// Other datasets, read in the same way, with every puzzle selected.
     pub fn whole(&self, datasets: &[OsString]) -> Result<Self> {
-        if datasets.iter().any(|name| name == "-")
-            && self.sources.iter().any(|source| source.location() == "stdin")
-        {
-            bail!("standard input (`-`) can be given only once");
-        }
         Ok(Self {
             sources: corpus::resolve(datasets, false, &self.stop)?,
             settings: Settings { selection: Selection::default(), ..self.settings.clone() },

@@ -41,7 +41,7 @@ pub use degenerate::Degenerate;
 pub use digest::Contents;
 pub use metadata::{Fields, Metadata, StatedCount};
 pub use reader::{BATCH, ReadOptions, Reader, kinds};
-pub use resolve::{pool, resolve};
+pub use resolve::{check_stdin_once, pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use source::{Origin, Source};
 pub use text::PrintedGrids;

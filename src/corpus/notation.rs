@@ -131,8 +131,8 @@ impl Notation {
     /// Whether a character was meant as a cell. A digit always was, even if it is too large.
     #[inline]
     pub fn is_cell(&self, character: char) -> bool {
-        character.is_ascii_digit()
-            || (character.is_ascii_graphic() && self.values[character as usize] != NO_VALUE)
+        (character.is_ascii_graphic() && self.values[character as usize] != NO_VALUE)
+            || character.is_ascii_digit()
             || Some(character) == self.other_blank
     }
 

@@ -7,7 +7,7 @@ use super::collector::Collector;
 use super::input::refusal;
 use super::notation::Notation;
 use super::text::margins;
-use crate::grid::{AnyPuzzle, Kind};
+use crate::grid::{AnyPuzzle, CELLS, Kind};
 
 pub struct Reading {
     pub notation: Notation,
@@ -137,7 +137,11 @@ fn seems_smaller(puzzle: &AnyPuzzle) -> bool {
     }
     let has_empty_row_and_column =
         lines.chunks(puzzle.side()).all(|way| way.iter().any(Vec::is_empty));
-    repeats > 2 || (puzzle.clues() >= 17 && has_empty_row_and_column)
+    let is_padded = puzzle
+        .values()
+        .windows(CELLS)
+        .any(|cells| cells.iter().filter(|&&value| value != 0).count() == puzzle.clues());
+    repeats > 2 || (puzzle.clues() >= 17 && (has_empty_row_and_column || is_padded))
 }
 
 /// How many of a line's givens come earlier in it too.

@@ -23,13 +23,10 @@ struct Found {
 
 /// With `pooled`, each folder or zip file is one dataset. Otherwise each of its files is.
 pub fn resolve(arguments: &[impl AsRef<OsStr>], pooled: bool, stop: &Stop) -> Result<Vec<Source>> {
+    check_stdin_once(arguments)?;
     let mut all = Vec::new();
-    let mut stdin_taken = false;
     for argument in arguments {
         let (label, path) = split_label(argument.as_ref());
-        if path == Path::new("-") && std::mem::replace(&mut stdin_taken, true) {
-            bail!("standard input (`-`) can be given only once");
-        }
         let mut found = expand(path, stop)?;
         let is_several = path.is_dir() || matches!(found[0].origin, Origin::Member { .. });
         if pooled && is_several {
@@ -48,6 +45,14 @@ pub fn resolve(arguments: &[impl AsRef<OsStr>], pooled: bool, stop: &Stop) -> Re
         all.append(&mut found);
     }
     Ok(name(all))
+}
+
+pub fn check_stdin_once(arguments: &[impl AsRef<OsStr>]) -> Result<()> {
+    let paths = arguments.iter().map(|argument| split_label(argument.as_ref()).1);
+    if paths.filter(|&path| path == Path::new("-")).count() > 1 {
+        bail!("standard input (`-`) can be given only once");
+    }
+    Ok(())
 }
 
 /// The files of a folder or zip file, as one dataset.

@@ -53,19 +53,19 @@ fn parse<S: Simd>(simd: S, line: &[u8], cells: &mut [u8]) -> bool {
 
 /// A line for each puzzle, with `.` for a blank.
 pub fn plain_lines(puzzles: &[AnyPuzzle]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if puzzles.iter().any(|puzzle| puzzle.classic().is_none()) {
-        for puzzle in puzzles {
-            Symbols::PLAIN.write(puzzle.values(), &mut bytes);
-            bytes.push(b'\n');
-        }
-        return bytes;
-    }
-    bytes.resize(puzzles.len() * (CELLS + 1), b'\n');
+    let mut bytes = Vec::with_capacity(puzzles.len() * (CELLS + 1));
     dispatch!(simd::level(), simd => {
-        for (line, puzzle) in bytes.chunks_exact_mut(CELLS + 1).zip(puzzles) {
+        for puzzle in puzzles {
+            let Some(Puzzle(cells)) = puzzle.classic() else {
+                Symbols::PLAIN.write(puzzle.values(), &mut bytes);
+                bytes.push(b'\n');
+                continue;
+            };
+            let at = bytes.len();
+            bytes.extend([b'\n'; CELLS + 1]);
+            let line = &mut bytes[at..];
             for start in STARTS {
-                let digits = u8x32::from_slice(simd, &puzzle.values()[start..][..32]);
+                let digits = u8x32::from_slice(simd, &cells[start..][..32]);
                 let text = digits.simd_eq(0).select(u8x32::splat(simd, b'.'), digits + b'0');
                 text.store_slice(&mut line[start..][..32]);
             }

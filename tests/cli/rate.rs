@@ -77,3 +77,14 @@ fn isomorphs_are_found_within_and_between_datasets() {
     here.refuses("convert builtin:16x16 --unique", "for classic 9x9");
     here.refuses("rate builtin:pencilmarks --canonical", "for classic 9x9");
 }
+
+#[test]
+fn standard_input_is_only_one_side_of_without() {
+    let here = Scratch::new();
+    let puzzles = here.ok("convert builtin:minimal --take 3").stdout;
+    for arguments in ["--without -", "--without train=-", "test=- --without -"] {
+        here.refuses(&format!("convert {arguments}"), "can be given only once");
+    }
+    here.write("stdin", &puzzles);
+    assert_eq!(here.piped(0, "convert stdin --without -", &puzzles[82..]).stdout, puzzles[..82]);
+}

@@ -93,6 +93,9 @@ fn grids_with_something_beside_them_are_no_larger_grids() {
         assert!(read_with(&text, &options).is_ok());
     }
     assert_refused("{A}{B}{A}{B}\n", "do not look like 18x18 puzzles");
+    for padded in ["{A}~\n", "~{A}\n", "{B}~\n", "~{B}\n"] {
+        assert_refused(&padded.replace('~', &".".repeat(19)), "do not look like 10x10 puzzles");
+    }
     let with_gap = grid(easy(), "", ",")
         .lines()
         .map(|row| row.replacen(',', ",,", 1) + "\n")

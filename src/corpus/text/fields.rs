@@ -1,11 +1,16 @@
 //! The fields of a CSV or TSV record.
 
+use std::borrow::Cow;
+
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use crate::corpus::notation::Notation;
 use crate::grid::AnyPuzzle;
 
 pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+
+/// Borrowed from its record, unless that has quotes.
+pub type Field<'a> = Cow<'a, str>;
 
 pub struct Splitter {
     delimiter: char,
@@ -18,20 +23,24 @@ impl Splitter {
     }
 
     /// The fields, trimmed. `None` if a quote is still open, so that the record goes on.
-    pub fn split(&mut self, record: &str) -> Option<Vec<String>> {
+    pub fn split<'a>(&mut self, record: &'a str) -> Option<Vec<Field<'a>>> {
         self.split_with(record, |field| field.trim().trim_matches('"'))
     }
 
     pub fn split_as_written(&mut self, record: &str) -> Vec<String> {
-        self.split_with(record, |field| field).unwrap_or_default()
+        self.split_with(record, |field| field).into_iter().flatten().map(String::from).collect()
     }
 
     #[inline]
-    fn split_with(&mut self, record: &str, trimmed: fn(&str) -> &str) -> Option<Vec<String>> {
+    fn split_with<'a>(
+        &mut self,
+        record: &'a str,
+        trimmed: fn(&str) -> &str,
+    ) -> Option<Vec<Field<'a>>> {
         const MOST_FIELDS: usize = 10_000;
         if memchr::memchr(b'"', record.as_bytes()).is_none() {
             let fields = record.splitn(MOST_FIELDS, self.delimiter);
-            return Some(fields.map(|field| trimmed(field).to_owned()).collect());
+            return Some(fields.map(|field| trimmed(field).into()).collect());
         }
         let delimiter = self.delimiter as u8;
         let reader =
@@ -46,7 +55,7 @@ impl Splitter {
             else {
                 return None;
             };
-            fields.push(trimmed(&String::from_utf8_lossy(&field[..written])).to_owned());
+            fields.push(trimmed(&String::from_utf8_lossy(&field[..written])).to_owned().into());
             rest = &rest[read..];
             if record_end || fields.len() == MOST_FIELDS {
                 return Some(fields);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fields::{grid_in_field, mark_in_field, unguarded};
+use super::fields::{Field, grid_in_field, mark_in_field, unguarded};
 use crate::corpus::columns::{self, Holds};
 use crate::corpus::notation::Notation;
 use crate::corpus::{Metadata, StatedCount};
@@ -43,7 +43,7 @@ impl Header {
     /// `None` if `names` turns out not to be the header of `row`.
     pub fn of(
         names: &[String],
-        row: &[String],
+        row: &[Field],
         wanted: Option<&str>,
         notation: &Notation,
     ) -> Result<Option<Self>, String> {
@@ -92,9 +92,9 @@ impl Header {
     }
 
     /// Whether a row that holds no puzzle is a title, with its one piece of text in any column.
-    pub fn is_title(&self, row: &[String]) -> bool {
+    pub fn is_title(&self, row: &[Field]) -> bool {
         let mut filled = row.iter().filter(|field| !field.is_empty());
-        let is_text = |field: &String| {
+        let is_text = |field: &Field| {
             holds(field, &self.notation) == Holds::Other && field.chars().any(char::is_alphabetic)
         };
         filled.next().is_some_and(|field| {
@@ -102,8 +102,8 @@ impl Header {
         }) && filled.next().is_none()
     }
 
-    pub fn read(&self, row: &[String]) -> Result<(AnyPuzzle, Metadata), String> {
-        let swallowed_row = |(at, field): (usize, &String)| {
+    pub fn read(&self, row: &[Field]) -> Result<(AnyPuzzle, Metadata), String> {
+        let swallowed_row = |(at, field): (usize, &Field)| {
             memchr::memchr(b'\n', field.as_bytes()).is_some()
                 && !self.puzzle.contains(&at)
                 && super::Scan::of(field, &self.notation).has_grids()
@@ -131,16 +131,16 @@ impl Header {
         Ok((puzzle, Metadata { count: self.stated_count(row), ..answer.unwrap_or_default() }))
     }
 
-    fn stated_count(&self, row: &[String]) -> Option<StatedCount> {
+    fn stated_count(&self, row: &[Field]) -> Option<StatedCount> {
         let count = row.get(self.count?)?.parse().ok()?;
-        match self.status.and_then(|at| row.get(at)).map(String::as_str) {
+        match self.status.and_then(|at| row.get(at)).map(Field::as_ref) {
             Some("multiple" | "solved" | "capped") => Some(StatedCount::AtLeast(count)),
             Some("wrong" | "failed") => None,
             _ => Some(StatedCount::Exactly(count)),
         }
     }
 
-    fn grid_at(&self, row: &[String], place: &[usize]) -> Result<AnyPuzzle, String> {
+    fn grid_at(&self, row: &[Field], place: &[usize]) -> Result<AnyPuzzle, String> {
         if place.iter().any(|&at| at >= row.len()) {
             let fields = counted(row.len() as u64, "field");
             return Err(format!("the row ends after {fields}, short of the puzzle"));

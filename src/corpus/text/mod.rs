@@ -17,6 +17,8 @@ mod words;
 
 use std::io;
 
+use encoding_rs::UTF_8;
+
 pub use fields::grid_in_field;
 use grids::GridRows;
 pub use lines::PlainRun;
@@ -94,7 +96,9 @@ impl Text {
             }
             Line::Whole(bytes) => match grid_of_word(bytes, &self.parser.notation) {
                 Some(grid) if self.parser.is_idle() => collector.lone_grid(number, grid),
-                _ => self.parser.line(number, &String::from_utf8_lossy(bytes), collector),
+                _ => {
+                    self.parser.line(number, &UTF_8.decode_without_bom_handling(bytes).0, collector)
+                }
             },
             Line::TooLong => collector.unreadable(number, too_long("the line")),
             Line::End => {

@@ -23,7 +23,7 @@ struct Runs<'a> {
 pub fn shape(line: &str, notation: &Notation) -> Shape {
     let text = line.trim();
     let runs =
-        text.split(|c| is_decoration(c) && !notation.is_cell(c)).filter(|run| !run.is_empty());
+        text.split(|c| !notation.is_cell(c) && is_decoration(c)).filter(|run| !run.is_empty());
     let runs: Vec<&str> = runs.take(MOST_CHARACTERS).collect();
     let characters = runs.iter().flat_map(|run| run.chars()).take(MOST_CHARACTERS).collect();
     Runs { text, runs, characters, notation }.shape(line)

@@ -63,6 +63,7 @@ impl Tables {
             .filter_map(|delimiter| {
                 let mut splitter = Splitter::new(delimiter);
                 let names = splitter.split(line).filter(|names| names.len() > 1)?;
+                let names: Vec<String> = names.into_iter().map(String::from).collect();
                 let is_known = |name: &String| {
                     columns::puzzle_rank(name) == columns::CERTAIN
                         || self.wanted().is_some_and(|wanted| columns::is_named(name, wanted))

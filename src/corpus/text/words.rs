@@ -33,7 +33,7 @@ impl<'a> Scan<'a> {
         let mut scan =
             Self { line, notation, grids: Vec::new(), after_first_grid: "", suspect: None };
         for word in
-            line.split(|c| is_separator(c) && !notation.is_cell(c)).filter(|word| !word.is_empty())
+            line.split(|c| !notation.is_cell(c) && is_separator(c)).filter(|word| !word.is_empty())
         {
             if word.len() < SHORTEST_SUSPECT {
                 other_marks += word.len();
