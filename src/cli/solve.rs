@@ -105,9 +105,12 @@ impl Stage for Answerer<'_> {
 
     /// Batches are split so that even a short input uses every core.
     fn job_length(&self, rest: &Job) -> usize {
+        const SHORT_JOB: usize = 256;
         let share = rest.batch.ids.len().div_ceil(self.threads);
         match self.runner.timing(rest.kind()) {
-            Timing::Each => share.min(256),
+            Timing::Each => share.min(SHORT_JOB),
+            // A whole batch of pencilmarks can take minutes.
+            Timing::Shared if !rest.kind().is_classic() => share.min(SHORT_JOB),
             _ if rest.batch.first > 0 => rest.range.len(),
             _ => share,
         }

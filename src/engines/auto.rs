@@ -2,8 +2,7 @@
 //!
 //! | Kind | Starts with | Then |
 //! |---|---|---|
-//! | classic | `lanes` | `weighted` |
-//! | pencilmarks | `band` | `weighted` |
+//! | 9×9, classic or pencilmarks | `lanes` | `weighted` |
 //! | 16×16 | `weighted` | `learn` |
 //! | any other | the model, with `alldiff` | `learn` |
 
@@ -11,7 +10,7 @@ use std::cell::LazyCell;
 
 use super::weighted::Weighted;
 use super::{Band, Learn, lanes};
-use crate::grid::{AnyPuzzle, BoxShape, Kind};
+use crate::grid::{AnyPuzzle, BoxShape};
 use crate::search::{Branching, RuleSet, Search};
 use crate::simd;
 use crate::solver::{AnySolver, Limits, Outcome, Stopwatch, WaitClock, solve_each};
@@ -38,7 +37,7 @@ impl Default for Auto {
 }
 
 impl AnySolver for Auto {
-    /// For one classic puzzle, `band` gives what `lanes` would.
+    /// For one 9×9 puzzle, `band` gives what `lanes` would.
     fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
         match puzzle.kind().boxes() {
             BoxShape::CLASSIC => self.band.solve(puzzle, limits),
@@ -48,7 +47,7 @@ impl AnySolver for Auto {
     }
 
     fn solve_batch(&mut self, puzzles: &[AnyPuzzle], limits: &Limits, outcomes: &mut Vec<Outcome>) {
-        if puzzles.iter().all(|puzzle| puzzle.kind() == Kind::CLASSIC) {
+        if puzzles.iter().all(|puzzle| puzzle.side() == 9) {
             return self.lanes.solve_batch(puzzles, limits, outcomes);
         }
         let watch = &mut Stopwatch::start(WaitClock::OffCore);

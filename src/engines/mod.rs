@@ -53,9 +53,7 @@ impl Engine {
             Self::Learn => {
                 "our engine that learns a clause from each dead end, as a SAT solver does"
             }
-            Self::Auto => {
-                "our fastest engine for the kind of puzzle; on classic 9x9, that is lanes"
-            }
+            Self::Auto => "our fastest engine for the kind of puzzle; on 9x9, that is lanes",
         }
     }
 
@@ -85,8 +83,8 @@ impl Engine {
     }
 
     pub fn timing(self, kind: Kind) -> Timing {
-        match (self, kind) {
-            (Self::Lanes, _) | (Self::Auto, Kind::CLASSIC) => Timing::Shared,
+        match (self, kind.side()) {
+            (Self::Lanes, _) | (Self::Auto, 9) => Timing::Shared,
             _ => Timing::Each,
         }
     }

@@ -147,7 +147,8 @@ impl Variant {
     pub fn abilities(&self) -> Abilities {
         match &self.implementation {
             Implementation::Engine(engine) => {
-                Abilities { timing: engine.timing(Kind::Pencilmarks), ..Abilities::ALL }
+                let timings = Kind::all().map(|kind| engine.timing(kind));
+                Abilities { timing: timings.min().unwrap_or(Timing::Each), ..Abilities::ALL }
             }
             Implementation::Outside(outside) => outside.abilities(),
             Implementation::Model(_) | Implementation::Custom { .. } => Abilities::ALL,

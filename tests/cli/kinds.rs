@@ -35,6 +35,17 @@ fn every_reference_count_is_met_also_by_rescan_and_dlx() {
 }
 
 #[test]
+fn auto_is_lanes_on_pencilmarks_and_times_each_puzzle_of_other_sizes() {
+    let here = with_datasets();
+    here.ok("run pencilmark -v auto -v lanes -o marks");
+    let rows = here.csv("marks/summary.csv");
+    assert_eq!(column(&rows, "timing"), ["shared"; 2]);
+    assert_eq!(rows[0]["nodes_total"], rows[1]["nodes_total"]);
+    here.ok("run 16 6 -v auto -o sizes");
+    assert_eq!(column(&here.csv("sizes/summary.csv"), "timing"), ["each"; 2]);
+}
+
+#[test]
 fn each_reference_puzzle_reads_back_alone_in_every_form() {
     let here = Scratch::new();
     for (name, puzzle) in reference_puzzles() {
