@@ -99,9 +99,11 @@ pub fn printable(text: &str) -> String {
 
 /// The start of some text, fit to quote in a message.
 pub fn excerpt(text: &str) -> String {
+    // A tab is an ordinary separator, and must not look like damage.
+    let quote = |text: &str| printable(&text.replace('\t', " "));
     match text.char_indices().nth(100) {
-        Some((cut, _)) => printable(&text[..cut]) + "…",
-        None => printable(text),
+        Some((cut, _)) => quote(&text[..cut]) + "…",
+        None => quote(text),
     }
 }
 

@@ -200,6 +200,7 @@ fn text_with_no_puzzles_is_named_for_what_it_is() {
         ("<html><p>Not found</p></html>", "web pages and workbooks"),
         (" \n", "no puzzles: it is empty"),
         ("\nNot found\nTry again\n", "only 2 lines of other text; it starts with `Not found`"),
+        ("Puzzle\tSolution\n", "it starts with `Puzzle Solution`"),
         ("{\"error\": 404}", "only JSON with no grid"),
         ("<error>Denied</error>", "only XML with no grid"),
     ] {
