@@ -19,6 +19,17 @@ pub const UNITS: [[u8; 9]; 27] = {
     units
 };
 
+/// Each cell's row, column and box, as positions in `UNITS`.
+pub const UNITS_OF: [[u8; 3]; CELLS] = {
+    let mut units = [[0; 3]; CELLS];
+    let mut cell = 0;
+    while cell < CELLS {
+        units[cell] = [(cell / 9) as u8, (9 + cell % 9) as u8, (18 + box_of(cell)) as u8];
+        cell += 1;
+    }
+    units
+};
+
 /// The 20 cells that share a unit with each cell, as bits.
 pub const PEER_SETS: [u128; CELLS] = {
     let mut sets = [0; CELLS];

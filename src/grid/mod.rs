@@ -20,7 +20,7 @@ pub use any::{AnyPuzzle, AnySolution};
 pub use canonical::Canoniser;
 pub use cnf::{Encoding, formula, solution_of_model};
 pub use forms::TextForm;
-pub use geometry::{ALL_DIGITS, CELLS, PEER_SETS, UNITS, members};
+pub use geometry::{ALL_DIGITS, CELLS, PEER_SETS, UNITS, UNITS_OF, members};
 pub use kind::{BoxShape, Kind, LARGEST_SIDE, LARGEST_WIDTH};
 pub use layout::{Layout, UNIT_SLOTS};
 pub use lines::{parse_plain, parse_plain_lines, plain_lines};

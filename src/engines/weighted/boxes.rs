@@ -107,7 +107,11 @@ pub fn further<S: Simd, const N: usize>(
 
 #[inline(always)]
 pub fn slot_of<const N: usize>(cell: usize) -> Slot {
-    let (row, column) = (cell / (N * N), cell % (N * N));
+    slot_at::<N>(cell / (N * N), cell % (N * N))
+}
+
+#[inline(always)]
+pub fn slot_at<const N: usize>(row: usize, column: usize) -> Slot {
     (row % N, column % N, row / N * 4 + column / N)
 }
 

@@ -132,8 +132,10 @@ impl<const N: usize> Weighted<N> {
             };
             likely_nodes -= likely_nodes / 5;
             tracker.guesses += 1;
-            state[candidate.slot] ^= candidate.digit;
+            // The copy comes first, as reading a vector just after writing one lane is slow.
+            let sibling = self.pending.len();
             self.pending.push(Branch { state, since: tracker.nodes });
+            self.pending[sibling].state[candidate.slot] ^= candidate.digit;
             state[candidate.slot] = candidate.digit;
         }
     }

@@ -9,9 +9,9 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
-use super::boxes::{Candidate, StoredCells, slot_of};
-use crate::grid::CELLS;
-use crate::simd::{DigitSets, by_count};
+use super::boxes::{Candidate, StoredCells, slot_at, slot_of};
+use crate::grid::{CELLS, UNITS_OF};
+use crate::simd::{DigitSets, by_count, unroll};
 
 /// By the size of a group: what it adds to a member's weight, and how much its other members count.
 const WEIGHTS: [u8; 16] = [0, 0, 10, 6, 4, 3, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0];
@@ -25,12 +25,16 @@ pub fn careful_choice<S: Simd, const N: usize>(
 ) -> Option<Candidate> {
     let (zero, digits) = (u16x16::splat(simd, 0), u16x16::from_fn(simd, |digit| 1 << digit));
     let (mut open, mut count) = ([(0, 0); CELLS], 0);
-    for cell in 0..CELLS {
-        open[count] = (cell, state[slot_of::<N>(cell)]);
-        count += usize::from(!open[count].1.is_power_of_two());
+    for row in 0..9 {
+        // Unrolled, so that a slot takes no division.
+        unroll!(for column in 9 {
+            let set = state[slot_at::<N>(row, column)];
+            open[count] = (row * 9 + column, set);
+            count += usize::from(!set.is_power_of_two());
+        });
     }
     let open = &open[..count];
-    let units_of = |cell: usize| [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3];
+    let units_of = |cell: usize| UNITS_OF[cell].map(usize::from);
     let size_of = |set: u16| set.count_ones() as usize % 16;
 
     // Works out a value for each candidate, and gives those, and their sums over each unit.
