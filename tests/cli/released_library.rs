@@ -1,4 +1,5 @@
-//! The promise that programs keep working: every public item of commit f019b61, with its signature.
+//! The promise that programs keep working: every public item of commits f019b61 and 95ead7e, with its
+//! signature.
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -8,7 +9,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use dokubench::{
-    Error, Limits, Outcome, ParsePuzzleError, Plan, Puzzle, Run, Solution, Solver, Summary,
+    AnyPuzzle, AnySolver, Error, Limits, Outcome, ParsePuzzleError, Plan, Puzzle, Run, Solution,
+    Solver, Summary,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -36,6 +38,9 @@ const _: fn() = || {
     has_traits!(Plan: Clone + Default);
     has_traits!(Run: Clone + Debug + Serialize + DeserializeOwned + UnwindSafe + RefUnwindSafe);
     has_traits!(Summary<'static>: Copy + Debug + UnwindSafe + RefUnwindSafe);
+    has_traits!(AnyPuzzle: Clone + Debug + Display + Eq + Hash + Serialize + DeserializeOwned
+        + FromStr<Err = Error> + From<Puzzle> + Into<String> + TryFrom<String, Error = Error>
+        + UnwindSafe + RefUnwindSafe);
     let _: fn() -> ExitCode = dokubench::program;
 };
 
@@ -109,5 +114,66 @@ fn plans_runs_and_summaries() -> Result<(), Error> {
         assert_eq!(mine.time(), Duration::from_millis(2));
     }
     assert!(Plan::default().run().is_err());
+    Ok(())
+}
+
+#[test]
+fn puzzles_and_solvers_of_any_kind() -> Result<(), Error> {
+    let text = "1.....2.3......4";
+    let puzzle: AnyPuzzle = text.parse()?;
+    assert_eq!((puzzle.side(), puzzle.box_shape()), (4usize, (2usize, 2usize)));
+    assert_eq!([puzzle.candidates(0usize), puzzle.candidates(1)], [1u32, 0b1111]);
+    assert_eq!([puzzle.to_string(), format!("{puzzle:?}"), puzzle.clone().into()], [text; 3]);
+    assert_eq!(serde_json::to_value(&puzzle).unwrap(), text);
+    assert_eq!(serde_json::from_value::<AnyPuzzle>(text.into()).unwrap(), puzzle);
+    assert!("123".parse::<AnyPuzzle>().is_err() && puzzle.clone().with_box_shape(2, 3).is_err());
+    let turned: AnyPuzzle = ".".repeat(36).parse::<AnyPuzzle>()?.with_box_shape(3usize, 2usize)?;
+    assert_eq!((turned.box_shape(), turned.to_string()), ((3, 2), ".".repeat(36)));
+
+    let mut solver: Box<dyn AnySolver> = dokubench::any_solver("mrv+singles")?;
+    let outcome: Outcome = solver.solve(&puzzle, &Limits::default());
+    let digits: &[u8] = outcome.digits().unwrap();
+    assert!(puzzle.is_solved_by(digits) && outcome.solution().is_none());
+    assert_eq!(outcome, Outcome::new(1, None).with_digits(digits).with_nodes(1).with_guesses(0));
+
+    let classic = AnyPuzzle::from(SAMPLES[..81].parse::<Puzzle>().unwrap());
+    let solved = solver.solve(&classic, &Limits::default());
+    let from_digits = Outcome::new(1, None).with_digits(solved.digits().unwrap());
+    assert_eq!(from_digits, Outcome::new(1, solved.solution().copied()));
+
+    let mut outcomes: Vec<Outcome> = vec![Outcome::new(7, None)];
+    dokubench::any_solver("auto")?.solve_batch(
+        &[puzzle.clone(), classic],
+        &Limits::default(),
+        &mut outcomes,
+    );
+    assert_eq!(outcomes.iter().map(Outcome::solutions).collect::<Vec<_>>(), [7, 1, 1]);
+    for engine in ["lanes", "band"] {
+        let refused = dokubench::any_solver(engine)?.solve(&puzzle, &Limits::default());
+        assert_eq!((refused.solutions(), refused.nodes(), refused.is_capped()), (0, None, false));
+    }
+    Ok(())
+}
+
+/// It is not `Send`, and it leaves `solve_batch` to the trait.
+struct MineForAny(Box<dyn AnySolver>);
+
+impl AnySolver for MineForAny {
+    fn solve(&mut self, puzzle: &AnyPuzzle, limits: &Limits) -> Outcome {
+        self.0.solve(puzzle, limits)
+    }
+}
+
+#[test]
+fn plans_with_other_kinds() -> Result<(), Error> {
+    let plan = Plan::new().dataset(project_file("tests/data/version-2/sixes.txt"))?;
+    let mine = || MineForAny(dokubench::any_solver("dlx").unwrap());
+    let run: Run = plan.clone().variant("dlx")?.any_solver("mine", mine)?.run()?;
+    let copy: Run = serde_json::from_value(serde_json::to_value(&run).unwrap()).unwrap();
+    let [ours, mine]: [Summary; 2] = copy.summaries().collect::<Vec<_>>().try_into().unwrap();
+    assert_eq!((mine.puzzles(), mine.faults(), mine.nodes()), (60, 0, ours.nodes()));
+
+    let classic_only = plan.solver("mine", || Mine(dokubench::solver("band").unwrap()))?;
+    assert_has(&classic_only.run().unwrap_err().to_string(), "only classic");
     Ok(())
 }

@@ -1,4 +1,6 @@
-//! The promise that stored runs keep opening. `tests/data/version-1` was stored by commit f019b61.
+//! The promise that stored runs keep opening.
+//!
+//! Commit f019b61 stored `tests/data/version-1`, and commit 95ead7e `tests/data/version-2`.
 
 use std::process::Command;
 
@@ -39,7 +41,9 @@ fn assert_same_tables(here: &Scratch, now: &str, stored: &str) {
 #[test]
 fn every_stored_run_opens_whole() {
     let here = with_stored_runs();
-    for run in ["ablation", "outside", "merged", "unfinished", "kinds"] {
+    for run in
+        ["ablation", "outside", "merged", "unfinished", "kinds", "grouped", "programs", "stopped"]
+    {
         here.ok(&format!("report {run}"));
         assert_same_tables(&here, run, run);
     }
@@ -55,6 +59,11 @@ fn stored_runs_are_still_baselines() {
     here.ok("check ablation");
     here.ok("check merged");
     here.ok("check kinds");
+    here.ok("check grouped");
+    assert_has(
+        &here.exits(1, "check programs --update --allow-external").stdout,
+        "3 passed, 1 failed",
+    );
 
     here.compile("examples/library.rs", "library.so");
     let verdict = here.exits(1, "check outside --update --allow-external").stdout;
@@ -85,4 +94,28 @@ fn an_unfinished_stored_run_resumes() {
     whole.iter_mut().for_each(|row| drop(row.remove("line")));
     assert!(here.counts("unfinished") == whole);
     assert!(here.read("unfinished/puzzles.csv").starts_with(&rows_then));
+}
+
+#[test]
+fn stored_shards_of_other_kinds_merge_with_their_groups() {
+    let here = with_stored_runs();
+    here.ok("merge grouped-1 grouped-2 -o old");
+    assert_same_tables(&here, "old", "grouped");
+
+    let plan = "run sixes.csv marks.csv --box 3x2 -v mrv+singles -v auto --by rating --per-puzzle";
+    here.ok(&format!("{plan} --shard 2/2 -o new-shard"));
+    here.ok("merge grouped-1 new-shard -o mixed");
+    assert!(here.counts("mixed") == here.counts("old"));
+}
+
+#[test]
+fn an_unfinished_stored_run_of_another_kind_resumes_with_its_groups() {
+    let here = with_stored_runs();
+    let plan = "run sixes.txt -v mrv+singles -v auto -v 'cmd:sh waits.sh' --by clues --per-puzzle --resume";
+    let rows_then = here.read("stopped/puzzles.csv");
+    assert!((10..180).contains(&rows_then.lines().count()));
+    here.ok(&format!("{plan} -o stopped"));
+    here.ok(&format!("{plan} -o whole"));
+    assert!(here.counts("stopped") == here.counts("whole"));
+    assert!(here.read("stopped/puzzles.csv").starts_with(&rows_then));
 }
