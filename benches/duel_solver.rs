@@ -1,5 +1,5 @@
 //! Two `lib:` solvers for `duels.sh`. The slower one searches a tenth of the puzzles twice.
-#![allow(unsafe_code, missing_docs)]
+#![allow(unsafe_code)]
 
 #[path = "../examples/library.rs"]
 mod library;

@@ -50,35 +50,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `docs/architecture.md` says what each module is for, and which may use which.
-mod analysis;
-mod cli;
-mod corpus;
-mod driver;
-mod engines;
-mod error;
-mod explain;
-mod fixed;
-mod generate;
-mod grid;
-mod outside;
-mod random;
-mod record;
-mod report;
-mod search;
-mod simd;
-mod solver;
-mod stats;
-mod timing;
-mod variant;
-mod words;
+#![warn(missing_docs)]
 
-/// The program itself. It lives here so that nothing else has to be public for its sake.
+// This crate is a thin edge that keeps the released names. The work is done by
+// the crates under `crates/`, as `docs/architecture.md` explains.
+mod any_puzzle;
+mod classic;
+mod error;
+mod limits;
+mod outcome;
+mod plan;
+mod run;
+mod solvers;
+
+pub use any_puzzle::AnyPuzzle;
+pub use classic::{ParsePuzzleError, Puzzle, Solution};
+
+/// The program itself.
 #[doc(hidden)]
 pub use cli::main as program;
-pub use driver::Plan;
 pub use error::Error;
-pub use grid::{AnyPuzzle, ParsePuzzleError, Puzzle, Solution};
-pub use record::{Run, Summary};
-pub use solver::{AnySolver, Limits, Outcome, Solver};
-pub use variant::{any_solver, solver};
+pub use limits::Limits;
+pub use outcome::Outcome;
+pub use plan::Plan;
+pub use run::{Run, Summary};
+pub use solvers::{AnySolver, Solver, any_solver, solver};

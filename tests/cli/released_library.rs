@@ -177,3 +177,11 @@ fn plans_with_other_kinds() -> Result<(), Error> {
     assert_has(&classic_only.run().unwrap_err().to_string(), "only classic");
     Ok(())
 }
+
+#[test]
+fn serde_keeps_the_box_shape() {
+    let turned = ".".repeat(36).parse::<AnyPuzzle>().unwrap().with_box_shape(3, 2).unwrap();
+    let json = serde_json::to_string(&turned).unwrap();
+    assert_eq!(serde_json::from_str::<AnyPuzzle>(&json).unwrap().box_shape(), (3, 2));
+    assert!(serde_json::from_str::<AnyPuzzle>(&json.replace("3x2", "4x4")).is_err());
+}

@@ -1,0 +1,130 @@
+//! The command line: flags in, exit codes out. Each command has a file.
+//!
+//! Only the `dokubench` crate promises to keep its API; this one may change in any release.
+
+mod ablate;
+mod check;
+mod console;
+mod convert;
+mod duel;
+mod explain;
+mod flags;
+mod generate;
+mod list;
+mod merge;
+mod progress;
+mod rate;
+mod report;
+mod run;
+mod solve;
+mod stream;
+mod verdict;
+mod worker;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use corpus::error::Result;
+
+#[derive(Parser)]
+#[command(
+    name = "dokubench",
+    version,
+    about = "Stream Sudoku corpora through many solvers, and see how each pruning rule pays off",
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  dokubench run                                 the pruning ladder on the built-in datasets
+  dokubench run puzzles.txt --sample 2000       the same on a sample of your own
+  dokubench ablate builtin:hard                 what is each rule worth?
+  dokubench explain builtin:hard --index 1      why does a rule pay?
+  dokubench solve < puzzles.txt                 print the solutions
+
+Exit codes: 0 done; 1 a verdict failed; 2 bad usage or input; 3 inconclusive timing; 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Ablate(ablate::Args),
+    Explain(explain::Args),
+    Rate(rate::Args),
+    Report(report::Args),
+    Check(check::Args),
+    Duel(duel::Args),
+    Merge(merge::Args),
+    Solve(solve::Args),
+    Convert(convert::Args),
+    Generate(generate::Args),
+    /// List the branchings, rules, engines, suites and built-in datasets
+    List,
+    Worker(worker::Args),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  dokubench completions bash > ~/.local/share/bash-completion/completions/dokubench"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    Error = 2,
+    Inconclusive = 3,
+    Interrupted = 130,
+}
+
+/// Runs the command that the process's arguments give.
+pub fn main() -> ExitCode {
+    let result = dispatch(Cli::parse().command);
+    let exit = match result {
+        _ if console::was_interrupted() => Exit::Interrupted,
+        Ok(exit) => exit,
+        // Whoever was reading has all that they want.
+        Err(_) if console::output_is_closed() => return ExitCode::SUCCESS,
+        Err(_) => Exit::Error,
+    };
+    if let Err(error) = result {
+        console::say("error", &error.to_string());
+    }
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Option<Command>) -> Result<Exit> {
+    harness::driver::machine::apply_simd_variable()?;
+    console::survive_file_size_limit()?;
+    let Some(command) = command else {
+        console::print(Cli::command().render_help().to_string())?;
+        return Ok(Exit::Done);
+    };
+    if !matches!(command, Command::Run(_) | Command::Ablate(_)) {
+        console::exit_on_interrupt()?;
+    }
+    match command {
+        Command::Run(args) => args.run(),
+        Command::Ablate(args) => args.run(),
+        Command::Explain(args) => args.run(),
+        Command::Rate(args) => args.run(),
+        Command::Report(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Duel(args) => args.run(),
+        Command::Merge(args) => args.run(),
+        Command::Solve(args) => args.run(),
+        Command::Convert(args) => args.run(),
+        Command::Generate(args) => args.run(),
+        Command::List => list::run(),
+        Command::Worker(args) => args.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "dokubench", &mut script);
+            console::print(script).map(|()| Exit::Done)
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! `dokubench run`, and all that `ablate` shares with it.
+
+use std::path::{Path, PathBuf};
+
+use corpus::error::{Result, bail, nearest};
+use corpus::{Shard, Source};
+use harness::driver::machine::current_commit;
+use harness::driver::{Plan, Provenance, read_options};
+use harness::variant::{Variant, suite};
+use results::analysis::{all_faults, warnings};
+use results::record::{Ablation, Folder, Opening, Run};
+use solver::grid::Kind;
+
+use super::flags::{Details, InputFlags, SearchFlags, Threads, Warmup};
+use super::progress::Bar;
+use super::{Exit, console};
+
+const MAX_CAUSES: usize = 6;
+
+/// Measure variants: which rules pay, and which solver is fastest?
+#[derive(clap::Args)]
+#[command(after_help = "\
+With no dataset it uses the generated built-in ones, and with no variant the suite `ladder`,
+whose rungs depend on the kind of puzzle.
+
+Solvers of your own:
+  cmd[,OPTION]...:COMMAND        a program as it is; end, zeros, grids, count-first, each, batch
+  lib[,OPTION]...:PATH#SYMBOL    a C function; flags=N, count-only
+  worker[,count-only]:COMMAND    a program that speaks the worker protocol
+  sat[,encoding=minimal]:COMMAND a SAT solver
+In a cmd: or sat: command, {input} and {output} stand for temporary files.
+
+Examples:
+  dokubench run puzzles.txt --sample 2000
+  dokubench run puzzles.txt -v mrv+singles -v band -v 'qq=cmd:qqwing --solve --one-line'
+  dokubench run puzzles.txt --suite engines --shard 3/8 -o shard-3 --resume")]
+pub struct Args {
+    #[command(flatten)]
+    pub input: InputFlags,
+    /// A variant to measure, such as mrv+singles or lanes, or a solver of your own; repeatable
+    #[arg(short, long = "variant", value_name = "[LABEL=]SPEC")]
+    variants: Vec<String>,
+    /// A named list of variants, before any -v: ladder, classic or engines
+    #[arg(long, value_name = "NAME")]
+    suite: Option<String>,
+    /// The variant that all others are compared with [default: the last]
+    #[arg(long, value_name = "VARIANT")]
+    reference: Option<String>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Do part I (from 1) of N, split by puzzle
+    #[arg(long, value_name = "I/N", help_heading = "Puzzles")]
+    shard: Option<Shard>,
+    /// The run folder [default: a new one under reports/]
+    #[arg(short, long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Replace dokubench's own files in a folder that is not empty
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+    /// Carry on the stopped run in --out, or start it if there is none
+    #[arg(long, requires = "out", conflicts_with = "force", help_heading = "Output")]
+    resume: bool,
+    /// What to call this run in a trend [default: the git commit of the working directory]
+    #[arg(long, value_name = "TEXT", help_heading = "Output")]
+    tag: Option<String>,
+    #[command(flatten)]
+    details: Details,
+    /// Also write puzzles.csv, with a row for each puzzle and variant
+    #[arg(long, help_heading = "Output")]
+    per_puzzle: bool,
+    /// Split every figure by `clues`, `level` or a column of the dataset; column:NAME is always a column
+    #[arg(long, value_name = "clues|level|COLUMN", help_heading = "Output")]
+    by: Option<String>,
+    /// Also write rules.csv, from a second, untimed search; ablate always does
+    #[arg(long, help_heading = "Output")]
+    count_rules: bool,
+    /// Time each puzzle exactly N times, and keep the least [default: 3 on a small dataset, else 1,
+    /// and more where disturbed]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Timing")]
+    repeat: Option<u32>,
+    #[command(flatten)]
+    warmup: Warmup,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        self.measure(Vec::new(), None)
+    }
+
+    /// Runs `variants`, and after them those that the flags name.
+    pub fn measure(&self, variants: Vec<Variant>, ablation: Option<Ablation>) -> Result<Exit> {
+        // A mistyped flag must not wait for a pipe.
+        self.suite.iter().try_for_each(|name| suite(name, &[]).map(drop))?;
+        let named = self.variants.iter().map(|text| Variant::parse(text)).collect::<Result<_>>()?;
+        let stop = console::stop_on_interrupt()?;
+        let folder = match (&self.out, self.force, self.resume) {
+            (Some(out), true, _) => Folder::open(out, Opening::Force),
+            (Some(out), _, true) => Folder::open(out, Opening::Resume),
+            (Some(out), ..) => Folder::open(out, Opening::Empty),
+            (None, ..) => Folder::new_under(Path::new("reports")),
+        }?;
+        let sources = self.input.sources_or_builtins(&stop)?;
+        if self.resume && sources.iter().any(Source::is_pipe) {
+            bail!(
+                "--resume cannot be used with a pipe, which cannot be read again; save the puzzles to a file"
+            );
+        }
+        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
+        let plan = Plan { sources, ..self.plan(variants, named, ablation, &kinds)? };
+
+        let bar = Bar::new(plan.settings.selection.sample.is_none());
+        let provenance =
+            Provenance { command: command_line(), commit: current_commit(), tag: self.tag.clone() };
+        let run = plan.run_in_folder(&folder, self.resume, provenance, &bar, &stop)?;
+        drop(bar);
+        let exit = present(&run, folder.path(), &self.details)?;
+        if !run.complete && !plan.sources.iter().any(Source::is_pipe) {
+            let out = shell_words::quote(&folder.path().to_string_lossy()).into_owned();
+            console::say(
+                "note",
+                &format!("to carry on, give the same command with: --resume -o {out}"),
+            );
+        }
+        Ok(exit)
+    }
+
+    fn plan(
+        &self,
+        mut variants: Vec<Variant>,
+        named: Vec<Variant>,
+        ablation: Option<Ablation>,
+        kinds: &[Kind],
+    ) -> Result<Plan> {
+        let default = (variants.is_empty() && named.is_empty()).then_some("ladder");
+        let of_suite =
+            self.suite.as_deref().or(default).map(|name| suite(name, kinds)).transpose()?;
+        for variant in of_suite.into_iter().flatten().chain(named) {
+            variant.add_to(&mut variants)?;
+        }
+        let mut settings = self.search.over(self.input.settings().fitted_to(kinds));
+        settings.selection.shard = self.shard;
+        settings.by.clone_from(&self.by);
+        settings.repeat = self.repeat;
+        settings.warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
+        settings.per_puzzle = self.per_puzzle;
+        settings.count_rules = self.count_rules || ablation.is_some();
+        let reference =
+            self.reference.as_deref().map(|name| position_of(name, &variants)).transpose()?;
+        Ok(Plan {
+            variants,
+            settings,
+            reference,
+            ablation,
+            threads: self.threads.count(),
+            ..Plan::new()
+        })
+    }
+}
+
+fn position_of(name: &str, variants: &[Variant]) -> Result<usize> {
+    let canonical = Variant::parse(name)
+        .map_or_else(|_| name.to_owned(), |variant| variant.implementation.spec());
+    let by_name = variants.iter().position(|variant| variant.name == name);
+    match by_name
+        .or_else(|| variants.iter().position(|variant| variant.implementation.spec() == canonical))
+    {
+        Some(position) => Ok(position),
+        None => {
+            let nearest = nearest(name, variants.iter().map(|variant| variant.name.as_str()));
+            bail!("--reference `{name}` is not a variant of this run; the nearest is `{nearest}`")
+        }
+    }
+}
+
+fn command_line() -> String {
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    format!("dokubench {}", shell_words::join(words))
+}
+
+/// Prints a run's doubts and faults, and then its answers. Any fault makes the exit a failure.
+pub fn present(run: &Run, folder: &Path, details: &Details) -> Result<Exit> {
+    warnings(run).iter().for_each(|warning| console::say("warning", warning));
+    all_faults(run, MAX_CAUSES).iter().for_each(|fault| console::say("error", fault));
+    console::print_result(&pages::terminal(run, details.details))?;
+    console::say("report", &folder.join("report.html").display().to_string());
+    Ok(if run.has_faults() { Exit::Failed } else { Exit::Done })
+}

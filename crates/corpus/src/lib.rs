@@ -1,0 +1,54 @@
+//! Bytes to batches of puzzles. A file's shape and notation are told by its content, and it is read
+//! as a stream. What looks like a damaged puzzle is never guessed at. `docs/input.md` has the
+//! shapes.
+//!
+//! It also has the error type and the wording that the crates above it share. Only the `dokubench`
+//! crate promises to keep its API; this one may change in any release.
+
+mod archive;
+mod blanks;
+mod builtin;
+mod collector;
+mod columns;
+mod compression;
+mod decode;
+mod degenerate;
+mod detect;
+mod diagnose;
+mod digest;
+pub mod error;
+mod file_reader;
+mod foreign;
+mod format;
+mod input;
+mod json;
+mod metadata;
+mod notation;
+mod options;
+mod pipe;
+mod read_ahead;
+mod reader;
+mod reading;
+mod resolve;
+mod sample;
+mod select;
+mod source;
+#[cfg(test)]
+mod tests;
+mod text;
+mod values;
+pub mod words;
+mod xml;
+
+pub use archive::Archive;
+pub use builtin::{BUILTINS, Builtin};
+pub use collector::Damage;
+pub use degenerate::Degenerate;
+pub use digest::Contents;
+pub use metadata::{Fields, Metadata, StatedCount};
+pub use options::{BATCH, ReadOptions};
+pub use reader::{Reader, kinds};
+pub use resolve::{check_stdin_once, pool, resolve};
+pub use select::{Batch, Id, Selection, Selector, Shard};
+pub use source::{Origin, Source};
+pub use text::PrintedGrids;

@@ -1,0 +1,212 @@
+//! What a table's header and first row say about its columns.
+
+use std::ops::Range;
+
+use solver::grid::Puzzle;
+
+use super::fields::{Field, grid_in_field, mark_in_field, unguarded};
+use crate::columns::{self, Holds};
+use crate::notation::Notation;
+use crate::words::counted;
+use crate::{Metadata, StatedCount};
+
+/// A grid is in one column, or in one for each cell, which are listed in the order of their cells.
+pub struct Header {
+    notation: Notation,
+    puzzle: Vec<usize>,
+    answer: Option<Vec<usize>>,
+    count: Option<usize>,
+    /// The column of our own `puzzles.csv` that says how far its count can be trusted.
+    status: Option<usize>,
+    pub width: usize,
+    /// Whether a name in the header vouches for the columns.
+    pub is_named: bool,
+}
+
+fn holds(field: &str, notation: &Notation) -> Holds {
+    match grid_in_field(field, notation) {
+        Some(grid) if grid.is_full() => Holds::FullGrid,
+        None if !notation.is_suspect(unguarded(field)) => Holds::Other,
+        _ => Holds::Puzzle,
+    }
+}
+
+/// Whether a line could be the header of a table with a column for each cell.
+pub fn names_cells(names: &[String], notation: &Notation) -> bool {
+    let is_name = |name: &&String| {
+        mark_in_field(name, notation).and_then(|mark| notation.value(mark)).is_none()
+    };
+    let cells = notation.kind.cells();
+    names.len() >= cells && names.iter().filter(is_name).count() > cells / 2
+}
+
+impl Header {
+    /// `None` if `names` turns out not to be the header of `row`.
+    pub fn of(
+        names: &[String],
+        row: &[Field],
+        wanted: Option<&str>,
+        notation: &Notation,
+    ) -> Result<Option<Self>, String> {
+        let places = cell_columns(names, notation);
+        if let (Some(puzzle), true) = (places.first(), row.len() >= notation.kind.cells()) {
+            let mut grids =
+                [0, 1].map(|at| places.get(at).map(|place| in_cell_order(names, place)));
+            if columns::names_answer(&names[puzzle.start]) && places.len() > 1 {
+                grids.reverse();
+            }
+            let [puzzle, answer] = grids;
+            let header = |puzzle| Self {
+                notation: notation.clone(),
+                puzzle,
+                answer,
+                count: None,
+                status: None,
+                width: names.len(),
+                is_named: true,
+            };
+            return Ok(puzzle.map(header));
+        }
+        let is_named = names.iter().any(|name| {
+            columns::puzzle_rank(name) > 0
+                || wanted.is_some_and(|wanted| columns::is_named(name, wanted))
+        });
+        if row.len() < 2 || (row.len() != names.len() && !is_named) {
+            return Ok(None);
+        }
+        let name_at = |at: usize| names.get(at).map_or("", String::as_str);
+        let columns: Vec<_> = row
+            .iter()
+            .enumerate()
+            .map(|(at, field)| (name_at(at), holds(field, notation)))
+            .collect();
+        let find = |test: &dyn Fn(&str) -> bool| names.iter().position(|name| test(name));
+        Ok(columns::choose(&columns, wanted)?.map(|puzzle| Self {
+            notation: notation.clone(),
+            puzzle: vec![puzzle],
+            answer: columns::answer_beside(&columns, puzzle).map(|at| vec![at]),
+            count: find(&columns::names_count),
+            status: find(&|name| name == "status"),
+            width: names.len(),
+            is_named,
+        }))
+    }
+
+    /// Whether a row that holds no puzzle is a title, with its one piece of text in any column.
+    pub fn is_title(&self, row: &[Field]) -> bool {
+        let mut filled = row.iter().filter(|field| !field.is_empty());
+        let is_text = |field: &Field| {
+            holds(field, &self.notation) == Holds::Other && field.chars().any(char::is_alphabetic)
+        };
+        filled.next().is_some_and(|field| {
+            is_text(field) && !field.split(' ').any(|word| self.notation.is_suspect(word))
+        }) && filled.next().is_none()
+    }
+
+    pub fn read(&self, row: &[Field]) -> Result<(Puzzle, Metadata), String> {
+        let swallowed_row = |(at, field): (usize, &Field)| {
+            memchr::memchr(b'\n', field.as_bytes()).is_some()
+                && !self.puzzle.contains(&at)
+                && super::Scan::of(field, &self.notation).has_grids()
+                && grid_in_field(field, &self.notation).is_none()
+        };
+        if row.iter().enumerate().any(swallowed_row) {
+            return Err("a quote is not closed, and takes in the rows after it".into());
+        }
+        if self.puzzle.len() > 1 && row.iter().skip(self.width).any(|field| !field.is_empty()) {
+            return Err(format!("{} fields where the header has {}", row.len(), self.width));
+        }
+        let puzzle = self.grid_at(row, &self.puzzle)?;
+        let answer = self.answer.as_ref().and_then(|place| match self.grid_at(row, place) {
+            Ok(grid) if grid.clues() > 0 => Some(Metadata::answer(&grid)),
+            // Words such as "no solution" are no answer.
+            Err(_)
+                if row
+                    .get(place[0])
+                    .is_some_and(|field| holds(field, &self.notation) == Holds::Puzzle) =>
+            {
+                Some(Metadata::damaged_answer())
+            }
+            _ => None,
+        });
+        Ok((puzzle, Metadata { count: self.stated_count(row), ..answer.unwrap_or_default() }))
+    }
+
+    fn stated_count(&self, row: &[Field]) -> Option<StatedCount> {
+        let count = row.get(self.count?)?.parse().ok()?;
+        match self.status.and_then(|at| row.get(at)).map(Field::as_ref) {
+            Some("multiple" | "solved" | "capped") => Some(StatedCount::AtLeast(count)),
+            Some("wrong" | "failed") => None,
+            _ => Some(StatedCount::Exactly(count)),
+        }
+    }
+
+    fn grid_at(&self, row: &[Field], place: &[usize]) -> Result<Puzzle, String> {
+        if place.iter().any(|&at| at >= row.len()) {
+            let fields = counted(row.len() as u64, "field");
+            return Err(format!("the row ends after {fields}, short of the puzzle"));
+        }
+        let notation = &self.notation;
+        let mark = |&at: &usize| {
+            mark_in_field(&row[at], notation).ok_or_else(|| {
+                format!("field {} is no cell: {}", at + 1, notation.what_a_cell_is())
+            })
+        };
+        match *place {
+            [at] if row[at].is_empty() => Err("the puzzle's field is empty".into()),
+            [at] => grid_in_field(&row[at], notation)
+                .ok_or_else(|| notation.cause(unguarded(&row[at]), 0)),
+            _ => {
+                let mut marks = Vec::with_capacity(place.len());
+                place.iter().try_for_each(|at| mark(at).map(|mark| marks.push(mark)))?;
+                notation.grid_or_cause(&marks)
+            }
+        }
+    }
+}
+
+/// Names such as `c17` or `r2c9` say which cell a column holds, wherever it stands: a sort by name
+/// puts `c10` before `c2`. Other columns are taken from left to right.
+fn in_cell_order(names: &[String], place: &Range<usize>) -> Vec<usize> {
+    let numbers = |at: usize| -> Vec<usize> {
+        names[at]
+            .split(|c: char| !c.is_ascii_digit())
+            .filter_map(|part| part.parse().ok())
+            .collect()
+    };
+    let mut sorted: Vec<usize> = place.clone().collect();
+    sorted.sort_by_key(|&at| numbers(at));
+    let count_from = |first: usize| (first..).zip(&sorted).all(|(n, &at)| numbers(at) == [n]);
+    let are_rows_first = names[place.start].starts_with(['r', 'R'])
+        && sorted.windows(2).all(|two| numbers(two[0]) < numbers(two[1]));
+    if count_from(0) || count_from(1) || are_rows_first { sorted } else { place.clone().collect() }
+}
+
+/// The runs of a grid's worth of columns whose names are numbered alike, such as `c0` to `c80` or
+/// `A1` to `I9`.
+fn cell_columns(names: &[String], notation: &Notation) -> Vec<Range<usize>> {
+    let cells = notation.kind.cells();
+    if !names_cells(names, notation) {
+        return Vec::new();
+    }
+    if names.len() == cells {
+        return vec![Range { start: 0, end: cells }];
+    }
+    let is_numbered = |name: &String| name.contains(|c: char| c.is_ascii_digit());
+    let stem = |name: &String| name.replace(|c: char| c.is_ascii_digit(), "");
+    let alike = |a: &String, b: &String| {
+        is_numbered(a)
+            && is_numbered(b)
+            && (stem(a) == stem(b) || stem(a).len() + stem(b).len() == 2)
+    };
+    let (mut start, mut places) = (0, Vec::new());
+    for run in names.chunk_by(alike) {
+        if run.len() % cells == 0 {
+            places.extend(
+                (start..start + run.len()).step_by(cells).map(|first| first..first + cells),
+            );
+        }
+        start += run.len();
+    }
+    places
+}

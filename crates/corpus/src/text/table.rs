@@ -1,0 +1,186 @@
+//! Tables. A title becomes a header when the record after it fits; its rows are then read by column.
+
+use std::sync::Arc;
+
+use super::Scan;
+use super::fields::{DELIMITERS, Splitter};
+use super::header::{Header, names_cells};
+use super::row::Shape;
+use crate::collector::Collector;
+use crate::notation::Notation;
+use crate::{Fields, Metadata, columns, diagnose};
+
+/// A record is split again with each line that might close it, so it must stay short.
+const LONGEST_QUOTED_RECORD: usize = 64 << 10;
+
+pub struct Tables {
+    notation: Notation,
+    wanted: Option<String>,
+    table: Option<OpenTable>,
+    /// The first line and the text so far of a record whose quote is still open.
+    unfinished: Option<(u64, String)>,
+}
+
+struct OpenTable {
+    splitter: Splitter,
+    names: Vec<String>,
+    written_names: Arc<[String]>,
+    /// Whether some name is one that a puzzle's column has.
+    is_likely: bool,
+    /// `None` until a row has shown that `names` is a header.
+    header: Option<Header>,
+}
+
+impl Tables {
+    pub fn new(notation: Notation, wanted: Option<String>) -> Self {
+        Self { notation, wanted, table: None, unfinished: None }
+    }
+
+    pub fn wanted(&self) -> Option<&str> {
+        self.wanted.as_deref()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.table.is_none()
+    }
+
+    /// Keeps a title in mind as a header, unless a likelier one came before it.
+    pub fn after_title(&mut self, line: &str) {
+        let Some(table) = self.as_header(line) else { return };
+        if table.is_likely || !self.table.as_ref().is_some_and(|known| known.is_likely) {
+            self.table = Some(table);
+        }
+    }
+
+    pub fn forget_title(&mut self) {
+        self.table.take_if(|table| table.header.is_none());
+    }
+
+    fn as_header(&self, line: &str) -> Option<OpenTable> {
+        let tables = DELIMITERS
+            .into_iter()
+            .filter(|&delimiter| line.contains(delimiter))
+            .filter_map(|delimiter| {
+                let mut splitter = Splitter::new(delimiter);
+                let names = splitter.split(line).filter(|names| names.len() > 1)?;
+                let names: Vec<String> = names.into_iter().map(String::from).collect();
+                let is_known = |name: &String| {
+                    columns::puzzle_rank(name) == columns::CERTAIN
+                        || self.wanted().is_some_and(|wanted| columns::is_named(name, wanted))
+                };
+                let is_likely = names.iter().any(is_known) || names_cells(&names, &self.notation);
+                let written_names = splitter.split_as_written(line).into();
+                Some(OpenTable { splitter, names, written_names, is_likely, header: None })
+            });
+        tables.max_by_key(|table| (table.is_likely, table.names.len()))
+    }
+
+    /// Takes the line if it belongs to a table.
+    pub fn line(&mut self, number: u64, line: &str, collector: &mut Collector) -> bool {
+        if let Some((first, mut record)) = self.unfinished.take() {
+            record.push('\n');
+            record.push_str(line);
+            if record.len() > LONGEST_QUOTED_RECORD {
+                collector.unreadable(first, "a quote is not closed within the limit of 64 KiB");
+            } else if !line.contains('"') {
+                self.unfinished = Some((first, record));
+            } else if !self.record(first, &record, collector)
+                && Scan::of(&record, &self.notation).has_grids()
+            {
+                collector.damaged(first, "a quote is not closed, and takes in the lines after it");
+            }
+            return true;
+        }
+        let cells = self.notation.kind.cells();
+        if line.len() > 2 * cells - 2
+            && self.table.as_ref().is_none_or(|table| table.header.is_none())
+        {
+            // Numbers from 0 to 80 are a header, though they look like cells.
+            let is_cell_header = |table: &OpenTable| {
+                names_cells(&table.names, &self.notation)
+                    && !Scan::of(line, &self.notation).has_grids()
+                    && !matches!(Shape::of(line, &self.notation), Shape::Whole(_))
+            };
+            let has_many_fields =
+                DELIMITERS.iter().any(|&d| line.matches(d).nth(cells - 2).is_some());
+            if let Some(table) =
+                has_many_fields.then(|| self.as_header(line)).flatten().filter(is_cell_header)
+            {
+                self.table = Some(table);
+                collector.title(number);
+                return true;
+            }
+        }
+        let text = line.trim_start();
+        let is_comment = self
+            .notation
+            .comment(text)
+            .is_some_and(|rest| rest.starts_with(' ') || text.starts_with('/'));
+        !text.is_empty() && !is_comment && self.record(number, line, collector)
+    }
+
+    fn record(&mut self, number: u64, record: &str, collector: &mut Collector) -> bool {
+        let Some(table) = &mut self.table else { return false };
+        let Some(row) = table.splitter.split(record) else {
+            let is_table = table.is_likely || table.header.is_some();
+            self.unfinished = is_table.then(|| (number, record.to_owned()));
+            return is_table;
+        };
+        // A row of dashes is a ruler, as under the header of a Markdown table.
+        if row.iter().all(|field| field.trim_matches(['-', ':']).is_empty()) {
+            return table.is_likely || table.header.is_some();
+        }
+        let is_comment = record.starts_with('#') && self.notation.comment(record).is_some();
+        if table.header.is_none() && !is_comment {
+            match Header::of(&table.names, &row, self.wanted.as_deref(), &self.notation) {
+                Ok(header) => table.header = header,
+                Err(cause) => {
+                    collector.column_in_doubt(number, cause);
+                    return true;
+                }
+            }
+            // The header was counted as a title until now.
+            collector.titles -= u64::from(table.header.is_some());
+        }
+        let Some(header) = &table.header else { return false };
+        match header.read(&row) {
+            // A commented-out row has its mark on the first of several fields.
+            _ if is_comment && Scan::of(&row[0], &self.notation).has_grids() => {}
+            Ok((puzzle, stated)) => {
+                let fields = collector.keeps_rows.then(|| Fields {
+                    names: table.written_names.clone(),
+                    values: table.splitter.split_as_written(record),
+                    are_columns: true,
+                });
+                collector.puzzle(number, puzzle, Metadata { fields, ..stated })
+            }
+            Err(_) if row == table.names => {}
+            Err(_) if diagnose::spreadsheet_error(record).is_some() => return false,
+            Err(_) if is_comment && !self.notation.is_suspect(&row[0]) => {}
+            Err(cause) => {
+                let is_title = header.is_title(&row);
+                let is_other_shape = !header.is_named && row.len() != header.width;
+                let is_header = || {
+                    Scan::of(record, &self.notation).is_empty()
+                        && self.as_header(record).is_some_and(|t| t.is_likely)
+                };
+                if is_title {
+                    collector.title(number);
+                } else if is_other_shape || is_header() {
+                    self.table = None;
+                    return false;
+                } else {
+                    collector.damaged(number, cause);
+                }
+            }
+        }
+        true
+    }
+
+    pub fn close(&mut self, collector: &mut Collector) {
+        self.table = None;
+        if let Some((first, _)) = self.unfinished.take() {
+            collector.damaged(first, "a quote is not closed, and takes in the rest of the file");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Puzzles as words of a line, among ids, ratings and comments.
+
+use solver::grid::Puzzle;
+
+use crate::collector::Collector;
+use crate::notation::Notation;
+use crate::{Metadata, StatedCount};
+
+/// As in `1E+10`, which a spreadsheet makes of a 4×4 puzzle.
+const SHORTEST_SUSPECT: usize = 5;
+
+/// The words of a line that are grids, and the first that is a damaged one.
+pub struct Scan<'a> {
+    line: &'a str,
+    notation: &'a Notation,
+    grids: Vec<Puzzle>,
+    after_first_grid: &'a str,
+    /// With its offset in the line.
+    suspect: Option<(usize, &'a str)>,
+}
+
+/// A line of dashes or stars is a ruler, even if it is as long as a puzzle.
+pub fn grid_of_word(word: &[u8], notation: &Notation) -> Option<Puzzle> {
+    notation.word(word).filter(|_| !word.iter().all(|byte| b"-*_".contains(byte)))
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;:|\"'`=()[]{}<>#/“”".contains(character)
+}
+
+impl<'a> Scan<'a> {
+    pub fn of(line: &'a str, notation: &'a Notation) -> Self {
+        let (mut other_marks, mut has_suspect_after_grid) = (0, false);
+        let mut scan =
+            Self { line, notation, grids: Vec::new(), after_first_grid: "", suspect: None };
+        for word in
+            line.split(|c| !notation.is_cell(c) && is_separator(c)).filter(|word| !word.is_empty())
+        {
+            if word.len() < SHORTEST_SUSPECT {
+                other_marks += word.len();
+                continue;
+            }
+            let offset = word.as_ptr().addr() - line.as_ptr().addr();
+            match grid_of_word(word.as_bytes(), notation) {
+                Some(grid) => {
+                    if scan.grids.is_empty() {
+                        scan.after_first_grid = &line[offset + word.len()..];
+                    }
+                    scan.grids.push(grid);
+                }
+                None => {
+                    other_marks += word.chars().filter(|&c| notation.is_cell(c)).count();
+                    if notation.is_suspect(word) {
+                        scan.suspect.get_or_insert((offset, word));
+                        has_suspect_after_grid |= scan.has_grids();
+                    }
+                }
+            }
+        }
+        // A long number before a puzzle is its id, unless the line has enough for another puzzle.
+        let is_id = |(_, word): &mut (usize, &str)| !word.contains(['.', '_', '*', '?']);
+        if !has_suspect_after_grid
+            && other_marks + 8 < notation.kind.cells()
+            && scan.grids.iter().any(|grid| !grid.is_full())
+        {
+            scan.suspect.take_if(is_id);
+        }
+        scan
+    }
+
+    pub fn has_grids(&self) -> bool {
+        !self.grids.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.grids.is_empty() && self.suspect.is_none()
+    }
+
+    pub fn collect_into(&self, number: u64, column: Option<&str>, collector: &mut Collector) {
+        if let Some((offset, word)) = self.suspect {
+            return collector
+                .damaged(number, self.notation.cause(word, self.line[..offset].chars().count()));
+        }
+        match (&self.grids[..], self.stated_count(), column) {
+            ([puzzle], count @ Some(_), _) => {
+                collector.puzzle(number, puzzle.clone(), Metadata { count, ..Metadata::default() })
+            }
+            ([puzzle, answer], count @ Some(_), _) if answer.is_full() => {
+                collector.puzzle(
+                    number,
+                    puzzle.clone(),
+                    Metadata { count, ..Metadata::answer(answer) },
+                );
+            }
+            (grids, _, Some(column)) if grids.iter().filter(|grid| !grid.is_full()).count() > 1 => {
+                collector.column_in_doubt(
+                    number,
+                    format!("there is no header with a column `{column}`"),
+                );
+            }
+            (grids, ..) => collector.grids_side_by_side(number, grids),
+        }
+    }
+
+    /// The count in `PUZZLE:COUNT` or `PUZZLE:COUNT:SOLUTION`.
+    fn stated_count(&self) -> Option<StatedCount> {
+        let rest = self.after_first_grid.trim_end().strip_prefix(':')?;
+        let (count, answer) = rest.split_once(':').unwrap_or((rest, ""));
+        if !answer.is_empty() && answer.len() != self.notation.kind.cells() {
+            return None;
+        }
+        match count.strip_suffix('+') {
+            Some(least) => least.parse().ok().map(StatedCount::AtLeast),
+            None => count.parse().ok().map(StatedCount::Exactly),
+        }
+    }
+}

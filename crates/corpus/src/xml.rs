@@ -1,0 +1,201 @@
+//! XML: the `data` of each `game` in OpenSudoku, and otherwise elements read as JSON's objects are.
+
+use std::io::{self, BufRead, Read};
+
+use quick_xml::events::{BytesStart, Event};
+use solver::grid::Puzzle;
+
+use super::Metadata;
+use super::collector::Collector;
+use super::input::{Input, LONGEST_LINE, refusal, too_long};
+use super::notation::Notation;
+use super::values::{self, Container, DEEPEST_NESTING, Value};
+
+const LONGEST_NAME: usize = 1000;
+/// Of an element's text, no more is kept. That is far more than any grid.
+const LONGEST_TEXT: usize = 64 << 10;
+
+pub struct Xml {
+    reader: quick_xml::Reader<Metered>,
+    event: Vec<u8>,
+    nesting: Nesting,
+}
+
+struct Nesting {
+    notation: Notation,
+    column: Option<String>,
+    is_open_sudoku: bool,
+    open: Vec<OpenElement>,
+}
+
+struct OpenElement {
+    /// Its attributes and children.
+    fields: Container,
+    text: String,
+}
+
+impl Xml {
+    pub fn new(input: Input, notation: Notation, column: Option<String>) -> Self {
+        let mut reader = quick_xml::Reader::from_reader(Metered { input, line: 1, in_event: 0 });
+        reader.config_mut().expand_empty_elements = true;
+        Self {
+            reader,
+            event: Vec::new(),
+            nesting: Nesting { notation, column, is_open_sudoku: false, open: Vec::new() },
+        }
+    }
+
+    pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
+        self.event.clear();
+        self.reader.get_mut().in_event = 0;
+        let (line, nesting) = (self.reader.get_ref().line, &mut self.nesting);
+        let step = match self.reader.read_event_into(&mut self.event) {
+            Ok(Event::Eof) if nesting.open.is_empty() => return Ok(false),
+            Ok(Event::Eof) => Err("the XML ends early".to_owned()),
+            Ok(Event::Start(tag)) => nesting.start(&tag, line, collector),
+            Ok(event) => {
+                match event {
+                    Event::End(_) => nesting.end(collector),
+                    Event::Text(text) => nesting.add_text(&text),
+                    Event::CData(text) => nesting.add_text(&text),
+                    _ => {}
+                }
+                Ok(())
+            }
+            Err(quick_xml::Error::Io(cause)) => Err(cause.to_string()),
+            Err(cause) => Err(damaged(cause)),
+        };
+        Ok(step.map_err(|cause| collector.unreadable(line, cause)).is_ok())
+    }
+}
+
+impl Nesting {
+    fn start(
+        &mut self,
+        tag: &BytesStart,
+        line: u64,
+        collector: &mut Collector,
+    ) -> Result<(), String> {
+        if self.open.len() == DEEPEST_NESTING || tag.name().as_ref().len() > LONGEST_NAME {
+            return Err(format!(
+                "XML is past the limits of {DEEPEST_NESTING} levels and 1,000 bytes to a name"
+            ));
+        }
+        match self.open.last_mut() {
+            Some(parent) => parent.fields.key = tag.local_name().as_ref().to_owned(),
+            None if is(tag, "html") || is(tag, "workbook") => {
+                return Err(
+                    "web pages and workbooks are not supported; save the puzzles as text or CSV"
+                        .into(),
+                );
+            }
+            None => self.is_open_sudoku = is(tag, "opensudoku"),
+        }
+        let parent = self.open.last().map(|parent| &parent.fields);
+        let mut fields = Container::new(true, line, parent, self.column.as_deref());
+        if !self.is_open_sudoku {
+            for attribute in tag.attributes() {
+                let attribute = attribute.map_err(damaged)?;
+                fields.key = attribute.key.local_name().as_ref().to_owned();
+                self.add_text_field(&mut fields, &attribute.value, line, collector);
+            }
+        } else if is(tag, "game") {
+            match game(tag, &self.notation) {
+                Ok(puzzle) => collector.puzzle(line, puzzle, Metadata::default()),
+                Err(cause) => collector.damaged(line, cause),
+            }
+        }
+        self.open.push(OpenElement { fields, text: String::new() });
+        Ok(())
+    }
+
+    fn add_text(&mut self, text: &str) {
+        if let Some(element) =
+            self.open.last_mut().filter(|element| element.text.len() < LONGEST_TEXT)
+            && !text.trim().is_empty()
+        {
+            element.text.push_str(text);
+        }
+    }
+
+    fn end(&mut self, collector: &mut Collector) {
+        let Some(OpenElement { mut fields, mut text }) =
+            self.open.pop().filter(|_| !self.is_open_sudoku)
+        else {
+            return;
+        };
+        let line = fields.line;
+        if fields.has_fields() && !text.is_empty() {
+            fields.key = "text".to_owned();
+            self.add_text_field(&mut fields, &std::mem::take(&mut text), line, collector);
+        }
+        let value = fields.close(self.column.as_deref(), &self.notation, collector);
+        let Some(mut parent) = self.open.pop() else {
+            return values::of_text(text.trim(), &self.notation).stand_alone(line, collector);
+        };
+        match value {
+            Value::Other if !text.is_empty() => {
+                self.add_text_field(&mut parent.fields, &text, line, collector)
+            }
+            value => parent.fields.add(value, line, &self.notation, collector),
+        }
+        self.open.push(parent);
+    }
+
+    fn add_text_field(
+        &self,
+        fields: &mut Container,
+        text: &str,
+        line: u64,
+        collector: &mut Collector,
+    ) {
+        if collector.keeps_rows {
+            fields.keep_plain(text);
+        }
+        fields.add(values::of_text(text.trim(), &self.notation), line, &self.notation, collector);
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> String {
+    format!("the XML is damaged: {cause}")
+}
+
+fn is(tag: &BytesStart, name: &str) -> bool {
+    tag.local_name().as_ref().eq_ignore_ascii_case(name)
+}
+
+fn game(tag: &BytesStart, notation: &Notation) -> Result<Puzzle, String> {
+    let data = tag.try_get_attribute("data").map_err(damaged)?;
+    let data = data.ok_or("a game has no `data` attribute")?.value;
+    notation.word(data.trim().as_bytes()).ok_or_else(|| notation.cause(data.trim(), 0))
+}
+
+/// Counts lines, and keeps the parser from buffering without end.
+struct Metered {
+    input: Input,
+    line: u64,
+    in_event: usize,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.fill_buf()?.read(buffer)?;
+        self.consume(length);
+        Ok(length)
+    }
+}
+
+impl BufRead for Metered {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.in_event > LONGEST_LINE {
+            return Err(refusal(too_long("a tag or text")));
+        }
+        self.input.fill_buf()
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.line += memchr::memchr_iter(b'\n', &self.input.buffered()[..length]).count() as u64;
+        self.in_event += length;
+        self.input.consume(length);
+    }
+}

@@ -1,0 +1,112 @@
+//! Which group of `--by` a puzzle is in.
+
+use std::cell::LazyCell;
+
+use corpus::error::{Result, bail};
+use corpus::words::{excerpt, listed, some_of};
+use corpus::{BATCH, Metadata, ReadOptions, Reader, Source};
+use results::record::{Breakdown, Group, MAX_TEXTS, Settings, Sum, Totals};
+use solver::Stop;
+use solver::grid::Puzzle;
+use solver::search::Grader;
+
+use super::{Job, Plan, read_options};
+use crate::timing::Outcome;
+
+pub struct Grouping<'a> {
+    by: &'a str,
+    grader: LazyCell<Grader>,
+}
+
+impl<'a> Grouping<'a> {
+    pub fn of(settings: &'a Settings) -> Option<Self> {
+        settings.by.as_deref().map(|by| Self { by, grader: LazyCell::new(Grader::default) })
+    }
+
+    /// Looks at the first puzzles of each file, so that a wrong column is refused before the run.
+    pub fn check(plan: &'a Plan, stop: &Stop) -> Result<()> {
+        let Some(mut grouping) = Self::of(&plan.settings).filter(|_| plan.settings.is_by_column())
+        else {
+            return Ok(());
+        };
+        let options = read_options(&plan.settings, stop);
+        let take = options.take.or(Some(BATCH as u64));
+        for source in plan.sources.iter().filter(|source| !source.is_pipe()) {
+            let batch = Reader::open(source, &ReadOptions { take, ..options.clone() })?
+                .next_batch()?
+                .unwrap_or_default();
+            let mut breakdown = Breakdown::default();
+            for (puzzle, (_, metadata)) in batch.puzzles.iter().zip(&batch.metadata) {
+                breakdown.add(&grouping.value(puzzle, Some(metadata), source)?, &Group::default());
+            }
+            // A sample may have fewer.
+            if plan.settings.selection.sample.is_none() {
+                check_texts(&breakdown, grouping.by, &source.name)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `outcomes` is by variant.
+    pub fn split(
+        &mut self,
+        job: &Job,
+        outcomes: &[&[Outcome]],
+        source: &Source,
+    ) -> Result<Breakdown> {
+        let (mut breakdown, mut metadata) = (Breakdown::default(), job.metadata());
+        for (at, puzzle) in job.puzzles().iter().enumerate() {
+            let totals = outcomes.iter().map(|all| Totals {
+                capped: all[at].was_cut_short().into(),
+                nodes: Sum::of_one(all[at].nodes),
+                guesses: Sum::of_one(all[at].guesses),
+                time_ns: Sum::of_one(all[at].time_ns),
+            });
+            breakdown.add(
+                &self.value(puzzle, metadata.next(), source)?,
+                &Group { puzzles: 1, totals: totals.collect() },
+            );
+        }
+        Ok(breakdown)
+    }
+
+    fn value(
+        &mut self,
+        puzzle: &Puzzle,
+        metadata: Option<&Metadata>,
+        source: &Source,
+    ) -> Result<String> {
+        let by = self.by;
+        match by {
+            "clues" => return Ok(puzzle.clues().to_string()),
+            "level" => return Ok(self.grader.difficulty(puzzle).name().to_owned()),
+            _ => {}
+        }
+        let place =
+            || format!("{}:{}", source.location(), metadata.map_or(1, |metadata| metadata.line));
+        let Some(fields) = metadata.and_then(|metadata| metadata.fields.as_ref()) else {
+            bail!(
+                "{}: there is no column `{by}`, as this is no table with a header; --by also takes clues or level",
+                place()
+            )
+        };
+        let Some(value) = fields.get(by.strip_prefix("column:").unwrap_or(by)) else {
+            let names = fields.names.iter().map(|name| format!("`{}`", excerpt(name)));
+            bail!(
+                "{}: there is no column `{by}` for --by; it has {}",
+                place(),
+                listed(some_of(names, 12))
+            )
+        };
+        Ok(value.to_owned())
+    }
+}
+
+pub fn check_texts(breakdown: &Breakdown, by: &str, dataset: &str) -> Result<()> {
+    if breakdown.has_too_many_texts() {
+        bail!(
+            "--by {by} would split {dataset} into more than {MAX_TEXTS} groups, as its values are not numbers, which fall into ranges"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! Moving puzzles from datasets through solvers to results. Everything flows one way:
+//!
+//! ```text
+//! Feed ──jobs──▶ a Stage on each thread ──outputs, in order──▶ Sink
+//! ```
+//!
+//! | Command | Stage | Sink |
+//! |---|---|---|
+//! | `run`, `ablate`, `check` | `Bench` | `Recorder` |
+//! | `solve`, `convert`, `rate` | their own | standard output |
+//! | `duel` | a copy of the puzzles | a list |
+
+#[cfg(test)]
+mod analysis_tests;
+mod bench;
+mod blocks;
+mod checkpoint;
+mod duel;
+mod feed;
+mod grouping;
+pub mod machine;
+mod pace;
+mod pipeline;
+mod plan;
+mod rate;
+mod recorder;
+mod referee;
+mod resume;
+mod session;
+mod solve;
+mod store;
+mod summarise;
+
+pub use checkpoint::RejectedCsv;
+pub use duel::{Duel, DuelPuzzles};
+pub use feed::{Event, Feed, Job, Stage, read_options};
+pub use pipeline::{Sink, in_parallel};
+pub use plan::Plan;
+pub use rate::{Rater, Ratings, RatingsCsv};
+pub use recorder::{Progress, ProgressDisplay};
+pub use referee::Referee;
+pub use resume::check_unchanged;
+pub use solve::{AnswerLines, Answerer};
+pub use store::{Provenance, store, write_reports};

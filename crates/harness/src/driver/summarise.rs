@@ -1,0 +1,318 @@
+//! From the outcomes of one job to its totals, histograms and worst puzzles.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+use std::sync::LazyLock;
+
+use corpus::{Id, Metadata, StatedCount};
+use results::record::{
+    BINS, Fault, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Tally,
+    Timing, Worst, sample_key,
+};
+use results::stats::Histogram;
+use results::tables::rows::{self, PuzzleRow};
+use solver::Limits;
+use solver::grid::Puzzle;
+use solver::search::{Model, Rule, RuleCounts, Search};
+
+use super::blocks::Block;
+use super::referee::Truth;
+use super::{Job, Plan, Referee};
+use crate::timing::{Ending, Outcome};
+use crate::variant::Variant;
+
+/// A job's puzzles, with every variant's outcomes and the truth about them.
+pub struct JobOutcomes<'a> {
+    plan: &'a Plan,
+    job: &'a Job,
+    referee: &'a Referee,
+    puzzles: &'a [Puzzle],
+    /// By variant.
+    outcomes: &'a [&'a [Outcome]],
+    timings: &'a [Timing],
+    truths: Vec<Option<Truth>>,
+}
+
+impl<'a> JobOutcomes<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        job: &'a Job,
+        outcomes: &'a [&'a [Outcome]],
+        timings: &'a [Timing],
+        referee: &'a mut Referee,
+    ) -> Self {
+        let puzzles = job.puzzles();
+        let truths = referee.truths(puzzles, outcomes);
+        Self { plan, job, referee, puzzles, outcomes, timings, truths }
+    }
+
+    #[inline]
+    fn status(&self, variant: usize, at: usize) -> Status {
+        let (puzzle, outcome) = (&self.puzzles[at], &self.outcomes[variant][at]);
+        self.referee.status(variant, puzzle, outcome, self.truths[at])
+    }
+
+    /// Its rows of `puzzles.csv`.
+    pub fn puzzle_rows(&self) -> Vec<u8> {
+        let variants = || self.plan.variants.iter().enumerate();
+        let all = self.job.ids().iter().zip(self.job.metadata()).enumerate().flat_map(
+            |(at, (&id, metadata))| {
+                variants().map(move |(variant, named)| PuzzleRow {
+                    id,
+                    line: metadata.line,
+                    puzzle: &self.puzzles[at],
+                    variant: &named.name,
+                    status: self.status(variant, at),
+                    figures: self.figures(variant, at),
+                })
+            },
+        );
+        rows::puzzles(&self.plan.sources[self.job.dataset].name, all)
+    }
+
+    fn figures(&self, variant: usize, at: usize) -> [Option<u64>; 4] {
+        let outcome = &self.outcomes[variant][at];
+        let solutions = Some(outcome.solutions).filter(|_| !outcome.has_failed());
+        let time_ns = outcome.time_ns.filter(|_| self.timings[variant] != Timing::Batch);
+        [solutions, outcome.nodes, outcome.guesses, time_ns]
+    }
+
+    fn stated(&self) -> Stated {
+        let Job { batch, range, .. } = self.job;
+        let limit = self.plan.settings.max_solutions;
+        let mut stated = Stated::default();
+        for &(at, Metadata { ref answer, count, .. }) in batch
+            .metadata
+            .iter()
+            .filter(|(at, _)| range.contains(at) && batch.ids[*at].isomorph <= 1)
+        {
+            let wrong_answer =
+                answer.as_ref().is_some_and(|grid| !grid.solves(&batch.originals[at]));
+            let count = count.zip(self.truths[at - range.start].filter(|truth| truth.is_all));
+            let wrong_count = count.is_some_and(|(count, truth)| match count {
+                StatedCount::Exactly(count) => count.min(limit) != truth.solutions,
+                StatedCount::AtLeast(count) => count.min(limit) > truth.solutions,
+            });
+            stated.answers += u64::from(answer.is_some());
+            stated.counts += u64::from(count.is_some());
+            stated.wrong_answers += u64::from(wrong_answer);
+            stated.wrong_counts += u64::from(wrong_count);
+            if wrong_answer || wrong_count {
+                stated.first_wrong.get_or_insert(batch.ids[at].index);
+            }
+        }
+        stated
+    }
+
+    fn score(&self, pair: &Pair) -> Score {
+        let mut score = Score::default();
+        for (from, to) in self.outcomes[pair.from].iter().zip(self.outcomes[pair.to]) {
+            match to.nodes.zip(from.nodes).map(|(to, from)| to.cmp(&from)) {
+                Some(Ordering::Less) => score.wins += 1,
+                Some(Ordering::Equal) => score.ties += 1,
+                Some(Ordering::Greater) => score.losses += 1,
+                None => {}
+            }
+        }
+        score
+    }
+
+    fn worst(&self, variant: usize, at: usize) -> Worst {
+        let (Id { index, isomorph }, outcome) = (self.job.ids()[at], &self.outcomes[variant][at]);
+        let (nodes, time_ns) = (outcome.nodes, outcome.time_ns.unwrap_or(0));
+        let (puzzle, capped) = (self.puzzles[at].clone(), outcome.was_cut_short());
+        Worst { index, isomorph, puzzle, nodes, time_ns, capped }
+    }
+
+    fn sampled(&self, at: usize) -> Sampled {
+        let Id { index, isomorph } = self.job.ids()[at];
+        let is_unfinished = |&variant: &usize| {
+            matches!(self.status(variant, at), Status::Capped | Status::Wrong | Status::Failed)
+        };
+        Sampled {
+            index,
+            isomorph,
+            times_ns: self.outcomes.iter().map(|all| all[at].time_ns.unwrap_or(0)).collect(),
+            unfinished: (0..self.outcomes.len()).filter(is_unfinished).collect(),
+        }
+    }
+
+    fn fault(&self, variant: usize, at: usize) -> Fault {
+        let (Id { index, isomorph }, puzzle) = (self.job.ids()[at], self.puzzles[at].clone());
+        let cause =
+            self.referee.fault(variant, &puzzle, &self.outcomes[variant][at], self.truths[at]);
+        Fault { index, isomorph, puzzle, cause: cause.unwrap_or_default() }
+    }
+}
+
+pub struct Summariser<'a> {
+    pairs: &'a [Pair],
+    has_fingerprints: bool,
+    nodes: Histogram<3>,
+    time: Histogram<2>,
+    /// The smallest sample keys that this thread has seen, and the dataset that they are of.
+    sample_keys: BinaryHeap<u64>,
+    dataset: usize,
+}
+
+impl<'a> Summariser<'a> {
+    pub fn new(pairs: &'a [Pair], variants: &[Variant]) -> Self {
+        Self {
+            pairs,
+            has_fingerprints: !variants.iter().all(Variant::is_built_in),
+            nodes: Histogram::default(),
+            time: Histogram::default(),
+            sample_keys: BinaryHeap::new(),
+            dataset: 0,
+        }
+    }
+
+    pub fn summarise(&mut self, job: &JobOutcomes, blocks: &[Block], limits: &Limits) -> Results {
+        let tally = |(at, variant): (usize, &Variant)| {
+            let model = variant.model().filter(|_| job.plan.settings.count_rules);
+            let rules = model.map_or(Vec::new(), |model| count_rules(model, job.puzzles, limits));
+            Tally { rules, ..self.tally(job, blocks, at) }
+        };
+        let variants = job.plan.variants.iter().enumerate().map(tally).collect();
+        let mut puzzles_by_block = vec![0; BINS];
+        blocks.iter().for_each(|block| puzzles_by_block[block.bin] += block.range.len() as u64);
+        Results {
+            puzzles: job.puzzles.len() as u64,
+            puzzles_by_block,
+            sample: self.sample(job),
+            stated: job.stated(),
+            pairs: self.pairs.iter().map(|pair| job.score(pair)).collect(),
+            variants,
+            breakdown: Default::default(),
+        }
+    }
+
+    /// The job's puzzles that could be in the dataset's sample.
+    fn sample(&mut self, job: &JobOutcomes) -> Vec<Sampled> {
+        if self.dataset != job.job.dataset {
+            self.dataset = job.job.dataset;
+            self.sample_keys.clear();
+        }
+        let (keys, mut sample) = (&mut self.sample_keys, Vec::new());
+        for (at, id) in job.job.ids().iter().enumerate() {
+            let key = sample_key(id.index, id.isomorph);
+            if keys.len() < SAMPLE_SIZE || keys.peek() > Some(&key) {
+                keys.push(key);
+                if keys.len() > SAMPLE_SIZE {
+                    keys.pop();
+                }
+                sample.push(job.sampled(at));
+            }
+        }
+        sample
+    }
+
+    /// It goes over the outcomes once, as they may not fit the cache.
+    fn tally(&mut self, job: &JobOutcomes, blocks: &[Block], variant: usize) -> Tally {
+        let (outcomes, ids, logs) = (job.outcomes[variant], job.job.ids(), &*SMALL_LOGS);
+        let mut tally = Tally { time_by_block: vec![0; BINS], ..Tally::default() };
+        // A batch's time says nothing about which of its puzzles were slow.
+        let has_times = job.timings[variant] != Timing::Batch;
+        let (mut costliest, mut nodes_by_bin) = (Costliest::default(), [0; BINS]);
+        for Block { range, bin } in blocks {
+            let mut block_ns = 0;
+            let known = job.puzzles[range.clone()]
+                .iter()
+                .zip(&ids[range.clone()])
+                .zip(&job.truths[range.clone()]);
+            for ((at, outcome), ((puzzle, id), &truth)) in
+                range.clone().zip(&outcomes[range.clone()]).zip(known)
+            {
+                let status = job.referee.status(variant, puzzle, outcome, truth);
+                tally.statuses.add(status, 1);
+                tally.solutions = tally.solutions.saturating_add(outcome.solutions);
+                if let Some(guesses) = outcome.guesses {
+                    tally.guesses = Some(guesses.saturating_add(tally.guesses.unwrap_or(0)));
+                    tally.no_guess += u64::from((guesses == 0) & !outcome.is_capped());
+                }
+                if let Some(nodes) = outcome.nodes {
+                    tally.log_nodes +=
+                        logs.get(nodes as usize).copied().unwrap_or_else(|| fixed_log(nodes));
+                    nodes_by_bin[id.index as usize % BINS] += nodes;
+                    self.nodes.add(nodes);
+                }
+                if let Some(time_ns) = outcome.time_ns {
+                    block_ns += time_ns;
+                    self.time.add(time_ns);
+                }
+                costliest.offer(at, outcome.nodes.or(outcome.time_ns.filter(|_| has_times)));
+                if status.is_fault() {
+                    tally.timed_out += u64::from(matches!(outcome.ending, Ending::TimedOut(_)));
+                    if tally.faults.len() < Tally::FAULTS_KEPT {
+                        tally.faults.push(job.fault(variant, at));
+                    }
+                } else if job.referee.is_unchecked(variant, outcome, truth) {
+                    tally.unchecked += 1;
+                }
+            }
+            tally.time_by_block[*bin] += block_ns;
+        }
+        tally.nodes_by_bin = nodes_by_bin.to_vec();
+        (tally.nodes, tally.time) = (self.nodes.take(), self.time.take());
+        tally.worst = costliest.kept.into_iter().map(|(_, at)| job.worst(variant, at)).collect();
+        if self.has_fingerprints {
+            for (outcome, &id) in outcomes.iter().zip(ids) {
+                tally.nodes_fingerprint.add(id, outcome.nodes);
+                tally.guesses_fingerprint.add(id, outcome.guesses);
+            }
+        }
+        if tally.cut_short() > 0 {
+            let cut_short = outcomes.iter().filter(|outcome| outcome.was_cut_short());
+            tally.capped_time =
+                self.time.distribution_of(cut_short.filter_map(|outcome| outcome.time_ns));
+        }
+        tally
+    }
+}
+
+/// The positions of a job's worst puzzles.
+#[derive(Default)]
+struct Costliest {
+    /// The mildest is on top. Of equals, the later one is milder.
+    kept: BinaryHeap<(Reverse<u64>, usize)>,
+    /// The greatest cost that was dropped.
+    bar: Option<u64>,
+}
+
+impl Costliest {
+    #[inline]
+    fn offer(&mut self, at: usize, cost: Option<u64>) {
+        if cost > self.bar {
+            self.kept.extend(cost.map(|cost| (Reverse(cost), at)));
+            if self.kept.len() > Tally::WORST_KEPT {
+                self.bar = self.kept.pop().map(|(Reverse(cost), _)| cost);
+            }
+        }
+    }
+}
+
+/// Searches again, outside any clock, to see what each rule does.
+fn count_rules(model: Model, puzzles: &[Puzzle], limits: &Limits) -> Vec<RuleTally> {
+    let mut counts = RuleCounts::default();
+    if !model.rules.is_empty() {
+        let mut search = Search::new(model.branching, model.rules);
+        puzzles.iter().for_each(|puzzle| search.count_rules(puzzle, limits, &mut counts));
+    }
+    let tally = |rule: Rule| {
+        let work = counts.of(rule);
+        RuleTally {
+            rule: rule.word().to_owned(),
+            runs: work.runs,
+            changes: work.changes,
+            removed: work.removed,
+        }
+    };
+    model.rules.iter().map(tally).collect()
+}
+
+fn fixed_log(nodes: u64) -> u64 {
+    ((nodes.max(1) as f64).log2() * Tally::LOG_UNIT).round() as u64
+}
+
+static SMALL_LOGS: LazyLock<[u64; 256]> =
+    LazyLock::new(|| std::array::from_fn(|nodes| fixed_log(nodes as u64)));

@@ -1,0 +1,8 @@
+//! Runs solvers on datasets, pairs their answers with times, checks them, and records a run.
+//!
+//! Only the `dokubench` crate promises to keep its API; this one may change in any release.
+
+pub mod driver;
+pub mod outside;
+pub mod timing;
+pub mod variant;

@@ -1,0 +1,116 @@
+//! Calls a C function with tdoku's signature. This runs only inside a worker process, since the
+//! function may keep global state, crash or hang. It is the crate's only unsafe code.
+#![allow(unsafe_code)]
+
+use std::collections::HashSet;
+use std::error::Error;
+use std::ffi::c_char;
+use std::path::Path;
+
+use super::protocol::LARGEST_NUMBER;
+use crate::timing::{Outcome, Stopwatch, WaitClock};
+use crate::timing::{RunReport, Runner, scramble_branch_predictor};
+use results::record::Timing;
+use solver::Limits;
+use solver::grid::{Kind, Puzzle, Solution, Symbols};
+
+type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
+
+pub struct Library {
+    function: Function,
+    flags: u32,
+    count_only: bool,
+    _loaded: libloading::Library,
+    /// The first puzzle of each recent request, to tell when another pass begins.
+    recent: HashSet<Puzzle>,
+}
+
+/// Room for the longest puzzle and its zero, and for a solver that reads or writes whole vectors.
+const BUFFER: usize = 832;
+/// Left in the count of guesses by a solver that has none.
+const UNTOUCHED: usize = usize::MAX;
+/// After this many requests, the predictor has forgotten the first.
+const MAX_RECENT: usize = 4096;
+
+impl Library {
+    pub fn load(path: &Path, symbol: &str, flags: u32, count_only: bool) -> Result<Self, String> {
+        let explain = |cause: libloading::Error| {
+            cause.source().map_or_else(|| cause.to_string(), ToString::to_string)
+        };
+        // A bare name would be looked for among the system's libraries only.
+        let path = if path.is_file() { Path::new(".").join(path) } else { path.to_owned() };
+        // SAFETY: the user vouches for the library and its signature. If they are wrong, only this
+        // worker process suffers. The function is not used after the library is dropped.
+        unsafe {
+            let loaded = libloading::Library::new(&path).map_err(explain)?;
+            let function = *loaded.get::<Function>(symbol.as_bytes()).map_err(explain)?;
+            Ok(Self { function, flags, count_only, _loaded: loaded, recent: HashSet::new() })
+        }
+    }
+
+    fn call(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
+        let (mut text, mut answer, mut guesses) = ([0u8; BUFFER], [0u8; BUFFER], UNTOUCHED);
+        text[..puzzle.values().len()].copy_from_slice(puzzle.to_string().as_bytes());
+        // SAFETY: both buffers hold any puzzle and a zero, and they outlive the call.
+        let (solutions, time) = watch.time(|| unsafe {
+            (self.function)(
+                text.as_ptr().cast(),
+                limit as usize,
+                self.flags,
+                answer.as_mut_ptr().cast(),
+                &mut guesses,
+            )
+        });
+        let grid = solution_of_text(&answer[..puzzle.kind().cells()]);
+        let has_grid = solutions > 0 && !self.count_only && answer != [0; BUFFER];
+        Outcome {
+            solutions: (solutions as u64).min(LARGEST_NUMBER),
+            solution: has_grid.then_some(grid),
+            guesses: (guesses != UNTOUCHED).then_some(guesses as u64),
+            ..Outcome::default().with_time(time)
+        }
+    }
+}
+
+fn solution_of_text(text: &[u8]) -> Solution {
+    let digits = text.iter().map(|&character| Symbols::PLAIN.value(character).unwrap_or(0));
+    Solution::new(&digits.collect::<Vec<u8>>())
+}
+
+impl Runner for Library {
+    fn timing(&self, _: Kind) -> Timing {
+        Timing::Each
+    }
+
+    fn run(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> RunReport {
+        // The driver scrambles the predictor of its own core, and this process may be on another.
+        let is_repeat = puzzles.first().is_some_and(|first| self.recent.contains(first));
+        if is_repeat || self.recent.len() == MAX_RECENT {
+            if crate::timing::Policy::default().scrambles {
+                scramble_branch_predictor();
+            }
+            self.recent.clear();
+        }
+        self.recent.extend(puzzles.first().cloned());
+
+        let (limit, mut watch) = (limits.max_solutions(), Stopwatch::start(WaitClock::RunQueue));
+        outcomes.clear();
+        outcomes.extend(puzzles.iter().map(|puzzle| self.call(puzzle, limit, &mut watch)));
+        let removed_wait = watch.waited();
+        // tdoku writes a solution only at limit 1. These calls come last, so they warm nothing up.
+        for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
+            let lacks_grid = outcome.solutions > 0
+                && !outcome.solution.as_ref().is_some_and(|grid| grid.solves(puzzle));
+            if limit > 1 && lacks_grid && !self.count_only {
+                outcome.solution =
+                    self.call(puzzle, 1, &mut watch).solution.or(outcome.solution.take());
+            }
+        }
+        RunReport { removed_wait, ..RunReport::default() }
+    }
+}

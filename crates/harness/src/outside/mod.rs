@@ -1,0 +1,308 @@
+//! Other people's solvers, each in processes of its own: `cmd:`, `lib:`, `worker:` and `sat:`.
+
+mod call;
+mod cnf;
+mod command;
+mod library;
+mod observations;
+mod process;
+mod protocol;
+mod sat;
+mod spec;
+mod supervisor;
+mod terminal;
+mod usage;
+mod worker;
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use corpus::error::{Context, Error, Result, bail};
+use corpus::words::{printable, shortened};
+use results::record::{Abilities, Launch, Observed, Timing, paths};
+use solver::engines::Auto;
+use solver::grid::{BoxShape, Kind, Puzzle};
+use solver::{Limits, Solver, Stop};
+
+pub use cnf::{Encoding, formula};
+pub use protocol::serve;
+pub use spec::{spec_hint, starts_with_options};
+
+use crate::timing::{Runner, until_timeout};
+use command::CommandSolver;
+use observations::{Log, Topic};
+use process::{ProcessError, Program, Streams};
+use sat::SatSolver;
+use spec::{Form, shell_hint};
+use supervisor::{Attempt, Supervisor};
+use worker::Worker;
+
+#[derive(Clone)]
+pub struct Outside {
+    spec: String,
+    form: Form,
+    /// Where it runs, if not here.
+    directory: Option<PathBuf>,
+    /// What `prepare` found, for a form whose calls depend on it.
+    prepared: Arc<OnceLock<Prepared>>,
+    log: Log,
+}
+
+enum Prepared {
+    Command(CommandSolver),
+    Sat(SatSolver),
+}
+
+impl Outside {
+    /// `None` if the spec is not that of an outside solver.
+    pub fn parse(spec: &str) -> Result<Option<Self>> {
+        Ok(Form::parse(spec)?.map(|form| Self::new(spec, form)))
+    }
+
+    /// The built-in variant `spec`, as the dokubench at `binary` has it.
+    pub fn served_by(binary: &Path, spec: &str, boxes: Option<BoxShape>) -> Self {
+        Self::new(spec, Form::Served { binary: binary.to_owned(), boxes })
+    }
+
+    fn new(spec: &str, form: Form) -> Self {
+        Self {
+            spec: spec.to_owned(),
+            form,
+            directory: None,
+            prepared: Arc::default(),
+            log: Log::default(),
+        }
+    }
+
+    pub fn from_launch(spec: &str, launch: &Launch, folder: &Path) -> Result<Self> {
+        let outside =
+            Self::parse(&launch.spec)?.ok_or_else(|| Error::new("it is no outside solver"))?;
+        Ok(Self {
+            spec: spec.to_owned(),
+            directory: Some(paths::resolve(folder, &launch.directory)),
+            ..outside
+        })
+    }
+
+    /// How to start it again from a run in `folder`.
+    pub fn launch(&self, folder: &Path) -> Result<Launch> {
+        let directory = self.directory.as_deref().unwrap_or(Path::new("."));
+        let (directory, spec) = match &self.form {
+            Form::Library { path, .. } if directory.join(path).is_file() => {
+                let here = Path::new(".").join(path.file_name().unwrap_or_default());
+                (paths::folder_of(&directory.join(path)).to_owned(), self.library_spec(&here))
+            }
+            _ => (directory.to_owned(), self.spec.clone()),
+        };
+        Ok(Launch { directory: paths::relative(&directory, folder)?, spec })
+    }
+
+    pub fn spec(&self) -> &str {
+        &self.spec
+    }
+
+    /// What would really be started, whatever name a stored run gives it.
+    pub fn launched(&self) -> String {
+        match &self.form {
+            Form::Library { path, symbol, .. } => printable(&format!(
+                "{}#{symbol}",
+                self.directory.clone().unwrap_or_default().join(path).display()
+            )),
+            _ => self.program().shown(),
+        }
+    }
+
+    /// A `cmd:` solver is taken to be timed by batch until it has been prepared.
+    pub fn abilities(&self) -> Abilities {
+        match (&self.form, self.prepared.get()) {
+            (Form::Command { .. }, prepared) => {
+                let timing = if let Some(Prepared::Command(command)) = prepared {
+                    command.timing()
+                } else {
+                    Timing::Batch
+                };
+                Abilities { counts_solutions: false, timing, ..Abilities::ALL }
+            }
+            (&Form::Library { count_only, .. } | &Form::Worker { count_only, .. }, _) => {
+                Abilities { gives_grid: !count_only, ..Abilities::ALL }
+            }
+            (Form::Sat { .. } | Form::Served { .. }, _) => Abilities::ALL,
+        }
+    }
+
+    /// Starts it before any solving, so that a mistyped name is an error, and to learn how it reads and writes.
+    /// It returns any of `kinds` that the solver fails on, though it can do a classic puzzle.
+    pub fn prepare(&self, kinds: &[Kind], timeout: Duration, stop: &Stop) -> Result<Option<Kind>> {
+        self.start(kinds.first().copied().unwrap_or_default(), timeout, stop)?;
+        let can_solve = |kind: Kind| {
+            let (puzzles, mut outcomes) = ([Puzzle::trivial(kind, 0)], Vec::new());
+            let limits = Limits::default().with_max_solutions(1).with_stop(stop);
+            self.runner(trial_time_limit(timeout)).run(&puzzles, &limits, &mut outcomes);
+            outcomes[0].solutions == 1
+                && outcomes[0].solution.iter().all(|grid| grid.solves(&puzzles[0]))
+        };
+        let takes_any = matches!(self.form, Form::Sat { .. });
+        let mut others = Kind::distinct(kinds.iter().copied()).into_iter();
+        let refused = others.find(|&kind| !takes_any && !kind.is_classic() && !can_solve(kind));
+        Ok(refused.filter(|_| can_solve(Kind::CLASSIC)))
+    }
+
+    fn start(&self, kind: Kind, timeout: Duration, stop: &Stop) -> Result<()> {
+        let (program, log, hint) = (self.program(), &self.log, shell_hint(&self.spec));
+        let first_word = program.words[0].to_string_lossy().into_owned();
+        let keep = |prepared| drop(self.prepared.set(prepared));
+        let result = match self.form {
+            Form::Command { options, .. } => {
+                CommandSolver::prepare(program, options, kind, timeout, log, stop)
+                    .map(Prepared::Command)
+                    .map(keep)
+            }
+            Form::Sat { encoding, .. } => SatSolver::prepare(program, encoding, timeout, log, stop)
+                .map(Prepared::Sat)
+                .map(keep),
+            // Whatever else goes wrong with a user's worker is its failure, and is reported as one.
+            Form::Worker { .. } => program.start(Streams::Pipes).map(drop),
+            Form::Library { .. } | Form::Served { .. } => {
+                self.worker(timeout).start(stop).map(drop)
+            }
+        };
+        match (result, hint) {
+            _ if stop.requested() => bail!("interrupted before the run began"),
+            (Err(cause), Some(hint)) => bail!("cannot start {}: {cause}; {hint}", self.spec),
+            (Err(cause), None) if Path::new(&first_word).is_file() && !first_word.contains('/') => {
+                bail!(
+                    "cannot start {}: {cause}; for the file in this folder, write `./{first_word}`",
+                    self.spec
+                )
+            }
+            (Err(cause), None) => bail!("cannot start {}: {cause}", self.spec),
+            (Ok(()), Some(hint)) => log.remark(Topic::Shell, hint),
+            (Ok(()), None) => {}
+        }
+        Ok(())
+    }
+
+    /// A `cmd:` or `sat:` solver must have been prepared.
+    pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
+        let solver: Box<dyn Attempt> = match self.prepared.get() {
+            Some(Prepared::Command(command)) => command.solver(),
+            Some(Prepared::Sat(solver)) => Box::new(solver.clone()),
+            None => Box::new(self.worker(timeout)),
+        };
+        Box::new(Supervisor::new(solver, self.log.clone()))
+    }
+
+    /// What its runners have seen. It is an error if one of them was stopped by a fault of ours.
+    pub fn observed(&self) -> Result<Observed> {
+        let seen = self.log.lock().clone();
+        if let Some(ProcessError::Ours(cause)) = seen.given_up {
+            bail!("cannot run {}: {cause}", self.spec);
+        }
+        Ok(Observed {
+            startup_ns: seen.startup.map(|time| time.as_nanos() as u64),
+            peak_memory_bytes: seen.peak_memory_bytes,
+            remarks: seen.remarks.into_iter().map(|(_, text)| text).collect(),
+        })
+    }
+
+    /// For `lib:`, its function in this very process. Only `dokubench worker` may use it.
+    pub fn load_library(&self) -> Result<Option<Box<dyn Runner>>> {
+        let Form::Library { path, symbol, flags, count_only } = &self.form else { return Ok(None) };
+        Ok(Some(Box::new(
+            library::Library::load(path, symbol, *flags, *count_only).cannot("load", path)?,
+        )))
+    }
+
+    fn worker(&self, timeout: Duration) -> Worker {
+        let (program, log) = (self.program(), self.log.clone());
+        Worker {
+            program,
+            timeout,
+            count_only: !self.abilities().gives_grid,
+            is_library: matches!(self.form, Form::Library { .. }),
+            log,
+            process: None,
+            failed_starts: 0,
+        }
+    }
+
+    fn program(&self) -> Program {
+        let serving =
+            |binary: PathBuf, spec: String| vec![binary.into(), "worker".into(), spec.into()];
+        let words = match &self.form {
+            Form::Command { words, .. } | Form::Worker { words, .. } | Form::Sat { words, .. } => {
+                words.clone()
+            }
+            Form::Served { binary, boxes } => {
+                let unusual = boxes.filter(|boxes| !boxes.is_usual());
+                let flag = unusual.map(|boxes| format!("--box={boxes}").into());
+                [serving(binary.clone(), self.spec.clone()), Vec::from_iter(flag)].concat()
+            }
+            Form::Library { path, .. } => serving(this_binary(), self.library_spec(path)),
+        };
+        Program { words, directory: self.directory.clone() }
+    }
+
+    /// A `lib:` spec with another path.
+    fn library_spec(&self, path: &Path) -> String {
+        let Form::Library { symbol, flags, count_only, .. } = &self.form else {
+            return self.spec.clone();
+        };
+        let flags = if *flags == 0 { String::new() } else { format!(",flags={flags}") };
+        format!(
+            "lib{flags}{}:{}#{symbol}",
+            if *count_only { ",count-only" } else { "" },
+            path.display()
+        )
+    }
+}
+
+impl Program {
+    /// As it would be typed.
+    fn shown(&self) -> String {
+        printable(&shell_words::join(self.words.iter().map(|word| word.to_string_lossy())))
+    }
+}
+
+pub fn this_binary() -> PathBuf {
+    std::env::current_exe().unwrap_or_else(|_| "dokubench".into())
+}
+
+/// For starting up and a trivial puzzle or two, which a short timeout must not cut off.
+fn trial_time_limit(timeout: Duration) -> Duration {
+    timeout + Duration::from_secs(2)
+}
+
+/// Whether a short search finds a solution, so that a grid is surely to be expected. The referee
+/// judges the answer.
+fn has_solution(puzzle: &Puzzle, limits: &Limits, timeout: Duration) -> bool {
+    const MAX_NODES: u64 = 4096;
+    thread_local! {
+        static AUTO: RefCell<Auto> = RefCell::default();
+    }
+    let cap = limits.max_nodes().map_or(MAX_NODES, |cap| cap.min(MAX_NODES));
+    let limits = until_timeout(limits, timeout).with_max_solutions(1).with_max_nodes(cap);
+    AUTO.with_borrow_mut(|auto| auto.solve(puzzle, &limits).solutions > 0)
+}
+
+/// What a program was sent and what it printed, when it failed a trial.
+fn transcript(sent: &[u8], call: &call::Call) -> String {
+    let shown =
+        |text: &str| shortened(&text.trim_end().replace('\n', "\\n").replace('`', "'"), 400);
+    let printed =
+        match call.lines.iter().take(200).map(String::as_str).collect::<Vec<_>>().join("\n") {
+            nothing if nothing.trim().is_empty() => "nothing".to_owned(),
+            text => format!("`{}`", shown(&text)),
+        };
+    let ending = match &call.ending {
+        Ok(_) => format!("it ended{}", call.exit_summary),
+        Err(ProcessError::Timeout(_)) => "it did not end".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    format!(
+        "it failed a trial. It was sent `{}`, and printed {printed}; {ending}.",
+        shown(&String::from_utf8_lossy(sent))
+    )
+}

@@ -1,0 +1,161 @@
+//! `sat:` solvers: a call for each formula, and a new formula for each further solution.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use solver::grid::{Kind, Puzzle, Solution};
+use solver::{Limits, Stop};
+
+use super::call::{Call, INPUT, OUTPUT, Startup};
+use super::cnf::{Encoding, formula, solution_of_model};
+use super::observations::{Log, Topic};
+use super::process::{ProcessError, Program};
+use super::supervisor::{Attempt, AttemptError};
+use super::transcript;
+use crate::timing::{Outcome, RunReport};
+
+const TRIVIAL_FORMULA: &[u8] = b"p cnf 1 1\n1 0\n";
+
+#[derive(Clone)]
+pub struct SatSolver {
+    program: Arc<Program>,
+    encoding: Encoding,
+    timeout: Duration,
+    startup: Startup,
+    log: Log,
+}
+
+impl SatSolver {
+    /// Tries it on one puzzle, and measures its start-up.
+    pub fn prepare(
+        program: Program,
+        encoding: Encoding,
+        timeout: Duration,
+        log: &Log,
+        stop: &Stop,
+    ) -> Result<Self, ProcessError> {
+        let (puzzle, time_limit) =
+            (Puzzle::trivial(Kind::CLASSIC, 0), super::trial_time_limit(timeout));
+        let sent = formula(&puzzle, encoding, &[]);
+        let trial = program.call(&sent, time_limit, stop)?;
+        let mut startup = Startup::default();
+        match model_in(&trial, puzzle.side()) {
+            Ok(Some(solution)) if solution.solves(&puzzle) => {
+                startup = Startup::measure(&program, TRIVIAL_FORMULA, time_limit, stop)?;
+                log.started_in(startup.time);
+            }
+            _ => {
+                let missing: Vec<&str> =
+                    [INPUT, OUTPUT].into_iter().filter(|file| !program.mentions(file)).collect();
+                let cure = match missing.join(" ") {
+                    none if none.is_empty() => none,
+                    files => format!(
+                        " If it wants files, as MiniSat does, add `{files}` to the command."
+                    ),
+                };
+                log.remark(Topic::Trial, format!("{}{cure}", transcript(&sent, &trial)));
+            }
+        }
+        Ok(Self { program: program.into(), encoding, timeout, startup, log: log.clone() })
+    }
+
+    fn solve(
+        &self,
+        puzzle: &Puzzle,
+        limits: &Limits,
+        report: &mut RunReport,
+    ) -> Result<Outcome, ProcessError> {
+        let (mut found, mut time, start) = (Vec::new(), Duration::ZERO, Instant::now());
+        while (found.len() as u64) < limits.max_solutions() {
+            let calls = found.len() as u32 + 1;
+            let time_limit =
+                (self.timeout + self.startup.time * calls).saturating_sub(start.elapsed());
+            let call = self.program.call(
+                &formula(puzzle, self.encoding, &found),
+                time_limit,
+                &limits.stop,
+            )?;
+            self.log.used_memory(call.peak_memory_bytes);
+            time += self.startup.taken_from(&call);
+            report.suspected_wait += call.waited;
+            report.process_time += call.time - call.waited;
+            report.uncertainty += self.startup.spread;
+            let model =
+                model_in(&call, puzzle.side()).map_err(|error| error.with_timeout(self.timeout));
+            let Some(solution) = model? else { break };
+            if found.contains(&solution) {
+                return Err(ProcessError::Broken(
+                    "it gave a model that a blocking clause forbids".into(),
+                ));
+            }
+            if !call.ending.is_ok_and(|status| matches!(status.code(), Some(0 | 10 | 20))) {
+                self.log.remark(
+                    Topic::Exit,
+                    format!("it gave a model, and then ended badly{}", call.exit_summary),
+                );
+            }
+            let is_wrong = !solution.solves(puzzle);
+            found.push(solution);
+            if is_wrong {
+                break;
+            }
+        }
+        // The referee sees only one grid, so a wrong one goes before the first.
+        let shown = found.iter().find(|solution| !solution.solves(puzzle)).or(found.first());
+        Ok(Outcome {
+            solutions: found.len() as u64,
+            ..Outcome::of_grid(shown.cloned()).with_time(time)
+        })
+    }
+}
+
+/// Reads the competition's `s` and `v` lines, or MiniSat's result file. `None` is unsatisfiable.
+fn model_in(call: &Call, side: usize) -> Result<Option<Solution>, ProcessError> {
+    call.ending.clone()?;
+    let (mut is_satisfiable, mut true_variables) = (None, Vec::new());
+    for line in &call.lines {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        match words[..] {
+            ["s", "SATISFIABLE"] | ["SATISFIABLE" | "SAT"] => is_satisfiable = Some(true),
+            ["s", "UNSATISFIABLE"] | ["UNSATISFIABLE" | "UNSAT"] => is_satisfiable = Some(false),
+            _ => {
+                let literals = words
+                    .strip_prefix(&["v"])
+                    .or(is_satisfiable.and(Some(&words)))
+                    .unwrap_or_default();
+                let literals: Option<Vec<i64>> =
+                    literals.iter().map(|word| word.parse().ok()).collect();
+                true_variables
+                    .extend(literals.into_iter().flatten().filter(|&literal| literal > 0));
+            }
+        }
+    }
+    let broken = |what: &str| ProcessError::Broken(format!("it {what}{}", call.exit_summary));
+    match is_satisfiable {
+        Some(true) if true_variables.is_empty() => {
+            Err(broken("said satisfiable, but printed no model"))
+        }
+        Some(true) => Ok(Some(solution_of_model(side, &true_variables))),
+        Some(false) => Ok(None),
+        None => Err(broken("said neither satisfiable nor unsatisfiable")),
+    }
+}
+
+impl Attempt for SatSolver {
+    fn startup_of_each_call(&self) -> Option<Startup> {
+        Some(self.startup)
+    }
+
+    fn attempt(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+        report: &mut RunReport,
+    ) -> Result<(), AttemptError> {
+        for puzzle in puzzles {
+            outcomes.push(self.solve(puzzle, limits, report).map_err(AttemptError::OfNext)?);
+        }
+        Ok(())
+    }
+}

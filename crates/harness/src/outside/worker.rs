@@ -1,0 +1,138 @@
+//! The driver's side of the worker protocol: one long-lived process, started again after an error.
+
+use std::time::{Duration, Instant};
+
+use corpus::words::{excerpt, grouped};
+use solver::grid::Puzzle;
+use solver::{Limits, Stop};
+
+use super::observations::{Log, Topic};
+use super::process::{Printed, Process, ProcessError, Program, Streams};
+use super::protocol::{self, GREETING};
+use super::supervisor::{Attempt, AttemptError};
+use super::usage::waiting_in;
+use crate::timing::{Outcome, RunReport};
+
+pub struct Worker {
+    pub program: Program,
+    pub timeout: Duration,
+    pub count_only: bool,
+    /// A library's count is cut to the limit.
+    pub is_library: bool,
+    pub log: Log,
+    pub process: Option<Process>,
+    pub failed_starts: u32,
+}
+
+impl Worker {
+    pub fn start(&self, stop: &Stop) -> Result<Process, ProcessError> {
+        let mut process = self.program.start(Streams::Pipes)?;
+        // Starting up is not a puzzle, so a short timeout must not cut it off.
+        match process.next_line(process.started + super::trial_time_limit(self.timeout), stop)? {
+            Printed::Line(line) if line == GREETING => {
+                self.log.started_in(process.started.elapsed());
+                Ok(process)
+            }
+            Printed::Line(line) => Err(ProcessError::Broken(format!(
+                "it broke the protocol: it began with `{}`, not `{GREETING}`",
+                excerpt(&line)
+            ))),
+            Printed::End => Err(process.ended("ended before its greeting")),
+            Printed::Nothing => Err(ProcessError::Broken(format!(
+                "it did not say `{GREETING}` in time; does it flush its output?"
+            ))),
+        }
+    }
+
+    fn request(
+        &mut self,
+        mut process: Process,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+        report: &mut RunReport,
+    ) -> Result<(), ProcessError> {
+        let (before, start, first) = (process.tree(), Instant::now(), outcomes.len());
+        process.resume();
+        process.send(&protocol::request(puzzles, limits));
+        for _ in puzzles {
+            outcomes.push(self.reply(&mut process, limits)?);
+        }
+        if process.has_unread_output() {
+            outcomes.truncate(first);
+            return Err(ProcessError::Broken(
+                "it broke the protocol with more lines than puzzles".into(),
+            ));
+        }
+        let wall = start.elapsed();
+        process.pause();
+        let after = process.tree();
+        self.log.used_memory(after.peak_memory());
+        self.process = Some(process);
+        let said = outcomes[first..].iter().filter_map(|outcome| outcome.time_ns);
+        let said = Duration::from_nanos(said.fold(0, u64::saturating_add));
+        let usage = after.busiest_since(&before);
+        report.process_time += usage.running.max(said.min(wall).saturating_sub(usage.waiting));
+        // Times that add up to more than went by are not from the wall clock.
+        if said <= wall {
+            report.suspected_wait += waiting_in(said, usage);
+        }
+        Ok(())
+    }
+
+    /// One that has never greeted, and now fails to again, never will.
+    fn note_failed_start(&mut self, error: &ProcessError) {
+        self.failed_starts += 1;
+        if self.failed_starts > 1 && self.log.lock().startup.is_none() {
+            self.log.give_up(error.clone());
+        }
+    }
+
+    fn reply(&self, process: &mut Process, limits: &Limits) -> Result<Outcome, ProcessError> {
+        let line = match process.next_line(Instant::now() + self.timeout, &limits.stop)? {
+            Printed::Line(line) => line,
+            Printed::End => return Err(process.ended("ended")),
+            Printed::Nothing => return Err(ProcessError::Timeout(self.timeout)),
+        };
+        let broken = || {
+            ProcessError::Broken(format!(
+                "it broke the protocol with the line `{}`",
+                excerpt(&line)
+            ))
+        };
+        let outcome = protocol::parse_reply(&line).ok_or_else(broken)?;
+        if outcome.solutions > limits.max_solutions() {
+            let (claimed, limit) = (grouped(outcome.solutions), grouped(limits.max_solutions()));
+            let remark = format!(
+                "it claimed {claimed} solutions, more than the limit of {limit}; it must stop at the limit"
+            );
+            self.log.remark(Topic::OverLimit, remark);
+        }
+        let solutions = if self.is_library {
+            outcome.solutions.min(limits.max_solutions())
+        } else {
+            outcome.solutions
+        };
+        Ok(Outcome {
+            solutions,
+            solution: outcome.solution.filter(|_| !self.count_only),
+            ..outcome
+        })
+    }
+}
+
+impl Attempt for Worker {
+    fn attempt(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+        report: &mut RunReport,
+    ) -> Result<(), AttemptError> {
+        let process = self.process.take().map_or_else(|| self.start(&limits.stop), Ok);
+        let process = process
+            .inspect_err(|error| self.note_failed_start(error))
+            .map_err(AttemptError::OfNext)?;
+        self.request(process, puzzles, limits, outcomes, report).map_err(AttemptError::OfAny)
+    }
+}

@@ -1,0 +1,56 @@
+//! Which variants of a run are compared with which.
+
+use results::record::{Pair, Step};
+use solver::search::{Model, RuleSet};
+
+use super::Variant;
+
+/// Each two variants that are one word apart, then every other variant against the reference.
+pub fn pairs(variants: &[Variant], reference: usize) -> Vec<Pair> {
+    let positions = || 0..variants.len();
+    let all = positions().flat_map(|to| positions().map(move |from| (from, to)));
+    let steps = all.filter_map(|(from, to)| {
+        let change = change(variants[from].model()?, variants[to].model()?, from < to)?;
+        Some(Pair { change, from, to })
+    });
+    let others = positions().filter(|&from| from != reference);
+    let against = others.map(|from| Pair { change: Step::Reference, from, to: reference });
+    steps.chain(against).collect()
+}
+
+/// A change of branching has no direction of its own, so it goes the way of the plan.
+fn change(from: Model, to: Model, in_plan_order: bool) -> Option<Step> {
+    if from.branching != to.branching {
+        let only_that = Model { branching: to.branching, ..from } == to && in_plan_order;
+        return only_that.then_some(Step::Branch { from: from.branching, to: to.branching });
+    }
+    if from.rescan || to.rescan {
+        return (from.rescan && Model { rescan: false, ..from } == to).then_some(Step::DropRescan);
+    }
+    let added = (to.rules.includes(from.rules)).then(|| to.rules - from.rules)?;
+    RuleSet::vocabulary().any(|(_, rules)| rules == added).then_some(Step::AddRules(added))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_word_apart_means_one_rule_alias_branching_or_rescan() {
+        let names = ["first+rescan", "first", "mrv", "mrv+singles", "mrv+singles+locked", "lanes"];
+        let variants = names.map(|name| Variant::parse(name).unwrap());
+        let found: Vec<_> =
+            pairs(&variants, 5).into_iter().map(|p| (p.from, p.to, p.change.to_string())).collect();
+        let steps = [
+            (0, 1, "drop rescan"),
+            (1, 2, "branch first to mrv"),
+            (2, 3, "add singles"),
+            (3, 4, "add locked"),
+        ];
+        let expected = steps.into_iter().chain((0..5).map(|from| (from, 5, "reference")));
+        assert_eq!(
+            found,
+            expected.map(|(from, to, change)| (from, to, change.to_owned())).collect::<Vec<_>>()
+        );
+    }
+}

@@ -1,0 +1,35 @@
+//! An explanation as text, as a picture, as a page and as JSON.
+
+mod page;
+mod picture;
+mod sentences;
+
+use corpus::words::grouped;
+use results::explain::Explanation;
+use solver::search::NodeResult;
+
+pub use page::page;
+pub use picture::picture;
+
+use super::document::{Element, Table};
+
+pub fn terminal(explanation: &Explanation) -> String {
+    let mut elements = vec![Element::Table(sizes(explanation))];
+    elements.extend(sentences::partings(explanation).into_iter().map(Element::Text));
+    super::terminal::render(&elements)
+}
+
+fn sizes(explanation: &Explanation) -> Table {
+    let rows = explanation.searches.iter().map(|search| {
+        let answer = &search.tree.answer;
+        let counts =
+            [answer.nodes, answer.guesses, search.count(NodeResult::DeadEnd), answer.solutions];
+        let note = if answer.is_capped() { "stopped at the node cap" } else { "" };
+        [search.name.clone()]
+            .into_iter()
+            .chain(counts.map(grouped))
+            .chain([note.to_owned()])
+            .collect()
+    });
+    Table::new(&["variant", "nodes", "guesses", "dead ends", "solutions", ""], 1, rows).trimmed()
+}

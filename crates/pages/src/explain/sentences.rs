@@ -1,0 +1,101 @@
+//! Where searches part, and why a node failed, in words.
+
+use corpus::words::{counted, grouped, listed};
+use results::explain::{Difference, Explanation, Move, Parting, Traced};
+use solver::grid::{Symbols, members};
+use solver::search::{Failure, NodeResult};
+
+/// One for each variant and the next.
+pub fn partings(explanation: &Explanation) -> Vec<String> {
+    let side = explanation.puzzle.side();
+    let sentence = |two: &[Traced]| {
+        let names = format!("`{}` and `{}`", two[0].name, two[1].name);
+        match explanation.parting(&two[0], &two[1]) {
+            None => format!("{names} walk the same tree."),
+            Some(parting @ Parting { node: 0, .. }) => {
+                format!("{names} part at the start: {}.", why(&parting, side))
+            }
+            Some(parting) => format!(
+                "{names} part at node {}: {}.",
+                grouped(parting.node as u64 + 1),
+                why(&parting, side)
+            ),
+        }
+    };
+    explanation.searches.windows(2).map(sentence).collect()
+}
+
+fn why(&Parting { node, searches: [own, other], ref difference }: &Parting, side: usize) -> String {
+    let does = |search: &Traced| format!("`{}` {}", search.name, what_it_does(search, node, side));
+    let deduction = match *difference {
+        Difference::Branching => return format!("{}, while {}", does(other), does(own)),
+        Difference::Placed { rule, cell, digit, unit } => {
+            let because = unit.map_or("that cell's only candidate".to_owned(), |unit| {
+                format!("its only place in {}", unit_name(unit, side))
+            });
+            format!(
+                "{} put {} in {}, {because}",
+                rule.phrase(),
+                digit_name(digit),
+                cell_name(cell, side)
+            )
+        }
+        Difference::Removed { rule, cell, digits } => {
+            format!(
+                "{} remove {} from {}",
+                rule.phrase(),
+                listed(members(digits).map(digit_name)),
+                cell_name(cell, side)
+            )
+        }
+        Difference::Failed { rule, failure } => {
+            let finder = rule
+                .map_or(format!("`{}` finds", own.name), |rule| format!("{} show", rule.phrase()));
+            format!("{finder} that {}", failure_text(failure, side))
+        }
+    };
+    format!("{deduction}; without that, {}", does(other))
+}
+
+fn what_it_does(search: &Traced, node: usize, side: usize) -> String {
+    let Move { guess, nodes_below, result } = search.move_at(node);
+    let is_cut_off = search.tree.answer.is_capped()
+        && node + nodes_below as usize + 1 == search.tree.nodes.len();
+    let nodes =
+        format!("{}{}", if is_cut_off { "at least " } else { "" }, counted(nodes_below, "node"));
+    match (guess, result) {
+        (Some(guess), _) => {
+            format!("guesses at {} and spends {nodes} there", cell_name(guess.cell.into(), side))
+        }
+        (None, NodeResult::Branch) => {
+            format!("makes no guess, but spends {nodes} on placing digits one by one")
+        }
+        (None, NodeResult::DeadEnd) => "is at a dead end".to_owned(),
+        (None, NodeResult::Solution) => "has the solution".to_owned(),
+    }
+}
+
+pub fn failure_text(failure: Failure, side: usize) -> String {
+    match failure {
+        Failure::GivensClash => "two givens clash".to_owned(),
+        Failure::NoCandidates { cell } => {
+            format!("{} has no candidate left", cell_name(cell, side))
+        }
+        Failure::NoPlace { unit, digit } => {
+            format!("{} has no place in {}", digit_name(digit), unit_name(unit, side))
+        }
+        Failure::NoAssignment => "some row, column or box cannot be filled".to_owned(),
+    }
+}
+
+fn digit_name(digit: usize) -> String {
+    Symbols::PLAIN.text(&[digit as u8 + 1])
+}
+
+fn cell_name(cell: usize, side: usize) -> String {
+    format!("r{}c{}", cell / side + 1, cell % side + 1)
+}
+
+fn unit_name(unit: usize, side: usize) -> String {
+    format!("{} {}", ["row", "column", "box"][unit / side], unit % side + 1)
+}

@@ -1,0 +1,63 @@
+//! What is said to people: stored runs in, pages and text out. Nothing here touches a file or a clock, so one `run.json` always
+//! gives the same reports.
+//!
+//! `page` decides what is said, as a `document`. `html`, `markdown` and `terminal` write that out. Only
+//! the `dokubench` crate promises to keep its API; this one may change in any release.
+
+mod chart;
+mod document;
+pub mod explain;
+mod grid;
+mod html;
+mod latex;
+mod markdown;
+mod page;
+mod phrases;
+mod terminal;
+mod verdict;
+
+use results::record::Run;
+use results::tables::{self, File, slug};
+
+pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
+
+use document::{Document, Element};
+
+/// Every file that derives from one run.
+pub fn files(run: &Run) -> Vec<File> {
+    let mut files = tables::of_run(run);
+    files.push(("leaderboard.tex".to_owned(), latex::leaderboard(run).into_bytes()));
+    files.extend(pages(&page::of_run(run)));
+    files
+}
+
+/// With `details`, the answers are followed by each dataset's tables.
+pub fn terminal(run: &Run, details: bool) -> String {
+    terminal::render(&page::for_terminal(run, details))
+}
+
+/// The files and the terminal's text for several named runs: a trend, or else a comparison.
+pub fn of_several(runs: &[(&str, &Run)], details: bool) -> (Vec<File>, String) {
+    let (document, brief) = page::of_several(runs, details);
+    ([tables::csv_files(runs), pages(&document)].concat(), terminal::render(&brief))
+}
+
+fn pages(document: &Document) -> Vec<File> {
+    fn charts(elements: &[Element], files: &mut Vec<File>) {
+        for element in elements {
+            match element {
+                Element::Charts(all) => {
+                    files.extend(all.iter().map(|c| (c.file.clone(), c.svg.clone().into_bytes())))
+                }
+                Element::Folded(_, inner) => charts(inner, files),
+                _ => {}
+            }
+        }
+    }
+    let mut files = vec![
+        ("report.html".to_owned(), html::render(document).into_bytes()),
+        ("report.md".to_owned(), markdown::render(document).into_bytes()),
+    ];
+    charts(&document.elements, &mut files);
+    files
+}

@@ -1,0 +1,171 @@
+//! The terms and variants of one run, for a reader who has not met them.
+
+use corpus::Builtin;
+use corpus::words::{counted, grouped, listed};
+use results::record::{Run, StoredVariant, Timing};
+use solver::search::{Model, RuleSet};
+
+use crate::document::Element;
+
+const MAX_VARIANTS: usize = 24;
+
+pub fn section(run: &Run) -> Vec<Element> {
+    let cap = format!(
+        "A search is stopped after {}. Its totals are then too low, so they are marked ≥ (at least), and its solver is not ranked.",
+        counted(run.plan.settings.max_nodes, "node")
+    );
+    let has_shared =
+        run.plan.variants.iter().any(|variant| variant.abilities.timing == Timing::Shared);
+    let terms = [
+        (true, "candidate", "A digit that a cell may still take."),
+        (true, "guess", "Trying one candidate when others are left to come back to."),
+        (
+            true,
+            "node",
+            "One state of the grid that the search visits: the start, and one for each candidate tried. Node counts are exact, and the same on any machine.",
+        ),
+        (
+            models(run).any(|model| !model.rules.is_empty()),
+            "rule",
+            "Reasoning that removes candidates at each node. It saves nodes and costs time, and pays if the search ends sooner.",
+        ),
+        (
+            true,
+            "time",
+            "Wall time spent solving, less any wait for a core. A puzzle that was timed more than once counts with its least time.",
+        ),
+        (
+            has_shared,
+            "share of a batch",
+            "A solver that works on many puzzles at once has no time for one alone, so its time is shared out among them.",
+        ),
+        (has_capped(run), "node cap", &cap),
+        (
+            true,
+            "95% interval",
+            "The range, in brackets or after ±, that holds the true figure 19 times in 20, allowing for noise and for the choice of puzzles. It needs 33 puzzles or more.",
+        ),
+        (
+            run.datasets.len() > 1,
+            "geometric mean",
+            "The average for ratios. Every dataset counts the same, whatever its size.",
+        ),
+        (
+            run.plan.variants.len() > 1,
+            "reference",
+            "The solver that the others are compared with. --reference chooses it.",
+        ),
+        (
+            run.plan.ablation.is_some(),
+            "Shapley",
+            "What a rule gains depends on the rules before it, so it is averaged over all orders of adding them.",
+        ),
+    ];
+    let terms = terms
+        .into_iter()
+        .filter(|term| term.0)
+        .map(|(_, term, meaning)| (term.to_owned(), meaning.to_owned()));
+
+    let described = run
+        .plan
+        .variants
+        .iter()
+        .filter(|variant| run.plan.ablation.is_none() || variant.model().is_none());
+    let base = run.plan.ablation.as_ref().and(run.plan.variants.first());
+    let variants = base
+        .into_iter()
+        .chain(described)
+        .take(MAX_VARIANTS)
+        .map(|variant| (variant.name.clone(), describe(variant)));
+    let all_rules = models(run).fold(RuleSet::NONE, |all, model| all | model.rules);
+    let rules = all_rules.iter().map(|rule| {
+        (rule.word().to_owned(), sentence(&format!("{}: {}", rule.phrase(), rule.summary())))
+    });
+    let aliases = RuleSet::ALIASES.into_iter().filter(|&(_, rules)| all_rules.includes(rules));
+    let aliases = aliases.map(|(word, rules)| {
+        (word.to_owned(), format!("Both {}.", listed(rules.iter().map(|rule| rule.word()))))
+    });
+    let builtins = run.datasets.iter().filter_map(|dataset| Builtin::named(&dataset.name).ok());
+    let builtins = builtins.map(|builtin| (builtin.name.to_owned(), sentence(builtin.summary)));
+
+    let parts: [(&str, Vec<_>); 4] = [
+        ("Terms", terms.collect()),
+        ("Solvers", variants.collect()),
+        ("Rules", rules.chain(aliases).collect()),
+        ("Datasets", builtins.collect()),
+    ];
+    let parts = parts.into_iter().filter(|(_, entries)| !entries.is_empty());
+    let elements = parts.flat_map(|(title, entries)| {
+        [Element::Subheading(title.to_owned()), Element::Terms(entries)]
+    });
+    std::iter::once(Element::Heading("Glossary".into())).chain(elements).collect()
+}
+
+/// A few lines, for the terminal.
+pub fn in_brief(run: &Run, has_details: bool) -> String {
+    let mut sentences = Vec::new();
+    if run.summaries().any(|summary| summary.nodes().is_some()) {
+        sentences.push("A node is one state of the grid that a search visits.".to_owned());
+    }
+    sentences.extend(names_in_brief(run));
+    if has_capped(run) {
+        sentences.push(format!(
+            "≥ is at least and ≤ at most: searches are capped at {} nodes.",
+            grouped(run.plan.settings.max_nodes)
+        ));
+    }
+    if !has_details {
+        sentences.push("--details prints each dataset's tables.".to_owned());
+    }
+    sentences.join(" ")
+}
+
+/// A sentence for each branching and engine.
+pub fn names_in_brief(run: &Run) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let branchings = models(run).map(|model| {
+        format!("`{}` guesses at {}.", model.branching.word(), model.branching.summary())
+    });
+    let engines = run
+        .plan
+        .variants
+        .iter()
+        .filter_map(StoredVariant::engine)
+        .map(|engine| format!("`{}` is {}.", engine.name(), engine.summary()));
+    for sentence in branchings.chain(engines) {
+        if !sentences.contains(&sentence) {
+            sentences.push(sentence);
+        }
+    }
+    sentences
+}
+
+fn has_capped(run: &Run) -> bool {
+    run.summaries().any(|summary| summary.capped() > 0)
+}
+
+fn models(run: &Run) -> impl Iterator<Item = Model> {
+    run.plan.variants.iter().filter_map(StoredVariant::model)
+}
+
+fn describe(variant: &StoredVariant) -> String {
+    match (variant.model(), variant.engine()) {
+        (Some(Model { branching, rules, rescan }), _) => {
+            let rules =
+                rules.words().into_iter().filter_map(RuleSet::from_word).map(RuleSet::phrase);
+            let with = match listed(rules) {
+                _ if rescan => "no rules, and no table of candidates".to_owned(),
+                none if none.is_empty() => "no rules".to_owned(),
+                some => some,
+            };
+            format!("A search that guesses at {}, with {with}.", branching.summary())
+        }
+        (_, Some(engine)) => sentence(engine.summary()),
+        _ if variant.launch.is_some() => format!("An outside solver: {}", variant.spec),
+        _ => "A solver that was added through the library.".to_owned(),
+    }
+}
+
+fn sentence(text: &str) -> String {
+    crate::phrases::capitalised(text) + "."
+}

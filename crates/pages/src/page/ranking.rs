@@ -1,0 +1,260 @@
+//! The leaderboard as tables and as a picture.
+
+use corpus::words::{counted, duration, grouped, rounded, shortened, those_that_apply};
+use results::analysis::{Bound, Standing, leaderboard_against};
+use results::record::{Dataset, Observed, Run, StoredVariant};
+use solver::grid::members;
+
+use super::{Medium, column_names};
+use crate::chart::{self, Cell, Matrix, MatrixRow, Shade};
+use crate::document::{Element, Table};
+use crate::phrases::{self, SPEED};
+
+/// A reference with a longer name is named in the head of the column, and not in every cell.
+pub const SHORT_NAME: usize = 10;
+
+/// In an ablation that has no other reference than its last set, the base says more.
+pub fn reference_of(run: &Run) -> usize {
+    let reference = run.plan.reference();
+    let is_last_set =
+        run.plan.ablation.as_ref().is_some_and(|ablation| ablation.subsets.len() == reference + 1);
+    if is_last_set { 0 } else { reference }
+}
+
+/// Up to `most`, in order: the fastest, the reference, and any with faults.
+pub fn featured<'a>(run: &Run, board: &'a [Standing<'a>], most: usize) -> Vec<&'a Standing<'a>> {
+    let is_essential = |standing: &Standing| {
+        standing.variant == reference_of(run) || standing.wrong + standing.failed > 0
+    };
+    let mut chosen: Vec<usize> = (0..board.len()).collect();
+    chosen.sort_by_key(|&at| (at > 1, !is_essential(&board[at])));
+    chosen.truncate(most);
+    chosen.sort_unstable();
+    chosen.into_iter().map(|at| &board[at]).collect()
+}
+
+/// Such as `3 wrong, 279 capped`. It is empty for a solver that finished every puzzle rightly.
+pub fn why_unranked(standing: &Standing) -> String {
+    let &Standing { wrong, failed, timed_out, capped, .. } = standing;
+    let counts = [
+        (wrong, "wrong"),
+        (failed.saturating_sub(timed_out), "failed"),
+        (timed_out, "timed out"),
+        (capped, "capped"),
+    ];
+    let those = counts.into_iter().filter(|&(count, _)| count > 0);
+    those.map(|(count, what)| format!("{} {what}", grouped(count))).collect::<Vec<_>>().join(", ")
+}
+
+pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
+    let reference = &run.plan.variants[reference_of(run)].name;
+    let is_page = matches!(medium, Medium::Page(_));
+    let row = |standing: &&Standing| {
+        let speed = match standing.speed {
+            _ if run.plan.variants.len() == 1 => String::new(),
+            _ if standing.wrong > 0 => String::new(),
+            _ if standing.name == reference => "the reference".to_owned(),
+            Some(speed)
+                if reference.chars().count() <= SHORT_NAME && speed.bound() == Bound::Exact =>
+            {
+                phrases::with_interval(phrases::speed_against(speed, reference), speed)
+            }
+            Some(speed) => phrases::with_interval(phrases::in_words(speed, SPEED), speed),
+            None => String::new(),
+        };
+        let is_doubtful =
+            standing.speed.is_some_and(|speed| speed.in_doubt) && standing.name != reference;
+        let speed = if is_doubtful && !speed.is_empty() { format!("~{speed}") } else { speed };
+        let parts = [why_unranked(standing), speed].into_iter().filter(|part| !part.is_empty());
+        let at_least = if standing.capped > 0 { "≥" } else { "" };
+        let time = standing.time.filter(|_| standing.wrong == 0);
+        vec![
+            rank(standing),
+            label(run, standing),
+            parts.collect::<Vec<_>>().join("; "),
+            time.filter(|_| is_page).map(phrases::time_with_margin).unwrap_or_default(),
+            time.map(phrases::rate).unwrap_or_default(),
+            standing
+                .guesses_per_puzzle
+                .map(|guesses| format!("{at_least}{}", rounded(guesses)))
+                .unwrap_or_default(),
+        ]
+    };
+    let has_intervals = rows.iter().any(|row| row.speed.and_then(phrases::interval).is_some());
+    let name = shortened(reference, if is_page { 40 } else { 16 });
+    let against = format!("against {name}{}", if has_intervals { " (95% interval)" } else { "" });
+    let (rate, guesses) =
+        if is_page { ("puzzles a second", "guesses a puzzle") } else { ("puzzles/s", "guesses") };
+    let table = Table::new(
+        &["#", "solver", &against, "time a puzzle", rate, guesses],
+        3,
+        rows.iter().map(row),
+    );
+    Table {
+        unranked: rows.iter().filter(|standing| standing.rank.is_none()).count(),
+        key_columns: 2,
+        ..table.trimmed()
+    }
+}
+
+/// What each outside solver's time means, and what it leaves out.
+pub fn processes(run: &Run, rows: &[&Standing]) -> Option<Element> {
+    let variants = rows.iter().map(|standing| &run.plan.variants[standing.variant]);
+    let row = |variant: &StoredVariant| {
+        let kind = variant.spec.split([':', ',']).next().unwrap_or_default();
+        let includes = match kind {
+            "lib" => "the call of its function",
+            "worker" => "what it says",
+            "sat" => "reading, solving and answering each formula",
+            _ if variant.abilities.times_each_puzzle() => "from sending a puzzle to its answer",
+            _ => "an equal share of a batch",
+        };
+        let Observed { startup_ns, peak_memory_bytes, .. } = variant.observed;
+        vec![
+            variant.name.clone(),
+            includes.to_owned(),
+            startup_ns.map(|ns| duration(ns as f64)).unwrap_or_default(),
+            peak_memory_bytes
+                .map(|bytes| format!("{} MB", rounded(bytes as f64 / 1e6)))
+                .unwrap_or_default(),
+        ]
+    };
+    let rows = variants.filter(|variant| variant.launch.is_some()).map(row);
+    let table = Table::new(
+        &["outside solver", "its time is", "start-up, left out", "peak memory"],
+        2,
+        rows,
+    );
+    (!table.rows.is_empty() && run.leaves_out_waiting()).then(|| Element::Table(table.trimmed()))
+}
+
+pub fn by_dataset(run: &Run, rows: &[&Standing]) -> Table {
+    let datasets = run.measured();
+    let (boards, names) = (standings_on(run, &datasets), column_names(&datasets, 12));
+    let row = |overall: &&Standing| {
+        let times = boards.iter().map(|board| match &board[overall.variant] {
+            here if here.wrong > 0 => "wrong".to_owned(),
+            here if here.failed > here.timed_out => "failed".to_owned(),
+            here => here.time.map(phrases::time).unwrap_or_default(),
+        });
+        std::iter::once(label(run, overall)).chain(times).collect()
+    };
+    let header: Vec<&str> =
+        std::iter::once("time a puzzle").chain(names.iter().map(String::as_str)).collect();
+    Table::new(&header, 1, rows.iter().map(row))
+}
+
+pub fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
+    let all = run.measured();
+    let shown = match all.len() {
+        1 => &[][..],
+        ..=chart::MAX_COLUMNS => &all,
+        _ => &all[..chart::MAX_COLUMNS / 2],
+    };
+    let (boards, reference) = (standings_on(run, shown), reference_of(run));
+    let row = |overall: &&Standing| {
+        let each =
+            std::iter::once(*overall).chain(boards.iter().map(|board| &board[overall.variant]));
+        MatrixRow {
+            title: format!("{}  {}", rank(overall), label(run, overall)),
+            note: if overall.rank.is_none() {
+                format!("not ranked: {}", why_unranked(overall))
+            } else {
+                String::new()
+            },
+            cells: each.map(|standing| cell(standing, reference)).collect(),
+        }
+    };
+    let first = if all.len() == 1 {
+        all[0].name.clone()
+    } else {
+        format!("all {}", counted(all.len() as u64, "dataset"))
+    };
+    let is_partial =
+        rows.len() < run.plan.variants.len() || (all.len() > 1 && shown.len() < all.len());
+    let notes = [
+        (
+            all.len() > 1,
+            "The first column is the geometric mean over the datasets, and gives the order.",
+        ),
+        (true, "One scale shades every cell."),
+        (rows.iter().any(|row| row.is_tied), "= marks solvers that are too close to tell apart."),
+        (
+            rows.iter().any(|row| row.capped + row.timed_out > 0),
+            "≥ means at least: some searches were stopped.",
+        ),
+        (
+            rows.iter().any(|row| row.time.is_some_and(|time| time.in_doubt)),
+            "~ marks a time in doubt.",
+        ),
+        (is_partial, "leaderboard.csv has the rest."),
+    ];
+    let legend = [
+        (Shade::Good(2), "over 3× faster"),
+        (Shade::Good(1), "faster"),
+        (Shade::Neutral, "unclear"),
+        (Shade::Bad(1), "slower"),
+        (Shade::Bad(2), "over 3× slower"),
+        (Shade::Unfinished, "capped, failed or wrong"),
+    ];
+    Matrix {
+        title: "Speed of each solver, fastest first",
+        subtitle: format!(
+            "Against {}, with the mean time for a puzzle",
+            run.plan.variants[reference].name
+        ),
+        heads: std::iter::once(first).chain(column_names(shown, 40)).collect(),
+        rows: rows.iter().map(row).collect(),
+        legend: legend.map(|(shade, text)| (shade, text.to_owned())).to_vec(),
+        notes: those_that_apply(notes).join(" "),
+    }
+}
+
+/// An ablation's set is called by what it adds to the base.
+fn label(run: &Run, standing: &Standing) -> String {
+    let added = run.plan.ablation.as_ref().and_then(|ablation| {
+        let set = *ablation.subsets.get(standing.variant).filter(|&&set| set != 0)?;
+        Some(members(set).map(|rule| format!("+{}", ablation.rules[rule])).collect())
+    });
+    added.unwrap_or_else(|| standing.name.to_owned())
+}
+
+pub fn rank(standing: &Standing) -> String {
+    standing.rank.map_or("–".to_owned(), |rank| {
+        format!("{rank}{}", if standing.is_tied { "=" } else { "" })
+    })
+}
+
+/// Each dataset's standings, by variant.
+fn standings_on<'a>(run: &'a Run, datasets: &[&Dataset]) -> Vec<Vec<Standing<'a>>> {
+    let on = |dataset: &&Dataset| {
+        let mut board = leaderboard_against(run, &[dataset], reference_of(run));
+        board.sort_by_key(|standing| standing.variant);
+        board
+    };
+    datasets.iter().map(on).collect()
+}
+
+fn cell(standing: &Standing, reference: usize) -> Cell {
+    let time = standing.time.map(phrases::time).unwrap_or_default();
+    let has_faults = standing.wrong > 0 || standing.failed > standing.timed_out;
+    let speed = standing.speed.filter(|_| !has_faults && standing.variant != reference);
+    let shade = match speed {
+        _ if standing.rank.is_none() => Shade::Unfinished,
+        _ if standing.variant == reference => Shade::Reference,
+        Some(speed) if speed.surely_pays() => Shade::Good(if speed.value > 3.0 { 2 } else { 1 }),
+        Some(speed) if speed.surely_costs() => {
+            Shade::Bad(if speed.value < 1.0 / 3.0 { 2 } else { 1 })
+        }
+        _ => Shade::Neutral,
+    };
+    let lines = match speed {
+        _ if has_faults => {
+            [if standing.wrong > 0 { "wrong" } else { "failed" }.to_owned(), why_unranked(standing)]
+        }
+        Some(speed) => [phrases::brief(speed, SPEED), time],
+        None if standing.variant == reference => ["the reference".to_owned(), time],
+        None => [time, String::new()],
+    };
+    Cell { shade, lines, bar: speed.filter(|_| standing.rank.is_some()) }
+}

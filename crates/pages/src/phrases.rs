@@ -1,0 +1,131 @@
+//! Factors and times in words: `6.0× slower`, and never `0.167×`.
+
+use corpus::words::{duration, grouped, ratio, rounded};
+use results::analysis::{Bound, Factor};
+use results::record::Summary;
+
+/// The words for a factor above 1, below 1, and of 1.
+#[derive(Clone, Copy)]
+pub struct Words(&'static str, &'static str, &'static str);
+
+pub const SPEED: Words = Words("faster", "slower", "as fast");
+pub const NODES: Words = Words("fewer nodes", "more nodes", "same nodes");
+pub const COUNT: Words = Words("fewer", "more", "same");
+
+/// Where there is little room: `≥2.3× faster`.
+pub fn brief(factor: Factor, words: Words) -> String {
+    let doubt = if factor.in_doubt { "~" } else { "" };
+    format!("{doubt}{}", phrase(factor, words, ["≥", "≤"]))
+}
+
+/// In a sentence: `at least 2.3× faster`.
+pub fn in_words(factor: Factor, words: Words) -> String {
+    phrase(factor, words, ["at least ", "at most "])
+}
+
+fn phrase(
+    factor: Factor,
+    Words(above, below, same): Words,
+    [at_least, at_most]: [&str; 2],
+) -> String {
+    let (shown, word) = (upright(factor), if factor.value < 1.0 { below } else { above });
+    let number = ratio(shown.value);
+    match shown.bound() {
+        Bound::Unknown => "both capped".to_owned(),
+        Bound::AtLeast => format!("{at_least}{number}× {word}"),
+        Bound::AtMost => format!("{at_most}{number}× {word}"),
+        Bound::Exact if number == "1.00" => same.to_owned(),
+        Bound::Exact => format!("{number}× {word}"),
+    }
+}
+
+/// `at least 2.3× slower than tdoku`.
+pub fn speed_against(factor: Factor, other: &str) -> String {
+    match in_words(factor, SPEED) {
+        _ if factor.bound() == Bound::Unknown => format!("capped, as is {other}"),
+        same if same == SPEED.2 => format!("{same} as {other}"),
+        speed => format!("{speed} than {other}"),
+    }
+}
+
+/// `2.1–2.5`, the same way up as the phrase. A bound has none.
+pub fn interval(factor: Factor) -> Option<String> {
+    let (low, high) = upright(factor).interval().filter(|_| factor.bound() == Bound::Exact)?;
+    Some(format!("{}–{}", rounded(low), rounded(high)))
+}
+
+/// `text`, and then the factor's interval in brackets.
+pub fn with_interval(text: String, factor: Factor) -> String {
+    interval(factor).map_or(text.clone(), |interval| format!("{text} ({interval})"))
+}
+
+fn upright(factor: Factor) -> Factor {
+    if factor.value < 1.0 { factor.inverse() } else { factor }
+}
+
+/// `≥2.54 ms`, for a factor from `mean_time`.
+pub fn time(mean: Factor) -> String {
+    format!("{}{}", marks(mean, "≥"), duration(mean.value))
+}
+
+/// `2.54 ms ±3%`. The larger side of the interval is given.
+pub fn time_with_margin(mean: Factor) -> String {
+    match mean.interval().filter(|_| mean.bound() == Bound::Exact) {
+        Some((_, high)) => {
+            format!("{} ±{:.0}%", time(mean), (100.0 * (high / mean.value - 1.0)).max(1.0))
+        }
+        None => time(mean),
+    }
+}
+
+/// `≥98,216`, or nothing for a solver that counts no nodes.
+pub fn mean_nodes(summary: &Summary) -> String {
+    let at_least = if summary.capped() > 0 { "≥" } else { "" };
+    summary
+        .tally
+        .nodes
+        .mean()
+        .map(|mean| format!("{at_least}{}", rounded(mean)))
+        .unwrap_or_default()
+}
+
+/// Puzzles a second, to three figures.
+pub fn rate(mean: Factor) -> String {
+    let rate = 1e9 / mean.value;
+    let unit = 10f64.powi((rate.log10().floor() as i32 - 2).max(0));
+    let figure =
+        if rate < 1000.0 { rounded(rate) } else { grouped(((rate / unit).round() * unit) as u128) };
+    format!("{}{figure}", marks(mean, "≤"))
+}
+
+fn marks(mean: Factor, bound: &str) -> String {
+    let bound = if mean.bound() == Bound::Exact { "" } else { bound };
+    format!("{}{bound}", if mean.in_doubt { "~" } else { "" })
+}
+
+/// With a capital letter. It is not for text that starts with a user's name.
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_factor_under_one_is_turned_over_with_its_bound() {
+        let said = |value, capped_from, capped_to| {
+            speed_against(
+                Factor { value, log: None, capped_from, capped_to, in_doubt: false },
+                "tdoku",
+            )
+        };
+        assert_eq!(said(0.167, 0, 0), "6.0× slower than tdoku");
+        assert_eq!(said(0.167, 0, 5), "at least 6.0× slower than tdoku");
+        assert_eq!(said(0.167, 5, 0), "at most 6.0× slower than tdoku");
+        assert_eq!(said(7.68, 5, 0), "at least 7.7× faster than tdoku");
+        assert_eq!(said(7.68, 5, 5), "capped, as is tdoku");
+        assert_eq!(said(1.001, 0, 0), "as fast as tdoku");
+    }
+}

@@ -1,0 +1,132 @@
+//! Crediting each rule of an ablation, in three ways.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Contrast, Factor, Metric};
+use crate::record::{Ablation, Dataset, Run};
+use crate::stats::Estimate;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    AddOne,
+    LeaveOneOut,
+    Shapley,
+}
+
+impl Method {
+    pub const ALL: [Self; 3] = [Self::AddOne, Self::LeaveOneOut, Self::Shapley];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::AddOne => "add-one",
+            Self::LeaveOneOut => "leave-one-out",
+            Self::Shapley => "shapley",
+        }
+    }
+}
+
+/// One rule's factors on one dataset.
+pub struct Credit<'a> {
+    pub rule: &'a str,
+    factors: [[Option<Factor>; 3]; 2],
+}
+
+impl Credit<'_> {
+    /// `None` where the method needs a subset that breaks a rule's need.
+    pub fn factor(&self, metric: Metric, method: Method) -> Option<Factor> {
+        self.factors[metric as usize][method as usize]
+    }
+}
+
+/// Empty unless the run is an ablation.
+pub fn credits<'a>(run: &'a Run, dataset: &Dataset) -> Vec<Credit<'a>> {
+    let Some(ablation) = &run.plan.ablation else { return Vec::new() };
+    let lattice = Lattice::new(ablation);
+    let credit = |(rule, name): (usize, &'a String)| {
+        let factor = |metric, method| {
+            let measure =
+                |steps: &[(u32, f64)]| lattice.contrast(rule, steps)?.factor(run, dataset, metric);
+            let steps = lattice.steps(rule, method);
+            let mut factor = measure(&steps)?;
+            if let (Method::Shapley, Some(_), Some(log)) =
+                (method, &ablation.orders, &mut factor.log)
+            {
+                // Which orders were drawn is a second source of error.
+                let each =
+                    steps.iter().map(|&(subset, _)| Some(measure(&[(subset, 1.0)])?.value.ln()));
+                let drawn = Estimate::mean_of(&each.collect::<Option<Vec<_>>>()?);
+                log.variance += drawn.variance;
+                log.samples = log.samples.min(drawn.samples);
+            }
+            Some(factor)
+        };
+        Credit {
+            rule: name,
+            factors: Metric::ALL.map(|metric| Method::ALL.map(|method| factor(metric, method))),
+        }
+    };
+    ablation.rules.iter().enumerate().map(credit).collect()
+}
+
+/// The subsets that were run, each with its variant's position.
+struct Lattice<'a> {
+    ablation: &'a Ablation,
+    positions: BTreeMap<u32, usize>,
+    full: u32,
+}
+
+impl<'a> Lattice<'a> {
+    fn new(ablation: &'a Ablation) -> Self {
+        let positions = ablation.subsets.iter().copied().zip(0..).collect();
+        Self { ablation, positions, full: (1 << ablation.rules.len()) - 1 }
+    }
+
+    /// The subsets to which a method adds the rule, with weights that sum to 1.
+    fn steps(&self, rule: usize, method: Method) -> Vec<(u32, f64)> {
+        let bit = 1 << rule;
+        match (method, &self.ablation.orders) {
+            (Method::AddOne, _) => vec![(0, 1.0)],
+            (Method::LeaveOneOut, _) => vec![(self.full ^ bit, 1.0)],
+            (Method::Shapley, Some(orders)) => {
+                let before = |order: &Vec<usize>| {
+                    order
+                        .iter()
+                        .take_while(|&&other| other != rule)
+                        .fold(0, |subset, other| subset | 1 << other)
+                };
+                orders.iter().map(|order| (before(order), 1.0 / orders.len() as f64)).collect()
+            }
+            (Method::Shapley, None) => {
+                // A step's share of the orders is the ways up to it times the ways on from it.
+                let up = self.ways(self.positions.keys().copied());
+                let on = self.ways(self.positions.keys().rev().copied());
+                let share = |subset: u32| {
+                    Some(up.get(&subset)? * on.get(&(subset | bit))? / up.get(&self.full)?)
+                };
+                let without = self.positions.keys().filter(|&subset| subset & bit == 0);
+                without.filter_map(|&subset| Some((subset, share(subset)?))).collect()
+            }
+        }
+    }
+
+    /// How many chains, one rule a step, lead to each subset from the first.
+    fn ways(&self, subsets: impl Iterator<Item = u32>) -> HashMap<u32, f64> {
+        let mut ways = HashMap::new();
+        for subset in subsets {
+            let neighbours =
+                (0..self.ablation.rules.len()).filter_map(|rule| ways.get(&(subset ^ 1 << rule)));
+            let count = if ways.is_empty() { 1.0 } else { neighbours.sum() };
+            ways.insert(subset, count);
+        }
+        ways
+    }
+
+    fn contrast(&self, rule: usize, steps: &[(u32, f64)]) -> Option<Contrast> {
+        let mut powers = BTreeMap::new();
+        for &(subset, weight) in steps {
+            *powers.entry(*self.positions.get(&subset)?).or_default() += weight;
+            *powers.entry(*self.positions.get(&(subset | 1 << rule))?).or_default() -= weight;
+        }
+        Some(Contrast { terms: powers.into_iter().collect() })
+    }
+}

@@ -1,0 +1,181 @@
+//! Which rules pay? A change is a step between two variants, or a rule of an ablation.
+
+use solver::search::RuleSet;
+
+use super::{Contrast, Factor, Method, Metric, Standing, credits, leaderboard};
+use crate::record::{Dataset, Pair, Run, Step};
+
+/// A smaller factor can come from the layout of code alone, which no interval sees.
+const SLIGHT: f64 = 1.03;
+
+pub struct Change {
+    /// What is changed, such as `hidden singles` or `fewest candidates first`.
+    pub subject: String,
+    pub adds_rule: bool,
+    /// Where, such as `mrv → mrv+hidden`, or the rule's word in an ablation.
+    pub place: String,
+    /// Earlier changes show the same: one has its subject, or they lead from its start to its end.
+    pub is_repeat: bool,
+    /// On each of `Run::measured`, and over them all.
+    pub payoffs: Vec<Payoff>,
+    pub overall: Payoff,
+}
+
+/// What a change does to nodes and to time.
+#[derive(Clone, Copy)]
+pub struct Payoff {
+    pub nodes: Option<Factor>,
+    pub time: Option<Factor>,
+    pub conclusion: Conclusion,
+}
+
+/// Whether a change saves time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    Pays,
+    Costs,
+    Unclear,
+    /// A rule gains on average only because it spares other, slower rules their work.
+    OnlyBesideSlowerRules,
+}
+
+impl Change {
+    /// As a step to take: `add hidden singles`.
+    pub fn name(&self) -> String {
+        format!("{}{}", if self.adds_rule { "add " } else { "" }, self.subject)
+    }
+
+    pub fn count(&self, conclusion: Conclusion) -> usize {
+        self.payoffs.iter().filter(|payoff| payoff.conclusion == conclusion).count()
+    }
+}
+
+impl Payoff {
+    pub fn of(run: &Run, dataset: &Dataset, pair: &Pair) -> Self {
+        let contrast = Contrast::between(pair.from, pair.to);
+        let [nodes, time] = Metric::ALL.map(|metric| contrast.factor(run, dataset, metric));
+        Self::new(nodes, time)
+    }
+
+    fn new(nodes: Option<Factor>, time: Option<Factor>) -> Self {
+        let conclusion = match time {
+            Some(time) if time.value.ln().abs() < SLIGHT.ln() => Conclusion::Unclear,
+            Some(time) if time.surely_pays() => Conclusion::Pays,
+            Some(time) if time.surely_costs() => Conclusion::Costs,
+            _ => Conclusion::Unclear,
+        };
+        Self { nodes, time, conclusion }
+    }
+
+    fn over(payoffs: &[Self]) -> Self {
+        let nodes = Factor::geometric_mean(payoffs.iter().map(|payoff| payoff.nodes));
+        Self::new(nodes, Factor::geometric_mean(payoffs.iter().map(|payoff| payoff.time)))
+    }
+
+    /// A rule's average gain must not contradict both what it does alone and the best set.
+    fn checked(self, alone: Option<Factor>, is_in_best_set: bool) -> Self {
+        let conclusion = match (self.conclusion, alone) {
+            (Conclusion::Pays, _) if is_in_best_set => Conclusion::Pays,
+            (Conclusion::Pays, Some(alone)) if alone.surely_pays() => Conclusion::Pays,
+            (Conclusion::Pays, Some(alone)) if alone.surely_costs() => {
+                Conclusion::OnlyBesideSlowerRules
+            }
+            (Conclusion::Costs, _) if !is_in_best_set => Conclusion::Costs,
+            _ => Conclusion::Unclear,
+        };
+        Self { conclusion, ..self }
+    }
+}
+
+pub fn changes(run: &Run) -> Vec<Change> {
+    let datasets = run.measured();
+    match &run.plan.ablation {
+        _ if datasets.is_empty() => Vec::new(),
+        Some(ablation) => rules(run, &datasets, &ablation.rules),
+        None => steps(run, &datasets),
+    }
+}
+
+/// The fastest variant of an ablation that finished every puzzle, and its rules as bits.
+pub fn best_set<'a>(run: &'a Run, datasets: &[&Dataset]) -> Option<(Standing<'a>, u32)> {
+    let subsets = &run.plan.ablation.as_ref()?.subsets;
+    let ranked = leaderboard(run, datasets).into_iter().filter(|standing| standing.rank.is_some());
+    ranked.filter_map(|standing| subsets.get(standing.variant).map(|&set| (standing, set))).next()
+}
+
+fn rules(run: &Run, datasets: &[&Dataset], words: &[String]) -> Vec<Change> {
+    let best = |datasets: &[&Dataset]| best_set(run, datasets).map_or(0, |(_, set)| set);
+    let each: Vec<_> =
+        datasets.iter().map(|dataset| (credits(run, dataset), best(&[dataset]))).collect();
+    let best_overall = best(datasets);
+    let change = |(rule, word): (usize, &String)| {
+        let alone = || each.iter().map(|(all, _)| all[rule].factor(Metric::Time, Method::AddOne));
+        let payoffs = each.iter().zip(alone()).map(|((all, best), alone)| {
+            let [nodes, time] = Metric::ALL.map(|metric| all[rule].factor(metric, Method::Shapley));
+            Payoff::new(nodes, time).checked(alone, best >> rule & 1 == 1)
+        });
+        let payoffs: Vec<Payoff> = payoffs.collect();
+        let alone = Factor::geometric_mean(alone());
+        Change {
+            subject: subject_of_rule(word),
+            adds_rule: true,
+            place: word.clone(),
+            is_repeat: false,
+            overall: Payoff::over(&payoffs).checked(alone, best_overall >> rule & 1 == 1),
+            payoffs,
+        }
+    };
+    words.iter().enumerate().map(change).collect()
+}
+
+fn steps(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
+    let mut all: Vec<Change> = Vec::new();
+    let (chain, rest) = ladder(run);
+    let is_on_chain = |at: usize| chain.iter().any(|pair| pair.from == at || pair.to == at);
+    for &pair in chain.iter().chain(&rest) {
+        let is_short_cut = !chain.contains(&pair) && is_on_chain(pair.from) && is_on_chain(pair.to);
+        let payoffs: Vec<Payoff> =
+            datasets.iter().map(|dataset| Payoff::of(run, dataset, pair)).collect();
+        let [from, to] = [pair.from, pair.to].map(|at| &run.plan.variants[at].name);
+        let (subject, adds_rule) = (subject_of(pair.change).to_owned(), pair.adds_rules());
+        all.push(Change {
+            is_repeat: is_short_cut || all.iter().any(|earlier| earlier.subject == subject),
+            subject,
+            adds_rule,
+            place: format!("{from} → {to}"),
+            overall: Payoff::over(&payoffs),
+            payoffs,
+        });
+    }
+    all
+}
+
+/// One unbroken chain of steps up to the last variant that has any, and the other steps.
+fn ladder(run: &Run) -> (Vec<&Pair>, Vec<&Pair>) {
+    let mut rest: Vec<&Pair> =
+        run.plan.pairs.iter().filter(|pair| pair.change != Step::Reference).collect();
+    let (mut chain, mut top) = (Vec::new(), rest.iter().map(|pair| pair.to).max());
+    // Going down, rules come off before the branching changes.
+    while let Some(at) = (0..rest.len())
+        .filter(|&at| Some(rest[at].to) == top)
+        .max_by_key(|&at| (rest[at].adds_rules(), rest[at].from))
+    {
+        top = Some(rest[at].from);
+        chain.insert(0, rest.remove(at));
+    }
+    (chain, rest)
+}
+
+/// What a step changes, as it stands in a sentence.
+pub fn subject_of(step: Step) -> &'static str {
+    match step {
+        Step::AddRules(rules) => rules.phrase(),
+        Step::Branch { to, .. } => to.phrase(),
+        Step::DropRescan => "a table of candidates",
+        Step::Reference => "the reference",
+    }
+}
+
+fn subject_of_rule(word: &str) -> String {
+    RuleSet::from_word(word).map_or(word, |rules| rules.phrase()).to_owned()
+}

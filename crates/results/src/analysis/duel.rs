@@ -1,0 +1,188 @@
+//! Judging a duel. Its bounds allow for two kinds of chance: the processes, and the puzzles timed.
+
+use corpus::words::grouped;
+
+use super::{Decision, Judgement, Ratio};
+use crate::stats::Estimate;
+
+/// The chance, over all rows and all looks together, that a bound is wrong.
+const RISK: f64 = 0.01;
+/// A smaller sample says too little about the rest of a dataset.
+const MIN_PUZZLES: u64 = 30;
+/// The puzzles not timed may be unlike any that were. So the sample's spread gets one more puzzle,
+/// on which the sides differ by this many times the mean.
+const UNSEEN_DIFFERENCE: f64 = 2.0;
+
+/// Each side's nanoseconds for the same puzzles.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SideTimes {
+    pub old: f64,
+    pub new: f64,
+}
+
+/// Some blocks as the first pair of processes timed them, and as a fresh pair did.
+#[derive(Clone, Copy, Debug)]
+pub struct Retiming {
+    pub first: SideTimes,
+    pub again: SideTimes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DuelTimes {
+    /// How many puzzles were timed, of how many.
+    pub puzzles: u64,
+    pub selected: u64,
+    /// The first pair's times for each block, which is a random group of the puzzles.
+    pub blocks: Vec<SideTimes>,
+    /// Together they cover each block equally often.
+    pub pairs: Vec<Retiming>,
+    pub has_capped: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Threshold {
+    /// The slowdown that fails.
+    pub percent: f64,
+    /// How many rows are judged.
+    pub rows: usize,
+}
+
+impl std::iter::Sum for SideTimes {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |a, b| Self { old: a.old + b.old, new: a.new + b.new })
+    }
+}
+
+/// Each part's pull on the log of the whole's ratio. They add up to zero.
+fn pulls(parts: impl Iterator<Item = SideTimes> + Clone) -> Vec<f64> {
+    let whole: SideTimes = parts.clone().sum();
+    parts.map(|part| part.new / whole.new - part.old / whole.old).collect()
+}
+
+/// The error of a sum of independent pulls.
+fn error_of(pulls: &[f64]) -> Estimate {
+    let mean = Estimate::mean_of(pulls);
+    Estimate { variance: mean.variance * (pulls.len() as f64).powi(2), ..mean }
+}
+
+impl DuelTimes {
+    pub fn has_enough_puzzles(&self) -> bool {
+        self.puzzles >= MIN_PUZZLES.min(self.selected)
+    }
+
+    fn ratio(&self, tail: f64) -> Option<Ratio> {
+        let total: SideTimes = match self.pairs.is_empty() {
+            true => self.blocks.iter().copied().sum(),
+            false => self.pairs.iter().map(|pair| pair.again).sum(),
+        };
+        let value = Some(total.new / total.old).filter(|value| value.is_normal())?;
+        let margin = self.margin(tail).map(f64::exp);
+        Some(Ratio { value, bounds: margin.map(|margin| (value / margin, value * margin)) })
+    }
+
+    fn margin(&self, tail: f64) -> Option<f64> {
+        // The first pair shows what each pair's puzzles account for. The rest is the processes.
+        let again = pulls(self.pairs.iter().map(|pair| pair.again));
+        let first = pulls(self.pairs.iter().map(|pair| pair.first));
+        let unexplained: Vec<f64> = again.iter().zip(first).map(|(a, b)| a - b).collect();
+        let of_processes = error_of(&unexplained).margin(tail)?;
+        if self.puzzles >= self.selected {
+            return Some(of_processes);
+        }
+        let mut sampling = error_of(&pulls(self.blocks.iter().copied()));
+        sampling.variance += (UNSEEN_DIFFERENCE / self.puzzles as f64).powi(2);
+        sampling.variance *= 1.0 - self.puzzles as f64 / self.selected as f64;
+        Some(of_processes.hypot(sampling.margin(tail)?))
+    }
+}
+
+impl Threshold {
+    /// One of up to `looks` looks at a duel. `row` says whose it is.
+    pub fn judge(&self, times: &DuelTimes, looks: usize, row: &Judgement) -> Judgement {
+        let ratio = times.ratio(RISK / (self.rows * looks) as f64);
+        let (failing, passing) = (self.percent, 2.0 * self.percent);
+        let is_sample = times.puzzles < times.selected;
+        let (decision, meaning) = match ratio.map(|ratio| ratio.bounds) {
+            Some(Some((low, _))) if low > 1.0 + failing / 100.0 => {
+                (Decision::Fail, format!("surely more than {failing}% slower"))
+            }
+            Some(Some((_, high))) if high < 1.0 + passing / 100.0 => {
+                (Decision::Pass, format!("surely not {passing}% slower"))
+            }
+            None => (Decision::Inconclusive, "a side reported no time".to_owned()),
+            Some(None) => {
+                (Decision::Inconclusive, "too few puzzles to tell; raise --budget".to_owned())
+            }
+            Some(_) if is_sample => {
+                (Decision::Inconclusive, "too uncertain to tell; raise --budget".to_owned())
+            }
+            Some(_) => (Decision::Inconclusive, "too noisy to tell".to_owned()),
+        };
+        let figures = match ratio {
+            Some(Ratio { value, bounds: Some((low, high)) }) => format!(
+                "new ÷ old time is {value:.3} ({low:.3} to {high:.3}, 99% bounds, {} pairs of processes): ",
+                times.pairs.len()
+            ),
+            Some(Ratio { value, .. }) => format!("new ÷ old time is {value:.3} so far: "),
+            None => String::new(),
+        };
+        let (timed, all) = (grouped(times.puzzles), grouped(times.selected));
+        let mut reason = format!("{figures}{meaning}; timed {timed} of {all} puzzles");
+        if times.has_capped {
+            reason += "; some were capped, so this is not the time to finish them";
+        }
+        Judgement { decision, reason, ratio, ..row.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use solver::samples::rng;
+
+    /// Each puzzle takes the old side 1 and the new side its `ratios`. Processes differ by `noise`.
+    fn judged(ratios: &[f64], selected: u64, noise: f64, rows: usize) -> Judgement {
+        let blocks: Vec<_> = ratios.iter().map(|&new| SideTimes { old: 1.0, new }).collect();
+        let first: SideTimes = blocks.iter().copied().sum();
+        let pair = |pair: i32| {
+            let new = first.new * (noise * f64::from(pair % 3 - 1)).exp();
+            Retiming { first, again: SideTimes { new, ..first } }
+        };
+        let (puzzles, pairs) = (ratios.len() as u64, (0..12).map(pair).collect());
+        let times = DuelTimes { puzzles, selected, blocks, pairs, has_capped: false };
+        Threshold { percent: 5.0, rows }.judge(&times, 2, &Judgement::new("", "", "time"))
+    }
+
+    #[test]
+    fn only_a_sure_slowdown_fails() {
+        let decision = |ratio, noise, rows| judged(&[ratio], 1, noise, rows).decision;
+        assert_eq!(decision(1.0, 0.02, 1), Decision::Pass);
+        assert_eq!(decision(0.5, 0.3, 1), Decision::Pass);
+        assert_eq!(decision(1.1, 0.02, 1), Decision::Fail);
+        assert_eq!(decision(1.1, 0.3, 1), Decision::Inconclusive);
+        assert_eq!(decision(1.1, 0.06, 1), Decision::Fail);
+        assert_eq!(decision(1.1, 0.06, 50), Decision::Inconclusive);
+    }
+
+    #[test]
+    fn a_small_sample_that_shows_no_difference_does_not_pass() {
+        assert_eq!(judged(&[1.0; 30], 1000, 0.0, 1).decision, Decision::Inconclusive);
+        assert_eq!(judged(&[1.0; 30], 30, 0.0, 1).decision, Decision::Pass);
+        assert_eq!(judged(&[1.0; 100], 1000, 0.0, 1).decision, Decision::Pass);
+    }
+
+    #[test]
+    fn the_bounds_of_a_sample_cover_the_ratio_of_the_whole_dataset() {
+        let mut ratios: Vec<f64> = (0..210).map(|at| if at % 3 == 0 { 3.0 } else { 1.0 }).collect();
+        for timed in [30, 60, 180] {
+            let mut covers = |seed: u64| {
+                rng(seed).shuffle(&mut ratios);
+                let (low, high) =
+                    judged(&ratios[..timed], 210, 0.0, 1).ratio.unwrap().bounds.unwrap();
+                assert!(high / low < 2.2);
+                (low..high).contains(&(5.0 / 3.0))
+            };
+            assert!((0..500).filter(|&seed| covers(seed)).count() >= 490, "{timed} puzzles");
+        }
+    }
+}

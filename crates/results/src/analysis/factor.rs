@@ -1,0 +1,187 @@
+//! A factor is total cost without a change ÷ total cost with it: above 1, the change pays.
+
+use super::is_in_doubt;
+use crate::record::{BINS, Dataset, Run, Summary, Tally, Timing};
+use crate::stats::{Estimate, jackknife};
+
+/// With fewer bins than this, there is no interval.
+const MIN_BINS: usize = 5;
+const MANY_DATASETS: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metric {
+    Nodes,
+    Time,
+}
+
+impl Metric {
+    pub const ALL: [Self; 2] = [Self::Nodes, Self::Time];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Nodes => "nodes",
+            Self::Time => "time",
+        }
+    }
+}
+
+/// A product of powers of variants' totals. Every method of crediting a change is one.
+#[derive(Clone, Debug, Default)]
+pub struct Contrast {
+    /// A variant's position and its power: positive for the side without the change.
+    pub terms: Vec<(usize, f64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Factor {
+    pub value: f64,
+    /// Its logarithm, if there was enough data to tell the variance.
+    pub log: Option<Estimate>,
+    /// Puzzles on each side that were capped or timed out.
+    pub capped_from: u64,
+    pub capped_to: u64,
+    /// Whether interference may be a noticeable part of a time in it.
+    pub in_doubt: bool,
+}
+
+impl Contrast {
+    pub fn between(from: usize, to: usize) -> Self {
+        Self { terms: vec![(from, 1.0), (to, -1.0)] }
+    }
+
+    /// `None` if a variant has no figure for some puzzle, so that the totals cannot be compared.
+    pub fn factor(&self, run: &Run, dataset: &Dataset, metric: Metric) -> Option<Factor> {
+        let by_batch = self
+            .terms
+            .iter()
+            .any(|&(at, _)| run.plan.variants[at].abilities.timing != Timing::Each);
+        let mut costs = Vec::new();
+        let mut capped = [0, 0];
+        for &(at, power) in &self.terms {
+            let tally: &Tally = &dataset.results.variants[at];
+            let (count, total, bins) = match metric {
+                Metric::Nodes => (tally.nodes.count, tally.nodes.total, &tally.nodes_by_bin),
+                Metric::Time if by_batch => {
+                    (tally.time.count, tally.time.total, tally.time_by_whole_turns())
+                }
+                Metric::Time => (tally.time.count, tally.time.total, &tally.time_by_block),
+            };
+            if count != dataset.results.puzzles || total == 0 {
+                return None;
+            }
+            costs.push((power, total, bins));
+            capped[usize::from(power < 0.0)] += tally.cut_short();
+        }
+        let part = |bins: &Vec<u64>, bin: usize| bins.get(bin).copied().unwrap_or(0);
+        let log_without = |bin: usize| -> f64 {
+            let logs = costs.iter().map(|&(power, total, bins)| {
+                power * (total.saturating_sub(part(bins, bin)) as f64).ln()
+            });
+            logs.sum()
+        };
+        let used = (0..BINS).filter(|&bin| costs.iter().any(|cost| part(cost.2, bin) > 0));
+        let leaving_out: Vec<f64> = used.map(log_without).collect();
+        let whole = log_without(BINS);
+        // The blocks must be enough too, since many batches can hold isomorphs of just a few puzzles.
+        let blocks = &dataset.results.variants[self.terms.first()?.0].time_by_block;
+        let has_blocks = blocks.iter().filter(|&&time| time > 0).count() >= MIN_BINS;
+        let has_samples = leaving_out.len() >= MIN_BINS && (has_blocks || metric == Metric::Nodes);
+        let log = has_samples.then(|| jackknife(whole, &leaving_out));
+        let is_doubtful = |&(at, _): &(usize, f64)| is_in_doubt(&run.summary(dataset, at));
+        let in_doubt = metric == Metric::Time && self.terms.iter().any(is_doubtful);
+        let [capped_from, capped_to] = capped;
+        Some(Factor { value: whole.exp(), log, capped_from, capped_to, in_doubt })
+    }
+
+    pub fn over(&self, run: &Run, datasets: &[&Dataset], metric: Metric) -> Option<Factor> {
+        Factor::geometric_mean(datasets.iter().map(|dataset| self.factor(run, dataset, metric)))
+    }
+}
+
+/// What a cap or a time-out makes of a factor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    AtLeast,
+    AtMost,
+    /// Both sides were cut short.
+    Unknown,
+}
+
+impl Factor {
+    /// Over several datasets, each of which counts the same. `None` if any has no factor.
+    pub fn geometric_mean(each: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        let each: Vec<Self> = each.into_iter().collect::<Option<_>>()?;
+        let logs: Vec<f64> = each.iter().map(|factor| factor.value.ln()).collect();
+        let estimates: Option<Vec<Estimate>> = each.iter().map(|factor| factor.log).collect();
+        let spread = Estimate::mean_of(&logs);
+        // Datasets that are too small for intervals of their own are the samples, if they are many.
+        let log = estimates.map(|estimates| Estimate::average(&estimates));
+        (!each.is_empty()).then(|| Self {
+            value: spread.value.exp(),
+            log: log.or((each.len() >= MANY_DATASETS).then_some(spread)),
+            capped_from: each.iter().map(|factor| factor.capped_from).sum(),
+            capped_to: each.iter().map(|factor| factor.capped_to).sum(),
+            in_doubt: each.iter().any(|factor| factor.in_doubt),
+        })
+    }
+
+    /// The factor of the opposite change.
+    pub fn inverse(self) -> Self {
+        let log = self.log.map(|log| Estimate { value: -log.value, ..log });
+        let (capped_from, capped_to) = (self.capped_to, self.capped_from);
+        Self { value: 1.0 / self.value, log, capped_from, capped_to, ..self }
+    }
+
+    /// The 95% interval.
+    pub fn interval(&self) -> Option<(f64, f64)> {
+        self.log?.bounds(0.025).map(|(low, high)| (low.exp(), high.exp()))
+    }
+
+    pub fn bound(&self) -> Bound {
+        match (self.capped_from > 0, self.capped_to > 0) {
+            (false, false) => Bound::Exact,
+            (true, false) => Bound::AtLeast,
+            (false, true) => Bound::AtMost,
+            (true, true) => Bound::Unknown,
+        }
+    }
+
+    pub fn surely_pays(&self) -> bool {
+        self.capped_to == 0 && self.interval().is_some_and(|(low, _)| low > 1.0)
+    }
+
+    pub fn surely_costs(&self) -> bool {
+        self.inverse().surely_pays()
+    }
+}
+
+/// A variant's mean nanoseconds for a puzzle, as the value of a factor.
+pub fn mean_time(summary: &Summary) -> Option<Factor> {
+    Some(Factor {
+        value: summary.tally.time.mean()?.max(1.0),
+        log: log_of_mean_time(summary),
+        capped_from: summary.cut_short(),
+        capped_to: 0,
+        in_doubt: is_in_doubt(summary),
+    })
+}
+
+/// The 95% interval of a variant's mean time for a puzzle, in nanoseconds.
+pub fn time_interval(summary: &Summary) -> Option<(f64, f64)> {
+    mean_time(summary)?.interval()
+}
+
+fn log_of_mean_time(summary: &Summary) -> Option<Estimate> {
+    let (time, puzzles) = (&summary.tally.time, &summary.dataset.results.puzzles_by_block);
+    if time.count != summary.puzzles() || puzzles.iter().sum::<u64>() != time.count {
+        return None;
+    }
+    let log_without = |(&puzzles, &ns): (&u64, &u64)| {
+        (time.total.saturating_sub(ns) as f64 / (time.count - puzzles) as f64).ln()
+    };
+    let bins =
+        puzzles.iter().zip(&summary.tally.time_by_block).filter(|&(&puzzles, _)| puzzles > 0);
+    let leaving_out: Vec<f64> = bins.map(log_without).collect();
+    (leaving_out.len() >= MIN_BINS).then_some(jackknife(time.mean()?.ln(), &leaving_out))
+}

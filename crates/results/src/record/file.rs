@@ -1,0 +1,134 @@
+//! Reading and writing `run.json`.
+
+use std::path::{Path, PathBuf};
+
+use corpus::error::{Context, Error, Result};
+use serde::Deserialize;
+
+use super::migration::migrate;
+use super::{BINS, FORMAT_VERSION, RUN_JSON, Run, Status, Tally};
+
+/// The `run.json` that a RUN stands for: itself, or the one in that folder.
+pub fn run_file(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(RUN_JSON) } else { path.to_owned() }
+}
+
+impl Run {
+    /// Reads a run folder, or its `run.json`.
+    pub fn load(path: &Path) -> Result<Self> {
+        let path = run_file(path);
+        let json = std::fs::read(&path).cannot("read", &path)?;
+        Self::from_json(&json)
+            .map_err(|fault| Error::new(format_args!("{} {fault}", path.display())))
+    }
+
+    /// It takes every released format. An error is the rest of a sentence about the file.
+    pub fn from_json(json: &[u8]) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u64,
+        }
+        let explain = |cause: serde_json::Error| match cause.is_eof() {
+            true => format!("is truncated: {cause}"),
+            false => format!("is damaged, or is not a stored run: {cause}"),
+        };
+        let Version { format_version } = serde_json::from_slice(json).map_err(explain)?;
+        if !(1..=FORMAT_VERSION).contains(&format_version) {
+            return Err(format!(
+                "has format version {format_version}, and this dokubench reads up to version \
+                 {FORMAT_VERSION}; upgrade dokubench"
+            ));
+        }
+        let run = serde_json::from_slice::<Self>(json).or_else(|cause| {
+            let mut old = serde_json::from_slice(json)?;
+            if migrate(&mut old) {
+                serde_json::from_slice(old.to_string().as_bytes())
+            } else {
+                Err(cause)
+            }
+        });
+        let run = run.map_err(explain)?;
+        match run.inconsistency() {
+            Some(part) => Err(format!("is damaged: its {part} do not fit the rest")),
+            None => Ok(run),
+        }
+    }
+
+    /// Indented, with each list of numbers on one line, so that a baseline diffs well.
+    pub fn to_json(&self) -> Vec<u8> {
+        let mut json = Vec::new();
+        let mut serializer = serde_json::Serializer::with_formatter(&mut json, ObjectsOnLines(0));
+        serde::Serialize::serialize(self, &mut serializer)
+            .expect("a run has only strings for keys");
+        json.push(b'\n');
+        json
+    }
+
+    /// Reports index freely into a run, so what they rely on is checked once, here.
+    fn inconsistency(&self) -> Option<&'static str> {
+        let (variants, pairs) = (self.plan.variants.len(), &self.plan.pairs);
+        let ablation_fits = self.plan.ablation.as_ref().is_none_or(|ablation| {
+            let rules = ablation.rules.len();
+            (1..32).contains(&rules)
+                && ablation.subsets.len() <= variants
+                && ablation.subsets.iter().all(|subset| subset >> rules == 0)
+                && ablation.orders.iter().flatten().flatten().all(|&rule| rule < rules)
+        });
+        let results_fit = self.datasets.iter().map(|dataset| &dataset.results).all(|results| {
+            results.variants.len() == variants
+                && matches!(results.puzzles_by_block.len(), 0 | BINS)
+                && results.sample.iter().all(|puzzle| puzzle.times_ns.len() == variants)
+                && results.breakdown.fits(variants)
+                && results.pairs.len() == pairs.len()
+                && results.variants.iter().all(|tally| tally_fits(tally, results.puzzles))
+        });
+        let checks = [
+            (variants > 0 && !self.datasets.is_empty(), "variants and datasets"),
+            (pairs.iter().all(|pair| pair.from.max(pair.to) < variants), "pairs"),
+            (
+                self.plan.settings.selection.shard.is_none_or(|s| (1..=s.of).contains(&s.part)),
+                "shard numbers",
+            ),
+            (self.plan.settings.selection.isomorphs != Some(0), "isomorphs"),
+            (ablation_fits, "ablation's subsets"),
+            (results_fit, "results"),
+        ];
+        checks.into_iter().find(|&(fits, _)| !fits).map(|(_, part)| part)
+    }
+}
+
+fn tally_fits(tally: &Tally, puzzles: u64) -> bool {
+    let mut statuses = Status::ALL.iter().map(|&status| tally.statuses.of(status));
+    let bins = [&tally.nodes_by_bin, &tally.time_by_block, &tally.time_by_batch];
+    statuses.try_fold(0, u64::checked_add) == Some(puzzles)
+        && bins.iter().all(|totals| matches!(totals.len(), 0 | BINS))
+        && tally.timed_out <= tally.statuses.failed
+        && tally.nodes.is_consistent()
+        && tally.time.is_consistent()
+        && tally.capped_time.is_consistent()
+}
+
+/// Starts each key on a line of its own, down to the fields of a variant's results.
+struct ObjectsOnLines(usize);
+
+impl serde_json::ser::Formatter for ObjectsOnLines {
+    fn begin_object<W: ?Sized + std::io::Write>(&mut self, out: &mut W) -> std::io::Result<()> {
+        self.0 += 1;
+        out.write_all(b"{")
+    }
+
+    fn end_object<W: ?Sized + std::io::Write>(&mut self, out: &mut W) -> std::io::Result<()> {
+        self.0 -= 1;
+        out.write_all(b"}")
+    }
+
+    fn begin_object_key<W: ?Sized + std::io::Write>(
+        &mut self,
+        out: &mut W,
+        first: bool,
+    ) -> std::io::Result<()> {
+        const DEEPEST: usize = 4;
+        out.write_all(if first { b"" } else { b"," })?;
+        if self.0 <= DEEPEST { write!(out, "\n{:1$}", "", self.0) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,202 @@
+//! A run as plain data: what `run.json` holds. `docs/run-folder.md` describes the format.
+//!
+//! Every later release must open what this one stores. A new field takes `#[serde(default)]`. A change
+//! that an older run would not fit raises `FORMAT_VERSION`, with a step in `migration` and a fixture.
+
+mod abilities;
+mod breakdown;
+mod environment;
+mod file;
+mod folder;
+mod merge;
+mod merge_rows;
+mod migration;
+mod pair;
+pub mod paths;
+mod plan;
+mod sample;
+mod tally;
+mod text;
+
+use corpus::{Contents, Degenerate};
+use serde::{Deserialize, Serialize};
+use solver::grid::Kind;
+
+pub use abilities::{Abilities, Timing};
+pub use breakdown::{Breakdown, Group, MAX_TEXTS, Sum, Totals};
+pub use environment::Environment;
+pub use file::run_file;
+pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
+pub use merge::merge;
+pub use merge_rows::{check_row_files, merge_row_files};
+pub use migration::without_line_column;
+pub use pair::{Pair, Step};
+pub use plan::{Ablation, Launch, Observed, OnTimeout, Settings, StoredPlan, StoredVariant};
+pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
+pub use tally::{
+    BINS, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
+};
+
+/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. A run with none of them is stored as
+/// version 1.
+pub const FORMAT_VERSION: u64 = 2;
+
+/// A finished or interrupted run: its plan, and exact totals and histograms of what happened.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub format_version: u64,
+    pub complete: bool,
+    pub command: String,
+    /// The git commit of the working directory, with `-dirty` if it had changes.
+    pub commit: Option<String>,
+    pub tag: Option<String>,
+    /// Seconds since 1970.
+    pub started: u64,
+    pub wall_ns: u64,
+    /// The time spent on what only one thread at a time can do: handing out jobs and merging results.
+    pub serial_ns: u64,
+    /// How much waiting for a core is in the times. It is zero where tallies have `interference`.
+    pub waited_ns: u64,
+    /// More than one if the run was resumed or merged on unlike machines.
+    pub environments: Vec<Environment>,
+    pub plan: StoredPlan,
+    /// How much of `puzzles.csv` these results cover, so that a resumed run can cut off the rest.
+    pub puzzles_csv_bytes: u64,
+    /// Whether it has the column `line`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub puzzles_csv_has_lines: bool,
+    pub datasets: Vec<Dataset>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dataset {
+    pub name: String,
+    pub place: Place,
+    #[serde(default, skip_serializing_if = "Kind::is_classic", with = "text::StoredKind")]
+    pub kind: Kind,
+    /// What has been read: all of it, up to `--take`, once `read_all` is set.
+    pub contents: Contents,
+    pub read_all: bool,
+    /// Until the dataset is finished: what had been read of it when its latest results were made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solved_from: Option<Contents>,
+    /// Damaged lines that were skipped.
+    pub rejected: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub degenerate: Option<Degenerate>,
+    pub results: Results,
+}
+
+/// Where to find a dataset again. Paths are relative to `run.json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Place {
+    Builtin {
+        name: String,
+    },
+    File {
+        path: String,
+    },
+    Zip {
+        path: String,
+        member: String,
+    },
+    /// A folder or zip file, read as one dataset.
+    Pool {
+        path: String,
+    },
+    Pipe,
+}
+
+/// The totals of one variant on one dataset.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary<'a> {
+    pub dataset: &'a Dataset,
+    pub variant: &'a StoredVariant,
+    pub tally: &'a Tally,
+}
+
+impl Run {
+    /// A summary for each dataset and variant, in the order of the plan.
+    pub fn summaries(&self) -> impl Iterator<Item = Summary<'_>> {
+        self.datasets.iter().flat_map(|dataset| self.summaries_of(dataset))
+    }
+
+    pub fn summaries_of<'a>(&'a self, dataset: &'a Dataset) -> impl Iterator<Item = Summary<'a>> {
+        (0..self.plan.variants.len()).map(|variant| self.summary(dataset, variant))
+    }
+
+    /// Each once, in the order of the datasets.
+    pub fn kinds(&self) -> Vec<Kind> {
+        Kind::distinct(self.datasets.iter().map(|dataset| dataset.kind))
+    }
+
+    /// The datasets on which something was done.
+    pub fn measured(&self) -> Vec<&Dataset> {
+        self.datasets.iter().filter(|dataset| dataset.results.puzzles > 0).collect()
+    }
+
+    pub fn summary<'a>(&'a self, dataset: &'a Dataset, variant: usize) -> Summary<'a> {
+        Summary {
+            dataset,
+            variant: &self.plan.variants[variant],
+            tally: &dataset.results.variants[variant],
+        }
+    }
+
+    pub fn has_faults(&self) -> bool {
+        self.summaries().any(|summary| summary.faults() > 0)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.environments.iter().map(|environment| environment.threads).max().unwrap_or(1)
+    }
+
+    pub fn add_environment(&mut self, environment: &Environment) {
+        if !self.environments.iter().any(|known| known.is_like(environment)) {
+            self.environments.push(environment.clone());
+        }
+    }
+}
+
+impl<'a> Summary<'a> {
+    /// The dataset's name.
+    pub fn dataset(&self) -> &'a str {
+        &self.dataset.name
+    }
+
+    /// The variant's label, or else its canonical name.
+    pub fn variant(&self) -> &'a str {
+        &self.variant.name
+    }
+
+    /// How many puzzles the variant was given.
+    pub fn puzzles(&self) -> u64 {
+        self.dataset.results.puzzles
+    }
+
+    /// How many puzzles stopped at the node cap. If any did, the totals are lower bounds.
+    pub fn capped(&self) -> u64 {
+        self.tally.statuses.capped
+    }
+
+    /// How many puzzles got a wrong answer, or none because the solver failed.
+    pub fn faults(&self) -> u64 {
+        self.tally.statuses.wrong + self.tally.statuses.failed
+    }
+
+    /// How many puzzles were capped or timed out, so that their times are only lower bounds.
+    pub fn cut_short(&self) -> u64 {
+        self.tally.cut_short()
+    }
+
+    /// The nodes visited in all, if the solver counts them.
+    pub fn nodes(&self) -> Option<u64> {
+        (!self.tally.nodes.is_empty()).then_some(self.tally.nodes.total)
+    }
+
+    /// The guesses made in all, if the solver counts them.
+    pub fn guesses(&self) -> Option<u64> {
+        self.tally.guesses
+    }
+}

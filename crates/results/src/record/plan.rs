@@ -1,0 +1,251 @@
+//! What a run set out to do: enough to repeat it, and to analyse it without knowing any solver.
+
+use corpus::Selection;
+use serde::{Deserialize, Serialize};
+use solver::Limits;
+use solver::engines::Engine;
+use solver::grid::{BoxShape, Kind, Symbols};
+use solver::search::Model;
+
+use super::{Abilities, Pair, Step, Timing, text};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredPlan {
+    pub settings: Settings,
+    pub variants: Vec<StoredVariant>,
+    /// The rows of `payoff.csv`.
+    pub pairs: Vec<Pair>,
+    pub ablation: Option<Ablation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub max_solutions: u64,
+    /// Zero is no cap.
+    pub max_nodes: u64,
+    #[serde(flatten)]
+    pub selection: Selection,
+    pub column: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "text::optional")]
+    pub boxes: Option<BoxShape>,
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "text::optional")]
+    pub symbols: Option<Symbols>,
+    /// `clues`, `level`, or the name of a column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    pub skip_bad: bool,
+    pub per_puzzle: bool,
+    pub count_rules: bool,
+    pub timeout_ms: u64,
+    /// Exactly this many passes. Otherwise the scheduler decides.
+    pub repeat: Option<u32>,
+    pub warmup_ms: u64,
+    pub on_timeout: OnTimeout,
+}
+
+/// The status of a puzzle on which an outside solver timed out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OnTimeout {
+    /// A fault, so that the exit is 1
+    #[default]
+    Failed,
+    /// A result, as at the node cap
+    Capped,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_solutions: 2,
+            max_nodes: 100_000,
+            selection: Selection::default(),
+            column: None,
+            boxes: None,
+            symbols: None,
+            by: None,
+            skip_bad: false,
+            per_puzzle: false,
+            count_rules: false,
+            timeout_ms: 10_000,
+            repeat: None,
+            warmup_ms: 0,
+            on_timeout: OnTimeout::Failed,
+        }
+    }
+}
+
+impl Settings {
+    /// Thirty years, so that sums of time-outs cannot overflow.
+    const LONGEST_TIMEOUT_MS: u64 = 1 << 40;
+
+    /// Hard pencilmark puzzles take some hundred thousand nodes, and those are quick.
+    pub fn fitted_to(self, kinds: &[Kind]) -> Self {
+        let is_quick =
+            kinds.contains(&Kind::Pencilmarks) && kinds.iter().all(|kind| kind.side() == 9);
+        Self { max_nodes: self.max_nodes * if is_quick { 10 } else { 1 }, ..self }
+    }
+
+    pub fn is_by_column(&self) -> bool {
+        self.by.as_deref().is_some_and(|by| !matches!(by, "clues" | "level"))
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits::default().with_max_solutions(self.max_solutions).with_max_nodes(self.max_nodes)
+    }
+
+    pub fn timeout(&self) -> std::time::Duration {
+        std::time::Duration::from_millis(self.timeout_ms.min(Self::LONGEST_TIMEOUT_MS))
+    }
+
+    pub fn warmup(&self) -> std::time::Duration {
+        std::time::Duration::from_millis(self.warmup_ms)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredVariant {
+    pub name: String,
+    pub spec: String,
+    #[serde(flatten)]
+    pub abilities: Abilities,
+    /// An engine's revision. The model's counts need none.
+    pub revision: Option<u32>,
+    /// How to start an outside solver.
+    pub launch: Option<Launch>,
+    #[serde(flatten)]
+    pub observed: Observed,
+}
+
+/// What was seen of an outside solver's processes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Observed {
+    /// Where tallies have no `interference`, each batch's time includes it. Otherwise no time does.
+    pub startup_ns: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_memory_bytes: Option<u64>,
+    /// Warnings, to follow its name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+}
+
+impl Observed {
+    /// Hundreds of shards may each have their own.
+    const MAX_REMARKS: usize = 8;
+
+    pub fn merge(&mut self, other: &Self) {
+        self.startup_ns = self.startup_ns.into_iter().chain(other.startup_ns).min();
+        self.peak_memory_bytes = self.peak_memory_bytes.max(other.peak_memory_bytes);
+        let is_new = |remark: &&String| !self.remarks.contains(remark);
+        let new: Vec<String> = other.remarks.iter().filter(is_new).cloned().collect();
+        self.remarks.extend(new);
+        self.remarks.truncate(Self::MAX_REMARKS);
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    /// Relative to `run.json`.
+    pub directory: String,
+    /// With any relative path in it starting from `directory`.
+    pub spec: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ablation {
+    pub base: String,
+    pub rules: Vec<String>,
+    /// For each of the run's first variants, the `rules` that it adds to the base, as bits.
+    pub subsets: Vec<u32>,
+    /// The orders of adding the rules, if they were sampled. Otherwise every allowed order counts.
+    pub orders: Option<Vec<Vec<usize>>>,
+}
+
+impl StoredPlan {
+    /// The position of the variant that all others are compared with.
+    pub fn reference(&self) -> usize {
+        self.pairs.iter().rfind(|pair| pair.change == Step::Reference).map_or(0, |pair| pair.to)
+    }
+
+    /// The first way in which the counts of `other` would not be those of this plan.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let settings = |plan: &Self| {
+            let Settings {
+                max_solutions,
+                max_nodes,
+                selection,
+                column,
+                boxes,
+                symbols,
+                by,
+                skip_bad,
+                per_puzzle,
+                count_rules,
+                timeout_ms: _,
+                repeat: _,
+                warmup_ms: _,
+                on_timeout,
+            } = &plan.settings;
+            let shown = |value: Option<String>| value.unwrap_or_else(|| "unset".to_owned());
+            [
+                ("--max-solutions", max_solutions.to_string()),
+                ("--max-nodes", max_nodes.to_string()),
+                ("--take", shown(selection.take.map(|n| n.to_string()))),
+                ("--sample", shown(selection.sample.map(|n| n.to_string()))),
+                ("--isomorphs", shown(selection.isomorphs.map(|n| n.to_string()))),
+                ("--seed", selection.seed.to_string()),
+                ("--shard", shown(selection.shard.map(|shard| shard.to_string()))),
+                ("--column", shown(column.clone())),
+                ("--box", shown(boxes.map(|boxes| boxes.to_string()))),
+                ("--symbols", shown(symbols.map(|symbols| symbols.to_string()))),
+                ("--by", shown(by.clone())),
+                ("--skip-bad", skip_bad.to_string()),
+                ("--per-puzzle", per_puzzle.to_string()),
+                ("--on-timeout", format!("{on_timeout:?}").to_lowercase()),
+                ("--count-rules", count_rules.to_string()),
+                ("the number of variants", plan.variants.len().to_string()),
+            ]
+        };
+        let mut both = settings(self).into_iter().zip(settings(other));
+        if let Some(((what, ours), (_, theirs))) = both.find(|(ours, theirs)| ours != theirs) {
+            return Some(format!("{what} is {theirs}, not {ours}"));
+        }
+        for (ours, theirs) in self.variants.iter().zip(&other.variants) {
+            if (&ours.name, &ours.spec) != (&theirs.name, &theirs.spec) {
+                return Some(format!(
+                    "it has the variant {} in place of {}",
+                    theirs.typed(),
+                    ours.typed()
+                ));
+            }
+        }
+        if self.ablation != other.ablation {
+            return Some("it has another ablation".to_owned());
+        }
+        (self.pairs != other.pairs).then(|| "it has another --reference".to_owned())
+    }
+}
+
+impl StoredVariant {
+    pub fn model(&self) -> Option<Model> {
+        self.spec.parse().ok()
+    }
+
+    pub fn engine(&self) -> Option<Engine> {
+        Engine::named(&self.spec)
+    }
+
+    /// Takes in how it was timed on more puzzles. The coarsest timing describes them all.
+    pub fn add_timing(&mut self, timing: Timing) {
+        self.abilities.timing = self.abilities.timing.max(timing);
+    }
+
+    /// As it would follow `-v`.
+    pub fn typed(&self) -> String {
+        if self.name == self.spec {
+            self.spec.clone()
+        } else {
+            format!("{}={}", self.name, self.spec)
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! How every CSV file is written, and the rows of those that grow during a run.
+
+use std::borrow::Cow;
+
+use corpus::{Damage, Id};
+use solver::grid::Puzzle;
+
+use crate::record::Status;
+
+/// One variant on one puzzle.
+pub struct PuzzleRow<'a> {
+    pub id: Id,
+    pub line: u64,
+    pub puzzle: &'a Puzzle,
+    pub variant: &'a str,
+    pub status: Status,
+    /// Solutions, nodes, guesses and nanoseconds.
+    pub figures: [Option<u64>; 4],
+}
+
+pub fn puzzles_header() -> Vec<u8> {
+    header("dataset,index,isomorph,puzzle,variant,status,solutions,nodes,guesses,time_ns,line")
+}
+
+pub fn puzzles<'a>(dataset: &str, rows: impl Iterator<Item = PuzzleRow<'a>>) -> Vec<u8> {
+    let dataset = text(dataset);
+    to_csv(rows.map(|PuzzleRow { id, line, puzzle, variant, status, figures }| {
+        (
+            &dataset,
+            id.index,
+            id.isomorph,
+            puzzle.to_string(),
+            text(variant),
+            status.name(),
+            figures,
+            line,
+        )
+    }))
+}
+
+pub fn rejected_header() -> Vec<u8> {
+    header("dataset,line,cause")
+}
+
+pub fn rejected(dataset: &str, lines: &[Damage]) -> Vec<u8> {
+    to_csv(lines.iter().map(|Damage { line, cause }| (text(dataset), line, text(cause))))
+}
+
+pub fn header(columns: &str) -> Vec<u8> {
+    to_csv([columns.split(',').collect::<Vec<_>>()])
+}
+
+pub fn to_csv(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Vec<u8> {
+    const FLAT: &str = "rows of equal length, of text and numbers, can be written to memory";
+    // Some spreadsheets split at semicolons. The writer quotes any cell that has its comment mark.
+    let mut writer =
+        csv::WriterBuilder::new().has_headers(false).comment(Some(b';')).from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.serialize(row)).expect(FLAT);
+    writer.into_inner().expect(FLAT)
+}
+
+/// A user's text as a cell: never the start of a spreadsheet formula, and with no tab to split it at.
+pub fn text(text: &str) -> Cow<'_, str> {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{}", corpus::words::printable(text)).into()
+    } else if text.contains(char::is_control) {
+        corpus::words::printable(text).into()
+    } else {
+        text.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_spreadsheet_finds_a_formula_in_a_name() {
+        let row = to_csv([["=1", "a;=2", "b\t=3", "c,\"d\""].map(text)]);
+        assert_eq!(String::from_utf8(row).unwrap(), "'=1,\"a;=2\",b\u{fffd}=3,\"c,\"\"d\"\"\"\n");
+    }
+}

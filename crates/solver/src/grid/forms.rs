@@ -1,0 +1,41 @@
+//! The ways of writing puzzles that other programs expect.
+
+use super::{Puzzle, plain_lines};
+
+/// The default is the plain form: a line of cells, with `.` for a blank.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TextForm {
+    /// A blank is `0`.
+    pub zeros: bool,
+    /// Each row has a line of its own.
+    pub grids: bool,
+}
+
+impl TextForm {
+    pub fn write(self, puzzles: &[Puzzle]) -> Vec<u8> {
+        let mut text = plain_lines(puzzles);
+        if self.zeros {
+            text.iter_mut().filter(|cell| **cell == b'.').for_each(|cell| *cell = b'0');
+        }
+        if self.grids {
+            let lines = text.split(|&byte| byte == b'\n').zip(puzzles);
+            let rows = lines.flat_map(|(line, puzzle)| line.chunks(line.len() / puzzle.side()));
+            text = rows.flat_map(row_of_grid).collect();
+        }
+        text
+    }
+}
+
+/// Nine lines of 81 pencilmarks would pass for nine puzzles, so each cell lists its digits.
+fn row_of_grid(row: &[u8]) -> Vec<u8> {
+    if row.len() != 81 {
+        return [row, b"\n"].concat();
+    }
+    let listed =
+        |marks: &[u8]| match marks.iter().copied().filter(|&mark| mark > b'0').collect::<Vec<u8>>()
+        {
+            none if none.is_empty() => vec![marks[0]],
+            digits => digits,
+        };
+    [row.chunks(9).map(listed).collect::<Vec<_>>().join(&b' '), b"\n".to_vec()].concat()
+}

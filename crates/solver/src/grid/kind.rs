@@ -1,0 +1,196 @@
+//! The kinds of puzzle: any size with its box shape, and 9×9 pencilmarks.
+
+use std::fmt;
+use std::str::FromStr;
+
+pub const LARGEST_SIDE: usize = 25;
+/// The characters of a pencilmark puzzle, which are more than any other kind has.
+pub const LARGEST_WIDTH: usize = 9 * 81;
+
+/// Both are at least 2, and their product, the grid's side, is at most `LARGEST_SIDE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BoxShape {
+    rows: u8,
+    columns: u8,
+}
+
+impl BoxShape {
+    pub const CLASSIC: Self = Self::square(3);
+
+    pub fn new(rows: usize, columns: usize) -> Option<Self> {
+        let fits = rows.min(columns) >= 2 && rows.saturating_mul(columns) <= LARGEST_SIDE;
+        fits.then_some(Self { rows: rows as u8, columns: columns as u8 })
+    }
+
+    /// For a `length` of 2 to 5.
+    pub const fn square(length: usize) -> Self {
+        Self { rows: length as u8, columns: length as u8 }
+    }
+
+    /// The squarest shape that is no higher than wide. A prime side has none.
+    pub fn usual(side: usize) -> Option<Self> {
+        (2..=side.isqrt())
+            .rfind(|&rows| side.is_multiple_of(rows))
+            .and_then(|rows| Self::new(rows, side / rows))
+    }
+
+    #[inline]
+    pub fn rows(self) -> usize {
+        self.rows.into()
+    }
+
+    #[inline]
+    pub fn columns(self) -> usize {
+        self.columns.into()
+    }
+
+    #[inline]
+    pub fn side(self) -> usize {
+        self.rows() * self.columns()
+    }
+
+    pub fn is_square(self) -> bool {
+        self.rows == self.columns
+    }
+
+    pub fn is_usual(self) -> bool {
+        Self::usual(self.side()) == Some(self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Each cell is a given or a blank.
+    Givens(BoxShape),
+    /// A 9×9 grid in which each cell lists its candidates.
+    Pencilmarks,
+}
+
+impl Kind {
+    pub const CLASSIC: Self = Self::Givens(BoxShape::CLASSIC);
+
+    /// Every kind that has its usual boxes, from the shortest plain form to the longest.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (1..=LARGEST_SIDE).filter_map(Self::of_side).chain([Self::Pencilmarks])
+    }
+
+    /// Each once, in the order in which they first come.
+    pub fn distinct(kinds: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut seen = std::collections::HashSet::new();
+        kinds.into_iter().filter(|&kind| seen.insert(kind)).collect()
+    }
+
+    pub fn of_side(side: usize) -> Option<Self> {
+        BoxShape::usual(side).map(Self::Givens)
+    }
+
+    /// The kind whose plain form has this many characters.
+    pub fn of_width(width: usize) -> Option<Self> {
+        let is_square = width.isqrt().pow(2) == width;
+        match width {
+            LARGEST_WIDTH => Some(Self::Pencilmarks),
+            _ => Self::of_side(width.isqrt()).filter(|_| is_square),
+        }
+    }
+
+    #[inline]
+    pub fn boxes(self) -> BoxShape {
+        match self {
+            Self::Givens(boxes) => boxes,
+            Self::Pencilmarks => BoxShape::CLASSIC,
+        }
+    }
+
+    /// With these boxes, if they fit its side.
+    pub fn with_boxes(self, boxes: Option<BoxShape>) -> Self {
+        match (self, boxes) {
+            (Self::Givens(own), Some(boxes)) if own.side() == boxes.side() => Self::Givens(boxes),
+            _ => self,
+        }
+    }
+
+    /// The kind of its solutions.
+    pub fn of_solutions(self) -> Self {
+        Self::Givens(self.boxes())
+    }
+
+    #[inline]
+    pub fn side(self) -> usize {
+        self.boxes().side()
+    }
+
+    #[inline]
+    pub fn cells(self) -> usize {
+        self.side() * self.side()
+    }
+
+    /// How many characters its plain form has.
+    #[inline]
+    pub fn width(self) -> usize {
+        if self == Self::Pencilmarks { 9 * self.cells() } else { self.cells() }
+    }
+
+    /// Whether a value, which is a digit or 0 for a dot, may stand at that place of the plain form.
+    #[inline]
+    pub fn allows(self, at: usize, value: u8) -> bool {
+        match self {
+            Self::Givens(boxes) => usize::from(value) <= boxes.side(),
+            Self::Pencilmarks => (value == 0) | (usize::from(value) == at % 9 + 1),
+        }
+    }
+
+    pub fn is_classic(&self) -> bool {
+        *self == Self::CLASSIC
+    }
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        Self::CLASSIC
+    }
+}
+
+/// As it stands before "puzzle".
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Pencilmarks => f.write_str("pencilmark"),
+            Self::Givens(boxes) if boxes.is_usual() => write!(f, "{0}x{0}", self.side()),
+            Self::Givens(boxes) => write!(f, "{0}x{0} ({boxes} boxes)", self.side()),
+        }
+    }
+}
+
+impl fmt::Display for BoxShape {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.columns)
+    }
+}
+
+impl FromStr for BoxShape {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let sizes = text.split_once(['x', 'X', '×']);
+        sizes
+            .and_then(|(rows, columns)| Self::new(rows.parse().ok()?, columns.parse().ok()?))
+            .ok_or(
+                "a box is ROWSxCOLUMNS, such as 3x2, with 2 or more of each and at most 25 cells",
+            )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_boxes_are_the_squarest() {
+        let shapes: Vec<String> = Kind::all().map(|kind| kind.boxes().to_string()).collect();
+        assert_eq!(
+            shapes.join(" "),
+            "2x2 2x3 2x4 3x3 2x5 3x4 2x7 3x5 4x4 3x6 4x5 3x7 2x11 4x6 5x5 3x3"
+        );
+        assert!(["1x9", "6x6", "3", "0x0"].iter().all(|text| text.parse::<BoxShape>().is_err()));
+    }
+}

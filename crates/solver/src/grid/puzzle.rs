@@ -1,0 +1,226 @@
+//! A puzzle and a solution of any kind. Classic ones need no allocation.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{BoxShape, CELLS, Kind, Layout, Symbols, solves_classic};
+
+/// A Sudoku of any size from 4×4 to 25×25, or a 9×9 pencilmark puzzle.
+///
+/// Its text is a line of cells in reading order: `1` to `9`, then `A` to `P`, and `.` for a blank.
+/// In a pencilmark puzzle each cell takes nine characters, with each digit that it may hold in that
+/// digit's place, and `.` in the others.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Puzzle(Storage);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Storage {
+    Classic([u8; CELLS]),
+    Other(Kind, Box<[u8]>),
+}
+
+/// A grid that someone offers as a solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Solution {
+    Classic([u8; CELLS]),
+    Other(Box<[u8]>),
+}
+
+impl Puzzle {
+    /// `values` are as the method of that name gives them.
+    pub fn new(kind: Kind, values: &[u8]) -> Self {
+        assert_eq!(values.len(), kind.width());
+        Self(
+            values
+                .try_into()
+                .map_or_else(|_| Storage::Other(kind, values.into()), Storage::Classic),
+        )
+    }
+
+    /// With no givens, or with every candidate.
+    pub fn empty(kind: Kind) -> Self {
+        let grid = Self::new(kind.of_solutions(), &vec![0; kind.cells()]);
+        if kind == Kind::Pencilmarks { grid.as_pencilmarks() } else { grid }
+    }
+
+    /// The same 9×9 puzzle, with every candidate listed in each blank.
+    pub fn as_pencilmarks(&self) -> Self {
+        let marks = |cell| (0..9).map(move |at| (self.candidates(cell) >> at & 1) as u8 * (at + 1));
+        Self::new(Kind::Pencilmarks, &(0..81).flat_map(marks).collect::<Vec<u8>>())
+    }
+
+    /// How many rows, columns, boxes and digits it has.
+    #[inline]
+    pub fn side(&self) -> usize {
+        self.kind().side()
+    }
+
+    /// With these boxes, if they fit its side.
+    pub fn with_boxes(self, boxes: Option<BoxShape>) -> Self {
+        match self.0 {
+            Storage::Other(kind, values) => Self(Storage::Other(kind.with_boxes(boxes), values)),
+            Storage::Classic(_) => self,
+        }
+    }
+
+    /// The digits that the puzzle allows in a cell, with bit `d - 1` for digit `d`. Cells count
+    /// from 0 in reading order. A blank allows every digit, whatever its peers hold.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such cell.
+    #[inline]
+    pub fn candidates(&self, cell: usize) -> u32 {
+        let values = self.values();
+        match self.kind() {
+            Kind::Pencilmarks => {
+                values[9 * cell..][..9].iter().fold(0, |set, &digit| set | 1 << digit >> 1)
+            }
+            kind if values[cell] == 0 => (1 << kind.side()) - 1,
+            _ => 1 << (values[cell] - 1),
+        }
+    }
+
+    /// The `candidates` of every cell.
+    pub fn all_candidates(&self) -> Vec<u32> {
+        (0..self.kind().cells()).map(|cell| self.candidates(cell)).collect()
+    }
+
+    /// Whether these digits, in reading order, are allowed in their cells and come once in each unit.
+    #[inline]
+    pub fn is_solved_by(&self, digits: &[u8]) -> bool {
+        if let Some(puzzle) = self.classic() {
+            return digits.try_into().is_ok_and(|digits| solves_classic(digits, puzzle));
+        }
+        let layout = self.layout();
+        let set_of = |cell: usize| 1u32.checked_shl(digits[cell].into()).unwrap_or(0) >> 1;
+        let is_whole = |unit| {
+            let cells = layout.unit(unit).iter();
+            cells.fold(0, |set, &cell| set | set_of(cell.into())) == layout.full_set()
+        };
+        digits.len() == layout.cells()
+            && (0..layout.cells()).all(|cell| self.candidates(cell) & set_of(cell) != 0)
+            && (0..3 * layout.side).all(is_whole)
+    }
+
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self.0 {
+            Storage::Classic(_) => Kind::CLASSIC,
+            Storage::Other(kind, _) => kind,
+        }
+    }
+
+    pub fn layout(&self) -> &'static Layout {
+        Layout::of(self.kind().boxes())
+    }
+
+    #[inline]
+    pub fn classic(&self) -> Option<&[u8; CELLS]> {
+        if let Storage::Classic(puzzle) = &self.0 { Some(puzzle) } else { None }
+    }
+
+    /// For each character of the plain form, its digit, or 0 for a dot.
+    #[inline]
+    pub fn values(&self) -> &[u8] {
+        match &self.0 {
+            Storage::Classic(puzzle) => puzzle,
+            Storage::Other(_, values) => values,
+        }
+    }
+
+    #[inline]
+    pub fn values_mut(&mut self) -> &mut [u8] {
+        match &mut self.0 {
+            Storage::Classic(puzzle) => puzzle,
+            Storage::Other(_, values) => values,
+        }
+    }
+
+    /// The givens, or in a pencilmark puzzle the candidates that are ruled out.
+    pub fn clues(&self) -> usize {
+        let digits = usize::from(self.values().iter().map(|&v| u16::from(v != 0)).sum::<u16>());
+        if self.kind() == Kind::Pencilmarks { self.values().len() - digits } else { digits }
+    }
+
+    /// Whether it could be a solution.
+    pub fn is_full(&self) -> bool {
+        self.kind() != Kind::Pencilmarks && !self.values().contains(&0)
+    }
+
+    /// How many cells of a grid hold what this puzzle does not allow. A blank keeps no given.
+    pub fn cells_changed_in(&self, digits: &[u8]) -> usize {
+        let pairs = self.values().iter().zip(digits);
+        match self.kind() {
+            Kind::Givens(_) => {
+                pairs.filter(|&(&given, &digit)| given != 0 && given != digit).count()
+            }
+            Kind::Pencilmarks => {
+                let cells = self.values().chunks(9).zip(digits);
+                cells.filter(|(marks, digit)| !marks.contains(digit)).count()
+            }
+        }
+    }
+}
+
+impl Solution {
+    #[inline]
+    pub fn new(digits: &[u8]) -> Self {
+        digits.try_into().map_or_else(|_| Self::Other(digits.into()), Self::Classic)
+    }
+
+    #[inline]
+    pub fn digits(&self) -> &[u8] {
+        match self {
+            Self::Classic(solution) => solution,
+            Self::Other(digits) => digits,
+        }
+    }
+
+    #[inline]
+    pub fn solves(&self, puzzle: &Puzzle) -> bool {
+        match (self, puzzle.classic()) {
+            (Self::Classic(solution), Some(puzzle)) => solves_classic(solution, puzzle),
+            _ => puzzle.is_solved_by(self.digits()),
+        }
+    }
+}
+
+/// A classic puzzle from its cells, each from 0 for a blank to 9.
+impl From<[u8; CELLS]> for Puzzle {
+    #[inline]
+    fn from(cells: [u8; CELLS]) -> Self {
+        Self(Storage::Classic(cells))
+    }
+}
+
+impl FromStr for Puzzle {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let Some(kind) = Kind::of_width(text.len()) else {
+            return Err(format!("no kind of puzzle has {} characters", text.chars().count()));
+        };
+        let mut puzzle = Self::new(kind, text.as_bytes());
+        for (at, value) in puzzle.values_mut().iter_mut().enumerate() {
+            let fits = |&digit: &u8| kind.allows(at, digit);
+            let Some(digit) = Symbols::PLAIN.value(*value).filter(fits) else {
+                return Err(format!("column {} does not hold a cell of a {kind} puzzle", at + 1));
+            };
+            *value = digit;
+        }
+        Ok(puzzle)
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&Symbols::PLAIN.text(self.values()))
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,136 @@
+//! The model on any layout. On 9×9 it walks the same trees as the vector board, more slowly.
+//!
+//! A large grid changes little from node to node, so each rule looks only where candidates went.
+
+mod alldiff;
+mod branch;
+mod locked;
+mod probe;
+mod propagate;
+mod singles;
+mod state;
+mod subsets;
+mod trace;
+mod xy_wing;
+
+pub use trace::{Choice, Detail, Failure, Node, NodeResult, Tree, trace};
+
+use super::{Branching, Rule, RuleCounts, RuleSet};
+use crate::grid::{Layout, Puzzle};
+use crate::tracker::{Halt, Tracker};
+use crate::{Answer, Limits};
+use branch::Alternatives;
+use propagate::Propagator;
+use state::State;
+
+/// Sees a search as it goes. The timed search has none.
+pub trait Observer {
+    fn before_rule(&mut self, _: &State) {}
+    /// `has_changed` includes failing.
+    fn after_rule(&mut self, rule: Rule, state: &State, has_changed: bool, removed: u64);
+    fn after_node(&mut self, _: &State, _: NodeResult) {}
+    fn chosen(&mut self, _cell: usize, _digit: usize, _is_guess: bool) {}
+}
+
+impl Observer for RuleCounts {
+    fn after_rule(&mut self, rule: Rule, _: &State, has_changed: bool, removed: u64) {
+        self.add(rule, has_changed, removed);
+    }
+}
+
+pub struct GeneralSearch {
+    branching: Branching,
+    state: State,
+    propagator: Propagator,
+    /// The nodes with untried alternatives, and their states one after another.
+    forks: Vec<Alternatives>,
+    saved: Vec<u32>,
+    solution: Vec<u8>,
+}
+
+impl GeneralSearch {
+    pub fn new(branching: Branching, rules: RuleSet, layout: &'static Layout) -> Self {
+        let (state, propagator) = (State::new(layout), Propagator::new(rules, layout));
+        Self {
+            branching,
+            state,
+            propagator,
+            forks: Vec::new(),
+            saved: Vec::new(),
+            solution: Vec::new(),
+        }
+    }
+
+    pub fn layout(&self) -> &'static Layout {
+        self.state.layout
+    }
+
+    pub fn search(
+        &mut self,
+        puzzle: &Puzzle,
+        limits: &Limits,
+        mut observer: Option<&mut dyn Observer>,
+    ) -> Answer {
+        let mut tracker = Tracker::new(limits);
+        self.forks.clear();
+        self.saved.clear();
+        self.propagator.probe.rewind();
+        // The tracker knows why a search halted.
+        let _ = match self.state.load(|cell| puzzle.candidates(cell)) {
+            Ok(()) => self.walk(&mut tracker, &mut observer),
+            Err(_) => tracker.visit(),
+        };
+        tracker.answer_with(&self.solution)
+    }
+
+    /// What the rules leave of each cell's candidates, unless they fail.
+    pub fn pruned(&mut self, cells: &[u32]) -> Option<Vec<u32>> {
+        self.state.load(|cell| cells[cell]).ok()?;
+        self.propagator.propagate(&mut self.state, &mut None).ok()?;
+        Some(self.state.all_candidates())
+    }
+
+    fn walk(
+        &mut self,
+        tracker: &mut Tracker,
+        observer: &mut Option<&mut dyn Observer>,
+    ) -> Result<(), Halt> {
+        let Self { branching, state, propagator, forks, saved, solution } = self;
+        loop {
+            tracker.visit()?;
+            let chosen =
+                propagator.propagate(state, observer).map(|()| branch::choose(*branching, state));
+            let (mut alternatives, result) = match chosen {
+                Ok(None) => (Alternatives::NONE, NodeResult::Solution),
+                Ok(Some(chosen)) if chosen.count() > 0 => (chosen, NodeResult::Branch),
+                _ => (Alternatives::NONE, NodeResult::DeadEnd),
+            };
+            if let Some(observer) = observer {
+                observer.after_node(state, result);
+            }
+            if result == NodeResult::Solution {
+                tracker.record_digits(solution, state.digits())?;
+            }
+            if alternatives.count() > 1 {
+                saved.extend_from_slice(state.sets());
+            } else if alternatives.count() == 0 {
+                let Some(untried) = forks.pop() else { return Ok(()) };
+                let start = saved.len() - state.sets().len();
+                state.restore(&saved[start..]);
+                alternatives = untried;
+                if alternatives.count() == 1 {
+                    saved.truncate(start);
+                }
+            }
+            let (cell, digit) = alternatives.take(state);
+            if let Some(observer) = observer {
+                observer.chosen(cell, digit, alternatives.count() > 0);
+            }
+            if alternatives.count() > 0 {
+                tracker.guesses += 1;
+                forks.push(alternatives);
+            }
+            state.place(cell, digit);
+        }
+    }
+}

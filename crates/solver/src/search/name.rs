@@ -1,0 +1,118 @@
+//! A variant of the model as data, and its name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Branching, RuleSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Model {
+    pub branching: Branching,
+    pub rules: RuleSet,
+    pub rescan: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum NameError {
+    NoBranching(String),
+    NoRule(String),
+    TwoBranchings(&'static str, &'static str),
+    Rescan,
+    NeedsSingles { rule: &'static str, instead: Model },
+}
+
+impl fmt::Display for NameError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoBranching(word) => write!(f, "`{word}` is not a branching"),
+            Self::NoRule(word) => write!(f, "`{word}` is not a rule"),
+            Self::TwoBranchings(a, b) => write!(f, "it has two branchings, `{a}` and `{b}`"),
+            Self::Rescan => {
+                write!(f, "`rescan` goes with no rule: type `first+rescan` or `mrv+rescan`")
+            }
+            Self::NeedsSingles { rule, instead } => {
+                write!(f, "`{rule}` needs `singles`: type `{instead}`")
+            }
+        }
+    }
+}
+
+impl Model {
+    pub const RESCAN: &str = "rescan";
+
+    /// This variant with more rules, if the result is allowed.
+    pub fn with(self, rules: RuleSet) -> Result<Self, NameError> {
+        let model = Self { rules: self.rules | rules, ..self };
+        let plain = matches!(model.branching, Branching::First | Branching::Mrv);
+        if model.rescan && !(plain && model.rules.is_empty()) {
+            return Err(NameError::Rescan);
+        }
+        match model.rules.advanced().iter().next() {
+            Some(rule) if !model.rules.includes(RuleSet::SINGLES) => {
+                let instead = Self { rules: model.rules | RuleSet::SINGLES, ..model };
+                Err(NameError::NeedsSingles { rule: rule.word(), instead })
+            }
+            _ => Ok(model),
+        }
+    }
+}
+
+impl FromStr for Model {
+    type Err = NameError;
+
+    fn from_str(name: &str) -> Result<Self, NameError> {
+        let branching_of = |word| Branching::ALL.into_iter().find(|known| known.word() == word);
+        let mut words = name.split('+');
+        let first = words.next().unwrap_or_default();
+        let branching = branching_of(first).ok_or_else(|| NameError::NoBranching(first.into()))?;
+        let mut model = Self { branching, rules: RuleSet::NONE, rescan: false };
+        for word in words.filter(|&word| word != first) {
+            if let Some(rules) = RuleSet::from_word(word) {
+                model.rules = model.rules | rules;
+            } else if word == Self::RESCAN {
+                model.rescan = true;
+            } else if let Some(second) = branching_of(word) {
+                return Err(NameError::TwoBranchings(branching.word(), second.word()));
+            } else {
+                return Err(NameError::NoRule(word.into()));
+            }
+        }
+        model.with(RuleSet::NONE)
+    }
+}
+
+/// The canonical name.
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut words = vec![self.branching.word()];
+        words.extend(self.rules.words());
+        words.extend(self.rescan.then_some(Self::RESCAN));
+        f.write_str(&words.join("+"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn canonical(name: &str) -> Result<String, String> {
+        name.parse::<Model>().map(|model| model.to_string()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn names_are_sorted_aliased_and_free_of_repeats() {
+        assert_eq!(canonical("mrv+hidden+naked+hidden").unwrap(), "mrv+singles");
+        assert_eq!(
+            canonical("degree+swordfish+claiming+x-wing+singles+pointing").unwrap(),
+            "degree+singles+locked+x-wing+swordfish"
+        );
+    }
+
+    #[test]
+    fn a_refusal_gives_the_name_to_type() {
+        let message = canonical("mrv+hidden+x-wing").unwrap_err();
+        assert_eq!(message, "`x-wing` needs `singles`: type `mrv+singles+x-wing`");
+        assert!(canonical("degree+rescan").unwrap_err().contains("mrv+rescan"));
+        assert!(canonical("mrv+rescan+naked").is_err());
+    }
+}

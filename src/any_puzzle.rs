@@ -1,0 +1,127 @@
+//! A puzzle of any kind.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use solver::grid::{self, BoxShape};
+
+use crate::{Error, Puzzle};
+
+/// It comes between the cells and a box shape that is not the usual one.
+const BOXES: &str = "+boxes=";
+
+/// A Sudoku of any size from 4×4 to 25×25, or a 9×9 pencilmark puzzle.
+///
+/// Its text is a line of cells in reading order: `1` to `9`, then `A` to `P`, and `.` for a blank.
+/// In a pencilmark puzzle each cell takes nine characters, with each digit that it may hold in that
+/// digit's place, and `.` in the others. With serde it is that text, followed by any unusual box
+/// shape, as in `+boxes=3x2`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct AnyPuzzle(pub(crate) grid::Puzzle);
+
+impl AnyPuzzle {
+    /// How many rows, columns, boxes and digits it has.
+    pub fn side(&self) -> usize {
+        self.0.side()
+    }
+
+    /// How many rows and columns a box has.
+    pub fn box_shape(&self) -> (usize, usize) {
+        let boxes = self.0.kind().boxes();
+        (boxes.rows(), boxes.columns())
+    }
+
+    /// With other boxes than the usual, which are as square as can be and no higher than wide.
+    pub fn with_box_shape(self, rows: usize, columns: usize) -> Result<Self, Error> {
+        let side = self.side();
+        match BoxShape::new(rows, columns).filter(|boxes| boxes.side() == side) {
+            None => Err(Error::new(format_args!(
+                "boxes of {rows}x{columns} do not fit a side of {side}"
+            ))),
+            boxes => Ok(Self(self.0.with_boxes(boxes))),
+        }
+    }
+
+    /// The digits that the puzzle allows in a cell, with bit `d - 1` for digit `d`. Cells count
+    /// from 0 in reading order. A blank allows every digit, whatever its peers hold.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such cell.
+    #[inline]
+    pub fn candidates(&self, cell: usize) -> u32 {
+        self.0.candidates(cell)
+    }
+
+    /// Whether these digits, in reading order, are allowed in their cells and come once in each unit.
+    pub fn is_solved_by(&self, digits: &[u8]) -> bool {
+        self.0.is_solved_by(digits)
+    }
+}
+
+impl From<Puzzle> for AnyPuzzle {
+    #[inline]
+    fn from(puzzle: Puzzle) -> Self {
+        Self(puzzle.0.into())
+    }
+}
+
+impl FromStr for AnyPuzzle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        text.parse().map(Self).map_err(Error::new)
+    }
+}
+
+impl TryFrom<String> for AnyPuzzle {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for AnyPuzzle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for AnyPuzzle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl From<AnyPuzzle> for String {
+    fn from(puzzle: AnyPuzzle) -> Self {
+        puzzle.to_string()
+    }
+}
+
+impl Serialize for AnyPuzzle {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0.kind().boxes() {
+            boxes if boxes.is_usual() => out.collect_str(self),
+            boxes => out.collect_str(&format_args!("{self}{BOXES}{boxes}")),
+        }
+    }
+}
+
+impl<'a> Deserialize<'a> for AnyPuzzle {
+    fn deserialize<D: Deserializer<'a>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        let puzzle = match text.split_once(BOXES) {
+            None => text.parse(),
+            Some((cells, boxes)) => {
+                let boxes: BoxShape = boxes.parse().map_err(de::Error::custom)?;
+                cells
+                    .parse()
+                    .and_then(|puzzle: Self| puzzle.with_box_shape(boxes.rows(), boxes.columns()))
+            }
+        };
+        puzzle.map_err(de::Error::custom)
+    }
+}
