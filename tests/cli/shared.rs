@@ -129,3 +129,17 @@ fn every_damaged_sample_is_refused_at_its_line() {
         assert_has(&message, cause);
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn our_own_searches_stop_at_the_node_cap_and_say_what_they_left_open() {
+    let here = Scratch::new();
+    let hard = format!("'{}' --take 1 --max-nodes 10", shared("corpora/any/25x25-gecode"));
+    here.write("rated.csv", here.ok(&format!("rate {hard}")).stdout);
+    let rated = here.csv("rated.csv");
+    assert_eq!([column(&rated, "solutions"), column(&rated, "level")], [[""], ["search"]]);
+
+    here.write("none.sh", "while read puzzle; do echo 'no solution'; done");
+    let output = here.ok(&format!("run {hard} -v 'lazy=cmd:sh none.sh' -o run"));
+    assert_has(&output.stderr, "taken on trust (1 of lazy)");
+}

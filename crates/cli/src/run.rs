@@ -74,8 +74,8 @@ pub struct Args {
     /// Also write rules.csv, from a second, untimed search; ablate always does
     #[arg(long, help_heading = "Output")]
     count_rules: bool,
-    /// Time each puzzle exactly N times, and keep the least [default: 3 on a small dataset, else 1,
-    /// and more where disturbed]
+    /// Time each puzzle exactly N times, and keep the least [default: 3 where that is cheap,
+    /// else 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Timing")]
     repeat: Option<u32>,
     #[command(flatten)]

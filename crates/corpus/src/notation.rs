@@ -172,7 +172,7 @@ impl Notation {
         if self.is_classic()
             && let Some(puzzle) = parse_plain(word)
         {
-            return Some(puzzle.into());
+            return Some(puzzle);
         }
         let narrowed =
             self.other_blank.and_then(|_| Some(self.narrowed(str::from_utf8(word).ok()?)));

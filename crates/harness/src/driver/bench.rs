@@ -73,9 +73,7 @@ impl<'a> Bench<'a> {
 
     fn measure(&mut self, job: &Job, blocks: &[Block]) {
         let settings = &self.plan.settings;
-        if self.warm_kind.replace(job.kind()) != Some(job.kind())
-            && crate::timing::Policy::default().warms_up
-        {
+        if self.warm_kind.replace(job.kind()) != Some(job.kind()) {
             for runner in &mut self.runners {
                 runner.warm_up(job.kind(), settings.warmup(), &self.limits);
             }

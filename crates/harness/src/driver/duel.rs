@@ -220,7 +220,7 @@ impl Contest<'_> {
             joined.push(puzzles.len()..puzzles.len() + block.len());
             puzzles.extend_from_slice(&self.puzzles[block.clone()]);
         }
-        let policy = Policy { fixed_passes: Some(passes), calm: false, ..Policy::default() };
+        let policy = Policy { fixed_passes: Some(passes), ..Policy::default() };
         let task = Task {
             puzzles: &puzzles,
             blocks: &joined,

@@ -50,7 +50,7 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let Self { plan, stop, feed } = self;
         let pairs = run.plan.pairs.clone();
-        let policy = Policy { fixed_passes: plan.settings.repeat, ..Policy::default() };
+        let policy = Policy::of_run(plan.settings.repeat);
         let budget = Budget::new(&policy);
         let mut recorder = Recorder {
             checkpoints: folder.map(|folder| Checkpoints::start(folder, run)).transpose()?,

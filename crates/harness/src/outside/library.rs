@@ -91,9 +91,7 @@ impl Runner for Library {
         // The driver scrambles the predictor of its own core, and this process may be on another.
         let is_repeat = puzzles.first().is_some_and(|first| self.recent.contains(first));
         if is_repeat || self.recent.len() == MAX_RECENT {
-            if crate::timing::Policy::default().scrambles {
-                scramble_branch_predictor();
-            }
+            scramble_branch_predictor();
             self.recent.clear();
         }
         self.recent.extend(puzzles.first().cloned());

@@ -193,16 +193,6 @@ impl Runner for Supervisor {
         self.solver.startup_of_each_call().is_some_and(Startup::is_costly)
     }
 
-    fn lead_in(&mut self, puzzles: &[Puzzle], limits: &Limits) -> RunReport {
-        let mut report = RunReport::default();
-        if self.warmup.is_some() && !self.is_cold && !self.is_over(limits) {
-            // A failure here is not the dataset's, and is not brought on again.
-            let result = self.solver.attempt(puzzles, limits, &mut Vec::new(), &mut report);
-            self.warmup = self.warmup.filter(|_| result.is_ok());
-        }
-        report
-    }
-
     fn warm_up(&mut self, kind: Kind, time: Duration, limits: &Limits) {
         (self.kind, self.is_cold) = (kind, true);
         // A program that starts anew for each call keeps nothing but its files in the cache.

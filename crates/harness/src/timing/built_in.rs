@@ -8,6 +8,10 @@ use solver::{Answer, Limits, Receiver, Solver};
 
 use super::{Outcome, RunReport, Runner, Stopwatch, WaitClock};
 
+/// An engine's speed depends a little on its place in memory. With a copy for each block, that luck
+/// averages out, and shows in the intervals.
+const COPIES: usize = 12;
+
 pub struct BuiltIn {
     copies: Vec<Box<dyn Solver>>,
     current: usize,
@@ -70,7 +74,7 @@ impl Runner for BuiltIn {
 
     fn begin_block(&mut self, bin: usize) {
         if let Some(engine) = self.engine {
-            self.current = bin % 12;
+            self.current = bin % COPIES;
             self.copies.resize_with(self.copies.len().max(self.current + 1), || engine.solver());
         }
     }

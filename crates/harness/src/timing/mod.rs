@@ -3,7 +3,6 @@
 
 mod budget;
 mod built_in;
-mod calm;
 mod outcome;
 mod policy;
 mod predictor;
@@ -54,11 +53,6 @@ pub trait Runner {
 
     /// The next puzzles are of a block with this bin.
     fn begin_block(&mut self, _bin: usize) {}
-
-    /// Solves easy puzzles untimed, which brings it back into the caches.
-    fn lead_in(&mut self, puzzles: &[Puzzle], limits: &Limits) -> RunReport {
-        self.run(puzzles, limits, &mut Vec::new())
-    }
 
     /// Solves a few puzzles untimed, and more until `time` is up.
     fn warm_up(&mut self, kind: Kind, time: Duration, limits: &Limits) {

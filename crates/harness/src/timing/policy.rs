@@ -17,35 +17,41 @@ pub struct Policy {
     /// A solver with lanes is at its full speed with this many puzzles, or in a turn this long.
     pub full_lanes: usize,
     pub full_lanes_time: Duration,
-    /// A turn under this is led in, because cold caches would be much of its time.
-    pub short_turn: Duration,
+    /// Whether the branch predictor is overwritten between passes.
     pub scrambles: bool,
-    pub retimes: bool,
-    pub calm: bool,
-    pub copies: bool,
-    pub warms_up: bool,
-    pub removes_waits: bool,
+    /// Whether an engine has a copy of itself, elsewhere in memory, for each block.
+    pub copies_engines: bool,
 }
 
 impl Default for Policy {
     fn default() -> Self {
-        let without = std::env::var("DOKUBENCH_WITHOUT").unwrap_or_default();
-        let has = |word: &str| !without.split(',').any(|off| off == word);
         Self {
             free_time: Duration::from_millis(400),
             cost_per_solving: 4.0,
             fixed_passes: None,
-            passes: if has("passes") { 3 } else { 1 },
+            passes: 3,
             brief: Duration::from_millis(500),
-            full_lanes: if has("filling") { 1024 } else { 0 },
+            full_lanes: 1024,
             full_lanes_time: Duration::from_millis(8),
-            short_turn: Duration::from_micros(if has("lead-in") { 500 } else { 0 }),
-            scrambles: has("scrambling"),
-            retimes: has("retiming"),
-            calm: has("calm"),
-            copies: has("copies"),
-            warms_up: has("warm-up"),
-            removes_waits: has("waits"),
+            scrambles: true,
+            copies_engines: true,
         }
+    }
+}
+
+impl Policy {
+    /// It lacks the countermeasures that `DOKUBENCH_WITHOUT` names, so that they can be measured.
+    pub fn of_run(fixed_passes: Option<u32>) -> Self {
+        let mut policy = Self { fixed_passes, ..Self::default() };
+        for name in std::env::var("DOKUBENCH_WITHOUT").unwrap_or_default().split(',') {
+            match name {
+                "passes" => policy.passes = 1,
+                "filling" => policy.full_lanes = 0,
+                "scrambling" => policy.scrambles = false,
+                "copies" => policy.copies_engines = false,
+                _ => {}
+            }
+        }
+        policy
     }
 }

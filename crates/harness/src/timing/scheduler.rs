@@ -13,10 +13,8 @@ use solver::Limits;
 use solver::grid::Puzzle;
 use solver::random::Rng;
 
-use super::calm::Calm;
 use super::stopwatch::cpu_time;
 use super::turn_times::TurnTimes;
-use super::warm_up::easy_puzzles;
 use super::{Budget, Outcome, Policy, Runner, scramble_branch_predictor};
 
 /// What the scheduler needs of the computer. Tests simulate it.
@@ -44,6 +42,7 @@ pub struct Task<'a> {
     pub puzzles: &'a [Puzzle],
     /// They follow one another, and cover the puzzles.
     pub blocks: &'a [Range<usize>],
+    /// For each block, where its times go in the results.
     pub bins: &'a [usize],
     /// How many puzzles the whole dataset has, as far as is known.
     pub dataset_size: u64,
@@ -68,7 +67,6 @@ pub struct Scheduler<'a> {
     /// The reading of the clock up to which this thread's work is paid for.
     paid_until: Duration,
     scrambling_ns: u64,
-    calm: Calm,
     latest: Vec<Outcome>,
 }
 
@@ -79,7 +77,10 @@ struct Turn {
     cost_ns: u64,
     /// How many copies of its puzzles it gets in this pass. Zero leaves it out.
     copies: usize,
-    slowness: Option<super::calm::Slowness>,
+}
+
+fn cost_of(turns: &[Turn]) -> u64 {
+    turns.iter().map(|turn| turn.cost_ns * turn.copies as u64).sum()
 }
 
 impl<'a> Scheduler<'a> {
@@ -90,7 +91,6 @@ impl<'a> Scheduler<'a> {
             machine,
             paid_until: machine.clock(),
             scrambling_ns: 0,
-            calm: Calm::new(),
             latest: Vec::new(),
         }
     }
@@ -132,43 +132,45 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// Chooses the turns of the next pass, and returns the cost that it set aside for them. A runner
-    /// gets all that it wants, or that without filling its lanes, or nothing. The cheapest go first.
+    /// Chooses the turns of the next pass, and returns the cost that it set aside for them. The
+    /// cheapest runners go first.
     fn plan_pass(
         &self,
         runners: &[Box<dyn Runner>],
         task: &Task,
         turns: &mut [Vec<Turn>],
     ) -> Option<u64> {
-        let cost = |turns: &[Turn]| {
-            turns.iter().map(|turn| turn.cost_ns * turn.copies as u64).sum::<u64>()
-        };
         for (runner, turns) in runners.iter().zip(&mut *turns) {
             self.choose_turns(runner.as_ref(), task, turns);
         }
         let mut wanted: Vec<_> =
             turns.iter_mut().filter(|turns| turns.iter().any(|turn| turn.copies > 0)).collect();
-        wanted.sort_by_cached_key(|turns| cost(turns));
-        let (mut reserved_ns, mut scrambling_ns) = (None, self.scrambling_ns);
+        wanted.sort_by_cached_key(|turns| cost_of(turns));
+        let mut reserved_ns = None;
         for turns in wanted {
-            while !self.budget.reserve(cost(turns) + scrambling_ns) {
-                let is_plain = turns.iter().all(|turn| turn.copies <= 1);
-                if is_plain && self.policy.fixed_passes.is_some() {
-                    self.budget.spend(cost(turns) + scrambling_ns);
-                    break;
-                }
-                turns.iter_mut().for_each(|turn| {
-                    turn.copies = if is_plain { 0 } else { turn.copies.div_ceil(2) }
-                });
-                if is_plain {
-                    break;
-                }
-            }
-            if turns.iter().any(|turn| turn.copies > 0) {
-                *reserved_ns.get_or_insert(0) += cost(turns) + std::mem::take(&mut scrambling_ns);
+            let shared_ns = if reserved_ns.is_none() { self.scrambling_ns } else { 0 };
+            if let Some(cost_ns) = self.reserve(turns, shared_ns) {
+                *reserved_ns.get_or_insert(0) += cost_ns;
             }
         }
         reserved_ns
+    }
+
+    /// Sets aside the cost of one runner's turns, with fewer copies if need be, or drops them all.
+    fn reserve(&self, turns: &mut [Turn], shared_ns: u64) -> Option<u64> {
+        loop {
+            let cost_ns = cost_of(turns) + shared_ns;
+            if self.budget.reserve(cost_ns) {
+                return Some(cost_ns);
+            } else if turns.iter().any(|turn| turn.copies > 1) {
+                turns.iter_mut().for_each(|turn| turn.copies = turn.copies.div_ceil(2));
+            } else if self.policy.fixed_passes.is_some() {
+                return Some(0);
+            } else {
+                turns.iter_mut().for_each(|turn| turn.copies = 0);
+                return None;
+            }
+        }
     }
 
     fn choose_turns(&self, runner: &dyn Runner, task: &Task, turns: &mut [Turn]) {
@@ -181,13 +183,9 @@ impl<'a> Scheduler<'a> {
             let by_count = policy.full_lanes.min(task.dataset_size as usize) / block.len();
             let by_time = policy.full_lanes_time.as_nanos() as u64 / turn.times.total_ns().max(1);
             let copies = if has_lanes { by_count.min(by_time as usize).max(1) } else { 1 };
-            let was_slowed = turn.slowness.is_some_and(|slowness| !self.calm.was_calm(slowness))
-                && turn.times.total_ns() < 5_000_000;
             let passes = match policy.fixed_passes {
                 Some(passes) => passes,
                 None if runner.is_costly_to_repeat() => 1,
-                None if is_brief && was_slowed => 6,
-                None if policy.retimes && turn.times.is_disturbed() => 5,
                 None if is_brief || copies > 1 => policy.passes,
                 None => 1,
             };
@@ -214,7 +212,7 @@ impl<'a> Scheduler<'a> {
             for &at in &order {
                 let turn = &mut turns[at][block];
                 if turn.copies > 0 && !task.limits.stop.requested() {
-                    if self.policy.copies {
+                    if self.policy.copies_engines {
                         runners[at].begin_block(task.bins[block]);
                     }
                     self.take_turn(
@@ -250,30 +248,11 @@ impl<'a> Scheduler<'a> {
         let kept = &mut measurement.outcomes;
         // Writing in place keeps a large block's outcomes in the cache.
         let is_in_place = !is_repeat && own.len() == kept.len();
-        let mut process_time = Duration::ZERO;
-        let mut run = || {
-            if is_repeat && turn.copies == 1 && before_ns < self.policy.short_turn.as_nanos() as u64
-            {
-                process_time =
-                    runner.lead_in(&easy_puzzles(own[0].kind(), rng), task.limits).process_time;
-            }
-            runner.run(
-                if turn.copies > 1 { &filled } else { own },
-                task.limits,
-                if is_in_place { &mut *kept } else { &mut self.latest },
-            )
-        };
-        let mut report = if self.policy.calm && task.dataset_size < 65536 {
-            let (report, now) = self.calm.around(&task.limits.stop, run);
-            turn.slowness = Some(turn.slowness.map_or(now, |least| least.min(now)));
-            report
-        } else {
-            run()
-        };
-        if !self.policy.removes_waits {
-            report.suspected_wait = Duration::ZERO;
-        }
-
+        let report = runner.run(
+            if turn.copies > 1 { &filled } else { own },
+            task.limits,
+            if is_in_place { &mut *kept } else { &mut self.latest },
+        );
         if is_repeat {
             let (kept, again) = (&mut kept[block.clone()], &self.latest[..own.len()]);
             turn.times.add(kept, again, report, runner.timing(own[0].kind()));
@@ -289,7 +268,7 @@ impl<'a> Scheduler<'a> {
             turn.times = TurnTimes::first(&kept[block.clone()], report);
         }
         self.budget.earn(before_ns, turn.times.total_ns());
-        turn.cost_ns = self.pay(process_time + report.process_time) / turn.copies as u64;
+        turn.cost_ns = self.pay(report.process_time) / turn.copies as u64;
     }
 
     /// Pays for all that this thread has done since it last paid, and returns that cost.

@@ -61,9 +61,7 @@ impl Stopwatch {
         let (end, before) = (self.seen_until, self.reading);
         let read_at = self.read_clock();
         let wait = self.reading.saturating_sub(before).saturating_sub(read_at - end);
-        static OFF: std::sync::LazyLock<bool> =
-            std::sync::LazyLock::new(|| !super::Policy::default().removes_waits);
-        if *OFF || wait < SLIGHT || wait >= wall {
+        if wait < SLIGHT || wait >= wall {
             return wall;
         }
         self.waited += wait;

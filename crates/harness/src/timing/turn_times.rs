@@ -13,8 +13,6 @@ use super::{Outcome, RunReport};
 const ERROR_OF_ESTIMATE: u64 = 4;
 /// Doubt is ignored below this, and below a tenth of the turn's time.
 const SMALL_DOUBT_NS: u64 = 100_000;
-/// A puzzle that takes this long, and more than all others of its turn, may have met a stall.
-const SPIKE_NS: u64 = 1_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct TurnTimes {
@@ -27,7 +25,6 @@ pub struct TurnTimes {
     fall_ns: u64,
     /// Times that repeat exactly are not from a clock, and hold no wait.
     have_varied: bool,
-    has_spike: bool,
     has_failure: bool,
     removed: Duration,
     uncertainty: Duration,
@@ -35,18 +32,12 @@ pub struct TurnTimes {
 
 impl TurnTimes {
     pub fn first(outcomes: &[Outcome], report: RunReport) -> Self {
-        let (mut kept_ns, mut longest, mut has_failure) = (0, 0, false);
-        for outcome in outcomes {
-            kept_ns += time_of(outcome);
-            longest = longest.max(time_of(outcome));
-            has_failure |= outcome.has_failed();
-        }
+        let kept_ns = outcomes.iter().map(time_of).sum();
         Self {
             count: 1,
             kept_ns,
             cleanest_ns: less_suspected(kept_ns, report),
-            has_spike: outcomes.len() > 1 && longest > SPIKE_NS.max(kept_ns / 2),
-            has_failure,
+            has_failure: outcomes.iter().any(Outcome::has_failed),
             removed: report.removed_wait,
             uncertainty: report.uncertainty,
             ..Self::default()
@@ -83,7 +74,6 @@ impl TurnTimes {
         self.fall_ns = before.saturating_sub(self.kept_ns);
         self.cleanest_ns =
             self.cleanest_ns.zip(less_suspected(total, report)).map(|(a, b)| a.min(b));
-        self.has_spike = false;
     }
 
     pub fn count(&self) -> u32 {
@@ -95,19 +85,9 @@ impl TurnTimes {
         self.kept_ns - self.suspected_ns()
     }
 
-    pub fn is_disturbed(&self) -> bool {
-        self.has_spike
-            || self.is_large(self.fall_ns)
-            || (self.count < 3 && self.is_large(self.suspected_ns()))
-    }
-
     /// A crash or a time-out is not brought on again.
     pub fn has_failure(&self) -> bool {
         self.has_failure
-    }
-
-    fn is_large(&self, part_ns: u64) -> bool {
-        part_ns > SMALL_DOUBT_NS.max(self.kept_ns / 10)
     }
 
     /// Takes out the wait that no timing escaped, and says what it took to time the turn.
@@ -120,11 +100,11 @@ impl TurnTimes {
             }
         }
         let doubt = self.fall_ns.max(suspected / ERROR_OF_ESTIMATE);
+        let is_large = doubt > SMALL_DOUBT_NS.max(self.kept_ns / 10);
         Interference {
             retimed: u64::from(self.count.saturating_sub(1)) * kept.len() as u64,
             waited_ns: self.removed.as_nanos() as u64 + suspected,
-            doubt_ns: self.uncertainty.as_nanos() as u64
-                + if self.is_large(doubt) { doubt } else { 0 },
+            doubt_ns: self.uncertainty.as_nanos() as u64 + if is_large { doubt } else { 0 },
         }
     }
 

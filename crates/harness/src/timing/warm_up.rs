@@ -25,17 +25,13 @@ pub fn warm_up(
 ) {
     let limits = &limits.clone().with_max_nodes(MAX_NODES);
     let (start, rng) = (Instant::now(), &mut Rng::new(Purpose::WarmUp, 0, [0, 0]));
-    let mut goes_on = solve(&easy_puzzles(kind, rng), limits);
+    let mut goes_on = solve(&isomorphs(kind, "builtin:easy", 0..EASY_PUZZLES, rng), limits);
     let mut done = 0;
     while goes_on && start.elapsed() < time && !limits.stop.requested() {
         goes_on =
             solve(&isomorphs(kind, "builtin:minimal", done..done + LATER_PUZZLES, rng), limits);
         done = (done + LATER_PUZZLES) % 1000;
     }
-}
-
-pub fn easy_puzzles(kind: Kind, rng: &mut Rng) -> Vec<Puzzle> {
-    isomorphs(kind, "builtin:easy", 0..EASY_PUZZLES, rng)
 }
 
 /// Isomorphs of these lines of the dataset, or for another kind, as many of a regular puzzle.

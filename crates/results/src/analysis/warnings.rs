@@ -94,7 +94,6 @@ pub fn warnings(run: &Run) -> Vec<String> {
     if run.environments.iter().any(|environment| environment.threads > environment.cores) {
         all.push("There were more threads than cores, so they competed for caches.".to_owned());
     }
-    all.extend(run.warnings_about_plain_times());
     let is_doubtful =
         |&at: &usize| run.datasets.iter().any(|dataset| is_in_doubt(&run.summary(dataset, at)));
     let doubtful = (0..run.plan.variants.len())
@@ -134,6 +133,7 @@ pub fn warnings(run: &Run) -> Vec<String> {
             variant.observed.remarks.iter().map(|remark| format!("{}: {remark}", variant.name)),
         );
     }
+    all.extend(run.warnings_about_plain_times());
     all.extend(unchecked(run));
     all.extend(at_most(
         about_datasets(run),

@@ -1,6 +1,6 @@
 //! A run as plain data: what `run.json` holds. `docs/run-folder.md` describes the format.
 //!
-//! Every later release must open what this one stores. A new field takes `#[serde(default)]`. A change
+//! Every later release must open what this one stores. A new, optional field takes `#[serde(default)]`. A change
 //! that an older run would not fit raises `FORMAT_VERSION`, with a step in `migration` and a fixture.
 
 mod abilities;

@@ -101,7 +101,8 @@ impl Stored {
     fn from_givens(givens: &[u8; CELLS]) -> Self {
         let mut stored = Self::ZERO;
         unroll!(for row in 9 {
-            for cell in row * 9..row * 9 + 9 {
+            for column in 0..9 {
+                let cell = row * 9 + column;
                 stored.set(cell, givens[cell].into());
             }
         });
