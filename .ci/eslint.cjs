@@ -1,2 +1,5 @@
 // tsc knows the browser's names, so it is left to find undefined ones.
-module.exports = [require("@eslint/js").configs.recommended, { rules: { "no-undef": "off" } }];
+module.exports = [
+  require("@eslint/js").configs.recommended,
+  { languageOptions: { sourceType: "script" }, rules: { "no-undef": "off" } },
+];

@@ -207,3 +207,33 @@ fn a_stored_plan_with_no_isomorphs_is_damaged() {
     here.edit_json("baseline/run.json", |run| run["plan"]["settings"]["isomorphs"] = 0.into());
     here.refuses("check baseline", "its isomorphs do not fit");
 }
+
+#[test]
+fn a_capped_new_side_never_passes() {
+    let output = Scratch::new()
+        .command("duel mrv+singles first builtin:hard --max-nodes 50 --budget 0.5")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert_has(&String::from_utf8_lossy(&output.stdout), "--max-nodes");
+}
+
+#[test]
+fn a_duel_does_not_fail_the_change_that_mends_a_bug() {
+    let here = Scratch::new();
+    here.write("claims.sh", CLAIMS);
+    let first = here.ok("convert builtin:unsolvable --take 1").stdout;
+    here.write(
+        "buggy.sh",
+        CLAIMS.replace(
+            "echo \"0 -",
+            &format!("[ $line = {} ] && n=1 || n=0; echo \"$n -", first.trim()),
+        ),
+    );
+    let duel =
+        "duel 'worker:sh buggy.sh 1000' 'worker:sh claims.sh 1000' builtin:unsolvable --take 20";
+    let output = here.ok(&format!("{duel} --junit junit.xml")).stdout.replace('\n', " ");
+    assert_has(&output, "the old side");
+    assert_has(&output, "19 puzzles");
+    assert_has(&here.read("junit.xml"), " time=\"");
+}

@@ -129,7 +129,7 @@ fn a_program_that_ends_early_by_itself_is_started_again() {
     for (body, warning) in [
         ("for n in 1 2 3 4 5 6; do read line || exit 0; echo $line | solve; done", ""),
         (
-            "while read line; do echo $line | solve | grep -v no || { echo none; exit 1; }; done",
+            "while read line; do echo $line | solve 2>/dev/null | grep -v no || { echo none; exit 1; }; done",
             "(exit status: 1)",
         ),
     ] {
@@ -230,7 +230,9 @@ fn a_sat_solver_is_asked_again_with_a_blocking_clause_and_its_lies_are_caught() 
         (format!("cat > in; {model}"), 1, "failed"),
         (honest.replace("+ $1", "+ $1 % 9 + 1"), 1, "wrong"),
         ("echo s UNSATISFIABLE".to_owned(), 1, "wrong"),
-        ("echo s UNKNOWN".to_owned(), 1, "failed"),
+        ("echo s UNKNOWN".to_owned(), 0, "capped"),
+        // As Glucose writes its result: the literals alone, and the verdict in the exit code.
+        (honest.replace("echo s SATISFIABLE;", "").replace("\"v\", ", ""), 0, "unique"),
         ("kill -s SEGV $$".to_owned(), 1, "failed"),
     ] {
         script(&here, "", &body);

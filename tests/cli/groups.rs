@@ -61,9 +61,16 @@ fn a_columns_text_stays_text() {
 }
 
 #[test]
+fn the_rarest_of_many_texts_become_one_group() {
+    let here = with_table();
+    here.ok("run table.csv -v band --by name -o run");
+    let rows = here.csv("run/breakdown.csv");
+    assert_eq!((rows.len(), &*rows[49]["group"], &*rows[49]["puzzles"]), (50, "other", "71"));
+}
+
+#[test]
 fn a_column_that_cannot_group_is_refused_before_the_run() {
     let here = with_table();
-    here.refuses("run table.csv --by name -o run", "more than 50 groups");
     here.refuses("run table.csv --by rating -o run", "it has `puzzle`, `score`");
     here.refuses("run builtin:easy --by score -o run", "no table with a header");
     assert!(!here.path("run/run.json").exists());

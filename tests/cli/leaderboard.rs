@@ -70,15 +70,24 @@ fn shards_merge_to_the_sample_of_the_whole() {
 
 #[test]
 #[ignore = "needs pdflatex"]
-fn the_latex_table_compiles_whatever_the_names() {
+fn the_latex_table_compiles_and_fits_its_page_whatever_the_names() {
     let (here, _) = ranked();
-    let paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{run/leaderboard}\end{document}";
-    here.write("paper.tex", paper);
-    let mut latex = Command::new("pdflatex");
-    let output = latex
-        .args(["-halt-on-error", "-no-shell-escape", "paper"])
-        .current_dir(here.path(""))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    here.ok("ablate builtin:easy builtin:minimal builtin:hard builtin:multi --take 10 -o ablation");
+    for run in ["run", "ablation"] {
+        let table = format!(
+            r"\begin{{table}}\centering\input{{{run}/leaderboard}}\caption{{Times}}\end{{table}}"
+        );
+        let paper = format!(
+            r"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{table}\end{{document}}"
+        );
+        here.write("paper.tex", paper);
+        let mut latex = Command::new("pdflatex");
+        latex.args(["-halt-on-error", "-no-shell-escape", "paper"]).current_dir(here.path(""));
+        let output = latex.output().unwrap();
+        let log = String::from_utf8_lossy(&output.stdout);
+        assert!(
+            output.status.success() && !log.contains("Overfull") && !log.contains("too large"),
+            "{log}"
+        );
+    }
 }

@@ -129,14 +129,17 @@ fn a_solver_that_fails_on_everything_is_given_up_on() {
 
 #[test]
 fn no_descendant_outlives_us_however_we_end() {
-    for ending in [Signal::INT, Signal::KILL] {
+    // `timeout` puts its child in a process group of its own.
+    for (ending, wrapper) in [(Signal::INT, ""), (Signal::KILL, ""), (Signal::KILL, "timeout 600 ")]
+    {
         let here = Scratch::new();
         here.write(
             "forks.sh",
             "read _ || exit; sleep 600 & echo $! > pid.new; mv pid.new pid; wait",
         );
-        let mut child =
-            here.spawn("run builtin:easy -v 'cmd:sh forks.sh' --timeout 600 -j 1 -o run");
+        let mut child = here.spawn(&format!(
+            "run builtin:easy -v 'cmd:{wrapper}sh forks.sh' --timeout 600 -j 1 -o run"
+        ));
         wait_until(|| here.path("pid").exists());
         signal(&child, ending);
         assert_eq!(child.wait().unwrap().code(), (ending == Signal::INT).then_some(130));
@@ -185,4 +188,44 @@ fn a_repeated_fault_is_printed_once_with_a_count() {
             "{errors}"
         );
     }
+}
+
+#[test]
+fn a_program_may_take_an_argument_want_spaces_or_print_in_colour() {
+    let here = Scratch::new();
+    here.write("argument.sh", r#"echo "$1" | "$DOKUBENCH" solve"#);
+    here.write(
+        "spaces.sh",
+        r#"while read a b; do [ ${#a} = 1 ] && echo "$a$b" | tr -d ' ' | "$DOKUBENCH" solve; done"#,
+    );
+    here.write(
+        "colour.sh",
+        r#""$DOKUBENCH" solve | sed "s/[1-9]/$(printf '\033')[32m&$(printf '\033')[0m/g""#,
+    );
+    for spec in ["cmd:sh argument.sh {puzzle}", "cmd,spaces:sh spaces.sh", "cmd:sh colour.sh"] {
+        here.ok(&format!("run builtin:easy --take 5 -v '{spec}' -o run --force"));
+        assert_eq!(here.csv("run/summary.csv")[0]["solved"], "5", "{spec}");
+    }
+}
+
+#[test]
+fn a_suspended_run_blames_no_solver_for_the_pause() {
+    let here = with_one_trap();
+    // On the trap it waits until dokubench has been stopped for longer than the time-out.
+    here.write(
+        "waits.sh",
+        r#"while read puzzle; do
+        case $puzzle in 9*) touch reached; until [ -e resumed ]; do sleep 0.05; done;; esac
+        echo "$puzzle" | "$DOKUBENCH" solve -j 1; done"#,
+    );
+    let mut child =
+        here.spawn("run puzzles -v 'cmd:sh waits.sh' --timeout 3 --repeat 1 -j 1 -o run");
+    wait_until(|| here.path("reached").exists());
+    signal(&child, Signal::STOP);
+    std::thread::sleep(std::time::Duration::from_millis(3200));
+    signal(&child, Signal::CONT);
+    here.write("resumed", "");
+    assert!(child.wait().unwrap().success());
+    let summary = &here.csv("run/summary.csv")[0];
+    assert_eq!(summary["solved"], "40");
 }

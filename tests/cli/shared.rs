@@ -143,3 +143,50 @@ fn our_own_searches_stop_at_the_node_cap_and_say_what_they_left_open() {
     let output = here.ok(&format!("run {hard} -v 'lazy=cmd:sh none.sh' -o run"));
     assert_has(&output.stderr, "taken on trust (1 of lazy)");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_sample_is_misread_in_silence() {
+    let here = Scratch::new();
+    let three = std::fs::read_to_string(shared("inputs/three-puzzles.txt")).unwrap();
+    let rows = read_csv(shared("inputs/silent.csv").as_ref());
+    assert_eq!(rows.len(), 17);
+    for file in column(&rows, "file") {
+        let path = shell_words::quote(&shared(&format!("inputs/silent/{file}"))).into_owned();
+        let converted = |flags: &str| here.ok(&format!("convert {path} {flags}")).stdout;
+        let widths = || converted("").lines().map(str::len).collect::<Vec<_>>();
+        let refused = |cause: &str| here.refuses(&format!("convert {path}"), cause);
+        let warned = |warning: &str| {
+            for command in ["solve", "rate", "run -v auto -o run --force"] {
+                assert_has(&here.ok(&format!("{command} {path}")).stderr, warning);
+            }
+        };
+        match file {
+            "candidates-then-answer.txt" => refused(":2: a full grid stands beside"),
+            "answer-under-another-key.jsonl" => assert_eq!(widths(), [81, 81]),
+            "tall-boxes.json" => {
+                warned("try --box 3x2");
+                assert_eq!(here.ok(&format!("solve {path} --box 3x2")).stderr, "");
+            }
+            "empty-16.txt" | "zero-based-16.txt" => assert_eq!(widths(), [256]),
+            "pencilmarks-4.txt" => {
+                warned("read as 8x8 puzzles, its puzzle cannot be solved, and the givens clash")
+            }
+            "latin-square.txt" => warned("the givens clash"),
+            "comments-taken-for-data.txt" => {
+                refused(":4: a HoDoKu line");
+                assert_eq!(here.exits(2, &format!("convert {path} --skip-bad")).stdout, "");
+            }
+            "size-line-in-string.json" => refused("the text `9 9 - - - - 1 8"),
+            "cell-borders.txt" => assert!(converted("").starts_with("....18.......4.6.295")),
+            "angle-heading.txt" => refused("taken for XML"),
+            "nan-in-array.jsonl" => assert_eq!(widths(), [36]),
+            "one-name-twice.zip" => refused("the name `a.txt`"),
+            "data-frame-by-columns.json" => {
+                refused("a data frame saved by columns");
+                assert_eq!(converted("--column puzzle"), three);
+            }
+            _ => assert_eq!(converted(""), three, "{file}"),
+        }
+    }
+}

@@ -23,7 +23,7 @@ fn history(here: &Scratch, runs: &[(&str, u64)]) -> String {
 }
 
 #[test]
-fn a_slower_machine_is_no_slowdown_but_a_slower_solver_is() {
+fn a_slower_machine_is_no_slowdown_and_two_solvers_of_a_user_only_move_apart() {
     let here = Scratch::new();
     let text = history(&here, &[("1000 5", 500), ("4000 5", 2000)]);
     assert_has(
@@ -35,11 +35,37 @@ fn a_slower_machine_is_no_slowdown_but_a_slower_solver_is() {
         history(&here, &[("1000 5", 500), ("1000 6", 500), ("3000 6", 1000), ("1500 6", 500)]);
     assert_has(
         &text,
-        "Yes: from v0 to v3, mine became 1.50× slower (from 2.00 to 3.00 times as long as peer), mostly at v2.",
+        "Cannot tell which changed: from v0 to v3, mine and peer moved apart by 1.50× \
+         (mine went from 2.00 to 3.00 times as long as peer), mostly at v2.",
     );
     assert_has(&text, "Counts changed for mine at v1.");
     assert_has(&here.read("trend/report.html"), "mine: 250 → 300 nodes");
     assert_eq!(here.read("trend/charts/01-mine--trend.svg").matches("<path").count(), 2);
+}
+
+#[test]
+fn a_reference_that_slows_down_is_judged_against_a_built_in_variant() {
+    let here = Scratch::new();
+    here.write("steady.sh", STEADY_WORKER);
+    // `band` keeps its first tally, so that no clock decides.
+    let mut band = None;
+    for (run, time) in [("v0", 1000), ("v1", 2700)] {
+        let solvers = format!("-v band -v 'mine=worker:sh steady.sh {time}'");
+        here.ok(&format!("run builtin:unsolvable --take 50 {solvers} --tag {run} -o {run}"));
+        here.edit_json(&format!("{run}/run.json"), |run| {
+            run["started"] = time.into();
+            let tallies = &mut run["datasets"][0]["results"]["variants"];
+            tallies[0] = band.get_or_insert(tallies[1].clone()).clone();
+        });
+    }
+    let trend = || here.ok("report v0 v1 -o trend --force").stdout.replace('\n', " ");
+    assert_has(&trend(), "Yes: from v0 to v1, mine became 2.7× slower");
+
+    here.write("v1/run.json", here.read("v0/run.json"));
+    here.edit_json("v1/run.json", |run| {
+        run["datasets"][0]["results"]["variants"][1]["interference"]["doubt_ns"] = 40_000.into();
+    });
+    assert_has(&trend(), "Cannot tell: the times of mine against band are in doubt");
 }
 
 #[test]

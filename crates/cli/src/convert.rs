@@ -162,7 +162,7 @@ impl Args {
 
     fn form(&self) -> Result<OutputForm> {
         let has = |form| self.to.contains(&form);
-        let text = TextForm { zeros: has(Target::Zeros), grids: has(Target::Grids) };
+        let text = TextForm { zeros: has(Target::Zeros), grids: has(Target::Grids), spaces: false };
         match has(Target::Dimacs) {
             true if text != TextForm::default() => bail!("--to dimacs goes with no other form"),
             true => Ok(OutputForm::Dimacs(self.encoding.unwrap_or_default())),

@@ -38,17 +38,23 @@ pub struct Args {
     verdict: verdict::Args,
 }
 
-/// The name of a row, with its old and new sides.
-type Matchup = (String, [Variant; 2]);
+/// A row of the verdict, on each dataset.
+pub struct Matchup {
+    name: String,
+    /// The old and the new.
+    sides: [Variant; 2],
+    is_one_variant: bool,
+}
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
-        let settings = Settings { warmup_ms, ..self.search.over(self.input.settings()) };
         let sides = [Variant::parse(&self.old)?, Variant::parse(&self.new)?];
         let stop = Stop::default();
         let sources = self.input.sources_or_builtins(&stop)?;
-        let kinds = corpus::kinds(&sources, &read_options(&settings, &stop))?;
+        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
+        let warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
+        let settings =
+            Settings { warmup_ms, ..self.search.over(self.input.settings().fitted_to(&kinds)) };
         sides.iter().try_for_each(|side| side.check_takes(&sources, &kinds))?;
         let sides = sides.map(|side| served_by(&this_binary(), side, &settings));
         sides.iter().try_for_each(|side| side.prepare(&kinds, settings.timeout(), &stop))?;
@@ -62,7 +68,13 @@ impl Args {
             );
         }
         let name = format!("{} against {}", sides[1].name, sides[0].name);
-        let judgements = judge_all(&sources, &kinds, &[(name, sides)], &settings, &self.verdict)?;
+        let judgements = judge_all(
+            &sources,
+            &kinds,
+            &[Matchup { name, sides, is_one_variant: false }],
+            &settings,
+            &self.verdict,
+        )?;
         outputs.announce("duel", &Verdict { judgements, notes })
     }
 }
@@ -102,7 +114,14 @@ pub fn matchups(
         .iter()
         .map(|variant| format!("The old build has no {}, so it was not timed.", variant.name));
     Ok((
-        known.into_iter().map(|variant| (variant.name.clone(), pair(variant))).collect(),
+        known
+            .into_iter()
+            .map(|variant| Matchup {
+                name: variant.name.clone(),
+                sides: pair(variant),
+                is_one_variant: true,
+            })
+            .collect(),
         notes.collect(),
     ))
 }
@@ -123,9 +142,9 @@ pub fn judge_all(
     let threshold = Threshold { percent: flags.threshold, rows: sources.len() * matchups.len() };
     let (bar, mut judgements) = (ProgressBar::new(threshold.rows as u64), Vec::new());
     for (source, puzzles) in sources.iter().zip(&datasets) {
-        for (name, sides) in matchups {
+        for &Matchup { ref name, ref sides, is_one_variant } in matchups {
             bar.tick();
-            judgements.push(Duel { sides, settings, threshold, budget }.judge(
+            judgements.push(Duel { sides, is_one_variant, settings, threshold, budget }.judge(
                 &source.name,
                 name,
                 puzzles,
@@ -135,6 +154,6 @@ pub fn judge_all(
         }
     }
     bar.finish_and_clear();
-    matchups.iter().flat_map(|(_, sides)| sides).try_for_each(console::remark_on)?;
+    matchups.iter().flat_map(|matchup| &matchup.sides).try_for_each(console::remark_on)?;
     Ok(judgements)
 }

@@ -23,7 +23,7 @@ The levels are naked, hidden, locked, pairs, triples, fish, xy-wing, alldiff, pr
 
 Examples:
   dokubench rate kaggle.csv > rated.csv
-  dokubench rate puzzles.txt --level pairs..prepare --canonical")]
+  dokubench rate puzzles.txt --level pairs..probe --canonical")]
 pub struct Args {
     #[command(flatten)]
     stream: stream::Args,

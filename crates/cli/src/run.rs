@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use corpus::error::{Result, bail, nearest};
+use corpus::error::{Result, bail, suggestion};
 use corpus::{Shard, Source};
 use harness::driver::machine::current_commit;
 use harness::driver::{Plan, Provenance, read_options};
@@ -168,8 +168,8 @@ fn position_of(name: &str, variants: &[Variant]) -> Result<usize> {
     {
         Some(position) => Ok(position),
         None => {
-            let nearest = nearest(name, variants.iter().map(|variant| variant.name.as_str()));
-            bail!("--reference `{name}` is not a variant of this run; the nearest is `{nearest}`")
+            let instead = suggestion(name, variants.iter().map(|variant| variant.name.as_str()));
+            bail!("--reference `{name}` is not a variant of this run; {instead}")
         }
     }
 }

@@ -93,9 +93,12 @@ impl Stream {
                 (Event::Skipped { dataset, lines }, None) => {
                     name_skipped(&self.sources[dataset], &lines, &mut named);
                 }
-                (Event::Finished { dataset, notes, degenerate, .. }, _) => {
+                (Event::Finished { dataset, notes, kind, degenerate, .. }, _) => {
                     if let Some(degenerate) = degenerate {
-                        console::say("warning", &degenerate.warning(&self.sources[dataset].name));
+                        console::say(
+                            "warning",
+                            &degenerate.warning(&self.sources[dataset].name, kind),
+                        );
                     }
                     notes.iter().for_each(|note| console::say("note", note));
                 }

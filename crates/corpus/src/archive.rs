@@ -1,6 +1,6 @@
 //! The members of a zip file. Its index is read once, however many of them are opened.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use tempfile::NamedTempFile;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::input::{Input, refusal};
+use crate::words::excerpt;
 
 pub struct Archive {
     pub path: PathBuf,
@@ -27,6 +28,7 @@ struct Member {
     method: CompressionMethod,
     checksum: u32,
     is_encrypted: bool,
+    is_link: bool,
 }
 
 impl Archive {
@@ -49,10 +51,15 @@ impl Archive {
 
     /// The zip crate's own reader borrows its archive, so the member's bytes are inflated here.
     pub(super) fn open(&self, name: &str) -> io::Result<Input> {
-        let member =
-            self.index()?.get(name).ok_or_else(|| refusal("the zip has no such member"))?;
+        let member = self
+            .index()?
+            .get(&with_slashes(name))
+            .ok_or_else(|| refusal("the zip has no such member"))?;
         if member.is_encrypted {
             return Err(refusal("this zip member is encrypted; unpack it first"));
+        }
+        if member.is_link {
+            return Err(refusal("this zip member is a link; unpack the zip file first"));
         }
         let mut file = File::open(&self.path)?;
         file.seek(SeekFrom::Start(
@@ -78,8 +85,13 @@ impl Archive {
     }
 }
 
-fn read_index(path: &Path) -> zip::result::ZipResult<HashMap<String, Member>> {
+fn read_index(path: &Path) -> io::Result<HashMap<String, Member>> {
     let mut archive = ZipArchive::new(File::open(path)?)?;
+    if archive.has_duplicate_names() {
+        let name = repeated_name(path)
+            .map_or("one name".to_owned(), |name| format!("the name `{}`", excerpt(&name)));
+        return Err(refusal(format!("two members have {name}; unpack it, and keep both")));
+    }
     let count = archive.len();
     let member = |at: usize| {
         let entry = archive.by_index_raw(at)?;
@@ -90,10 +102,27 @@ fn read_index(path: &Path) -> zip::result::ZipResult<HashMap<String, Member>> {
             method: entry.compression(),
             checksum: entry.crc32(),
             is_encrypted: entry.encrypted(),
+            is_link: entry.is_symlink(),
         };
-        Ok((entry.name()?.into_owned(), member))
+        Ok((with_slashes(&entry.name()?), member))
     };
     (0..count).map(member).collect()
+}
+
+/// The index keeps only the last member of a name, so the members themselves are gone through.
+fn repeated_name(path: &Path) -> Option<String> {
+    let (mut file, mut seen) = (io::BufReader::new(File::open(path).ok()?), HashSet::new());
+    loop {
+        let name = zip::read::read_zipfile_from_stream(&mut file).ok()??.name().ok()?.into_owned();
+        if let Some(name) = seen.replace(name) {
+            return Some(name);
+        }
+    }
+}
+
+/// Some Windows tools put backslashes between folders.
+fn with_slashes(name: &str) -> String {
+    name.replace('\\', "/")
 }
 
 struct Checked<R> {

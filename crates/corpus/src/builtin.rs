@@ -1,6 +1,6 @@
 //! The datasets inside the binary. Their puzzles never change: stored runs refer to them by name.
 
-use crate::error::{Error, Result, nearest};
+use crate::error::{Error, Result, suggestion};
 
 #[derive(Debug)]
 pub struct Builtin {
@@ -37,8 +37,8 @@ impl Builtin {
 
     pub fn named(name: &str) -> Result<&'static Self> {
         BUILTINS.iter().find(|builtin| builtin.name == name).ok_or_else(|| {
-            let nearest = nearest(name, BUILTINS.iter().map(|builtin| builtin.name));
-            Error::new(format_args!("there is no dataset `{name}`; the nearest is `{nearest}`"))
+            let instead = suggestion(name, BUILTINS.iter().map(|builtin| builtin.name));
+            Error::new(format_args!("there is no dataset `{name}`; {instead}"))
         })
     }
 }

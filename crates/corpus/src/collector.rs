@@ -25,6 +25,7 @@ pub struct Collector {
     /// The puzzles not yet handed on. Metadata and damage are placed by position among all puzzles.
     pub puzzles: Vec<Puzzle>,
     pub handed_on: u64,
+    pub last_handed_on: Option<Puzzle>,
     pub metadata: Vec<(u64, Metadata)>,
     pub damage: Vec<(u64, Damage)>,
     /// Damage that `--skip-bad` cannot get past.
@@ -105,6 +106,17 @@ impl Collector {
             }
             _ => self.puzzle(line, grid, Metadata::default()),
         }
+    }
+
+    /// Takes a full grid that solves the puzzle before it as that puzzle's answer. False for any other.
+    pub fn take_as_answer(&mut self, grid: &Puzzle) -> bool {
+        let last = self.puzzles.last().or(self.last_handed_on.as_ref());
+        let is_answer =
+            last.is_some_and(|last| !last.is_full() && relation(last, grid) == Relation::Answer);
+        if is_answer {
+            self.answer_last(grid);
+        }
+        is_answer
     }
 
     fn answer_last(&mut self, grid: &Puzzle) {

@@ -108,7 +108,9 @@ impl Head<'_> {
                 let ways = notations(self.options).filter_map(|way| way.with_blank(blank));
                 let others = ways.map(|way| self.try_in(way, usize::MAX));
                 readings.extend(others.filter(|reading| {
-                    reading.starts_with_blanks() && reading.found.first_line < Some(usual_start)
+                    reading.starts_with_blanks()
+                        && reading.found.first_line < Some(usual_start)
+                        && self.uses_other_blank(reading)
                 }));
             }
         }
@@ -137,6 +139,13 @@ impl Head<'_> {
                 && reading.found.marks_in_rows == 0
         };
         readings.iter().any(is_whole).then_some(readings)
+    }
+
+    /// If its first puzzle does not, that character is no blank, and may start a comment.
+    fn uses_other_blank(&self, reading: &Reading) -> bool {
+        let mut strict = reading.notation.clone();
+        strict.needs_other_blank = true;
+        self.try_in(strict, 1).found.first_line == reading.found.first_line
     }
 
     fn widest_margin(&self) -> Option<usize> {

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use crate::words::{listed, some_of};
+
 /// Something went wrong. Its text names the cause, and the file and line where there is one.
 #[derive(Clone, Debug)]
 pub struct Error {
@@ -44,7 +46,25 @@ impl<T, E: Display> Context<T> for Result<T, E> {
 }
 
 /// The name that `typed` is most like.
-pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> &'a str {
-    let likeness = |name: &&str| strsim::jaro_winkler(&typed.to_lowercase(), name);
-    names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let is_near = |name: &&str| {
+        strsim::normalized_damerau_levenshtein(&typed, name) >= 0.6
+            || (typed.len() >= 3 && name.starts_with(&typed))
+    };
+    let likeness = |name: &&str| strsim::jaro_winkler(&typed, name);
+    names.into_iter().filter(is_near).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// What to type instead: the nearest name, or if none is near, the choices.
+pub fn suggestion<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names: Vec<&str> = names.into_iter().collect();
+    names.dedup();
+    match nearest(typed, names.iter().copied()) {
+        Some(name) => format!("the nearest is `{name}`"),
+        None => {
+            let quoted = names.iter().map(|name| format!("`{name}`"));
+            format!("the choices are {}", listed(some_of(quoted, 20)))
+        }
+    }
 }

@@ -225,6 +225,7 @@ impl FileReader {
         let collector = &mut self.collector;
         let rest = collector.puzzles.split_off(wanted.min(collector.puzzles.len()));
         let puzzles = std::mem::replace(&mut collector.puzzles, rest);
+        collector.last_handed_on = puzzles.last().cloned();
         let first = collector.handed_on;
         collector.handed_on += puzzles.len() as u64;
         self.contents.append(Contents::of(&puzzles, self.options.digest));

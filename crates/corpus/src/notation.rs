@@ -24,6 +24,8 @@ pub struct Notation {
     may_doubt_zero: bool,
     /// A blank that is not one of the usual. No grid may have both.
     pub other_blank: Option<char>,
+    /// Whether a grid with the usual blanks alone is refused too.
+    pub needs_other_blank: bool,
     /// How many empty fields come before each row, if its grids lie in a sheet with margins.
     pub left_margin: Option<usize>,
     pub is_margin_in_doubt: bool,
@@ -50,9 +52,12 @@ impl Notation {
             values[usize::from(symbol.to_ascii_uppercase())] = digit;
         }
         values[usize::from(EMPTY)] = 0;
-        if symbols.are_numerals() {
-            (10..=kind.side())
-                .for_each(|number| values[usize::from(NUMBERS) + number] = number as u8);
+        let counts_from_zero = symbols.characters().starts_with(b"0123456789");
+        if symbols.are_numerals() || counts_from_zero {
+            let shift = usize::from(counts_from_zero);
+            for digit in 10 + shift..=kind.side() {
+                values[usize::from(NUMBERS) + digit - shift] = digit as u8;
+            }
         }
         Self {
             kind,
@@ -60,6 +65,7 @@ impl Notation {
             values,
             may_doubt_zero: false,
             other_blank: None,
+            needs_other_blank: false,
             left_margin: None,
             is_margin_in_doubt: false,
         }
@@ -187,7 +193,7 @@ impl Notation {
             if marks.len() == self.kind.width() { self.kind } else { self.kind.of_solutions() };
         let mut grid = Puzzle::new(kind, marks);
         grid.values_mut().iter_mut().for_each(|mark| *mark = self.values[usize::from(*mark)]);
-        match (0..marks.len()).find(|&at| !kind.allows(at, grid.values()[at])) {
+        match kind.first_misfit(grid.values()) {
             Some(at) if grid.values()[at] == NO_VALUE => Err(Flaw::Stray(at)),
             Some(at) => Err(Flaw::OutOfPlace(at)),
             None if self.may_doubt_zero && self.doubts_zero(marks, &grid) => Err(Flaw::ZeroInDoubt),
@@ -198,7 +204,7 @@ impl Notation {
     fn second_blank(&self, marks: &[u8]) -> Option<usize> {
         let other = self.other_blank_mark()?;
         let is_usual = |&mark: &u8| mark != other && self.value(mark) == Some(0);
-        marks.iter().position(is_usual).filter(|_| marks.contains(&other))
+        marks.iter().position(is_usual).filter(|_| self.needs_other_blank || marks.contains(&other))
     }
 
     /// As a digit, `0` cannot come twice in a row. As a blank, it has no other blank beside it,

@@ -2,8 +2,9 @@
 
 use solver::grid::{Kind, Symbols};
 
+use super::degenerate::Evidence;
 use super::file_reader::{FileReader, Parsed};
-use super::{BATCH, Contents, Damage, Degenerate, ReadOptions, Source};
+use super::{BATCH, Contents, Damage, Degenerate, Origin, ReadOptions, Source};
 use crate::error::{Error, Result, bail};
 
 /// The kind of each dataset. It is an error if `--box` or `--symbols` fits none of them.
@@ -35,8 +36,8 @@ pub struct Reader {
     contents: Contents,
     skipped: u64,
     notes: Vec<String>,
-    /// What holds for every puzzle so far.
-    degenerate: Vec<Degenerate>,
+    /// `None` for a built-in dataset, which is as it is meant to be.
+    evidence: Option<Evidence>,
     /// Raised once the puzzles before it have been handed on.
     error: Option<Error>,
 }
@@ -54,7 +55,7 @@ impl Reader {
             contents: Contents::default(),
             skipped: 0,
             notes: Vec::new(),
-            degenerate: vec![Degenerate::AllFull, Degenerate::AllEmpty],
+            evidence: (!matches!(source.origin, Origin::Builtin(_))).then(Evidence::default),
             error: None,
         })
     }
@@ -64,6 +65,10 @@ impl Reader {
         let mut reader = Self::open(source, &ReadOptions { keeps_rows: false, ..options.clone() })?;
         while reader.next_batch()?.is_some() {}
         Ok(reader.contents())
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.file.kind
     }
 
     /// What has been handed on so far.
@@ -84,14 +89,14 @@ impl Reader {
     }
 
     pub fn degenerate(&self) -> Option<Degenerate> {
-        self.degenerate.first().copied()
+        self.evidence.as_ref()?.degenerate()
     }
 
     /// `None` at the end.
     pub fn next_batch(&mut self) -> Result<Option<Parsed>> {
         let batch = if self.is_pool { self.next_of_pool() } else { self.file.next_batch(BATCH) }?;
-        if let Some(batch) = &batch {
-            Degenerate::narrow(&mut self.degenerate, &batch.puzzles);
+        if let (Some(evidence), Some(batch)) = (&mut self.evidence, &batch) {
+            evidence.add(batch);
         }
         Ok(batch)
     }

@@ -61,10 +61,7 @@ impl Reading {
 
     /// How many of its puzzles have givens that do not clash.
     fn sound_puzzles(&self) -> usize {
-        let is_sound = |puzzle: &&Puzzle| {
-            puzzle.layout().givens_by_unit(|cell| puzzle.candidates(cell)).is_some()
-        };
-        self.found.puzzles.iter().filter(is_sound).count()
+        self.found.puzzles.iter().filter(|puzzle| !puzzle.has_clash()).count()
     }
 
     fn is_mostly_sound(&self) -> bool {
@@ -109,7 +106,11 @@ pub fn with_or_without_margins(readings: Vec<Reading>) -> io::Result<Vec<Reading
 pub fn kind_of(readings: &[Reading]) -> Kind {
     let first_line = |reading: &Reading| reading.found.first_line.unwrap_or(u64::MAX);
     let fitting = || readings.iter().filter(|reading| reading.marks > 0);
-    let earliest = fitting().min_by_key(|reading| (first_line(reading), Reverse(reading.marks)));
+    // One empty grid is likelier than many small ones.
+    let empty_side =
+        |reading: &Reading| if reading.clues() == 0 { reading.notation.side() } else { 0 };
+    let earliest = fitting()
+        .min_by_key(|reading| (first_line(reading), Reverse((reading.marks, empty_side(reading)))));
     let nearest = readings.iter().min_by_key(|reading| {
         (
             first_line(reading),

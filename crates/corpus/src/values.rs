@@ -21,6 +21,8 @@ pub enum Value {
     Damaged(String),
     /// A container whose puzzles have been collected already.
     Collected,
+    /// The start of a string that is none of the above.
+    Text(String),
     Other,
 }
 
@@ -49,13 +51,13 @@ pub fn of_text(text: &str, notation: &Notation) -> Value {
     match numbers.or(marks) {
         Some(marks) if marks.len() <= 1 => Value::Cell(marks.first().copied().unwrap_or(EMPTY)),
         Some(marks) if !is_word(&marks) => Value::Cells(marks),
-        _ => Value::Other,
+        _ => Value::Text(excerpt(&text.replace(['\r', '\n'], " "))),
     }
 }
 
 pub fn of_word(word: &str, notation: &Notation) -> Value {
     match word.strip_suffix(".0").unwrap_or(word) {
-        "null" | "-1" => Value::Cell(EMPTY),
+        "null" | "-1" | "NaN" | "nan" => Value::Cell(EMPTY),
         whole => match whole.parse() {
             Ok(number) => Value::Number(number),
             _ if notation.is_grid_length(word.len()) || notation.is_suspect(word) => {
@@ -89,6 +91,9 @@ impl Value {
             Self::Grid(grid) => Ok(grid),
             Self::Damaged(cause) => Err(cause),
             Self::Cells(cells) => Err(notation.wrong_count(&cells)),
+            Self::Text(text) => {
+                Err(format!("this holds no puzzle, where one belongs, but the text `{text}`"))
+            }
             _ => Err("this holds no puzzle, where one belongs".into()),
         }
     }
@@ -103,6 +108,11 @@ pub struct Container {
     /// It lies under a key such as `solutions`, so its lists are not of puzzles.
     is_answer: bool,
     has_puzzles: bool,
+    /// Some of those puzzles lay under a key such as `puzzle`.
+    has_named_puzzles: bool,
+    /// Set if it is a column of a data frame, which shows when its first key is `0`.
+    is_column: bool,
+    as_column: Column,
     /// An object's fields that matter, with their lines.
     fields: Vec<(String, Value, u64)>,
     /// Its keys that have plain values, and those as text.
@@ -115,18 +125,47 @@ pub struct Container {
     strays: usize,
 }
 
+/// What the grids of a container would be, if it were a column of a data frame.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Column {
+    #[default]
+    Puzzles,
+    /// `--column` names another.
+    Unwanted,
+    /// An earlier column has puzzles too, and only one of the two is named for them.
+    InDoubt,
+}
+
 impl Container {
     pub fn new(is_object: bool, line: u64, parent: Option<&Self>, column: Option<&str>) -> Self {
         let is_answer = parent.is_some_and(|parent| {
             let is_wanted = column.is_some_and(|column| columns::is_named(&parent.key, column));
             parent.is_answer || (columns::names_answer(&parent.key) && !is_wanted)
         });
-        Self { is_object, line, is_answer, ..Self::default() }
+        let as_column = match (parent.filter(|parent| parent.is_object), column) {
+            (Some(frame), Some(column)) if !columns::is_named(&frame.key, column) => {
+                Column::Unwanted
+            }
+            (Some(frame), None)
+                if frame.has_puzzles && frame.has_named_puzzles != frame.key_names_puzzle() =>
+            {
+                Column::InDoubt
+            }
+            _ => Column::Puzzles,
+        };
+        Self { is_object, line, is_answer, as_column, ..Self::default() }
+    }
+
+    fn key_names_puzzle(&self) -> bool {
+        columns::puzzle_rank(&self.key) == columns::CERTAIN
     }
 
     pub fn add(&mut self, value: Value, line: u64, notation: &Notation, collector: &mut Collector) {
         match value {
-            Value::Collected => self.has_puzzles = true,
+            Value::Collected => {
+                self.has_puzzles = true;
+                self.has_named_puzzles |= self.is_object && self.key_names_puzzle();
+            }
             _ if self.is_object => self.add_field(value, line, collector),
             Value::Grid(_) | Value::Damaged(_) if !self.is_answer => {
                 self.has_puzzles = true;
@@ -154,7 +193,7 @@ impl Container {
     pub fn keep_plain(&mut self, text: &str) {
         if self.is_object && self.plain_keys.len() < MAX_PLAIN {
             self.plain_keys.push(excerpt(&self.key));
-            self.plain_values.push(excerpt(text));
+            self.plain_values.push(text.to_owned());
         }
     }
 
@@ -162,6 +201,14 @@ impl Container {
         let key = excerpt(&self.key);
         let is_named = columns::puzzle_rank(&key) == columns::CERTAIN || columns::names_count(&key);
         let holds_grid = value.holds() != Holds::Other;
+        if holds_grid && key == "0" && self.fields.is_empty() && self.strays == 0 && !self.is_answer
+        {
+            (self.is_column, self.is_answer) = (true, self.as_column == Column::Unwanted);
+            if self.as_column == Column::InDoubt {
+                let cause = "this is a data frame saved by columns, and several of them hold grids; name one with --column";
+                return collector.column_in_doubt(line, cause.to_owned());
+            }
+        }
         // Elements of XML that share a name are a list.
         let is_repeat = holds_grid && self.fields.iter().any(|(own, ..)| *own == key);
         if holds_grid || is_named {
@@ -169,7 +216,7 @@ impl Container {
         } else {
             self.strays += 1;
         }
-        if (is_repeat || self.fields.len() > MAX_FIELDS) && !self.is_answer {
+        if (is_repeat || self.is_column || self.fields.len() > MAX_FIELDS) && !self.is_answer {
             self.has_puzzles = true;
             self.fields.drain(..).for_each(|(_, value, line)| value.stand_alone(line, collector));
         }
@@ -194,7 +241,12 @@ impl Container {
                 }
                 let puzzles =
                     self.fields.into_iter().filter(|(key, ..)| !columns::names_answer(key));
-                puzzles.for_each(|(_, value, line)| value.stand_alone(line, collector));
+                for (_, value, line) in puzzles {
+                    if !matches!(&value, Value::Grid(grid) if self.has_puzzles && collector.take_as_answer(grid))
+                    {
+                        value.stand_alone(line, collector);
+                    }
+                }
                 Value::Collected
             }
         }
@@ -310,8 +362,10 @@ impl Container {
         let (keys, values) = (self.plain_keys, self.plain_values);
         let fields =
             collector.keeps_rows.then(|| Fields { names: keys.into(), values, are_columns: false });
-        let (_, value, line) = self.fields.swap_remove(chosen);
+        let (key, value, line) = self.fields.swap_remove(chosen);
+        let is_named = column.is_some() || columns::puzzle_rank(&key) > 0;
         match value.into_puzzle(notation) {
+            Ok(grid) if !is_named && collector.take_as_answer(&grid) => {}
             Ok(puzzle) => collector.puzzle(
                 line,
                 puzzle,

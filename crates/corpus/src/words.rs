@@ -92,9 +92,9 @@ pub fn those_that_apply<T>(items: impl IntoIterator<Item = (bool, T)>) -> Vec<T>
     items.into_iter().filter_map(|(applies, item)| applies.then_some(item)).collect()
 }
 
-/// Users' text with nothing in it that a terminal would act on.
+/// Users' text with nothing in it that a terminal would act on, or that XML forbids.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }
 
 /// The start of some text, fit to quote in a message.

@@ -1,7 +1,12 @@
 //! XML: the `data` of each `game` in OpenSudoku, and otherwise elements read as JSON's objects are.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 
+use quick_xml::XmlVersion;
+use quick_xml::encoding::DecodingReader;
+use quick_xml::escape::unescape;
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
 use solver::grid::Puzzle;
 
@@ -9,6 +14,7 @@ use super::Metadata;
 use super::collector::Collector;
 use super::input::{Input, LONGEST_LINE, refusal, too_long};
 use super::notation::Notation;
+use super::text::grid_in_field;
 use super::values::{self, Container, DEEPEST_NESTING, Value};
 
 const LONGEST_NAME: usize = 1000;
@@ -36,6 +42,7 @@ struct OpenElement {
 
 impl Xml {
     pub fn new(input: Input, notation: Notation, column: Option<String>) -> Self {
+        let input = DecodingReader::new(input);
         let mut reader = quick_xml::Reader::from_reader(Metered { input, line: 1, in_event: 0 });
         reader.config_mut().expand_empty_elements = true;
         Self {
@@ -48,6 +55,7 @@ impl Xml {
     pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
         self.event.clear();
         self.reader.get_mut().in_event = 0;
+        let is_first = self.reader.buffer_position() == 0;
         let (line, nesting) = (self.reader.get_ref().line, &mut self.nesting);
         let step = match self.reader.read_event_into(&mut self.event) {
             Ok(Event::Eof) if nesting.open.is_empty() => return Ok(false),
@@ -58,6 +66,18 @@ impl Xml {
                     Event::End(_) => nesting.end(collector),
                     Event::Text(text) => nesting.add_text(&text),
                     Event::CData(text) => nesting.add_text(&text),
+                    Event::GeneralRef(name) => {
+                        let written = format!("&{};", &*name);
+                        nesting.add_text(&unescape(&written).unwrap_or(Cow::Borrowed(&written)));
+                    }
+                    // UTF-16 has been undone already.
+                    Event::Decl(declaration) if is_first => {
+                        if let Some(encoding) =
+                            declaration.encoder().filter(|encoding| encoding.is_ascii_compatible())
+                        {
+                            self.reader.get_mut().input.set_encoding(encoding);
+                        }
+                    }
                     _ => {}
                 }
                 Ok(())
@@ -65,7 +85,14 @@ impl Xml {
             Err(quick_xml::Error::Io(cause)) => Err(cause.to_string()),
             Err(cause) => Err(damaged(cause)),
         };
-        Ok(step.map_err(|cause| collector.unreadable(line, cause)).is_ok())
+        let Err(cause) = step else { return Ok(true) };
+        let why = if collector.total() == 0 {
+            "; the file starts with `<`, so it was taken for XML"
+        } else {
+            ""
+        };
+        collector.unreadable(line, cause + why);
+        Ok(false)
     }
 }
 
@@ -97,7 +124,7 @@ impl Nesting {
             for attribute in tag.attributes() {
                 let attribute = attribute.map_err(damaged)?;
                 fields.key = attribute.key.local_name().as_ref().to_owned();
-                self.add_text_field(&mut fields, &attribute.value, line, collector);
+                self.add_text_field(&mut fields, &value_of(&attribute), line, collector);
             }
         } else if is(tag, "game") {
             match game(tag, &self.notation) {
@@ -160,19 +187,25 @@ fn damaged(cause: impl std::fmt::Display) -> String {
     format!("the XML is damaged: {cause}")
 }
 
+/// One with an entity of the document's own stays as it is written.
+fn value_of<'a>(attribute: &Attribute<'a>) -> Cow<'a, str> {
+    attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or_else(|_| attribute.value.clone())
+}
+
 fn is(tag: &BytesStart, name: &str) -> bool {
     tag.local_name().as_ref().eq_ignore_ascii_case(name)
 }
 
 fn game(tag: &BytesStart, notation: &Notation) -> Result<Puzzle, String> {
     let data = tag.try_get_attribute("data").map_err(damaged)?;
-    let data = data.ok_or("a game has no `data` attribute")?.value;
-    notation.word(data.trim().as_bytes()).ok_or_else(|| notation.cause(data.trim(), 0))
+    let data = data.ok_or("a game has no `data` attribute")?;
+    let data = value_of(&data);
+    grid_in_field(data.trim(), notation).ok_or_else(|| notation.cause(data.trim(), 0))
 }
 
 /// Counts lines, and keeps the parser from buffering without end.
 struct Metered {
-    input: Input,
+    input: DecodingReader<Input>,
     line: u64,
     in_event: usize,
 }
@@ -194,7 +227,11 @@ impl BufRead for Metered {
     }
 
     fn consume(&mut self, length: usize) {
-        self.line += memchr::memchr_iter(b'\n', &self.input.buffered()[..length]).count() as u64;
+        if length > 0
+            && let Ok(buffered) = self.input.fill_buf()
+        {
+            self.line += memchr::memchr_iter(b'\n', &buffered[..length]).count() as u64;
+        }
         self.in_event += length;
         self.input.consume(length);
     }

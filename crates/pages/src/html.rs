@@ -40,8 +40,7 @@ pub fn elements(all: &[Element], is_top: bool) -> Markup {
                 Element::Notes(items) => ul { @for item in items { li { (message(item)) } } },
                 Element::List(items) => ul { @for item in items { li { (item) } } },
                 Element::Terms(terms) => dl { @for (term, meaning) in terms { dt { (term) } dd { (meaning) } } },
-                Element::Contents => nav {
-                    h2 { "In detail" }
+                Element::Contents => nav aria-label="Contents" {
                     ul { @for (anchor, text) in headings(all, at) { li { a href={ "#" (anchor) } { (text) } } } }
                 },
                 Element::Table(contents) => (table(contents)),
@@ -64,12 +63,13 @@ fn message(text: &str) -> Markup {
 
 fn table(table: &Table) -> Markup {
     let is_text = |column: usize| column < table.text_columns;
+    let is_name = |column: usize| column == usize::from(table.header[0] == "#");
     let ranked = table.rows.len() - table.unranked;
     html! {
         div.scroll { table {
-            thead { tr { @for (at, name) in table.header.iter().enumerate() { th.text[is_text(at)] { (name) } } } }
+            thead { tr { @for (at, name) in table.header.iter().enumerate() { th.text[is_text(at)].name[is_name(at)] { (name) } } } }
             tbody { @for (position, row) in table.rows.iter().enumerate() {
-                tr.unranked[position >= ranked] { @for (at, cell) in row.iter().enumerate() { td.text[is_text(at)] { (cell) } } }
+                tr.unranked[position >= ranked] { @for (at, cell) in row.iter().enumerate() { td.text[is_text(at)].name[is_name(at)] { (cell) } } }
             } }
         } }
     }

@@ -9,17 +9,31 @@ use results::record::{Dataset, Run};
 use super::page::{rank, why_unranked};
 use super::phrases;
 
-/// A table of more would not fit on a page.
-const MAX_ROWS: usize = 30;
-const MAX_DATASETS: usize = 18;
-const DATASETS_ACROSS: usize = 6;
+/// These fit the text of the `article` class, with room for a caption.
+const MAX_LINES: usize = 50;
+const LINES_AROUND_A_TABLE: usize = 6;
+const MAX_DATASETS: usize = 12;
+const DATASETS_ACROSS: usize = 4;
+const NAME_WIDTH: usize = 20;
+const HEAD_WIDTH: usize = 11;
 
 pub fn leaderboard(run: &Run) -> String {
     let datasets = run.measured();
     let mut board = standings(run, &datasets);
-    let is_partial = board.len() > MAX_ROWS || datasets.len() > MAX_DATASETS;
-    board.truncate(MAX_ROWS);
-    let reference = escaped(&shortened(&run.plan.variants[run.plan.reference()].name, 24));
+    let shown =
+        if datasets.len() > 1 { &datasets[..datasets.len().min(MAX_DATASETS)] } else { &[] };
+    let tables = 1 + shown.len().div_ceil(DATASETS_ACROSS);
+    let mut room = MAX_LINES / tables - LINES_AROUND_A_TABLE;
+    board.retain(|standing| {
+        let height =
+            name_lines(standing).len().max(lines(&why_unranked(standing), HEAD_WIDTH).len());
+        let fits = height <= room;
+        room = room.saturating_sub(height);
+        fits
+    });
+    let is_partial = board.len() < run.plan.variants.len() || datasets.len() > MAX_DATASETS;
+    let reference = shortened(&run.plan.variants[run.plan.reference()].name, 24);
+    let reference = escaped_lines(&lines(&reference, HEAD_WIDTH));
     let mut text = String::from(
         "% dokubench's leaderboard. It needs \\usepackage{booktabs}; \\input it in a table environment.\n\
          % Figures over several datasets are geometric means. = marks a tie, and $\\sim$ a time in doubt.\n",
@@ -27,18 +41,17 @@ pub fn leaderboard(run: &Run) -> String {
     if is_partial {
         text += "% Some solvers or datasets are left out: leaderboard.csv has them all.\n";
     }
-    text += "\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
+    text +=
+        "\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\\setlength{\\parindent}{0pt}\n";
     let header = [
         "Rank",
         "Solver",
-        &stacked(&format!("Time $\\div$ that\nof {reference}")),
+        &stacked(&format!("Time $\\div$ that of\n{reference}")),
         &stacked("95\\%\ninterval"),
         &stacked("Puzzles\na second"),
         &stacked("Guesses\na puzzle"),
     ];
     text += &tabular("rlrrrr", &header.map(str::to_owned), &board, overall_row);
-    let shown =
-        if datasets.len() > 1 { &datasets[..datasets.len().min(MAX_DATASETS)] } else { &[] };
     for datasets in shown.chunks(DATASETS_ACROSS) {
         text += &format!("\n\\bigskip\n{}", by_dataset(run, &board, datasets));
     }
@@ -51,7 +64,10 @@ fn overall_row(standing: &Standing) -> Vec<String> {
         .filter(|speed| standing.wrong == 0 && speed.bound() != Bound::Unknown)
         .map(Factor::inverse);
     let interval = match relative.and_then(|relative| relative.interval()) {
-        _ if standing.rank.is_none() => format!("\\emph{{{}}}", why_unranked(standing)),
+        _ if standing.rank.is_none() => format!(
+            "\\emph{{{}}}",
+            stacked(&escaped_lines(&lines(&why_unranked(standing), HEAD_WIDTH)))
+        ),
         Some((low, high)) if low < high => format!("{}--{}", rounded(low), rounded(high)),
         _ => String::new(),
     };
@@ -76,8 +92,7 @@ fn overall_row(standing: &Standing) -> Vec<String> {
 fn by_dataset(run: &Run, board: &[Standing], datasets: &[&Dataset]) -> String {
     let boards: Vec<_> = datasets.iter().map(|dataset| standings(run, &[dataset])).collect();
     let head = |dataset: &&Dataset| {
-        let lines = lines(&shortened(&dataset.name, 40), 11);
-        stacked(&lines.iter().map(|line| escaped(line)).collect::<Vec<_>>().join("\n"))
+        stacked(&escaped_lines(&lines(&shortened(&dataset.name, 30), HEAD_WIDTH)))
     };
     let header: Vec<String> =
         std::iter::once("Time a puzzle".to_owned()).chain(datasets.iter().map(head)).collect();
@@ -112,7 +127,21 @@ fn tabular(
 }
 
 fn name(standing: &Standing) -> String {
-    escaped(&shortened(standing.name, 48))
+    match &name_lines(standing)[..] {
+        [line] => escaped(line),
+        several => format!(
+            "\\begin{{tabular}}[t]{{@{{}}l@{{}}}}{}\\end{{tabular}}",
+            escaped_lines(several).replace('\n', "\\\\\\ ")
+        ),
+    }
+}
+
+fn name_lines(standing: &Standing) -> Vec<String> {
+    lines(&shortened(standing.name, 80), NAME_WIDTH)
+}
+
+fn escaped_lines(lines: &[String]) -> String {
+    lines.iter().map(|line| escaped(line.trim_end())).collect::<Vec<_>>().join("\n")
 }
 
 fn stacked(lines: &str) -> String {

@@ -29,9 +29,9 @@ pub fn elements(all: &[Element]) -> String {
             .map(|(term, meaning)| format!("- **{}**: {}\n", escaped(term), escaped(meaning)))
             .collect(),
         Element::Contents => {
-            let links = headings(all, at)
-                .map(|(anchor, text)| format!("- [{}](#{anchor})\n", escaped(text)));
-            format!("## In detail\n\n{}", links.collect::<String>())
+            let links =
+                headings(all, at).map(|(anchor, text)| format!("[{}](#{anchor})", escaped(text)));
+            links.collect::<Vec<_>>().join(" · ")
         }
         Element::Table(table) => render_table(table),
         Element::Charts(charts) => {

@@ -68,9 +68,12 @@ pub fn time(mean: Factor) -> String {
     format!("{}{}", marks(mean, "≥"), duration(mean.value))
 }
 
-/// `2.54 ms ±3%`. The larger side of the interval is given.
+/// `2.54 ms ±3%`, with the larger side of the interval. A wide one is lopsided, and is given whole.
 pub fn time_with_margin(mean: Factor) -> String {
     match mean.interval().filter(|_| mean.bound() == Bound::Exact) {
+        Some((low, high)) if high > 1.2 * mean.value => {
+            format!("{} ({}–{})", time(mean), duration(low), duration(high))
+        }
         Some((_, high)) => {
             format!("{} ±{:.0}%", time(mean), (100.0 * (high / mean.value - 1.0)).max(1.0))
         }

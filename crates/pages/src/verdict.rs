@@ -1,5 +1,7 @@
 //! The verdict of `check` or `duel`, for a terminal, a job summary and a test dashboard.
 
+use std::time::Duration;
+
 use corpus::words::{counted, grouped, printable, ratio, shortened};
 use maud::{PreEscaped, html};
 use results::analysis::{Decision, Judgement, Verdict};
@@ -107,7 +109,7 @@ fn rows(judgements: &[&Judgement]) -> Vec<Element> {
 pub fn verdict_json(command: &str, verdict: &Verdict) -> String {
     let outcome = |decision: Decision| decision.name().to_lowercase();
     let row = |judgement: &Judgement| {
-        let Judgement { dataset, variant, measure, decision, reason, ratio } = judgement;
+        let Judgement { dataset, variant, measure, decision, reason, ratio, .. } = judgement;
         let mut row = json!({
             "dataset": dataset,
             "variant": variant,
@@ -134,15 +136,17 @@ pub fn verdict_json(command: &str, verdict: &Verdict) -> String {
 /// An inconclusive row is a skipped test: it neither passed nor failed.
 pub fn verdict_junit(command: &str, verdict: &Verdict) -> String {
     let (tests, failures) = (verdict.judgements.len(), count(verdict, Decision::Fail));
+    let seconds = |time: Duration| format!("{:.3}", time.as_secs_f64());
+    let time = seconds(verdict.judgements.iter().map(|judgement| judgement.took).sum());
     let xml = html! {
         (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
-        testsuites tests=(tests) failures=(failures) {
-            testsuite name={ "dokubench " (command) } tests=(tests) failures=(failures) errors="0"
+        testsuites tests=(tests) failures=(failures) time=(time) {
+            testsuite name={ "dokubench " (command) } tests=(tests) failures=(failures) errors="0" time=(time)
                 skipped=(count(verdict, Decision::Inconclusive)) {
                 @for judgement in &verdict.judgements {
                     @let reason = printable(&judgement.reason);
                     "\n"
-                    testcase classname=(printable(&judgement.dataset))
+                    testcase classname=(printable(&judgement.dataset)) time=(seconds(judgement.took))
                         name={ (printable(&judgement.variant)) " (" (judgement.measure) ")" } {
                         @match judgement.decision {
                             Decision::Fail => failure message=(reason) { (reason) },

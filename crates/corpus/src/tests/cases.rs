@@ -279,3 +279,36 @@ fn other_formats_are_refused_by_name() {
         assert!(message.contains(name), "{message}");
     }
 }
+
+#[test]
+fn an_answer_is_never_taken_for_a_puzzle_whatever_it_is_called() {
+    let chat = |puzzle: &str, answer: &str| {
+        format!(r#"{{"messages": [{{"content": "{puzzle}"}}, {{"content": "{answer}"}}]}}"#) + "\n"
+    };
+    assert_reads(&(chat("{A}", "{a}") + &chat("{B}", "{b}")), "{A}{B}");
+    assert_reads(r#"{"ideal": "{a}", "input": [{"text": "{A}"}]}"#, "{A}");
+    assert_reads(r#"[{"puzzle": "{A}"}, {"puzzle": "{a}"}]"#, "{A}{a}");
+    assert_refused(&format!("{{A}} {{a}}\n{} {{b}}\n", "12,".repeat(81)), "file:2: a full grid");
+}
+
+#[test]
+fn a_data_frame_by_columns_is_read_from_one_column() {
+    let [puzzles, guesses] =
+        [r#""puzzle": {"0": "{A}", "1": "{B}"}"#, r#""guess": {"0": "{b}", "1": "{a}"}"#];
+    let options = ReadOptions { column: Some("puzzle".into()), ..ReadOptions::default() };
+    for frame in [format!("{{{puzzles}, {guesses}}}"), format!("{{{guesses}, {puzzles}}}")] {
+        assert_refused(&frame, "saved by columns");
+        assert_eq!(read_with(&frame, &options).unwrap().puzzles, [easy(), hard()]);
+    }
+    assert_reads(r#"{"easy": {"0": "{A}"}, "hard": {"0": "{B}"}}"#, "{A}{B}");
+}
+
+#[test]
+fn xml_may_have_references_and_any_declared_encoding() {
+    let spelled = filled("{A}").replace('.', "&#46;");
+    assert_reads(&format!("<all><game>{spelled}</game><game>{{B}}</game></all>"), "{A}{B}");
+    assert_reads(&format!("<all><game data='{spelled}'/></all>"), "{A}");
+    let start = b"<?xml version='1.0' encoding='ISO-8859-1'?><all by='R\xe4tsel'><?xml version='1.0' encoding='koi8-r'?>";
+    let latin = [start, filled("<game>{A}</game></all>").as_bytes()].concat();
+    assert_eq!(read_split(latin, vec![7], &ReadOptions::default()).unwrap().puzzles, [easy()]);
+}

@@ -12,7 +12,7 @@ fn of_side(side: usize, seed: u64) -> Puzzle {
 }
 
 fn as_grid(puzzle: &Puzzle) -> String {
-    let text = TextForm { grids: true, zeros: false }.write(std::slice::from_ref(puzzle));
+    let text = TextForm { grids: true, ..TextForm::default() }.write(std::slice::from_ref(puzzle));
     String::from_utf8(text).unwrap()
 }
 

@@ -52,7 +52,11 @@ impl Shape {
         if notation.is_classic() && line.len() == notation.side() && line.bytes().all(is_plain) {
             return Self::of_marks(line.into(), line.len(), false, notation);
         }
-        let line = &*code::with_plain_cells(notation.narrowed(line));
+        let mut line = notation.narrowed(line);
+        if !line.is_ascii() {
+            line = line.replace(['│', '┃', '║'], "|").into();
+        }
+        let line = &*code::with_plain_cells(line);
         let has_comment = line.contains('#') && !notation.is_cell('#');
         let line = if has_comment { line.split(" #").next().unwrap_or_default() } else { line };
         let shape = Self::of_cells(line, notation);

@@ -2,7 +2,7 @@
 
 use crate::notation::{EMPTY, Notation};
 
-const BARS: [char; 5] = ['|', '!', '│', '┃', '║'];
+const BARS: [char; 2] = ['|', '!'];
 
 /// `None` unless the cells can be evenly spaced between the bars in just one way.
 pub fn marks(line: &str, notation: &Notation) -> Option<Vec<u8>> {

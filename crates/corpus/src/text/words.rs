@@ -17,6 +17,8 @@ pub struct Scan<'a> {
     after_first_grid: &'a str,
     /// With its offset in the line.
     suspect: Option<(usize, &'a str)>,
+    /// How many cells stand in words that are no grids.
+    other_cells: usize,
 }
 
 /// A line of dashes or stars is a ruler, even if it is as long as a puzzle.
@@ -31,13 +33,21 @@ fn is_separator(character: char) -> bool {
 impl<'a> Scan<'a> {
     pub fn of(line: &'a str, notation: &'a Notation) -> Self {
         let (mut other_marks, mut has_suspect_after_grid) = (0, false);
-        let mut scan =
-            Self { line, notation, grids: Vec::new(), after_first_grid: "", suspect: None };
+        let mut scan = Self {
+            line,
+            notation,
+            grids: Vec::new(),
+            after_first_grid: "",
+            suspect: None,
+            other_cells: 0,
+        };
         for word in
             line.split(|c| !notation.is_cell(c) && is_separator(c)).filter(|word| !word.is_empty())
         {
+            let cells = || word.chars().filter(|&c| notation.is_cell(c)).count();
             if word.len() < SHORTEST_SUSPECT {
                 other_marks += word.len();
+                scan.other_cells += cells();
                 continue;
             }
             let offset = word.as_ptr().addr() - line.as_ptr().addr();
@@ -49,7 +59,8 @@ impl<'a> Scan<'a> {
                     scan.grids.push(grid);
                 }
                 None => {
-                    other_marks += word.chars().filter(|&c| notation.is_cell(c)).count();
+                    other_marks += cells();
+                    scan.other_cells += cells();
                     if notation.is_suspect(word) {
                         scan.suspect.get_or_insert((offset, word));
                         has_suspect_after_grid |= scan.has_grids();
@@ -80,6 +91,15 @@ impl<'a> Scan<'a> {
         if let Some((offset, word)) = self.suspect {
             return collector
                 .damaged(number, self.notation.cause(word, self.line[..offset].chars().count()));
+        }
+        if self.other_cells >= self.notation.kind.cells() && self.grids.iter().all(Puzzle::is_full)
+        {
+            let (cells, kind) = (self.other_cells, self.notation.kind);
+            let cause = format!(
+                "a full grid stands beside {cells} other cells, which are no {kind} puzzle; it seems to be \
+                 the answer to a puzzle of another kind, and a dataset holds one kind"
+            );
+            return collector.damaged(number, cause);
         }
         match (&self.grids[..], self.stated_count(), column) {
             ([puzzle], count @ Some(_), _) => {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use results::analysis::*;
 use results::record::{BINS, Run};
+use solver::grid::members;
 use solver::samples::rng;
 
 use crate::driver::Plan;
@@ -57,7 +58,7 @@ fn conclusions(run: &Run) -> Vec<Conclusion> {
 
 #[test]
 fn a_rule_that_only_spares_a_slower_one_does_not_pay() {
-    // `prepare` costs a little alone, and saves most of what `x-wing` costs.
+    // `probe` costs a little alone, and saves most of what `x-wing` costs.
     let cost = |subset: u32, _| [1.0, 8.0, 1.2, 2.0][subset as usize];
     let run = made_up("mrv+singles", &["x-wing", "probe"], cost);
     assert!(factors(&run, Method::Shapley)[1] > Some(1.5));
@@ -151,4 +152,79 @@ fn a_capped_side_makes_a_factor_a_bound() {
         [[0, 0], [3, 0], [0, 3], [3, 3]].map(mark),
         [Bound::Exact, Bound::AtLeast, Bound::AtMost, Bound::Unknown]
     );
+}
+
+/// An ablation on three datasets, in which each rule has its own effect on each, and some sets are capped.
+fn random_ablation(seed: u64, rules: &[&str]) -> Run {
+    let mut random = rng(seed);
+    let mut on_dataset = |name: usize| {
+        let effects: Vec<f64> =
+            rules.iter().map(|_| [0.4, 0.9, 1.0, 1.1, 2.5][random.below(5)]).collect();
+        let noise = [0.01, 0.3, 3.0][random.below(3)];
+        let mut run = made_up("mrv+singles", rules, |subset, _| {
+            let effect: f64 = members(subset).map(|rule| effects[rule]).product();
+            effect * (1.0 + noise * (random.below(1000) as f64 / 1000.0).powi(4))
+        });
+        let capped_in_eight = [0, 0, 1, 8][random.below(4)];
+        for tally in &mut run.datasets[0].results.variants {
+            tally.statuses.capped = u64::from(random.below(8) < capped_in_eight);
+        }
+        run.datasets[0].name = format!("d{name}");
+        run
+    };
+    let mut run = on_dataset(0);
+    run.datasets.extend((1..3).flat_map(|name| on_dataset(name).datasets));
+    run
+}
+
+/// The datasets that the words after `verb` speak for.
+fn datasets_after(verb: &str, clause: &str) -> Vec<usize> {
+    let Some((_, rest)) = clause.split_once(verb) else { return Vec::new() };
+    let place = rest.split(", but").next().unwrap();
+    (0..3)
+        .filter(|at| place.contains("every dataset") || place.contains(&format!("d{at}")))
+        .collect()
+}
+
+#[test]
+fn a_headline_claims_only_what_its_intervals_support_and_never_contradicts_itself() {
+    let (rules, mut claims) = (["locked", "x-wing", "probe"], 0);
+    for seed in 0..150 {
+        let run = random_ablation(seed, &rules);
+        let text = pages::terminal(&run, false).replace('\n', " ").to_lowercase();
+        let clauses: Vec<&str> =
+            text.split(". ").flat_map(|sentence| sentence.split("; ")).collect();
+        let best_set = clauses.iter().find(|clause| clause.contains("the best set is"));
+        for (rule, change) in changes(&run).iter().enumerate() {
+            let subject = change.subject.to_lowercase();
+            let time = |at: usize| {
+                credits(&run, &run.datasets[at])[rule]
+                    .factor(Metric::Time, Method::Shapley)
+                    .unwrap()
+            };
+            let is_verdict = |clause: &&&str| {
+                clause.contains(&subject) && !clause.contains("best") && !clause.contains("largest")
+            };
+            let clause = clauses.iter().find(is_verdict).expect(&text);
+            let [pays, costs] = [" pay on", " cost "].map(|verb| datasets_after(verb, clause));
+            assert!(pays.iter().all(|&at| time(at).surely_pays()), "seed {seed}: {text}");
+            assert!(costs.iter().all(|&at| time(at).surely_costs()), "seed {seed}: {text}");
+            let unclear = datasets_after("no clear difference", clause);
+            assert!(
+                unclear.iter().all(|&at| time(at).bound() == Bound::Exact),
+                "seed {seed}: {text}"
+            );
+            let is_recommended = best_set.is_some_and(|best| best.contains(&subject));
+            assert!(!(is_recommended && costs.len() == 3), "seed {seed}: {text}");
+            assert!(
+                !(is_recommended && clause.contains("save on the whole")),
+                "seed {seed}: {text}"
+            );
+            claims += pays.len() + costs.len();
+        }
+        let has_whole_set = (0..8)
+            .any(|set| run.datasets.iter().all(|dataset| run.summary(dataset, set).capped() == 0));
+        assert_eq!(best_set.is_some(), has_whole_set, "seed {seed}: {text}");
+    }
+    assert!(claims > 300, "{claims}");
 }

@@ -34,6 +34,7 @@ const PUZZLES_PER_SECOND: f64 = 5000.0;
 /// The puzzles that the settings select, in random order, or a sample if they are very many.
 pub struct DuelPuzzles {
     puzzles: Vec<Puzzle>,
+    kind: Kind,
     selected: u64,
 }
 
@@ -61,7 +62,7 @@ impl DuelPuzzles {
         let options = read_options(settings, &Stop::default());
         let feed =
             Feed::new(std::slice::from_ref(source), options, Selection { sample, ..selection });
-        let mut all = Self { puzzles: Vec::new(), selected: 0 };
+        let mut all = Self { puzzles: Vec::new(), kind, selected: 0 };
         feed.run(1, || CopyPuzzles, &mut |event| {
             match event {
                 Event::Work(puzzles) => all.puzzles.extend(puzzles),
@@ -80,16 +81,22 @@ impl DuelPuzzles {
 pub struct Duel<'a> {
     /// The old and the new, each an outside solver or served by a worker process.
     pub sides: &'a [Variant; 2],
+    /// Whether they are two builds of one built-in variant.
+    pub is_one_variant: bool,
     pub settings: &'a Settings,
     pub threshold: Threshold,
     /// How long to spend on solving, at most.
     pub budget: Duration,
 }
 
-/// A duel under way. An error is a side's wrong answer or failure, in words.
+/// A wrong answer or failure that ends a duel, with its verdict.
+type Fault = (Decision, String);
+
+/// A duel under way.
 struct Contest<'a> {
     duel: &'a Duel<'a>,
-    puzzles: &'a [Puzzle],
+    puzzles: Vec<Puzzle>,
+    kind: Kind,
     limits: Limits,
     referee: Referee,
     rng: Rng,
@@ -103,26 +110,36 @@ type Runners = [Box<dyn Runner>; 2];
 
 impl Duel<'_> {
     pub fn judge(&self, dataset: &str, name: &str, puzzles: &DuelPuzzles) -> Judgement {
-        let unjudged = Judgement::new(dataset, name, "time");
+        let (unjudged, start) = (Judgement::new(dataset, name, "time"), Instant::now());
         // A thread of its own keeps the pinning from outlasting the duel.
         let measure = || self.measure(puzzles, &unjudged);
         let measured = std::thread::scope(|scope| scope.spawn(measure).join());
         let measured = measured.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        measured.unwrap_or_else(|reason| Judgement { decision: Decision::Fail, reason, ..unjudged })
+        let judgement = measured.unwrap_or_else(|(decision, reason)| Judgement {
+            decision,
+            reason,
+            ..unjudged
+        });
+        Judgement { took: start.elapsed(), ..judgement }
     }
 
-    fn measure(&self, puzzles: &DuelPuzzles, unjudged: &Judgement) -> Result<Judgement, String> {
+    fn measure(&self, puzzles: &DuelPuzzles, unjudged: &Judgement) -> Result<Judgement, Fault> {
         pin_to_this_core();
         let limits = self.settings.limits();
         let mut contest = Contest {
             duel: self,
-            puzzles: &puzzles.puzzles,
+            puzzles: puzzles.puzzles.clone(),
+            kind: puzzles.kind,
             referee: Referee::new(self.sides, self.settings, &limits.stop),
             limits,
             rng: Rng::new(Purpose::TimingOrder, self.settings.selection.seed, [0, 1]),
             blocks: Vec::new(),
             pass_time: Duration::ZERO,
-            times: DuelTimes { selected: puzzles.selected, ..DuelTimes::default() },
+            times: DuelTimes {
+                selected: puzzles.selected,
+                is_same_search: self.is_one_variant,
+                ..DuelTimes::default()
+            },
         };
         let mut judgement = unjudged.clone();
         for (new_puzzles, pairs) in LOOKS {
@@ -141,7 +158,7 @@ impl Duel<'_> {
 
 impl Contest<'_> {
     /// Takes in more puzzles, until there are none left or `budget` is spent.
-    fn add_puzzles(&mut self, budget: Duration) -> Result<(), String> {
+    fn add_puzzles(&mut self, budget: Duration) -> Result<(), Fault> {
         if self.times.puzzles as usize == self.puzzles.len() {
             return Ok(());
         }
@@ -152,8 +169,13 @@ impl Contest<'_> {
             let (block, began) = (self.next_block(&runners), Instant::now());
             let (puzzles, measurements) =
                 self.measure(&mut runners, std::slice::from_ref(&block), 1);
-            self.pass_time += began.elapsed();
-            self.check(&puzzles, &measurements, true)?;
+            let took = began.elapsed();
+            let old_faults = self.check(&puzzles, &measurements, true)?;
+            if !old_faults.is_empty() {
+                self.leave_out(block.start, old_faults);
+                continue;
+            }
+            self.pass_time += took;
             self.times.blocks.push(side_times(&measurements));
             self.times.puzzles = block.end as u64;
             self.blocks.push(block);
@@ -161,9 +183,18 @@ impl Contest<'_> {
         Ok(())
     }
 
+    /// The change on trial may be what mends these puzzles. Their positions count from `first`.
+    fn leave_out(&mut self, first: usize, old_faults: Vec<(usize, String)>) {
+        for (at, cause) in old_faults.into_iter().rev() {
+            self.puzzles.swap_remove(first + at);
+            self.times.selected -= 1;
+            self.times.old_faults.get_or_insert((0, cause)).0 += 1;
+        }
+    }
+
     /// About a millisecond's worth, but growing, so that there are never very many blocks.
     fn next_block(&self, runners: &Runners) -> Range<usize> {
-        let (done, kind) = (self.times.puzzles as usize, self.puzzles[0].kind());
+        let (done, kind) = (self.times.puzzles as usize, self.kind);
         let length = if runners.iter().any(|runner| runner.timing(kind) == Timing::Batch) {
             (done / 4).max(8)
         } else {
@@ -175,7 +206,7 @@ impl Contest<'_> {
     }
 
     /// Each fresh pair times all the blocks, or every few of them if that would overrun `budget`.
-    fn time_again(&mut self, budget: Duration) -> Result<(), String> {
+    fn time_again(&mut self, budget: Duration) -> Result<(), Fault> {
         let affordable = budget.div_duration_f64(self.pass_time);
         let passes = if affordable >= f64::from(PASSES) * PAIRS as f64 { PASSES } else { 1 };
         let splits =
@@ -192,7 +223,10 @@ impl Contest<'_> {
             let (mut runners, start) = (self.fresh_pair(), Instant::now());
             let (puzzles, measurements) = self.measure(&mut runners, &blocks, passes);
             spent += start.elapsed();
-            self.check(&puzzles, &measurements, false)?;
+            if let Some((_, cause)) = self.check(&puzzles, &measurements, false)?.pop() {
+                let reason = format!("the old side is unsteady, as it first got right {cause}");
+                return Err((Decision::Inconclusive, reason));
+            }
             let first = chosen.map(|at| self.times.blocks[at]).sum();
             self.times.pairs.push(Retiming { first, again: side_times(&measurements) });
         }
@@ -203,7 +237,7 @@ impl Contest<'_> {
         let settings = self.duel.settings;
         self.duel.sides.each_ref().map(|side| {
             let mut runner = side.runner(settings.timeout());
-            runner.warm_up(self.puzzles[0].kind(), settings.warmup(), &self.limits);
+            runner.warm_up(self.kind, settings.warmup(), &self.limits);
             runner
         })
     }
@@ -238,31 +272,38 @@ impl Contest<'_> {
         (puzzles, measurements)
     }
 
-    /// Solutions are counted only the first time. Later, only grids and failures are looked at.
+    /// Returns the old side's faults, by position. Solutions are counted only the first time. Later,
+    /// only grids and failures are looked at.
     fn check(
         &mut self,
         puzzles: &[Puzzle],
         measurements: &[Measurement],
         is_first: bool,
-    ) -> Result<(), String> {
+    ) -> Result<Vec<(usize, String)>, Fault> {
         let outcomes = [0, 1].map(|side| &measurements[side].outcomes[..]);
         let truths = if is_first {
             self.referee.truths(puzzles, &outcomes)
         } else {
             vec![None; puzzles.len()]
         };
+        let mut old_faults = Vec::new();
         for (at, (puzzle, truth)) in puzzles.iter().zip(truths).enumerate() {
-            for (side, role) in ["old", "new"].into_iter().enumerate() {
-                if let Some(fault) = self.referee.fault(side, puzzle, &outcomes[side][at], truth) {
-                    return Err(format!(
-                        "{} (the {role} side) on {puzzle}: {fault}",
-                        self.duel.sides[side].name
-                    ));
-                }
-                self.times.has_capped |= outcomes[side][at].was_cut_short();
+            let (old, new) = (&outcomes[0][at], &outcomes[1][at]);
+            if let Some(fault) = self.referee.fault(1, puzzle, new, truth) {
+                let name = &self.duel.sides[1].name;
+                return Err((
+                    Decision::Fail,
+                    format!("{name} (the new side) on {puzzle}: {fault}"),
+                ));
+            } else if let Some(fault) = self.referee.fault(0, puzzle, old, truth) {
+                old_faults.push((at, format!("{puzzle}: {fault}")));
+            } else {
+                self.times.is_old_capped |= old.was_cut_short();
+                self.times.is_new_capped |= new.was_cut_short();
+                self.times.is_same_search &= (old.nodes, &old.ending) == (new.nodes, &new.ending);
             }
         }
-        Ok(())
+        Ok(old_faults)
     }
 }
 

@@ -45,6 +45,7 @@ pub enum Event<T> {
         contents: Contents,
         skipped: u64,
         notes: Vec<String>,
+        kind: Kind,
         degenerate: Option<Degenerate>,
     },
 }
@@ -232,6 +233,7 @@ impl<'a> Feed<'a> {
                 contents: read,
                 skipped,
                 notes,
+                kind: reader.kind(),
                 degenerate,
             });
             (self.dataset, self.selector) = (dataset + 1, None);
@@ -256,8 +258,8 @@ impl<T> Event<T> {
             Self::Surveyed { dataset, contents } => Event::Surveyed { dataset, contents },
             Self::Skipped { dataset, lines } => Event::Skipped { dataset, lines },
             Self::Work(job) => Event::Work(work(job)),
-            Self::Finished { dataset, contents, skipped, notes, degenerate } => {
-                Event::Finished { dataset, contents, skipped, notes, degenerate }
+            Self::Finished { dataset, contents, skipped, notes, kind, degenerate } => {
+                Event::Finished { dataset, contents, skipped, notes, kind, degenerate }
             }
         }
     }

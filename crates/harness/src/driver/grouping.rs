@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use corpus::error::{Result, bail};
 use corpus::words::{excerpt, listed, some_of};
 use corpus::{BATCH, Metadata, ReadOptions, Reader, Source};
-use results::record::{Breakdown, Group, MAX_TEXTS, Settings, Sum, Totals};
+use results::record::{Breakdown, Group, Settings, Sum, Totals};
 use solver::Stop;
 use solver::grid::Puzzle;
 use solver::search::Grader;
@@ -35,13 +35,8 @@ impl<'a> Grouping<'a> {
             let batch = Reader::open(source, &ReadOptions { take, ..options.clone() })?
                 .next_batch()?
                 .unwrap_or_default();
-            let mut breakdown = Breakdown::default();
             for (puzzle, (_, metadata)) in batch.puzzles.iter().zip(&batch.metadata) {
-                breakdown.add(&grouping.value(puzzle, Some(metadata), source)?, &Group::default());
-            }
-            // A sample may have fewer.
-            if plan.settings.selection.sample.is_none() {
-                check_texts(&breakdown, grouping.by, &source.name)?;
+                grouping.value(puzzle, Some(metadata), source)?;
             }
         }
         Ok(())
@@ -100,13 +95,4 @@ impl<'a> Grouping<'a> {
         };
         Ok(value.to_owned())
     }
-}
-
-pub fn check_texts(breakdown: &Breakdown, by: &str, dataset: &str) -> Result<()> {
-    if breakdown.has_too_many_texts() {
-        bail!(
-            "--by {by} would split {dataset} into more than {MAX_TEXTS} groups, as its values are not numbers, which fall into ranges"
-        );
-    }
-    Ok(())
 }

@@ -7,7 +7,6 @@ use results::record::Run;
 
 use super::bench::Measured;
 use super::checkpoint::Checkpoints;
-use super::grouping::check_texts;
 use super::{Event, Sink};
 
 /// In puzzles, each done by every variant.
@@ -48,7 +47,7 @@ impl Sink<Event<Result<Measured>>> for Recorder<'_> {
                 }
             }
             Event::Work(measured) => self.add(measured?)?,
-            Event::Finished { dataset, contents, skipped, notes, degenerate } => {
+            Event::Finished { dataset, contents, skipped, notes, degenerate, .. } => {
                 notes.iter().for_each(|note| self.display.note(note));
                 let dataset = &mut self.run.datasets[dataset];
                 (dataset.contents, dataset.read_all) = (contents, true);
@@ -87,8 +86,6 @@ impl Recorder<'_> {
         let dataset = &mut self.run.datasets[measured.dataset];
         dataset.results.merge(&measured.results);
         dataset.solved_from = Some(measured.read);
-        let by = self.run.plan.settings.by.as_deref().unwrap_or_default();
-        check_texts(&dataset.results.breakdown, by, &dataset.name)?;
         if !dataset.read_all && measured.read.puzzles > dataset.contents.puzzles {
             dataset.contents = measured.read;
         }

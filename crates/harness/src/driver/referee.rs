@@ -31,7 +31,8 @@ pub struct Referee {
     limits: Limits,
     timeout: Duration,
     on_timeout: OnTimeout,
-    /// These two are by variant.
+    /// These three are by variant.
+    may_be_capped: Vec<bool>,
     is_built_in: Vec<bool>,
     abilities: Vec<Abilities>,
 }
@@ -72,12 +73,17 @@ enum Mistake {
 
 impl Referee {
     pub fn new(variants: &[Variant], settings: &Settings, stop: &Stop) -> Self {
+        let may_be_capped = |variant: &Variant| {
+            settings.max_nodes > 0
+                || variant.outside().is_some_and(|outside| outside.has_own_limits())
+        };
         Self {
             quick: Auto::default(),
             thorough: ModelFirst::new(NODES_OF_MODEL),
             timeout: settings.timeout(),
             limits: settings.limits().with_stop(stop),
             on_timeout: settings.on_timeout,
+            may_be_capped: variants.iter().map(may_be_capped).collect(),
             is_built_in: variants.iter().map(Variant::is_built_in).collect(),
             abilities: variants.iter().map(Variant::abilities).collect(),
         }
@@ -286,9 +292,7 @@ impl Referee {
                 Some(Mistake::Count(truth))
             }
             (None, _) if found > 0 && self.abilities[variant].gives_grid => Some(Mistake::NoGrid),
-            _ => {
-                (outcome.is_capped() && self.limits.max_nodes().is_none()).then_some(Mistake::NoCap)
-            }
+            _ => (outcome.is_capped() && !self.may_be_capped[variant]).then_some(Mistake::NoCap),
         }
     }
 }

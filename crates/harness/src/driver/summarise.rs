@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use corpus::{Id, Metadata, StatedCount};
 use results::record::{
-    BINS, Fault, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Tally,
-    Timing, Worst, sample_key,
+    BINS, Fault, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Step,
+    Tally, Timing, Unfinished, Worst, sample_key,
 };
 use results::stats::Histogram;
 use results::tables::rows::{self, PuzzleRow};
@@ -117,11 +117,34 @@ impl<'a> JobOutcomes<'a> {
         score
     }
 
+    /// `None` if there are none, or if reports give no gain for the pair alone.
+    fn unfinished(&self, pair: &Pair, blocks: &[Block], tallies: &[Tally]) -> Option<Unfinished> {
+        let sides = [pair.from, pair.to];
+        let is_step = pair.change != Step::Reference && self.plan.ablation.is_none();
+        if !is_step || sides.iter().any(|&side| tallies[side].cut_short() == 0) {
+            return None;
+        }
+        let mut all =
+            Unfinished { time_by_block: [(); 2].map(|()| vec![0; BINS]), ..Unfinished::default() };
+        for Block { range, bin } in blocks {
+            let each = range.clone().map(|at| sides.map(|side| &self.outcomes[side][at]));
+            for outcomes in each.filter(|both| both.iter().all(|outcome| outcome.was_cut_short())) {
+                all.puzzles += 1;
+                for (side, outcome) in outcomes.iter().enumerate() {
+                    all.nodes[side] += outcome.nodes.unwrap_or(0);
+                    all.time_by_block[side][*bin] += outcome.time_ns.unwrap_or(0);
+                }
+            }
+        }
+        (all.puzzles > 0).then_some(all)
+    }
+
     fn worst(&self, variant: usize, at: usize) -> Worst {
         let (Id { index, isomorph }, outcome) = (self.job.ids()[at], &self.outcomes[variant][at]);
         let (nodes, time_ns) = (outcome.nodes, outcome.time_ns.unwrap_or(0));
         let (puzzle, capped) = (self.puzzles[at].clone(), outcome.was_cut_short());
-        Worst { index, isomorph, puzzle, nodes, time_ns, capped }
+        let guesses = outcome.guesses.filter(|_| !self.plan.variants[variant].is_built_in());
+        Worst { index, isomorph, puzzle, nodes, guesses, time_ns, capped }
     }
 
     fn sampled(&self, at: usize) -> Sampled {
@@ -173,7 +196,9 @@ impl<'a> Summariser<'a> {
             let rules = model.map_or(Vec::new(), |model| count_rules(model, job.puzzles, limits));
             Tally { rules, ..self.tally(job, blocks, at) }
         };
-        let variants = job.plan.variants.iter().enumerate().map(tally).collect();
+        let variants: Vec<Tally> = job.plan.variants.iter().enumerate().map(tally).collect();
+        let unfinished = |(at, pair)| Some((at, job.unfinished(pair, blocks, &variants)?));
+        let unfinished = self.pairs.iter().enumerate().filter_map(unfinished).collect();
         let mut puzzles_by_block = vec![0; BINS];
         blocks.iter().for_each(|block| puzzles_by_block[block.bin] += block.range.len() as u64);
         Results {
@@ -182,6 +207,7 @@ impl<'a> Summariser<'a> {
             sample: self.sample(job),
             stated: job.stated(),
             pairs: self.pairs.iter().map(|pair| job.score(pair)).collect(),
+            unfinished,
             variants,
             breakdown: Default::default(),
         }

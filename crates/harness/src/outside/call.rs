@@ -9,11 +9,14 @@ use std::time::{Duration, Instant};
 use solver::Stop;
 
 use super::process::{Printed, Process, ProcessError, Program, Streams};
+use super::text::plain_text;
 use super::usage::{ProcessTree, WaitMeter, peak_memory_of, waiting_in};
 use crate::timing::Usage;
 
 pub const INPUT: &str = "{input}";
 pub const OUTPUT: &str = "{output}";
+/// The whole input as an argument. The program is then started for each puzzle.
+pub const PUZZLE: &str = "{puzzle}";
 /// Output beyond this, and beyond so much for each byte of input, is a flood.
 const MAX_OUTPUT: usize = 4 << 20;
 const OUTPUT_PER_INPUT: usize = 100;
@@ -64,11 +67,12 @@ impl Program {
         fs::write(&input_file, input).map_err(ours)?;
         let filled = |word: &OsString| {
             let word = word.to_string_lossy().replace(INPUT, &input_file.to_string_lossy());
+            let word = word.replace(PUZZLE, &String::from_utf8_lossy(input.trim_ascii_end()));
             word.replace(OUTPUT, &output_file.to_string_lossy()).into()
         };
         let program = Self { words: self.words.iter().map(filled).collect(), ..self.clone() };
         // From a file, it need never wait for us to write.
-        let stdin = if self.mentions(INPUT) {
+        let stdin = if self.mentions(INPUT) || self.mentions(PUZZLE) {
             Stdio::null()
         } else {
             File::open(&input_file).map_err(ours)?.into()
@@ -85,10 +89,7 @@ impl Program {
                 Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
                     return Err(cause.into());
                 }
-                _ => {
-                    call.lines =
-                        String::from_utf8_lossy(&bytes).lines().map(str::to_owned).collect()
-                }
+                _ => call.lines = plain_text(&bytes).lines().map(str::to_owned).collect(),
             }
         }
         Ok(call)

@@ -10,7 +10,9 @@ mod protocol;
 mod sat;
 mod spec;
 mod supervisor;
+mod suspension;
 mod terminal;
+mod text;
 mod usage;
 mod worker;
 
@@ -101,6 +103,11 @@ impl Outside {
 
     pub fn spec(&self) -> &str {
         &self.spec
+    }
+
+    /// Whether it may say that it was capped in a run with no node cap.
+    pub fn has_own_limits(&self) -> bool {
+        matches!(self.form, Form::Sat { .. })
     }
 
     /// What would really be started, whatever name a stored run gives it.

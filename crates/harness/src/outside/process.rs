@@ -23,14 +23,29 @@ use solver::Stop;
 use wait4::{ResUse, Wait4};
 
 use super::terminal;
+use super::text::{cause_in, plain_text};
 use super::usage::ProcessTree;
 
 const LONGEST_LINE: usize = 1 << 20;
-const STDERR_KEPT: usize = 1024;
+/// A stack trace of Java can follow its cause for 1,024 lines.
+const STDERR_KEPT: usize = 1 << 16;
 const LONGEST_POLL: Duration = Duration::from_millis(20);
-/// It waits until we are gone, and then removes any temporary files and kills its group.
-const WATCHDOG: &str =
-    r#"trap '' HUP INT TERM; read _; [ -z "$1" ] || rm -rf -- "$1"; kill -s KILL 0"#;
+/// It reads the child's id, and waits until we are gone. It then removes any temporary files, and
+/// kills the child's descendants and its own group. Some, such as `timeout`, start a group of their own.
+const WATCHDOG: &str = r#"
+trap '' HUP INT TERM
+end() {
+    for list in /proc/"$1"/task/*/children; do
+        children=
+        read children <"$list"
+        for each in $children; do end "$each"; done
+    done
+    kill -s KILL -- "-$1" "$1"
+}
+read child && read _
+[ -z "$1" ] || rm -rf -- "$1"
+[ -z "$child" ] || end "$child"
+kill -s KILL 0"#;
 
 #[derive(Clone)]
 pub struct Program {
@@ -136,6 +151,10 @@ impl Program {
 
         let started = Instant::now();
         let child = command.spawn().inspect_err(|_| drop(watchdog.wait()))?;
+        if let Some(pipe) = &mut watchdog.stdin {
+            // If the watchdog is gone, dropping the process still ends it.
+            let _ = pipe.write_all(format!("{}\n", child.id()).as_bytes());
+        }
         let process = Process {
             child,
             watchdog,
@@ -171,9 +190,7 @@ impl Process {
             let last_line = (self.output_closed && !unread.is_empty()).then(|| unread.len() - 1);
             if let Some(end) = memchr::memchr(b'\n', unread).or(last_line) {
                 self.taken += end + 1;
-                return Ok(Printed::Line(
-                    String::from_utf8_lossy(unread[..=end].trim_ascii_end()).into_owned(),
-                ));
+                return Ok(Printed::Line(plain_text(unread[..=end].trim_ascii_end())));
             }
             if unread.len() > LONGEST_LINE {
                 return Err(ProcessError::Broken(
@@ -198,7 +215,7 @@ impl Process {
         self.taken < self.output.len()
     }
 
-    /// RunReport for any of the three streams, and serves those that are ready.
+    /// Waits for any of the three streams, and serves those that are ready.
     fn move_bytes(&mut self, wait: Duration) -> io::Result<()> {
         let has_exited = self.has_exited();
         if let Some(stdin) = self.child.stdin.as_mut().filter(|_| !self.input.is_empty()) {
@@ -276,12 +293,12 @@ impl Process {
         self.exit().map(|exit| exit.status)
     }
 
-    /// Its exit status and the last line of its standard error, such as ` (exit status: 3), saying: out of luck`.
+    /// Its exit status and a line of its standard error, such as ` (exit status: 3), saying: out of luck`.
     pub fn exit_summary(&mut self) -> String {
         let status = self.exit_status().map(|status| format!(" ({status})")).unwrap_or_default();
         let _ = self.move_bytes(Duration::ZERO);
-        let stderr = String::from_utf8_lossy(&self.stderr_tail);
-        let said = stderr.trim().lines().last().map(|line| format!(", saying: {}", excerpt(line)));
+        let stderr = plain_text(&self.stderr_tail);
+        let said = cause_in(&stderr).map(|line| format!(", saying: {}", excerpt(line)));
         status + &said.unwrap_or_default()
     }
 
@@ -317,11 +334,16 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
-        // It may have left the group. Once it is reaped, its id may be another's.
+        let watchdog = Pid::from_child(&self.watchdog);
+        // Once the child is reaped, its id may be another's, and the watchdog must not use it.
+        let _ = match self.exit {
+            Some(_) => kill_process_group(watchdog, Signal::KILL),
+            None => kill_process(watchdog, Signal::CONT),
+        };
+        // This closes its pipe.
+        let _ = self.watchdog.wait();
         if self.exit.is_none() {
             let _ = self.child.kill().and(self.child.wait());
         }
-        let _ = self.watchdog.wait();
     }
 }

@@ -12,7 +12,7 @@ use super::observations::{Log, Topic};
 use super::process::{ProcessError, Program};
 use super::supervisor::{Attempt, AttemptError};
 use super::transcript;
-use crate::timing::{Outcome, RunReport};
+use crate::timing::{Ending, Outcome, RunReport};
 
 const TRIVIAL_FORMULA: &[u8] = b"p cnf 1 1\n1 0\n";
 
@@ -40,7 +40,7 @@ impl SatSolver {
         let trial = program.call(&sent, time_limit, stop)?;
         let mut startup = Startup::default();
         match model_in(&trial, puzzle.side()) {
-            Ok(Some(solution)) if solution.solves(&puzzle) => {
+            Ok(Reply::Model(solution)) if solution.solves(&puzzle) => {
                 startup = Startup::measure(&program, TRIVIAL_FORMULA, time_limit, stop)?;
                 log.started_in(startup.time);
             }
@@ -66,6 +66,7 @@ impl SatSolver {
         report: &mut RunReport,
     ) -> Result<Outcome, ProcessError> {
         let (mut found, mut time, start) = (Vec::new(), Duration::ZERO, Instant::now());
+        let mut ending = Ending::Finished;
         while (found.len() as u64) < limits.max_solutions() {
             let calls = found.len() as u32 + 1;
             let time_limit =
@@ -82,7 +83,14 @@ impl SatSolver {
             report.uncertainty += self.startup.spread;
             let model =
                 model_in(&call, puzzle.side()).map_err(|error| error.with_timeout(self.timeout));
-            let Some(solution) = model? else { break };
+            let solution = match model? {
+                Reply::Model(solution) => solution,
+                Reply::Unsatisfiable => break,
+                Reply::Unknown => {
+                    ending = Ending::Capped;
+                    break;
+                }
+            };
             if found.contains(&solution) {
                 return Err(ProcessError::Broken(
                     "it gave a model that a blocking clause forbids".into(),
@@ -104,20 +112,35 @@ impl SatSolver {
         let shown = found.iter().find(|solution| !solution.solves(puzzle)).or(found.first());
         Ok(Outcome {
             solutions: found.len() as u64,
+            ending,
             ..Outcome::of_grid(shown.cloned()).with_time(time)
         })
     }
 }
 
-/// Reads the competition's `s` and `v` lines, or MiniSat's result file. `None` is unsatisfiable.
-fn model_in(call: &Call, side: usize) -> Result<Option<Solution>, ProcessError> {
-    call.ending.clone()?;
-    let (mut is_satisfiable, mut true_variables) = (None, Vec::new());
+enum Reply {
+    Model(Solution),
+    Unsatisfiable,
+    /// It reached a limit of its own.
+    Unknown,
+}
+
+/// Reads the competition's exit codes and `s` and `v` lines, or a result file of MiniSat or Glucose.
+fn model_in(call: &Call, side: usize) -> Result<Reply, ProcessError> {
+    let mut is_satisfiable = match call.ending.clone()?.code() {
+        Some(10) => Some(true),
+        Some(20) => Some(false),
+        _ => None,
+    };
+    let mut true_variables = Vec::new();
     for line in &call.lines {
         let words: Vec<&str> = line.split_whitespace().collect();
         match words[..] {
             ["s", "SATISFIABLE"] | ["SATISFIABLE" | "SAT"] => is_satisfiable = Some(true),
             ["s", "UNSATISFIABLE"] | ["UNSATISFIABLE" | "UNSAT"] => is_satisfiable = Some(false),
+            ["s", "UNKNOWN" | "INDETERMINATE"] | ["UNKNOWN" | "INDETERMINATE" | "INDET"] => {
+                return Ok(Reply::Unknown);
+            }
             _ => {
                 let literals = words
                     .strip_prefix(&["v"])
@@ -135,8 +158,8 @@ fn model_in(call: &Call, side: usize) -> Result<Option<Solution>, ProcessError> 
         Some(true) if true_variables.is_empty() => {
             Err(broken("said satisfiable, but printed no model"))
         }
-        Some(true) => Ok(Some(solution_of_model(side, &true_variables))),
-        Some(false) => Ok(None),
+        Some(true) => Ok(Reply::Model(solution_of_model(side, &true_variables))),
+        Some(false) => Ok(Reply::Unsatisfiable),
         None => Err(broken("said neither satisfiable nor unsatisfiable")),
     }
 }

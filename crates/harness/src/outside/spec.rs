@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use corpus::error::{Result, bail, nearest};
+use corpus::error::{Result, bail, suggestion};
 use solver::grid::{BoxShape, TextForm};
 
 use super::Encoding;
+use super::call::PUZZLE;
 
 const SCHEMES: [(&str, &[&str]); 4] = [
-    ("cmd", &["end", "zeros", "grids", "count-first", "each", "batch"]),
+    ("cmd", &["end", "zeros", "grids", "spaces", "count-first", "each", "batch"]),
     ("lib", &["flags=N", "count-only"]),
     ("worker", &["count-only"]),
     ("sat", &["encoding=minimal", "encoding=extended"]),
@@ -78,13 +79,11 @@ impl Form {
             {
                 bail!("`{option}` is an option of {other}:, and not of {kind}:");
             }
-            let nearest = nearest(option, known.iter().copied());
-            bail!(
-                "`{option}` is no option of {kind}:; the nearest is `{nearest}`, of {}",
-                known.join(", ")
-            );
+            let instead = suggestion(option, known.iter().copied());
+            bail!("`{option}` is no option of {kind}:; {instead}");
         }
-        let has = |option: &str| options.contains(&option);
+        let has =
+            |option: &str| options.contains(&option) || (option == "each" && rest.contains(PUZZLE));
         let words = || match shell_words::split(rest) {
             Ok(words) if words.is_empty() => bail!("`{spec}` names no program"),
             Ok(words) => Ok(words.into_iter().map(OsString::from).collect()),
@@ -93,7 +92,7 @@ impl Form {
         let count_only = has("count-only");
         Ok(Some(match kind {
             "cmd" if has("each") && has("batch") => {
-                bail!("`{spec}` cannot have both `each` and `batch`")
+                bail!("`{spec}` cannot have `batch` beside `each` or `{PUZZLE}`")
             }
             "cmd" => Self::Command { words: words()?, options: CommandOptions::of(has) },
             "worker" => Self::Worker { words: words()?, count_only },
@@ -130,7 +129,7 @@ impl Form {
 impl CommandOptions {
     fn of(has: impl Fn(&str) -> bool) -> Self {
         Self {
-            text: TextForm { zeros: has("zeros"), grids: has("grids") },
+            text: TextForm { zeros: has("zeros"), grids: has("grids"), spaces: has("spaces") },
             count_first: has("count-first"),
             end: has("end"),
             each: has("each"),
@@ -140,13 +139,21 @@ impl CommandOptions {
 
     pub fn words(self) -> Vec<&'static str> {
         let Self { text, count_first, end, each, batch } = self;
-        let all = SCHEMES[0].1.iter().zip([end, text.zeros, text.grids, count_first, each, batch]);
+        let all = SCHEMES[0].1.iter().zip([
+            end,
+            text.zeros,
+            text.grids,
+            text.spaces,
+            count_first,
+            each,
+            batch,
+        ]);
         all.filter_map(|(&word, is_set)| is_set.then_some(word)).collect()
     }
 
     /// Every choice of the options that change what a program is sent, fewest first.
     pub fn all() -> Vec<Self> {
-        let options = &SCHEMES[0].1[..5];
+        let options = &SCHEMES[0].1[..6];
         let chosen = |set: u32| {
             Self::of(|word| {
                 options.iter().position(|&known| known == word).is_some_and(|at| set >> at & 1 == 1)

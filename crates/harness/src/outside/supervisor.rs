@@ -10,6 +10,7 @@ use solver::grid::{Kind, Puzzle};
 use super::call::Startup;
 use super::observations::{Log, Topic};
 use super::process::ProcessError;
+use super::suspension::Suspension;
 use crate::timing::{Ending, Outcome, RunReport, Runner, warm_up};
 
 /// After this many failures in a row, the solver has to show that it can solve anything at all.
@@ -53,6 +54,7 @@ pub struct Supervisor {
     kind: Kind,
     is_cold: bool,
     report: RunReport,
+    suspension: Suspension,
 }
 
 impl Supervisor {
@@ -65,6 +67,7 @@ impl Supervisor {
             kind: Kind::CLASSIC,
             is_cold: true,
             report: RunReport::default(),
+            suspension: Suspension::watch(),
         }
     }
 
@@ -76,9 +79,16 @@ impl Supervisor {
         outcomes: &mut Vec<Outcome>,
     ) -> Result<(), AttemptError> {
         self.warm_up_if_cold(limits);
-        let before = outcomes.len();
+        let (before, report) = (outcomes.len(), self.report);
+        self.suspension.happened();
         let result = self.solver.attempt(puzzles, limits, outcomes, &mut self.report);
         self.is_cold = result.is_err();
+        // Our clock ran on, so the times and any time-out are false.
+        if self.suspension.happened() && !self.is_over(limits) {
+            outcomes.truncate(before);
+            self.report = report;
+            return self.attempt(puzzles, limits, outcomes);
+        }
         if outcomes.len() > before {
             self.failures_in_a_row = 0;
         }

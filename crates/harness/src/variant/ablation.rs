@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use corpus::error::{Result, bail, nearest};
+use corpus::error::{Result, bail, suggestion};
 use results::record::Ablation;
 use solver::grid::members;
 use solver::random::{Purpose, Rng};
@@ -27,8 +27,8 @@ pub fn design_ablation(
     let (mut rules, mut names, mut taken) = (Vec::new(), Vec::new(), base.rules);
     for word in words.iter().map(|word| word.trim()) {
         let Some(rule) = RuleSet::from_word(word) else {
-            let nearest = nearest(word, RuleSet::vocabulary().map(|(word, _)| word));
-            bail!("`{word}` is not a rule; the nearest is `{nearest}`");
+            let instead = suggestion(word, RuleSet::vocabulary().map(|(word, _)| word));
+            bail!("`{word}` is not a rule; {instead}");
         };
         if rule - taken != rule {
             bail!(

@@ -225,10 +225,14 @@ impl Implementation {
             return Ok(Self::Engine(engine));
         }
         spec.parse().map(Self::Model).map_err(|cause| match cause {
-            NameError::NoBranching(_) | NameError::NoRule(_) => Error::new(format_args!(
-                "unknown variant `{spec}`: {cause}; the nearest valid name is `{}` (see `dokubench list`)",
-                nearest_variant(spec)
-            )),
+            NameError::NoBranching(_) | NameError::NoRule(_) => {
+                let nearest = nearest_variant(spec)
+                    .map(|name| format!("; the nearest valid name is `{name}`"));
+                Error::new(format_args!(
+                    "unknown variant `{spec}`: {cause}{} (see `dokubench list`)",
+                    nearest.unwrap_or_default()
+                ))
+            }
             _ => Error::new(format_args!("the variant `{spec}` is not allowed: {cause}")),
         })
     }
@@ -243,21 +247,23 @@ impl Implementation {
     }
 }
 
-/// Mends each word, and then the whole.
-fn nearest_variant(spec: &str) -> String {
+/// Mends each word, and then the whole. `None` if any word is like none of ours.
+fn nearest_variant(spec: &str) -> Option<String> {
     let rules = || RuleSet::vocabulary().map(|(word, _)| word).chain([Model::RESCAN]);
     let branchings = Branching::ALL.map(Branching::word);
     let everything = || rules().chain(branchings).chain(Engine::ALL.map(Engine::name));
-    let words: Vec<&str> =
-        spec.split(['+', ',', ' ']).map(|word| nearest(word, everything())).collect();
+    let words: Vec<&str> = spec
+        .split(['+', ',', ' '])
+        .map(|word| nearest(word, everything()))
+        .collect::<Option<_>>()?;
     if let Some(engine) = Engine::ALL.iter().find(|engine| words[0] == engine.name()) {
-        return engine.name().to_owned();
+        return Some(engine.name().to_owned());
     }
     let branching = words.iter().find(|word| branchings.contains(word)).unwrap_or(&"mrv");
     let rules = words.iter().filter(|word| rules().any(|rule| rule == **word));
     match rules.fold(branching.to_string(), |name, word| name + "+" + word).parse::<Model>() {
-        Ok(model) | Err(NameError::NeedsSingles { instead: model, .. }) => model.to_string(),
-        Err(_) => branching.to_string(),
+        Ok(model) | Err(NameError::NeedsSingles { instead: model, .. }) => Some(model.to_string()),
+        Err(_) => Some(branching.to_string()),
     }
 }
 
@@ -267,13 +273,14 @@ mod tests {
 
     #[test]
     fn the_nearest_name_is_valid() {
-        let typed = ["mvr+singels", "lane", "singles+locked", "mrv+xwing", "hidden+first", ""];
-        let found = typed.map(nearest_variant);
+        let typed = ["mvr+singels", "lane", "singles+locked", "mrv+xwing", "hidden+first"];
+        let found = typed.map(|name| nearest_variant(name).unwrap());
         assert_eq!(
-            found[..5],
+            found,
             ["mrv+singles", "lanes", "mrv+singles+locked", "mrv+singles+x-wing", "first+hidden"]
         );
         assert!(found.iter().all(|name| Variant::parse(name).is_ok()));
+        assert_eq!(["main", "HEAD", ""].map(nearest_variant), [None, None, None]);
     }
 
     #[test]

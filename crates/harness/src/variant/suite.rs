@@ -1,6 +1,6 @@
 //! Named lists of variants. A name may have several, each for some kinds of puzzle.
 
-use corpus::error::{Result, bail, nearest};
+use corpus::error::{Result, bail, suggestion};
 use solver::grid::Kind;
 
 use super::Variant;
@@ -103,8 +103,8 @@ pub fn suite(name: &str, kinds: &[Kind]) -> Result<Vec<Variant>> {
     let fits =
         |suite: &&Suite| suite.name == name && kinds.iter().all(|&kind| suite.kinds.include(kind));
     let Some(suite) = SUITES.iter().find(fits) else {
-        let nearest = nearest(name, SUITES.iter().map(|suite| suite.name));
-        bail!("there is no suite `{name}`; the nearest is `{nearest}`");
+        let instead = suggestion(name, SUITES.iter().map(|suite| suite.name));
+        bail!("there is no suite `{name}`; {instead}");
     };
     suite.variants.iter().map(|name| Variant::parse(name)).collect()
 }

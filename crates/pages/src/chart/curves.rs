@@ -12,8 +12,9 @@ use super::{Drawing, LINE_HEIGHT, WIDTH, fitting, label, paragraph};
 pub struct Curve {
     pub name: String,
     pub corners: Vec<(f64, f64)>,
-    /// It is the limit of the others, and is drawn in plain ink.
-    pub is_bound: bool,
+    /// Its solver's place among those charted, which gives it one look in all charts. A limit of the
+    /// other curves has none, and is drawn in plain ink.
+    pub place: Option<usize>,
 }
 
 /// The corners of a variant's staircase. `None` if it has no such figures.
@@ -129,21 +130,22 @@ fn draw(
         [(summary.cut_short() > 0, " *"), (is_share, " †")]
             .map(|(applies, mark)| if applies { mark } else { "" })
     };
-    let shown: Vec<(&Summary, &Vec<_>)> = variants
+    let shown: Vec<(&Summary, &Vec<_>, usize)> = variants
         .iter()
         .zip(curves)
-        .filter_map(|(summary, corners)| Some((summary, corners.as_ref()?)))
+        .enumerate()
+        .filter_map(|(place, (summary, corners))| Some((summary, corners.as_ref()?, place)))
         .collect();
-    let curve = |&(summary, corners): &(&Summary, &Vec<_>)| Curve {
+    let curve = |&(summary, corners, place): &(&Summary, &Vec<_>, usize)| Curve {
         name: format!("{}{}", summary.variant(), marks(summary).concat()),
         corners: corners.clone(),
-        is_bound: false,
+        place: Some(place),
     };
     let notes = [
         format!("* has searches that were stopped, {of_capped}."),
         "† shares out the time of a batch.".to_owned(),
     ];
-    let applies = |at: &usize| shown.iter().any(|(summary, _)| !marks(summary)[*at].is_empty());
+    let applies = |at: &usize| shown.iter().any(|(summary, ..)| !marks(summary)[*at].is_empty());
     let notes: Vec<&str> = (0..notes.len()).filter(applies).map(|at| notes[at].as_str()).collect();
     let subtitle = format!("{dataset}, {}", counted(shown.first()?.0.puzzles(), "puzzle"));
     let curves: Vec<Curve> = shown.iter().map(curve).collect();
@@ -173,7 +175,7 @@ pub fn draw_curves(
     let body = html! {
         (plot.frame(x_title, y_title))
         @for (at, curve) in curves.iter().enumerate() {
-            @let (colour, dashes) = if curve.is_bound { (INK, "none") } else { style(at) };
+            @let (colour, dashes) = curve.place.map_or((INK, "none"), style);
             @let (x, y) = (4.0 + (at / rows) as f64 * WIDTH / 2.0, Plot::BELOW + (at % rows) as f64 * LINE_HEIGHT);
             g.curve {
                 path d={ "M" (path(&curve.corners)) "M" (x) "," (y - 5.0) "h34" } fill="none" stroke=(colour)

@@ -146,7 +146,7 @@ impl Matrix {
             keys.push(html! { (shade.draw([x, y - 13.0, 22.0, 16.0])) (label(x + 28.0, y, "start", INK, text)) });
             x += room;
         }
-        let (notes, notes_height) = paragraph(y + 22.0, width * 1.12, MUTED, &self.notes);
+        let (notes, notes_height) = paragraph(y + 22.0, width, MUTED, &self.notes);
         let body = html! { (cells) g font-size="13" { @for key in keys { (key) } (notes) } };
         Drawing {
             title: self.title.to_owned(),

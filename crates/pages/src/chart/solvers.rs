@@ -10,24 +10,29 @@ use super::curves::{Curve, draw_curves};
 use super::palette::{COLOURS, INK, MUTED};
 use super::{Drawing, LINE_HEIGHT, WIDTH, label, line, paragraph};
 
+/// It leaves out those of the variants that are timed only by the batch.
 pub fn profile(run: &Run, profile: &Profile, variants: &[usize]) -> Drawing {
     let share = |puzzles: usize| puzzles as f64 * 100.0 / profile.puzzles() as f64;
-    let curve = |&variant: &usize| {
+    let curve = |(place, &variant): (usize, &usize)| {
         let ratios = profile.ratios(variant);
         let steps = ratios
             .iter()
             .enumerate()
             .flat_map(|(below, &ratio)| [(ratio, share(below)), (ratio, share(below + 1))]);
         let corners = steps.chain([(f64::INFINITY, share(ratios.len()))]).collect();
-        Curve { name: run.plan.variants[variant].name.clone(), corners, is_bound: false }
+        Curve { name: run.plan.variants[variant].name.clone(), corners, place: Some(place) }
     };
     let best = share(profile.finished_by_any());
     let virtual_best = Curve {
         name: "virtual best solver".to_owned(),
         corners: vec![(1.0, best), (f64::INFINITY, best)],
-        is_bound: true,
+        place: None,
     };
-    let curves: Vec<Curve> = variants.iter().map(curve).chain([virtual_best]).collect();
+    let timed = variants
+        .iter()
+        .enumerate()
+        .filter(|&(_, &variant)| run.plan.variants[variant].abilities.times_each_puzzle());
+    let curves: Vec<Curve> = timed.map(curve).chain([virtual_best]).collect();
     let ratios = curves.iter().flat_map(|curve| &curve.corners).map(|corner| corner.0);
     let plot = Plot { x: Scale::log(ratios.chain([2.0]), times).from(1.0), y: Scale::percent() };
     let subtitle =

@@ -1,5 +1,6 @@
 //! An explanation as text, as a picture, as a page and as JSON.
 
+mod data;
 mod page;
 mod picture;
 mod sentences;

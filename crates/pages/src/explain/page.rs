@@ -1,110 +1,132 @@
-//! One page that stands alone: the trees, and the grid at whichever node the reader chooses.
+//! One page that stands alone: the size of each tree, one tree, and the grid at one of its nodes.
 
-use corpus::words::printable;
-use maud::{PreEscaped, html};
-use results::explain::{Explanation, Folded, Traced, fold, result_name};
-use serde_json::{Value, json};
-use solver::grid::Symbols;
-use solver::search::{Detail, Rule};
+use corpus::words::{counted, grouped, printable};
+use maud::{Markup, PreEscaped, html};
+use results::explain::{Explanation, Traced};
+use solver::search::{NodeResult, Rule};
 
-use super::{picture, sentences, sizes};
+use super::{data, sentences};
 use crate::document::Element;
 use crate::html;
 
-const LARGEST_PAGE: usize = 4_500_000;
-/// Of one tree. More would be too dense to tell apart.
-const MAX_SHOWN: usize = 4000;
+/// The page starts on the first tree that is whole, and small enough to take in.
+const MAX_NODES_AT_START: usize = 500;
+
+const JUMPS: [(&str, &str); 6] = [
+    ("start", "Start"),
+    ("guess", "First guess"),
+    ("dead-end", "Next dead end"),
+    ("solution", "Solution"),
+    ("before", "← Node before"),
+    ("after", "Node after →"),
+];
+
+const TERMS: [(&str, &str); 7] = [
+    (
+        "candidate",
+        "A digit that a cell may still hold. Candidates are the small digits in the grid.",
+    ),
+    (
+        "node",
+        "One state of the grid that the search visits. At each node the rules work until they stall, and then the search places a digit.",
+    ),
+    (
+        "guess",
+        "A digit that is placed while another choice is left to try. The last choice is no guess.",
+    ),
+    (
+        "dead end",
+        "A node at which the grid cannot be finished, so that the search goes back to its latest guess.",
+    ),
+    (
+        "fold",
+        "A node whose subtree is hidden. It is drawn as a triangle, and a click or the Enter key opens it.",
+    ),
+    ("node cap", "The limit at which a search is stopped before its end. --max-nodes sets it."),
+    ("r2c7", "The cell in row 2 and column 7."),
+];
 
 pub fn page(explanation: &Explanation) -> String {
-    let mut most = MAX_SHOWN;
-    loop {
-        let page = with_at_most(explanation, most);
-        if page.len() <= LARGEST_PAGE || most == 0 {
-            return page;
-        }
-        most = most * (LARGEST_PAGE / 10 * 9) / page.len();
-    }
-}
-
-fn with_at_most(explanation: &Explanation, most: usize) -> String {
-    let folded: Vec<Folded> =
-        explanation.searches.iter().map(|search| fold(search, most)).collect();
-    let (puzzle, both) = (&explanation.puzzle, explanation.searches.iter().zip(&folded));
-    let data = json!({
-        "symbols": Symbols::PLAIN.first(puzzle.side()).to_string(),
-        "box": (puzzle.kind().boxes().rows(), puzzle.kind().boxes().columns()),
-        "cells": puzzle.all_candidates(),
-        "rules": Rule::ALL.iter().map(|rule| rule.phrase()).collect::<Vec<_>>(),
-        "trees": both.map(|(search, folded)| tree(explanation, search, folded)).collect::<Vec<_>>(),
-    });
-    let above = [Element::Notes(sentences::partings(explanation))];
     let below = [
-        Element::Heading("The trees in numbers".into()),
-        Element::Table(sizes(explanation)),
-        Element::Notes(vec![format!("The puzzle: `{puzzle}`")]),
+        Element::Heading("Where the searches part".into()),
+        Element::Notes(sentences::partings(explanation)),
+        Element::Heading("Terms".into()),
+        Element::Terms(terms(explanation)),
+        Element::Notes(vec![format!("The puzzle: `{}`", explanation.puzzle)]),
     ];
+    let script = [include_str!("grid.js"), include_str!("tree.js"), include_str!("explain.js")];
     let body = html! {
         style { (PreEscaped(include_str!("explain.css"))) }
-        h2 { "How each variant searches this puzzle" }
-        (html::elements(&above, false))
-        p.controls {
-            "Click a node to see its grid. "
-            label { "Zoom " input #zoom type="range" min="0" max="5" step="0.25" value="0"; }
-        }
-        div #trees { (picture::trees(explanation, &folded)) }
-        section #node {
-            div #grid {}
+        (overview(&explanation.searches))
+        div #jumps { @for (jump, text) in JUMPS { button type="button" data-jump=(jump) { (text) } } }
+        h2 #heading aria-live="polite" {}
+        div #viewer {
             div {
-                h3 #heading {}
-                p.controls {
-                    @for (key, text) in [("ArrowUp", "↑ parent"), ("ArrowDown", "↓ first child"), ("ArrowLeft", "← node before"), ("ArrowRight", "→ node after")] {
-                        button type="button" data-key=(key) { (text) }
-                    }
+                div #tree tabindex="0" role="application" aria-label="The search tree" aria-describedby="keys" {}
+                p #keys {
+                    span.branch { "●" } " node " span.dead-end { "✕" } " dead end " span.solution { "★" } " solution "
+                    span.fold { "▲" } " fold. Click a node, or use the arrow keys; Enter opens or closes a fold."
                 }
-                ol #steps {}
-                p { "Bold digits were given, and blue ones placed on the way. Shaded cells were placed at this node, and struck-out candidates removed." }
+            }
+            div {
+                div #grid tabindex="0" role="application" aria-label="The grid" aria-describedby="cell" {}
+                p #cell aria-live="polite" {}
             }
         }
-        (html::elements(&below, false))
+        ol #steps {}
+        p { "In the grid, bold digits were given and blue ones were placed on the way. Shaded cells were placed at this node, and struck-out candidates were removed here. The framed cell is the one that was chosen." }
+        (html::elements(&below[if explanation.searches.len() > 1 { 0 } else { 2 }..], false))
         // With no `<`, a user's name cannot end the element.
-        script #data type="application/json" { (PreEscaped(data.to_string().replace('<', "\\u003c"))) }
-        script type="module" { (PreEscaped(include_str!("explain.js"))) }
+        script #data type="application/json" { (PreEscaped(data::json(explanation).replace('<', "\\u003c"))) }
+        script type="module" { (PreEscaped(script.concat())) }
     };
     html::whole_page("dokubench explain", &body)
 }
 
-/// `explain.js` names the parts of a node.
-fn tree(explanation: &Explanation, search: &Traced, Folded { shown }: &Folded) -> Value {
-    let node = |(&at, detail): (&usize, Detail)| {
-        let own = search.tree.nodes[at];
-        let choice = own.choice.map(|choice| {
-            json!([
-                shown.binary_search(&(choice.parent as usize)).ok(),
-                choice.cell,
-                choice.digit,
-                u8::from(choice.is_guess)
-            ])
-        });
-        let steps = detail.steps.iter().map(|step| {
-            let placed: Vec<usize> =
-                step.placed.iter().flat_map(|placed| [placed.cell, placed.digit]).collect();
-            let removed: Vec<usize> =
-                step.removed.iter().flat_map(|&(cell, digits)| [cell, digits as usize]).collect();
-            json!([step.rule as u8, placed, removed])
-        });
-        let failure = detail
-            .failure
-            .map(|failure| sentences::failure_text(failure, explanation.puzzle.side()));
-        json!([
-            at + 1,
-            search.sizes[at] - 1,
-            choice,
-            steps.collect::<Vec<_>>(),
-            result_name(own.result),
-            failure
-        ])
+/// Trees differ by factors of thousands, so the bars share a logarithmic scale.
+fn overview(searches: &[Traced]) -> Markup {
+    let size = |search: &Traced| search.tree.nodes.len();
+    let largest = searches.iter().map(size).max().unwrap_or(1);
+    let decades = (largest as f64).log10().ceil().max(1.0);
+    let is_inviting =
+        |search: &Traced| !search.tree.answer.is_capped() && size(search) <= MAX_NODES_AT_START;
+    let first = searches.iter().position(is_inviting).unwrap_or(searches.len() - 1);
+    html! {
+        fieldset #overview style={ "--decades: " (decades) } {
+            legend { "Choose a search tree. The bars show its nodes, with a line at each tenfold step." }
+            @for (at, search) in searches.iter().enumerate() {
+                @let share = 100.0 * (size(search) as f64).log10() / decades;
+                label {
+                    span { input type="radio" name="tree" value=(at) checked[at == first]; (printable(&search.name)) }
+                    span.track { span.bar style=(format!("width: {share:.1}%")) {} }
+                    span.size { (size_in_words(search)) }
+                }
+            }
+        }
+    }
+}
+
+fn size_in_words(search: &Traced) -> String {
+    let (answer, dead_ends) = (&search.tree.answer, search.count(NodeResult::DeadEnd));
+    let nodes = counted(search.tree.nodes.len() as u64, "node");
+    if answer.is_capped() {
+        return format!("{nodes}, stopped at the node cap");
+    }
+    let guesses = if answer.guesses == 1 { "guess" } else { "guesses" };
+    format!("{nodes}, {} {guesses}, {}", grouped(answer.guesses), counted(dead_ends, "dead end"))
+}
+
+fn terms(explanation: &Explanation) -> Vec<(String, String)> {
+    let is_used = |rule: &&Rule| {
+        explanation.searches.iter().any(|search| search.model.rules.contains(**rule))
     };
-    let nodes: Vec<Value> =
-        shown.iter().zip(explanation.details(search, shown)).map(node).collect();
-    json!({ "name": printable(&search.name), "nodes": nodes })
+    let rules = Rule::ALL
+        .iter()
+        .filter(is_used)
+        .map(|rule| (rule.phrase().to_owned(), format!("The rule: {}.", rule.summary())));
+    TERMS
+        .iter()
+        .map(|&(term, meaning)| (term.to_owned(), meaning.to_owned()))
+        .chain(rules)
+        .collect()
 }

@@ -60,8 +60,7 @@ pub fn picture(explanation: &Explanation) -> String {
     trees(explanation, &folded).into_string() + "\n"
 }
 
-/// Each node's mark has `data-node`: its tree, and its position among that tree's shown nodes.
-pub fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
+fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
     let outlines: Vec<Outline> = explanation.searches.iter().map(Outline::of).collect();
     let panel = |outline: &Outline, leaf: f64| (outline.leaves() * leaf).max(NARROWEST_PANEL) + GAP;
     let total = |leaf: f64| outlines.iter().map(|outline| panel(outline, leaf)).sum::<f64>();
@@ -83,13 +82,13 @@ pub fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
             role="img" font-family="Helvetica, Arial, sans-serif" font-size="14" {
             title { "The search tree of each variant, at one scale" }
             rect width=(width) height=(height) fill=(PAPER) {}
-            @for (tree, ((outline, folded), title)) in outlines.iter().zip(folded).zip(&titles).enumerate() {
+            @for ((outline, folded), title) in outlines.iter().zip(folded).zip(&titles) {
                 @let own = panel(outline, scale.leaf) - GAP;
                 @let middle = left + own / 2.0;
                 @for (row, text) in title.iter().enumerate() {
                     g font-weight=[(row + 1 < title.len()).then_some("bold")] { (label(middle, (row + 1) as f64 * LINE, "middle", INK, text)) }
                 }
-                g transform={ "translate(" (at(middle - outline.leaves() * scale.leaf / 2.0)) " " (top) ")" } { (outline.draw(tree, folded, &scale)) }
+                g transform={ "translate(" (at(middle - outline.leaves() * scale.leaf / 2.0)) " " (top) ")" } { (outline.draw(folded, &scale)) }
                 ({ left += own + GAP; "" })
             }
             g transform={ "translate(10 " (at(bottom)) ")" } font-size="13" { (legend(&outlines, folded)) }
@@ -147,7 +146,7 @@ impl<'a> Outline<'a> {
         lines(&self.search.name, (width / 8.5) as usize).into_iter().chain([size]).collect()
     }
 
-    fn draw(&self, tree: usize, Folded { shown }: &Folded, scale: &Spacing) -> Markup {
+    fn draw(&self, Folded { shown }: &Folded, scale: &Spacing) -> Markup {
         let search = self.search;
         let span = |node: usize| {
             [node, node + search.sizes[node] as usize]
@@ -179,11 +178,11 @@ impl<'a> Outline<'a> {
                 path d=(shown.iter().filter_map(|&node| edge(node)).collect::<String>()) stroke=(MUTED) stroke-opacity="0.55" stroke-width=(at(radius / 4.0).max(0.5)) {}
                 path d=(search.path_to_solution().filter_map(edge).collect::<String>()) stroke=(SOLUTION) stroke-width="3" {}
             }
-            @for (position, &node) in shown.iter().enumerate() {
+            @for &node in shown {
                 @let ((x, y), own) = (point(node), search.tree.nodes[node]);
                 @let size = if path.contains(&node) && own.result == NodeResult::Solution { 6.5 } else { radius };
                 @let rim = (own.result == NodeResult::Solution).then_some(SOLUTION);
-                circle data-node={ (tree) " " (position) } cx=(x) cy=(y) r=(size) fill=(FAMILIES[family(own.strongest_rule)].1)
+                circle cx=(x) cy=(y) r=(size) fill=(FAMILIES[family(own.strongest_rule)].1)
                     stroke=[rim] stroke-width=[rim.map(|_| 3)] {}
             }
             @let cross = |&node: &usize| {

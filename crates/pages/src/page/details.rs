@@ -1,12 +1,12 @@
 //! The detail, dataset by dataset.
 
-use corpus::words::{counted, duration, those_that_apply};
-use results::analysis::{faults, leaderboard};
+use corpus::words::{counted, duration, grouped, those_that_apply};
+use results::analysis::faults;
 use results::explain::MAX_NODES;
-use results::record::{Dataset, Run, Settings, Step, StoredVariant, Summary};
+use results::record::{Dataset, Run, Settings, Step, StoredVariant, Summary, Worst};
 
 use super::provenance::puzzles_of;
-use super::ranking::featured;
+use super::ranking::charted;
 use super::{MAX_DETAILED, tables};
 use crate::document::Element;
 use crate::{chart, slug};
@@ -90,12 +90,8 @@ fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
 }
 
 fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
-    let board = leaderboard(run, &[dataset]);
-    let mut chosen: Vec<usize> =
-        featured(run, &board, chart::MAX_CURVES).iter().map(|each| each.variant).collect();
-    chosen.sort_unstable();
     let shown: Vec<Summary> =
-        chosen.into_iter().map(|variant| run.summary(dataset, variant)).collect();
+        charted(run).into_iter().map(|variant| run.summary(dataset, variant)).collect();
     let rungs: Vec<_> =
         shown.iter().map(|summary| (summary.variant().to_owned(), *summary)).collect();
     let mut drawings = vec![("ladder", chart::ladder(&dataset.name, &rungs))];
@@ -108,8 +104,8 @@ fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
     }
     let saved =
         drawings.into_iter().filter_map(|(kind, drawing)| Some(drawing?.saved_as(stem, kind)));
-    let note = (shown.len() < board.len()).then(|| {
-        Element::Text(format!("The charts show {} of the {} variants: the fastest, and those that others are compared with.", shown.len(), board.len()))
+    let note = (shown.len() < run.plan.variants.len()).then(|| {
+        Element::Text(format!("The charts show {} of the {} variants: the fastest over all datasets, and those that others are compared with.", shown.len(), run.plan.variants.len()))
     });
     note.into_iter().chain([Element::Charts(saved.collect())]).collect()
 }
@@ -120,10 +116,12 @@ fn worst_puzzles(run: &Run, all: &[Summary]) -> Option<(String, Vec<Element>)> {
     let summary = ranked.min_by_key(|summary| summary.capped())?;
     let grids = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
         let mark = if worst.capped { "≥" } else { "" };
-        let nodes = worst
-            .nodes
-            .map(|nodes| format!("{mark}{}, ", counted(nodes, "node")))
-            .unwrap_or_default();
+        let nodes = worst.nodes.map(|nodes| counted(nodes, "node"));
+        let guesses = worst.guesses.map(|guesses| {
+            format!("{} guess{}", grouped(guesses), if guesses == 1 { "" } else { "es" })
+        });
+        let counts: String =
+            nodes.into_iter().chain(guesses).map(|count| format!("{mark}{count}, ")).collect();
         let isomorph = if worst.isomorph > 0 {
             format!(", isomorph {}", worst.isomorph)
         } else {
@@ -131,7 +129,7 @@ fn worst_puzzles(run: &Run, all: &[Summary]) -> Option<(String, Vec<Element>)> {
         };
         (
             format!(
-                "Puzzle {}{isomorph}: {nodes}{mark}{}",
+                "Puzzle {}{isomorph}: {counts}{mark}{}",
                 worst.index,
                 duration(worst.time_ns as f64)
             ),
@@ -143,12 +141,13 @@ fn worst_puzzles(run: &Run, all: &[Summary]) -> Option<(String, Vec<Element>)> {
         _ => format!("The worst puzzles for {}", summary.variant()),
     };
     let commands = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
-        format!(
-            "To see the search on puzzle {}: `dokubench explain {}{}`",
-            worst.index,
-            worst.puzzle,
-            explain_flags(run, summary)
-        )
+        let Worst { index, puzzle, .. } = worst;
+        let command = format!("`dokubench explain {puzzle}{}`", explain_flags(run, summary));
+        match (summary.variant.model(), summary.variant.engine()) {
+            (Some(_), _) => format!("To see the search on puzzle {index}: {command}"),
+            (_, Some(_)) => format!("To see how other variants search puzzle {index}: {command}"),
+            _ => format!("Puzzle {index}: `{puzzle}`"),
+        }
     });
     Some((title, vec![Element::Grids(grids.collect()), Element::Notes(commands.collect())]))
 }

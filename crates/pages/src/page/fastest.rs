@@ -78,11 +78,17 @@ fn answer(run: &Run, board: &[Standing]) -> String {
     }
     let winners: Vec<String> =
         board.iter().filter(|each| each.rank == Some(1)).map(|each| each.name.to_owned()).collect();
+    let names = listed(some_of(winners.clone(), 3));
+    let slowest = duration(board[winners.len() - 1].time.unwrap_or(time).value);
     let mut sentence = match winners.len() {
         1 => format!("The fastest is {}, at {each}", best.name),
-        _ => {
-            format!("The fastest are {}, tied at about {each}", listed(some_of(winners.clone(), 3)))
+        _ if slowest == duration(time.value) => {
+            format!("The fastest are {names}, tied at about {each}")
         }
+        _ => format!(
+            "The fastest are {names}, tied at {} to {slowest} a puzzle{notes}",
+            duration(time.value)
+        ),
     };
     let reference = &run.plan.variants[reference_of(run)].name;
     let next = board.get(winners.len()).filter(|next| next.rank.is_some());
@@ -90,7 +96,12 @@ fn answer(run: &Run, board: &[Standing]) -> String {
     if let Some(speed) =
         best.speed.filter(|_| !winners.contains(reference) && run.plan.ablation.is_none())
     {
-        sentence += &format!(": {}", phrases::speed_against(speed, reference));
+        let who = if slowest == duration(time.value) {
+            String::new()
+        } else {
+            format!("{} is ", best.name)
+        };
+        sentence += &format!(": {who}{}", phrases::speed_against(speed, reference));
         gaps.push(speed);
     }
     if let Some(next) = next.filter(|next| gaps.is_empty() || next.name != reference)

@@ -5,6 +5,7 @@ mod details;
 mod fastest;
 mod glossary;
 mod groups;
+mod headline;
 mod plots;
 mod provenance;
 mod ranking;
@@ -35,7 +36,8 @@ pub fn of_run(run: &Run) -> Document {
     let what = if run.plan.ablation.is_some() { "ablation" } else { "report" };
     let state = if run.complete { "" } else { " (incomplete)" };
     let mut elements = answers(run, Medium::Page(""));
-    elements.push(Element::Contents);
+    let first_question = elements.iter().position(|element| matches!(element, Element::Heading(_)));
+    elements.insert(first_question.unwrap_or(elements.len()), Element::Contents);
     elements.extend(details::of_each_dataset(run));
     elements.extend(glossary::section(run));
     elements.extend(provenance::section(run));

@@ -4,7 +4,7 @@ use corpus::words::{counted, ratio};
 use results::analysis::{Profile, Standing};
 use results::record::Run;
 
-use super::ranking::{featured, reference_of};
+use super::ranking::{charted, featured, reference_of};
 use crate::chart;
 use crate::document::Element;
 
@@ -25,7 +25,7 @@ pub fn puzzle_by_puzzle(run: &Run, board: &[Standing], prefix: &str) -> Vec<Elem
             .saved_as(&format!("{prefix}00"), &format!("scatter-{}", variant + 1))
     });
     let profile_chart =
-        chart::profile(run, &profile, &variants).saved_as(&format!("{prefix}00"), "profile");
+        chart::profile(run, &profile, &charted(run)).saved_as(&format!("{prefix}00"), "profile");
     let mut text = format!("On a sample of {}.", counted(profile.puzzles() as u64, "puzzle"));
     if timed[0].rank.is_some() {
         let headroom = ratio(profile.headroom(timed[0].variant));

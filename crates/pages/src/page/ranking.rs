@@ -33,6 +33,15 @@ pub fn featured<'a>(run: &Run, board: &'a [Standing<'a>], most: usize) -> Vec<&'
     chosen.into_iter().map(|at| &board[at]).collect()
 }
 
+/// The variants that have curves, in the plan's order. They are the same in every chart.
+pub fn charted(run: &Run) -> Vec<usize> {
+    let board = results::analysis::leaderboard(run, &run.measured());
+    let mut chosen: Vec<usize> =
+        featured(run, &board, chart::MAX_CURVES).iter().map(|each| each.variant).collect();
+    chosen.sort_unstable();
+    chosen
+}
+
 /// Such as `3 wrong, 279 capped`. It is empty for a solver that finished every puzzle rightly.
 pub fn why_unranked(standing: &Standing) -> String {
     let &Standing { wrong, failed, timed_out, capped, .. } = standing;

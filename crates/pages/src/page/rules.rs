@@ -1,10 +1,10 @@
 //! Which rules pay?
 
 use corpus::words::{counted, grouped, listed, some_of, those_that_apply};
-use results::analysis::{Bound, Change, Conclusion, Contrast, Metric, Payoff, best_set};
-use results::record::{Ablation, Run};
-use solver::search::RuleSet;
+use results::analysis::{Bound, Change, Conclusion, Payoff};
+use results::record::Run;
 
+use super::headline::{has_intervals, headline};
 use super::{Medium, column_names};
 use crate::chart::{self, Cell, Matrix, MatrixRow, Shade};
 use crate::document::{Element, Table};
@@ -20,143 +20,48 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
     }
     let (repeats, main): (Vec<&Change>, Vec<&Change>) =
         changes.iter().partition(|change| change.is_repeat);
-    let answer = match &run.plan.ablation {
-        Some(ablation) => format!("{} {}", about_best_set(run, ablation), about_each(&main)),
-        None => about_each(&main),
-    };
-    let mut elements = vec![Element::Heading("Which rules pay?".into()), Element::Answer(answer)];
+    let mut elements =
+        vec![Element::Heading("Which rules pay?".into()), Element::Answer(headline(run, &main))];
     let Medium::Page(prefix) = medium else {
         elements.push(Element::Table(table(run, &main)));
+        elements.extend(about_left_out(run, &main));
         elements.extend(run.plan.ablation.as_ref().map(|_| Element::Text(AVERAGED.to_owned())));
         return elements;
     };
     let picture =
         |changes, name| Element::Charts(vec![chart::matrix(&matrix(run, changes), prefix, name)]);
     elements.push(picture(&main, "rules"));
+    elements.extend(about_left_out(run, &main));
     if !repeats.is_empty() {
         let title = "The same rules by other routes".to_owned();
-        elements.push(Element::Folded(title, vec![picture(&repeats, "other-steps")]));
+        elements.push(Element::Folded(
+            title,
+            std::iter::once(picture(&repeats, "other-steps"))
+                .chain(about_left_out(run, &repeats))
+                .collect(),
+        ));
     }
     elements
 }
 
-fn about_best_set(run: &Run, ablation: &Ablation) -> String {
-    let (datasets, base) = (run.measured(), &ablation.base);
-    let Some((best, set)) = best_set(run, &datasets) else {
-        return "There is no best set, as none finished every puzzle; --max-nodes 0 lifts the cap."
-            .into();
-    };
-    let added = ablation.rules.iter().enumerate().filter(|(rule, _)| set >> rule & 1 == 1);
-    let added =
-        listed(added.map(|(_, word)| {
-            RuleSet::from_word(word).map_or(word.as_str(), |rules| rules.phrase())
-        }));
-    let close = if best.is_tied { ", though others are too close to tell from it" } else { "" };
-    match Contrast::between(0, best.variant).over(run, &datasets, Metric::Time).filter(|_| set != 0)
-    {
-        Some(gain) => {
-            let gain = phrases::with_interval(phrases::speed_against(gain, base), gain);
-            format!("The best set is {}, which adds {added}: it is {gain}{close}.", best.name)
-        }
-        None => format!("The best set is {}, with no rule added{close}.", best.name),
-    }
+fn star(gain: &Payoff) -> &'static str {
+    if gain.left_out > 0 { "*" } else { "" }
 }
 
-/// How a change fares over all the datasets, from best to worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Showing {
-    Always,
-    Sometimes,
-    Mixed,
-    Unclear,
-    Capped,
-    OnlyBesideSlowerRules,
-    Costs,
-}
-
-fn showing(change: &Change) -> Showing {
-    let is_capped = |gain: &Payoff| gain.time.is_some_and(|time| time.bound() != Bound::Exact);
-    match (change.count(Conclusion::Pays), change.count(Conclusion::Costs)) {
-        (pays, _) if pays == change.payoffs.len() => Showing::Always,
-        (0, 0) if change.count(Conclusion::OnlyBesideSlowerRules) > 0 => {
-            Showing::OnlyBesideSlowerRules
-        }
-        // Each of many small datasets may be too small to tell.
-        (0, 0) if change.overall.conclusion == Conclusion::Pays => Showing::Sometimes,
-        (0, 0) if change.overall.conclusion == Conclusion::Costs => Showing::Costs,
-        (0, 0) if change.payoffs.iter().all(is_capped) => Showing::Capped,
-        (0, 0) => Showing::Unclear,
-        (0, _) => Showing::Costs,
-        (_, 0) => Showing::Sometimes,
-        _ => Showing::Mixed,
-    }
-}
-
-/// If not, the answer says that there are too few puzzles, and no figure need say it again.
-fn has_intervals(changes: &[&Change]) -> bool {
-    let gains = changes.iter().flat_map(|change| change.payoffs.iter().chain([&change.overall]));
-    gains.filter_map(|gain| gain.time).any(|time| time.interval().is_some())
-}
-
-fn about_each(changes: &[&Change]) -> String {
-    if !has_intervals(changes) {
-        return about_nodes(changes);
-    }
-    let mut sorted = changes.to_vec();
-    sorted.sort_by_key(|change| showing(change));
-    let groups = sorted.chunk_by(|a, b| showing(a) == showing(b));
-    phrases::capitalised(&groups.map(clause).collect::<Vec<_>>().join("; ")) + "."
-}
-
-/// For changes that all fare alike.
-fn clause(group: &[&Change]) -> String {
-    let subjects = listed(some_of(group.iter().map(|change| change.subject.clone()), 6));
-    let (first, datasets) = (group[0], group[0].payoffs.len());
-    let verb =
-        |plural, singular| if group.len() > 1 || first.adds_rule { plural } else { singular };
-    let (pay, cost) = (verb("pay", "pays"), verb("cost", "costs"));
-    let pays_on = first.count(Conclusion::Pays);
-    let how = match showing(first) {
-        Showing::Always if datasets == 1 => pay.to_owned(),
-        Showing::Always => format!("{pay} on every dataset"),
-        Showing::Sometimes if group.iter().all(|change| change.count(Conclusion::Pays) == 0) => {
-            format!("{pay} on the whole")
-        }
-        Showing::Sometimes
-            if group.iter().all(|change| change.count(Conclusion::Pays) == pays_on) =>
-        {
-            format!(
-                "{pay} on {} of the {}",
-                grouped(pays_on as u64),
-                counted(datasets as u64, "dataset")
-            )
-        }
-        Showing::Sometimes => format!("{pay} on some datasets"),
-        Showing::Mixed => format!("{pay} on some datasets but {cost} time on others"),
-        Showing::Unclear => format!("{} no clear difference to time", verb("make", "makes")),
-        Showing::Capped => "cannot be judged, as searches hit the node cap".to_owned(),
-        Showing::OnlyBesideSlowerRules => {
-            "lose alone, and only soften the cost of slower rules".to_owned()
-        }
-        Showing::Costs => format!("{cost} more time than {}", verb("they save", "it saves")),
-    };
-    format!("{subjects} {how}")
-}
-
-fn about_nodes(changes: &[&Change]) -> String {
-    let known = changes.iter().filter_map(|change| Some((change, change.overall.nodes?)));
-    let savings = known.filter(|(_, nodes)| nodes.capped_to == 0 && nodes.value > 1.005);
-    let saving = match savings.max_by(|a, b| a.1.value.total_cmp(&b.1.value)) {
-        Some((change, nodes)) => {
-            format!(
-                "the largest saving is from {}, with {}",
-                change.subject,
-                phrases::in_words(nodes, NODES)
-            )
-        }
-        None => "no step is sure to save nodes".to_owned(),
-    };
-    format!("There are too few puzzles to be sure of any time; {saving}.")
+fn about_left_out(run: &Run, changes: &[&Change]) -> Option<Element> {
+    let datasets = run.measured();
+    let each = changes.iter().flat_map(|change| {
+        let partial = change.payoffs.iter().zip(&datasets).filter(|(gain, _)| gain.left_out > 0);
+        partial.map(move |(gain, dataset)| {
+            let [finished, all] =
+                [dataset.results.puzzles - gain.left_out, dataset.results.puzzles].map(grouped);
+            format!("{finished} of {all} in {} for {}", dataset.name, change.subject)
+        })
+    });
+    let each = listed(some_of(each, 6));
+    (!each.is_empty()).then(|| {
+        Element::Text(format!("* On the puzzles that at least one side finished: {each}."))
+    })
 }
 
 /// The heads of the columns, and each change's gains under them. The first may be over all datasets.
@@ -191,10 +96,11 @@ fn table(run: &Run, changes: &[&Change]) -> Table {
         {
             "unclear".to_owned()
         }
-        (Some(time), _) => phrases::brief(time, SPEED),
+        (Some(time), _) => phrases::brief(time, SPEED) + star(gain),
     };
-    let nodes =
-        |gain: &Payoff| gain.nodes.map(|nodes| phrases::brief(nodes, COUNT)).unwrap_or_default();
+    let nodes = |gain: &Payoff| {
+        gain.nodes.map(|nodes| phrases::brief(nodes, COUNT) + star(gain)).unwrap_or_default()
+    };
     let rows = changes.iter().flat_map(|change| {
         let gains = gains(change);
         [
@@ -258,7 +164,7 @@ fn cell(gain: &Payoff) -> Cell {
     };
     let time = match gain.conclusion {
         Conclusion::OnlyBesideSlowerRules => Some("loses alone".to_owned()),
-        _ => gain.time.map(|time| phrases::brief(time, SPEED)),
+        _ => gain.time.map(|time| phrases::brief(time, SPEED) + star(gain)),
     };
     let nodes = gain.nodes.filter(|nodes| nodes.bound() != Bound::Unknown);
     Cell {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use corpus::words::{counted, grouped, listed, ratio, rounded, shortened, some_of};
+use corpus::words::{
+    counted, grouped, listed, ratio, rounded, shortened, some_of, those_that_apply,
+};
 use results::analysis::{History, Series};
 use results::record::Run;
 
@@ -87,37 +89,36 @@ fn answer(history: &History, all: &[Series], labels: &[String]) -> String {
             let [was, is] = [0, last]
                 .map(|at| series.points[at].relative_time.map_or(0.0, |time| time.value))
                 .map(rounded);
-            Some(format!(
-                "{} became {}× {word} (from {was} to {is} times as long as {reference}){when}",
-                series.name,
-                ratio(by)
-            ))
+            let (name, by) = (series.name, ratio(by));
+            Some(match history.has_steady_reference() {
+                true => format!("{name} became {by}× {word} (from {was} to {is} times as long as {reference}){when}"),
+                false => format!("{name} and {reference} moved apart by {by}× ({name} went from {was} to {is} times as long as {reference}){when}"),
+            })
         });
         some_of(those, 3).join("; ")
     };
     let span = format!("from {} to {}", labels[0], labels[last]);
-    let has_intervals = all.iter().any(|series| {
-        !series.is_reference
-            && series.points[last].relative_time.is_some_and(|time| time.interval().is_some())
-    });
-    let times = match (moved(true), moved(false)) {
-        _ if all.len() == 1 => {
-            "Times cannot be compared, as the plan has no second solver to measure against."
-                .to_owned()
-        }
-        _ if !has_intervals => "There are too few puzzles to be sure of any time.".to_owned(),
-        (slower, faster) if slower.is_empty() && faster.is_empty() => {
-            format!("No: {span}, no solver's time clearly changed against {reference}.")
-        }
-        (slower, faster) if slower.is_empty() => {
-            format!("No: {span}, {faster}.")
-        }
-        (slower, faster) if faster.is_empty() => {
-            format!("Yes: {span}, {slower}.")
-        }
-        (slower, faster) => {
-            format!("Yes: {span}, {slower}; {faster}.")
-        }
+    let unsure = all.iter().filter(|series| series.may_be_slower());
+    let unsure = listed(some_of(unsure.map(|series| series.name.to_owned()), 3));
+    let (slower, faster) = (moved(true), moved(false));
+    let moves = those_that_apply([(!slower.is_empty(), &*slower), (!faster.is_empty(), &*faster)])
+        .join("; ");
+    let times = if all.len() == 1 {
+        "Times cannot be compared, as the plan has no second solver to measure against.".to_owned()
+    } else if !moves.is_empty() && !history.has_steady_reference() {
+        format!(
+            "Cannot tell which changed: {span}, {moves}. A built-in variant in the plan, with the same counts in every run, would show it."
+        )
+    } else if !slower.is_empty() {
+        format!("Yes: {span}, {moves}.")
+    } else if !unsure.is_empty() {
+        format!(
+            "Cannot tell: the times of {unsure} against {reference} are in doubt, or too uncertain."
+        )
+    } else if faster.is_empty() {
+        format!("No: {span}, no solver's time clearly changed against {reference}.")
+    } else {
+        format!("No: {span}, {faster}.")
     };
     let changes = all.iter().filter_map(|series| {
         let runs = series.points.iter().zip(labels).filter(|(point, _)| point.has_changed);

@@ -2,7 +2,7 @@
 
 use solver::search::RuleSet;
 
-use super::{Contrast, Factor, Method, Metric, Standing, credits, leaderboard};
+use super::{Bound, Contrast, Factor, Method, Metric, Standing, credits, leaderboard};
 use crate::record::{Dataset, Pair, Run, Step};
 
 /// A smaller factor can come from the layout of code alone, which no interval sees.
@@ -27,6 +27,8 @@ pub struct Payoff {
     pub nodes: Option<Factor>,
     pub time: Option<Factor>,
     pub conclusion: Conclusion,
+    /// How many puzzles it leaves out, because neither side finished them.
+    pub left_out: u64,
 }
 
 /// Whether a change saves time.
@@ -57,6 +59,25 @@ impl Payoff {
         Self::new(nodes, time)
     }
 
+    /// On the puzzles that either side finished, if there are any.
+    fn where_finished(run: &Run, dataset: &Dataset, pair: &Pair) -> Option<Self> {
+        let position = run.plan.pairs.iter().position(|each| each == pair)?;
+        let unfinished = dataset
+            .results
+            .unfinished
+            .get(&position)
+            .filter(|unfinished| unfinished.puzzles < dataset.results.puzzles)?;
+        let contrast = Contrast::between(pair.from, pair.to);
+        let [nodes, time] =
+            Metric::ALL.map(|metric| contrast.factor_without(run, dataset, metric, unfinished));
+        Some(Self { left_out: unfinished.puzzles, ..Self::new(nodes, time) })
+    }
+
+    /// Whether it has a time, or a bound on one.
+    pub fn is_known(&self) -> bool {
+        self.time.is_some_and(|time| time.bound() != Bound::Unknown)
+    }
+
     fn new(nodes: Option<Factor>, time: Option<Factor>) -> Self {
         let conclusion = match time {
             Some(time) if time.value.ln().abs() < SLIGHT.ln() => Conclusion::Unclear,
@@ -64,12 +85,16 @@ impl Payoff {
             Some(time) if time.surely_costs() => Conclusion::Costs,
             _ => Conclusion::Unclear,
         };
-        Self { nodes, time, conclusion }
+        Self { nodes, time, conclusion, left_out: 0 }
     }
 
     fn over(payoffs: &[Self]) -> Self {
         let nodes = Factor::geometric_mean(payoffs.iter().map(|payoff| payoff.nodes));
-        Self::new(nodes, Factor::geometric_mean(payoffs.iter().map(|payoff| payoff.time)))
+        let time = Factor::geometric_mean(payoffs.iter().map(|payoff| payoff.time));
+        Self {
+            left_out: payoffs.iter().map(|payoff| payoff.left_out).sum(),
+            ..Self::new(nodes, time)
+        }
     }
 
     /// A rule's average gain must not contradict both what it does alone and the best set.
@@ -114,7 +139,11 @@ fn rules(run: &Run, datasets: &[&Dataset], words: &[String]) -> Vec<Change> {
             let [nodes, time] = Metric::ALL.map(|metric| all[rule].factor(metric, Method::Shapley));
             Payoff::new(nodes, time).checked(alone, best >> rule & 1 == 1)
         });
-        let payoffs: Vec<Payoff> = payoffs.collect();
+        let mut payoffs: Vec<Payoff> = payoffs.collect();
+        let costs = |payoff: &Payoff| payoff.conclusion == Conclusion::Costs;
+        if best_overall >> rule & 1 == 1 && payoffs.iter().all(costs) {
+            payoffs.iter_mut().for_each(|payoff| payoff.conclusion = Conclusion::Unclear);
+        }
         let alone = Factor::geometric_mean(alone());
         Change {
             subject: subject_of_rule(word),
@@ -134,8 +163,13 @@ fn steps(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
     let is_on_chain = |at: usize| chain.iter().any(|pair| pair.from == at || pair.to == at);
     for &pair in chain.iter().chain(&rest) {
         let is_short_cut = !chain.contains(&pair) && is_on_chain(pair.from) && is_on_chain(pair.to);
-        let payoffs: Vec<Payoff> =
-            datasets.iter().map(|dataset| Payoff::of(run, dataset, pair)).collect();
+        let payoffs: Vec<Payoff> = datasets
+            .iter()
+            .map(|dataset| {
+                let finished = Payoff::where_finished(run, dataset, pair).filter(Payoff::is_known);
+                finished.unwrap_or_else(|| Payoff::of(run, dataset, pair))
+            })
+            .collect();
         let [from, to] = [pair.from, pair.to].map(|at| &run.plan.variants[at].name);
         let (subject, adds_rule) = (subject_of(pair.change).to_owned(), pair.adds_rules());
         all.push(Change {

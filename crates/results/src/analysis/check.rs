@@ -16,7 +16,8 @@ pub fn compare_counts(baseline: &Run, fresh: &Run, tolerance: f64) -> Verdict {
         fresh.summaries().map(|new| ((new.dataset(), new.variant()), new)).collect();
     for old in baseline.summaries() {
         let mut comparison = Comparison::default();
-        match fresh.get(&(old.dataset(), old.variant())) {
+        let new = fresh.get(&(old.dataset(), old.variant()));
+        match new {
             Some(new) => comparison.compare(&old, new, limit, tolerance),
             None => comparison
                 .failures
@@ -28,7 +29,8 @@ pub fn compare_counts(baseline: &Run, fresh: &Run, tolerance: f64) -> Verdict {
             false => (Decision::Fail, comparison.failures),
         };
         let row = Judgement::new(old.dataset(), old.variant(), "counts");
-        verdict.judgements.push(Judgement { decision, reason: reasons.join("; "), ..row });
+        let took = std::time::Duration::from_nanos(new.map_or(0, |new| new.tally.time.total));
+        verdict.judgements.push(Judgement { decision, reason: reasons.join("; "), took, ..row });
     }
     if improved {
         verdict.notes.push(

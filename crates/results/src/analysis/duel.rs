@@ -1,6 +1,6 @@
 //! Judging a duel. Its bounds allow for two kinds of chance: the processes, and the puzzles timed.
 
-use corpus::words::grouped;
+use corpus::words::{counted, grouped};
 
 use super::{Decision, Judgement, Ratio};
 use crate::stats::Estimate;
@@ -36,7 +36,13 @@ pub struct DuelTimes {
     pub blocks: Vec<SideTimes>,
     /// Together they cover each block equally often.
     pub pairs: Vec<Retiming>,
-    pub has_capped: bool,
+    /// Whether each side was stopped on any puzzle, so that its time is only a lower bound.
+    pub is_old_capped: bool,
+    pub is_new_capped: bool,
+    /// Whether the sides are two builds of one variant, whose counts agree on every puzzle.
+    pub is_same_search: bool,
+    /// The puzzles that were left out because the old side was wrong or failed, and the first cause.
+    pub old_faults: Option<(u64, String)>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +73,7 @@ fn error_of(pulls: &[f64]) -> Estimate {
 
 impl DuelTimes {
     pub fn has_enough_puzzles(&self) -> bool {
-        self.puzzles >= MIN_PUZZLES.min(self.selected)
+        self.puzzles >= self.selected.clamp(1, MIN_PUZZLES)
     }
 
     fn ratio(&self, tail: f64) -> Option<Ratio> {
@@ -102,12 +108,28 @@ impl Threshold {
         let ratio = times.ratio(RISK / (self.rows * looks) as f64);
         let (failing, passing) = (self.percent, 2.0 * self.percent);
         let is_sample = times.puzzles < times.selected;
+        let is_bound = |is_capped: bool| is_capped && !times.is_same_search;
+        let capped = |side: &str| {
+            let meaning = format!(
+                "cannot tell, as the {side} side did not finish; raise --max-nodes or --timeout"
+            );
+            (Decision::Inconclusive, meaning)
+        };
         let (decision, meaning) = match ratio.map(|ratio| ratio.bounds) {
+            Some(Some((low, _)))
+                if low > 1.0 + failing / 100.0 && is_bound(times.is_old_capped) =>
+            {
+                capped("old")
+            }
             Some(Some((low, _))) if low > 1.0 + failing / 100.0 => {
                 (Decision::Fail, format!("surely more than {failing}% slower"))
             }
+            Some(_) if is_bound(times.is_new_capped) => capped("new"),
             Some(Some((_, high))) if high < 1.0 + passing / 100.0 => {
                 (Decision::Pass, format!("surely not {passing}% slower"))
+            }
+            None if times.puzzles == 0 && times.old_faults.is_some() => {
+                (Decision::Inconclusive, "there is nothing to compare with".to_owned())
             }
             None => (Decision::Inconclusive, "a side reported no time".to_owned()),
             Some(None) => {
@@ -128,8 +150,14 @@ impl Threshold {
         };
         let (timed, all) = (grouped(times.puzzles), grouped(times.selected));
         let mut reason = format!("{figures}{meaning}; timed {timed} of {all} puzzles");
-        if times.has_capped {
+        if times.is_old_capped || times.is_new_capped {
             reason += "; some were capped, so this is not the time to finish them";
+        }
+        if let Some((count, first)) = &times.old_faults {
+            let puzzles = counted(*count, "more puzzle");
+            reason += &format!(
+                "; left out {puzzles} that the old side did not get right, such as {first}"
+            );
         }
         Judgement { decision, reason, ratio, ..row.clone() }
     }
@@ -149,7 +177,7 @@ mod tests {
             Retiming { first, again: SideTimes { new, ..first } }
         };
         let (puzzles, pairs) = (ratios.len() as u64, (0..12).map(pair).collect());
-        let times = DuelTimes { puzzles, selected, blocks, pairs, has_capped: false };
+        let times = DuelTimes { puzzles, selected, blocks, pairs, ..DuelTimes::default() };
         Threshold { percent: 5.0, rows }.judge(&times, 2, &Judgement::new("", "", "time"))
     }
 

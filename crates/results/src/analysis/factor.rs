@@ -1,7 +1,9 @@
 //! A factor is total cost without a change ÷ total cost with it: above 1, the change pays.
 
+use std::borrow::Cow;
+
 use super::is_in_doubt;
-use crate::record::{BINS, Dataset, Run, Summary, Tally, Timing};
+use crate::record::{BINS, Dataset, Run, Summary, Tally, Timing, Unfinished};
 use crate::stats::{Estimate, jackknife};
 
 /// With fewer bins than this, there is no interval.
@@ -51,35 +53,54 @@ impl Contrast {
 
     /// `None` if a variant has no figure for some puzzle, so that the totals cannot be compared.
     pub fn factor(&self, run: &Run, dataset: &Dataset, metric: Metric) -> Option<Factor> {
+        self.factor_without(run, dataset, metric, &Unfinished::default())
+    }
+
+    /// On all puzzles but those `left_out`, which are of its first two terms.
+    pub fn factor_without(
+        &self,
+        run: &Run,
+        dataset: &Dataset,
+        metric: Metric,
+        left_out: &Unfinished,
+    ) -> Option<Factor> {
         let by_batch = self
             .terms
             .iter()
             .any(|&(at, _)| run.plan.variants[at].abilities.timing != Timing::Each);
         let mut costs = Vec::new();
         let mut capped = [0, 0];
-        for &(at, power) in &self.terms {
+        for (side, &(at, power)) in self.terms.iter().enumerate() {
             let tally: &Tally = &dataset.results.variants[at];
-            let (count, total, bins) = match metric {
+            let (count, mut total, bins) = match metric {
                 Metric::Nodes => (tally.nodes.count, tally.nodes.total, &tally.nodes_by_bin),
                 Metric::Time if by_batch => {
                     (tally.time.count, tally.time.total, tally.time_by_whole_turns())
                 }
                 Metric::Time => (tally.time.count, tally.time.total, &tally.time_by_block),
             };
+            let mut bins = Cow::Borrowed(&bins[..]);
+            if left_out.puzzles > 0 && metric == Metric::Nodes {
+                (total, bins) = (total.saturating_sub(left_out.nodes[side]), Cow::default());
+            } else if left_out.puzzles > 0 {
+                for (bin, &ns) in bins.to_mut().iter_mut().zip(&left_out.time_by_block[side]) {
+                    (total, *bin) = (total.saturating_sub(ns), bin.saturating_sub(ns));
+                }
+            }
             if count != dataset.results.puzzles || total == 0 {
                 return None;
             }
             costs.push((power, total, bins));
-            capped[usize::from(power < 0.0)] += tally.cut_short();
+            capped[usize::from(power < 0.0)] += tally.cut_short().saturating_sub(left_out.puzzles);
         }
-        let part = |bins: &Vec<u64>, bin: usize| bins.get(bin).copied().unwrap_or(0);
+        let part = |bins: &[u64], bin: usize| bins.get(bin).copied().unwrap_or(0);
         let log_without = |bin: usize| -> f64 {
-            let logs = costs.iter().map(|&(power, total, bins)| {
+            let logs = costs.iter().map(|&(power, total, ref bins)| {
                 power * (total.saturating_sub(part(bins, bin)) as f64).ln()
             });
             logs.sum()
         };
-        let used = (0..BINS).filter(|&bin| costs.iter().any(|cost| part(cost.2, bin) > 0));
+        let used = (0..BINS).filter(|&bin| costs.iter().any(|cost| part(&cost.2, bin) > 0));
         let leaving_out: Vec<f64> = used.map(log_without).collect();
         let whole = log_without(BINS);
         // The blocks must be enough too, since many batches can hold isomorphs of just a few puzzles.

@@ -4,7 +4,7 @@ use crate::record::{Dataset, Group, Results, Run, Tally, Totals};
 
 /// A run whose datasets are the groups of one of this run's. They have totals, and no intervals.
 pub fn groups_as_run(run: &Run, dataset: &Dataset) -> Run {
-    let as_dataset = |(name, group): (String, &Group)| {
+    let as_dataset = |(name, group): (String, Group)| {
         let results = Results {
             puzzles: group.puzzles,
             variants: group.totals.iter().map(as_tally).collect(),

@@ -1,15 +1,20 @@
-//! Did it get slower? Counts carry from run to run. Times do so only relative to the reference.
+//! Did it get slower? Counts carry from run to run. Times do so only relative to a solver
+//! that did not change.
 
 use super::{Contrast, Factor, Metric};
 use crate::record::{Run, Summary};
 
 /// Separate runs differ by a few percent more than their intervals show.
 const NOTICEABLE: f64 = 1.05;
+/// To say that a solver is no slower, the intervals must rule out this much.
+const RULED_OUT: f64 = 1.25;
 
 /// Complete runs of one plan, in the order that they were started.
 pub struct History<'a> {
     /// Each with the name that the user gave it by.
     pub runs: Vec<(&'a str, &'a Run)>,
+    /// A built-in variant whose counts never changed, so that any change against it is the other's.
+    steady: Option<usize>,
 }
 
 /// One variant, with a point for each run.
@@ -45,13 +50,39 @@ impl<'a> History<'a> {
         let first = work(runs.first()?.1);
         let mut runs = runs.to_vec();
         runs.sort_by_key(|(_, run)| run.started);
-        (runs[0].1.complete && runs.iter().all(|(_, run)| work(run) == first))
-            .then_some(Self { runs })
+        if !runs[0].1.complete || runs.iter().any(|(_, run)| work(run) != first) {
+            return None;
+        }
+        let (history, plan) = (Self { runs: runs.clone(), steady: None }, &runs[0].1.plan);
+        let mut candidates = std::iter::once(plan.reference()).chain(0..plan.variants.len());
+        Some(Self { steady: candidates.find(|&variant| history.is_steady(variant)), ..history })
+    }
+
+    fn is_steady(&self, variant: usize) -> bool {
+        let first = &self.runs[0].1.plan.variants[variant];
+        let is_same = |(_, run): &(&str, &Run)| run.plan.variants[variant].spec == first.spec;
+        let is_built_in =
+            first.launch.is_none() && (first.model().is_some() || first.engine().is_some());
+        is_built_in
+            && self.runs.iter().all(is_same)
+            && self
+                .series_of(variant)
+                .points
+                .iter()
+                .all(|point| !point.has_changed && !point.has_faults)
+    }
+
+    /// If not, a change in relative time may be that of either solver.
+    pub fn has_steady_reference(&self) -> bool {
+        self.steady.is_some()
+    }
+
+    fn reference_position(&self) -> usize {
+        self.steady.unwrap_or(self.runs[0].1.plan.reference())
     }
 
     pub fn reference(&self) -> &'a str {
-        let plan = &self.runs[0].1.plan;
-        &plan.variants[plan.reference()].name
+        &self.runs[0].1.plan.variants[self.reference_position()].name
     }
 
     pub fn series(&self) -> Vec<Series<'a>> {
@@ -73,7 +104,7 @@ impl<'a> History<'a> {
             has_changed: at > 0
                 && !summaries(run).map(counts).eq(summaries(self.runs[at - 1].1).map(counts)),
             has_faults: summaries(run).any(|summary| summary.faults() > 0),
-            relative_time: Contrast::between(variant, plan.reference()).over(
+            relative_time: Contrast::between(variant, self.reference_position()).over(
                 run,
                 &run.measured(),
                 Metric::Time,
@@ -81,7 +112,7 @@ impl<'a> History<'a> {
         };
         Series {
             name: &plan.variants[variant].name,
-            is_reference: variant == plan.reference(),
+            is_reference: variant == self.reference_position(),
             unit: if has_nodes { "nodes" } else { "guesses" },
             points: self.runs.iter().enumerate().map(point).collect(),
         }
@@ -89,12 +120,25 @@ impl<'a> History<'a> {
 }
 
 impl Series<'_> {
-    /// The relative time in run `to` ÷ that in run `from`, if the two surely differ.
-    pub fn clear_change(&self, from: usize, to: usize) -> Option<f64> {
-        let (before, after) = (self.points[from].relative_time?, self.points[to].relative_time?);
-        let change = after.value / before.value;
+    /// The relative time in run `to` ÷ that in run `from`, and the margin of its logarithm.
+    fn change(&self, from: usize, to: usize) -> Option<(f64, f64)> {
+        let time = |at: usize| self.points[at].relative_time.filter(|time| !time.in_doubt);
+        let (before, after) = (time(from)?, time(to)?);
         let margin = before.log?.margin(0.025)?.hypot(after.log?.margin(0.025)?);
+        Some((after.value / before.value, margin))
+    }
+
+    /// That ratio, if the two surely differ.
+    pub fn clear_change(&self, from: usize, to: usize) -> Option<f64> {
+        let (change, margin) = self.change(from, to)?;
         (change.ln().abs() > margin.max(NOTICEABLE.ln())).then_some(change)
+    }
+
+    /// Whether it may have become much slower from the first run to the last, for all that they show.
+    pub fn may_be_slower(&self) -> bool {
+        let change = self.change(0, self.points.len() - 1);
+        !self.is_reference
+            && change.is_none_or(|(change, margin)| change * margin.exp() > RULED_OUT)
     }
 
     /// The run in which its time rose most, if it surely rose.

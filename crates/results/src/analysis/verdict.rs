@@ -29,6 +29,8 @@ pub struct Judgement {
     pub reason: String,
     /// For a time that was measured.
     pub ratio: Option<Ratio>,
+    /// The length of the duel, or the solving time behind the counts.
+    pub took: std::time::Duration,
 }
 
 /// New time ÷ old time.
@@ -44,7 +46,7 @@ impl Judgement {
     pub fn new(dataset: &str, variant: &str, measure: &'static str) -> Self {
         let (dataset, variant) = (dataset.to_owned(), variant.to_owned());
         let (decision, reason) = (Decision::Inconclusive, String::new());
-        Self { dataset, variant, measure, decision, reason, ratio: None }
+        Self { dataset, variant, measure, decision, reason, ratio: None, took: Default::default() }
     }
 }
 

@@ -169,7 +169,7 @@ fn about_datasets(run: &Run) -> Vec<String> {
             });
             all.push(format!("{name} has {}, first at puzzle {first}. That is a fault of the dataset, not of a solver.", listed(wrong)));
         }
-        all.extend(dataset.degenerate.map(|degenerate| degenerate.warning(name)));
+        all.extend(dataset.degenerate.map(|degenerate| degenerate.warning(name, dataset.kind)));
         if dataset.rejected > 0 {
             all.push(format!(
                 "{name}: {} skipped; see rejected.csv.",

@@ -1,23 +1,35 @@
 //! A dataset's totals, split by some value of its puzzles. Merging in any order gives the same.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use corpus::words::printable;
 use serde::{Deserialize, Serialize};
 use solver::search::Difficulty;
 
 /// With more different numbers than this, they fall into ranges.
 const MAX_NUMBERS: usize = 32;
-pub const MAX_TEXTS: usize = 50;
-/// Numbers are kept in millionths.
-const ONE: i64 = 1_000_000;
-const LARGEST_NUMBER: f64 = 1e12;
+/// With more different texts than this, the rarest are shown as one group.
+const MAX_TEXTS: usize = 50;
+/// Texts that first come after this many others go straight into that group.
+const MAX_TEXTS_HELD: usize = 1000;
+const OTHER: &str = "other";
+/// Ranges are kept in millionths.
+const ONE: i128 = 1_000_000;
+const LARGEST_NUMBER: f64 = 1e30;
+const MAX_WIDENINGS: u32 = 72;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Breakdown {
     /// How often the ranges have been widened, by 5 and by 2 in turn, so that each holds whole ones.
     widenings: u32,
     /// By the number of its range.
-    numbers: BTreeMap<i64, Group>,
+    numbers: BTreeMap<i128, Group>,
+    /// The same puzzles by their numbers as they were spelled, while those are few. Format 2 had none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    spelled: BTreeMap<String, Group>,
+    #[serde(default)]
+    has_many_numbers: bool,
     texts: BTreeMap<String, Group>,
 }
 
@@ -62,15 +74,12 @@ impl Sum {
 impl Breakdown {
     pub fn add(&mut self, value: &str, puzzle: &Group) {
         let value = value.trim();
-        match value.parse::<f64>().ok().filter(|number| number.abs() < LARGEST_NUMBER) {
-            Some(number) => {
-                let range =
-                    ((number * ONE as f64).round() as i64).div_euclid(width(self.widenings));
-                self.numbers.entry(range).or_default().merge(puzzle);
-                self.widen_to(self.widenings);
-            }
-            None => self.texts.entry(corpus::words::excerpt(value)).or_default().merge(puzzle),
-        }
+        let Some(millionths) = millionths(value) else {
+            return self.texts.entry(value.to_owned()).or_default().merge(puzzle);
+        };
+        self.numbers.entry(millionths.div_euclid(width(self.widenings))).or_default().merge(puzzle);
+        self.widen_to(self.widenings);
+        self.spell(value, puzzle);
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -80,10 +89,22 @@ impl Breakdown {
             self.numbers.entry(range.div_euclid(factor)).or_default().merge(group);
         }
         self.widen_to(self.widenings);
-        other
-            .texts
-            .iter()
-            .for_each(|(text, group)| self.texts.entry(text.clone()).or_default().merge(group));
+        self.has_many_numbers |= other.has_many_numbers;
+        other.spelled.iter().for_each(|(number, group)| self.spell(number, group));
+        for (text, group) in &other.texts {
+            let has_room = self.texts.len() < MAX_TEXTS_HELD || self.texts.contains_key(text);
+            self.texts
+                .entry(if has_room { text } else { OTHER }.to_owned())
+                .or_default()
+                .merge(group);
+        }
+    }
+
+    fn spell(&mut self, number: &str, group: &Group) {
+        if !self.has_many_numbers {
+            self.spelled.entry(number.to_owned()).or_default().merge(group);
+            self.has_many_numbers = self.spelled.len() > MAX_NUMBERS;
+        }
     }
 
     /// At least that often, and until the ranges are few enough.
@@ -97,39 +118,70 @@ impl Breakdown {
         }
     }
 
-    pub fn has_too_many_texts(&self) -> bool {
-        self.texts.len() > MAX_TEXTS
-    }
-
     pub fn is_empty(&self) -> bool {
         self.numbers.is_empty() && self.texts.is_empty()
     }
 
     /// With their names: numbers ascending, then levels from the easiest, then other texts.
-    pub fn groups(&self) -> Vec<(String, &Group)> {
-        let bound = |range: i64| range as f64 * width(self.widenings) as f64 / ONE as f64;
-        let name = |range: i64| match self.widenings {
-            0 => bound(range).to_string(),
-            _ => format!("[{}, {})", bound(range), bound(range + 1)),
+    pub fn groups(&self) -> Vec<(String, Group)> {
+        [self.of_numbers(), self.of_texts()].concat()
+    }
+
+    fn of_numbers(&self) -> Vec<(String, Group)> {
+        let puzzles = |sum: u64, group: &Group| sum.saturating_add(group.puzzles);
+        let are_all_spelled =
+            self.spelled.values().fold(0, puzzles) == self.numbers.values().fold(0, puzzles);
+        if are_all_spelled && !self.has_many_numbers {
+            let mut all: Vec<_> = self.spelled.clone().into_iter().collect();
+            let value = |number: &str| number.parse().unwrap_or(f64::NAN);
+            all.sort_by(|a, b| value(&a.0).total_cmp(&value(&b.0)));
+            return all;
+        }
+        let bound = |range: i128| match range * width(self.widenings) {
+            whole if whole % ONE == 0 => (whole / ONE).to_string(),
+            millionths => (millionths as f64 / ONE as f64).to_string(),
         };
-        let mut texts: Vec<_> =
-            self.texts.iter().map(|(text, group)| (text.clone(), group)).collect();
-        texts.sort_by_key(|(text, _)| (Difficulty::named(text).is_none(), Difficulty::named(text)));
-        self.numbers.iter().map(|(&range, group)| (name(range), group)).chain(texts).collect()
+        let name = |range: i128| match self.widenings > 0 || self.has_many_numbers {
+            true => format!("[{}, {})", bound(range), bound(range + 1)),
+            false => bound(range),
+        };
+        self.numbers.iter().map(|(&range, group)| (name(range), group.clone())).collect()
+    }
+
+    fn of_texts(&self) -> Vec<(String, Group)> {
+        let mut all: Vec<_> = self.texts.iter().collect();
+        all.sort_by_key(|(text, group)| (*text == OTHER, Reverse(group.puzzles)));
+        let rarest = all.split_off(if all.len() > MAX_TEXTS { MAX_TEXTS - 1 } else { all.len() });
+        all.sort_by_key(|&(text, _)| {
+            (Difficulty::named(text).is_none(), Difficulty::named(text), text)
+        });
+        let mut other = Group::default();
+        rarest.iter().for_each(|(_, group)| other.merge(group));
+        let named = all.into_iter().map(|(text, group)| (printable(text), group.clone()));
+        named.chain((!rarest.is_empty()).then(|| (OTHER.to_owned(), other))).collect()
     }
 
     pub(super) fn fits(&self, variants: usize) -> bool {
-        let is_in_range = |range: &i64| range.unsigned_abs() < 1 << 61;
-        self.widenings <= 36
+        let is_in_range =
+            |range: &i128| range.unsigned_abs() <= (1 << 124) / width(self.widenings) as u128;
+        let mut groups =
+            self.numbers.values().chain(self.spelled.values()).chain(self.texts.values());
+        self.widenings <= MAX_WIDENINGS
             && self.numbers.len() <= MAX_NUMBERS
             && self.numbers.keys().all(is_in_range)
-            && self.groups().iter().all(|(_, group)| group.totals.len() == variants)
+            && groups.all(|group| group.totals.len() == variants)
     }
 }
 
+/// `None` if the text is no number. A whole one is exact, however long.
+fn millionths(text: &str) -> Option<i128> {
+    let number = text.parse::<f64>().ok().filter(|number| number.abs() < LARGEST_NUMBER)?;
+    Some(text.parse::<i128>().map_or((number * ONE as f64).round() as i128, |whole| whole * ONE))
+}
+
 /// Of a range, in millionths.
-fn width(widenings: u32) -> i64 {
-    10i64.pow(widenings / 2) * if widenings % 2 == 1 { 5 } else { 1 }
+fn width(widenings: u32) -> i128 {
+    10i128.pow(widenings / 2) * if widenings % 2 == 1 { 5 } else { 1 }
 }
 
 impl Group {
@@ -152,7 +204,7 @@ mod tests {
     use super::*;
     use solver::samples::seeded;
 
-    fn of(values: &[f64]) -> Breakdown {
+    fn of(values: &[impl ToString]) -> Breakdown {
         let mut all = Breakdown::default();
         values.iter().for_each(|value| {
             all.add(&value.to_string(), &Group { puzzles: 1, totals: Vec::new() })
@@ -169,6 +221,28 @@ mod tests {
         assert_eq!(sizes(&of(&[2.5, -1.0, 2.5])), [("-1".into(), 1), ("2.5".into(), 2)]);
         let many: Vec<f64> = (17..81).map(f64::from).collect();
         assert_eq!(sizes(&of(&many))[..2], [("[15, 20)".into(), 3), ("[20, 25)".into(), 5)]);
+    }
+
+    #[test]
+    fn values_that_differ_stay_apart() {
+        let [long, longer] = ["a", "b"].map(|end| "x".repeat(200) + end);
+        let values =
+            ["0", "1e-7", "1.1", "1.10", "1234567890123456", "1234567890123457", &long, &longer];
+        assert_eq!(sizes(&of(&values)), values.map(|value| (value.to_owned(), 1)));
+        let ids: Vec<u64> = (0..100).map(|at| 9_999_999_999_999_900 + at).collect();
+        assert_eq!(sizes(&of(&ids))[0], ("[9999999999999900, 9999999999999905)".into(), 5));
+    }
+
+    #[test]
+    fn the_rarest_of_many_texts_are_folded_into_one_group() {
+        let mut values: Vec<String> = (0..3000).map(|at| format!("n{at}")).collect();
+        values.extend(["n7", "n7", "other"].map(String::from));
+        let mut all = Breakdown::default();
+        values.chunks(100).for_each(|part| all.merge(&of(part)));
+        let groups = sizes(&all);
+        assert_eq!((groups.len(), all.texts.len()), (MAX_TEXTS, MAX_TEXTS_HELD + 1));
+        assert!(groups.contains(&("n7".into(), 3)));
+        assert_eq!(groups[MAX_TEXTS - 1], ("other".into(), 3003 - 3 - 48));
     }
 
     proptest! {

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use solver::grid::Kind;
 
 pub use abilities::{Abilities, Timing};
-pub use breakdown::{Breakdown, Group, MAX_TEXTS, Sum, Totals};
+pub use breakdown::{Breakdown, Group, Sum, Totals};
 pub use environment::Environment;
 pub use file::run_file;
 pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
@@ -34,7 +34,8 @@ pub use pair::{Pair, Step};
 pub use plan::{Ablation, Launch, Observed, OnTimeout, Settings, StoredPlan, StoredVariant};
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
-    BINS, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated, Status, Tally, Worst,
+    BINS, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated, Status, Tally,
+    Unfinished, Worst,
 };
 
 /// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. A run with none of them is stored as

@@ -1,6 +1,7 @@
 //! The results on one dataset. All are integers, and merging them in any order gives the same.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use corpus::Id;
 use serde::{Deserialize, Serialize};
@@ -22,10 +23,31 @@ pub struct Results {
     pub stated: Stated,
     /// For each pair of the plan.
     pub pairs: Vec<Score>,
+    /// By the position of a pair, for those steps that have any.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unfinished: BTreeMap<usize, Unfinished>,
     pub sample: Vec<Sampled>,
     pub variants: Vec<Tally>,
     #[serde(default, skip_serializing_if = "Breakdown::is_empty")]
     pub breakdown: Breakdown,
+}
+
+/// The puzzles that neither side of a pair finished, and what they cost its `from` and its `to`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Unfinished {
+    pub puzzles: u64,
+    pub nodes: [u64; 2],
+    pub time_by_block: [Vec<u64>; 2],
+}
+
+impl Unfinished {
+    fn merge(&mut self, other: &Self) {
+        self.puzzles = self.puzzles.saturating_add(other.puzzles);
+        for side in 0..2 {
+            self.nodes[side] = self.nodes[side].saturating_add(other.nodes[side]);
+            add_each(&mut self.time_by_block[side], &other.time_by_block[side]);
+        }
+    }
 }
 
 /// The puzzles on which a pair's `to` needed fewer nodes than its `from`, as many, and more.
@@ -197,6 +219,9 @@ pub struct Worst {
     #[serde(with = "super::text")]
     pub puzzle: Puzzle,
     pub nodes: Option<u64>,
+    /// Only of an outside solver.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guesses: Option<u64>,
     pub time_ns: u64,
     pub capped: bool,
 }
@@ -236,6 +261,9 @@ impl Results {
         ours.wrong_counts += theirs.wrong_counts;
         ours.first_wrong = ours.first_wrong.into_iter().chain(theirs.first_wrong).min();
         self.breakdown.merge(&other.breakdown);
+        for (&pair, theirs) in &other.unfinished {
+            self.unfinished.entry(pair).or_default().merge(theirs);
+        }
         sample::merge(&mut self.sample, &other.sample);
         add_each(&mut self.puzzles_by_block, &other.puzzles_by_block);
         for (ours, theirs) in self.pairs.iter_mut().zip(&other.pairs) {

@@ -9,10 +9,15 @@ pub struct TextForm {
     pub zeros: bool,
     /// Each row has a line of its own.
     pub grids: bool,
+    /// Each cell is a number, with a space between any two.
+    pub spaces: bool,
 }
 
 impl TextForm {
     pub fn write(self, puzzles: &[Puzzle]) -> Vec<u8> {
+        if self.spaces {
+            return puzzles.iter().flat_map(|puzzle| self.spaced(puzzle).into_bytes()).collect();
+        }
         let mut text = plain_lines(puzzles);
         if self.zeros {
             text.iter_mut().filter(|cell| **cell == b'.').for_each(|cell| *cell = b'0');
@@ -23,6 +28,15 @@ impl TextForm {
             text = rows.flat_map(row_of_grid).collect();
         }
         text
+    }
+
+    fn spaced(self, puzzle: &Puzzle) -> String {
+        let cell = |&value: &u8| {
+            if value == 0 && !self.zeros { ".".to_owned() } else { value.to_string() }
+        };
+        let line = |values: &[u8]| values.iter().map(cell).collect::<Vec<_>>().join(" ") + "\n";
+        let rows = if self.grids { puzzle.side() } else { 1 };
+        puzzle.values().chunks(puzzle.values().len() / rows).map(line).collect()
     }
 }
 

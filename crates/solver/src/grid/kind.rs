@@ -130,13 +130,27 @@ impl Kind {
         if self == Self::Pencilmarks { 9 * self.cells() } else { self.cells() }
     }
 
-    /// Whether a value, which is a digit or 0 for a dot, may stand at that place of the plain form.
-    #[inline]
-    pub fn allows(self, at: usize, value: u8) -> bool {
-        match self {
-            Self::Givens(boxes) => usize::from(value) <= boxes.side(),
-            Self::Pencilmarks => (value == 0) | (usize::from(value) == at % 9 + 1),
+    /// The first place of a plain form at which its value, a digit or 0 for a dot, may not stand.
+    pub fn first_misfit(self, values: &[u8]) -> Option<usize> {
+        let (side, has_places) = (self.side() as u8, self == Self::Pencilmarks);
+        let fits = |(&value, &place): (&u8, &u8)| {
+            (value <= side) & (!has_places | (value == 0) | (value == place))
+        };
+        let places: [u8; 81] = const {
+            let (mut places, mut at) = ([0; 81], 0);
+            while at < 81 {
+                places[at] = (at % 9) as u8 + 1;
+                at += 1;
+            }
+            places
+        };
+        // With no early exit, it is done in vectors.
+        let all_fit =
+            |part: &[u8]| part.iter().zip(&places).fold(true, |all, each| all & fits(each));
+        if values.chunks(81).all(all_fit) {
+            return None;
         }
+        values.iter().zip(places.iter().cycle()).position(|each| !fits(each))
     }
 
     pub fn is_classic(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::{BoxShape, CELLS, Kind, Layout, Symbols, solves_classic};
 
@@ -143,6 +144,11 @@ impl Puzzle {
         if self.kind() == Kind::Pencilmarks { self.values().len() - digits } else { digits }
     }
 
+    /// Whether some digit is given twice in a unit.
+    pub fn has_clash(&self) -> bool {
+        self.layout().givens_by_unit(|cell| self.candidates(cell)).is_none()
+    }
+
     /// Whether it could be a solution.
     pub fn is_full(&self) -> bool {
         self.kind() != Kind::Pencilmarks && !self.values().contains(&0)
@@ -201,15 +207,15 @@ impl FromStr for Puzzle {
         let Some(kind) = Kind::of_width(text.len()) else {
             return Err(format!("no kind of puzzle has {} characters", text.chars().count()));
         };
-        let mut puzzle = Self::new(kind, text.as_bytes());
-        for (at, value) in puzzle.values_mut().iter_mut().enumerate() {
-            let fits = |&digit: &u8| kind.allows(at, digit);
-            let Some(digit) = Symbols::PLAIN.value(*value).filter(fits) else {
-                return Err(format!("column {} does not hold a cell of a {kind} puzzle", at + 1));
-            };
-            *value = digit;
+        static VALUES: LazyLock<[u8; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|byte| Symbols::PLAIN.value(byte as u8).unwrap_or(u8::MAX))
+        });
+        let (mut puzzle, values) = (Self::new(kind, text.as_bytes()), &*VALUES);
+        puzzle.values_mut().iter_mut().for_each(|byte| *byte = values[usize::from(*byte)]);
+        match kind.first_misfit(puzzle.values()) {
+            Some(at) => Err(format!("column {} does not hold a cell of a {kind} puzzle", at + 1)),
+            None => Ok(puzzle),
         }
-        Ok(puzzle)
     }
 }
 

@@ -94,7 +94,7 @@ mod tests {
             (echoes, grids, zeros) in any::<(bool, bool, bool)>(),
             chatter in prop::sample::select(&["", "Solver 1.0\n", "0.0123456\n", "took 123456789 ns\n", "\n---\n", "123456789\n"][..]),
         ) {
-            let form = TextForm { grids, zeros };
+            let form = TextForm { grids, zeros, spaces: false };
             let (mut text, mut expected) = (chatter.to_owned(), Vec::new());
             for (puzzle, [is_skipped, is_doubled]) in &cases {
                 let outcome = solver::samples::solver("exact+singles").solve(puzzle, &Default::default());

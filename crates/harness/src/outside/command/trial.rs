@@ -8,7 +8,7 @@ use solver::grid::{Kind, Puzzle};
 use super::dialogue::Conversation;
 use super::matching::Answers;
 use super::{CommandSolver, IoMode};
-use crate::outside::call::{Call, INPUT, OUTPUT, Startup};
+use crate::outside::call::{Call, INPUT, OUTPUT, PUZZLE, Startup};
 use crate::outside::observations::{Log, Topic};
 use crate::outside::process::{ProcessError, Program};
 use crate::outside::spec::CommandOptions;
@@ -148,7 +148,11 @@ impl CommandSolver {
             let at = candidates.partition_point(|(options, _)| options.words().len() <= 1);
             candidates.splice(
                 at..at,
-                [(self.options, &[INPUT][..]), (self.options, &[INPUT, OUTPUT][..])],
+                [
+                    (self.options, &[INPUT][..]),
+                    (self.options, &[INPUT, OUTPUT][..]),
+                    (CommandOptions { each: true, batch: false, ..self.options }, &[PUZZLE][..]),
+                ],
             );
         }
         let start = Instant::now();

@@ -1,0 +1,85 @@
+//! The trees as the page's script reads them. `explain.js` names the parts.
+
+use std::collections::BTreeMap;
+
+use corpus::words::printable;
+use results::explain::{Explanation, Traced, fold};
+use serde_json::json;
+use solver::grid::Symbols;
+use solver::search::{Detail, Rule};
+
+use super::sentences::failure_text;
+
+const MAX_BYTES: usize = 4_500_000;
+/// So many nodes show how many bytes a tree's nodes take.
+const TRIAL_NODES: usize = 300;
+/// Each node's grid is in memory while its tree is written.
+const MAX_CELLS: usize = 10_000_000;
+
+pub fn json(explanation: &Explanation) -> String {
+    let (puzzle, searches) = (&explanation.puzzle, &explanation.searches);
+    // The small trees go first, and leave the rest of their shares to the large ones.
+    let mut order: Vec<usize> = (0..searches.len()).collect();
+    order.sort_by_key(|&at| searches[at].sizes[0]);
+    let (mut trees, mut bytes_left) = (vec![String::new(); searches.len()], MAX_BYTES);
+    for (done, at) in order.into_iter().enumerate() {
+        trees[at] = tree_within(explanation, &searches[at], bytes_left / (searches.len() - done));
+        bytes_left = bytes_left.saturating_sub(trees[at].len());
+    }
+    let about = json!({
+        "symbols": Symbols::PLAIN.first(puzzle.side()).to_string(),
+        "box": (puzzle.kind().boxes().rows(), puzzle.kind().boxes().columns()),
+        "cells": puzzle.all_candidates(),
+        "rules": Rule::ALL.iter().map(|rule| rule.phrase()).collect::<Vec<_>>(),
+    });
+    format!(r#"{{"puzzle":{about},"trees":[{}]}}"#, trees.join(","))
+}
+
+fn tree_within(explanation: &Explanation, search: &Traced, bytes: usize) -> String {
+    let fitting = |nodes: usize, text: &str| nodes * (bytes / 10 * 9) / text.len();
+    let trial = fold(search, TRIAL_NODES).shown;
+    let mut most = fitting(trial.len(), &tree(explanation, search, &trial));
+    loop {
+        most = most.min(MAX_CELLS / explanation.puzzle.kind().cells());
+        let text = tree(explanation, search, &fold(search, most).shown);
+        if text.len() <= bytes || most == 0 {
+            return text;
+        }
+        most = fitting(most, &text);
+    }
+}
+
+fn tree(explanation: &Explanation, search: &Traced, shown: &[usize]) -> String {
+    let mut failures: BTreeMap<String, usize> = BTreeMap::new();
+    let node = |(&at, detail): (&usize, Detail)| {
+        let own = search.tree.nodes[at];
+        let (cell, digit, is_guess) =
+            own.choice.map_or((0, 0, false), |choice| (choice.cell, choice.digit, choice.is_guess));
+        let (below, guess, result) = (search.sizes[at] - 1, u8::from(is_guess), own.result as u8);
+        let failure = detail.failure.map_or(0, |failure| {
+            let next = failures.len();
+            *failures.entry(failure_text(failure, explanation.puzzle.side())).or_insert(next)
+        });
+        let steps = detail.steps.iter().map(|step| {
+            let placed: Vec<usize> =
+                step.placed.iter().flat_map(|placed| [placed.cell, placed.digit]).collect();
+            let removed: Vec<usize> =
+                step.removed.iter().flat_map(|&(cell, digits)| [cell, digits as usize]).collect();
+            format!(",[{},{placed:?},{removed:?}]", step.rule as u8).replace(' ', "")
+        });
+        format!(
+            "[{at},{below},{cell},{digit},{guess},{result},{failure}{}]",
+            steps.collect::<String>()
+        )
+    };
+    let nodes: Vec<String> =
+        shown.iter().zip(explanation.details(search, shown)).map(node).collect();
+    let failures: BTreeMap<usize, String> =
+        failures.into_iter().map(|(text, at)| (at, text)).collect();
+    let about = json!({
+        "name": printable(&search.name),
+        "isCapped": search.tree.answer.is_capped(),
+        "failures": failures.values().collect::<Vec<_>>(),
+    });
+    format!(r#"{{"about":{about},"nodes":[{}]}}"#, nodes.join(","))
+}

@@ -1,0 +1,187 @@
+//! Which rules pay, in a few sentences. Each claim names the datasets that bear it out.
+
+use corpus::words::{counted, grouped, listed, some_of};
+use results::analysis::{
+    Bound, Change, Conclusion, Contrast, Metric, Payoff, Standing, best_set, leaderboard,
+};
+use results::record::{Ablation, Dataset, Run};
+use solver::search::RuleSet;
+
+use crate::phrases::{self, NODES, SPEED};
+
+const MAX_NAMED: usize = 2;
+const MAX_BEST_SETS: usize = 6;
+
+pub fn headline(run: &Run, changes: &[&Change]) -> String {
+    let datasets = run.measured();
+    let mut sentences = Vec::from_iter(largest_gain(changes, &datasets));
+    if let Some(ablation) = &run.plan.ablation {
+        sentences.push(about_best_set(run, ablation));
+        sentences.extend(best_set_of_each(run, &datasets));
+    }
+    sentences.push(if has_intervals(changes) {
+        about_each(changes, &datasets)
+    } else {
+        about_nodes(changes)
+    });
+    sentences.join(" ")
+}
+
+/// If not, the answer says that there are too few puzzles, and no figure need say it again.
+pub fn has_intervals(changes: &[&Change]) -> bool {
+    let gains = changes.iter().flat_map(|change| change.payoffs.iter().chain([&change.overall]));
+    gains.filter_map(|gain| gain.time).any(|time| time.interval().is_some())
+}
+
+/// Over all datasets if any change pays there, and else on one.
+fn largest_gain(changes: &[&Change], datasets: &[&Dataset]) -> Option<String> {
+    let largest = |gain_of: &dyn Fn(&Change) -> Payoff| {
+        let paying = changes.iter().map(|&change| (change, gain_of(change)));
+        let paying = paying.filter(|(_, gain)| gain.conclusion == Conclusion::Pays);
+        paying
+            .filter_map(|(change, gain)| Some((change, gain.time?)))
+            .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+    };
+    let on_one = || {
+        let each = datasets.iter().enumerate().filter_map(|(at, dataset)| {
+            Some((largest(&|change| change.payoffs[at])?, format!(" on {}", dataset.name)))
+        });
+        each.max_by(|(a, _), (b, _)| a.1.value.total_cmp(&b.1.value))
+    };
+    let overall = if datasets.len() > 1 { " over all datasets" } else { "" };
+    let overall = largest(&|change| change.overall).map(|found| (found, overall.to_owned()));
+    let ((change, gain), place) = overall.or_else(on_one).filter(|_| changes.len() > 1)?;
+    let gain = phrases::in_words(gain, SPEED);
+    Some(format!("The largest gain measured{place} is from {}: {gain}.", change.subject))
+}
+
+fn about_best_set(run: &Run, ablation: &Ablation) -> String {
+    let (datasets, base) = (run.measured(), &ablation.base);
+    let Some((best, set)) = best_set(run, &datasets) else {
+        return "There is no best set, as none finished every puzzle; --max-nodes 0 lifts the cap."
+            .into();
+    };
+    let subject = match ablation.orders {
+        None => "The best set".to_owned(),
+        Some(_) => {
+            let [tried, all] =
+                [ablation.subsets.len() as u64, 1 << ablation.rules.len()].map(grouped);
+            format!("The best of the {tried} sets tried, out of {all},")
+        }
+    };
+    let added = ablation.rules.iter().enumerate().filter(|(rule, _)| set >> rule & 1 == 1);
+    let added =
+        listed(added.map(|(_, word)| {
+            RuleSet::from_word(word).map_or(word.as_str(), |rules| rules.phrase())
+        }));
+    let close = if best.is_tied { ", though others are too close to tell from it" } else { "" };
+    match Contrast::between(0, best.variant).over(run, &datasets, Metric::Time).filter(|_| set != 0)
+    {
+        Some(gain) => {
+            let gain = phrases::with_interval(phrases::speed_against(gain, base), gain);
+            format!("{subject} is {}, which adds {added}: it is {gain}{close}.", best.name)
+        }
+        None => format!("{subject} is {}, with no rule added{close}.", best.name),
+    }
+}
+
+/// `None` if the best set over all datasets is the best on each, or tied with it.
+fn best_set_of_each(run: &Run, datasets: &[&Dataset]) -> Option<String> {
+    let overall = best_set(run, datasets).map(|(best, _)| best.variant);
+    let suits = |dataset: &&Dataset| {
+        let leads =
+            |standing: &Standing| standing.rank == Some(1) && Some(standing.variant) == overall;
+        leaderboard(run, &[dataset]).iter().any(leads)
+    };
+    if datasets.len() == 1 || datasets.iter().all(suits) {
+        return None;
+    }
+    let each = datasets.iter().filter_map(|dataset| {
+        Some(format!("{} on {}", best_set(run, &[dataset])?.0.name, dataset.name))
+    });
+    let each = listed(some_of(each, MAX_BEST_SETS));
+    (!each.is_empty()).then(|| format!("By dataset, the best is {each}."))
+}
+
+fn about_each(changes: &[&Change], datasets: &[&Dataset]) -> String {
+    let mut sorted: Vec<_> =
+        changes.iter().map(|&change| (predicate(change, datasets, true), change)).collect();
+    sorted.sort_by(|a, b| a.0.cmp(&b.0));
+    let clauses = sorted.chunk_by(|a, b| a.0 == b.0).map(|group| {
+        let subjects = listed(some_of(group.iter().map(|(_, change)| change.subject.clone()), 6));
+        let first = group[0].1;
+        format!("{subjects} {}", predicate(first, datasets, group.len() > 1 || first.adds_rule).1)
+    });
+    let text = phrases::capitalised(&clauses.collect::<Vec<_>>().join("; "));
+    let is_silent = |at: usize| changes.iter().all(|change| !change.payoffs[at].is_known());
+    match (0..datasets.len()).filter(|&at| is_silent(at)).count() {
+        silent if silent == 0 || silent == datasets.len() => format!("{text}."),
+        _ => format!(
+            "{text}. No rule could be judged{}, as searches were cut short.",
+            on(datasets, is_silent)
+        ),
+    }
+}
+
+/// What is said of a change, after its place in the order from best to worst.
+fn predicate(change: &Change, datasets: &[&Dataset], is_plural: bool) -> (u8, String) {
+    let [pay, cost, make, they_save] = match is_plural {
+        true => ["pay", "cost", "make", "they save"],
+        false => ["pays", "costs", "makes", "it saves"],
+    };
+    let place = |conclusion| on(datasets, |at| change.payoffs[at].conclusion == conclusion);
+    let [paying, costing, softening] =
+        [Conclusion::Pays, Conclusion::Costs, Conclusion::OnlyBesideSlowerRules].map(place);
+    // A bound that shows no gain does not show that there is none.
+    let is_exact =
+        |at: usize| change.payoffs[at].time.is_some_and(|time| time.bound() == Bound::Exact);
+    match (change.count(Conclusion::Pays), change.count(Conclusion::Costs)) {
+        (pays, 0) if pays > 0 => (u8::from(pays < datasets.len()), format!("{pay}{paying}")),
+        (1.., _) => (2, format!("{pay}{paying}, but {cost} time{costing}")),
+        (_, 1..) => (6, format!("{cost} more time than {they_save}{costing}")),
+        _ if change.count(Conclusion::OnlyBesideSlowerRules) > 0 => {
+            (5, format!("lose alone{softening}, and only soften the cost of slower rules"))
+        }
+        // Each of many small datasets may be too small to tell.
+        _ if change.overall.conclusion == Conclusion::Pays => (1, format!("{pay} on the whole")),
+        _ if change.overall.conclusion == Conclusion::Costs => {
+            (6, format!("{cost} more time than {they_save} on the whole"))
+        }
+        _ if (0..datasets.len()).any(is_exact) => {
+            (3, format!("{make} no clear difference to time{}", on(datasets, is_exact)))
+        }
+        _ => (4, "cannot be judged, as searches hit the node cap".to_owned()),
+    }
+}
+
+/// Such as ` on every dataset`, ` on hard and easy` or ` on 3 of the 5 datasets`. Of one, nothing.
+fn on(datasets: &[&Dataset], applies: impl Fn(usize) -> bool) -> String {
+    let those = (0..datasets.len()).filter(|&at| applies(at));
+    let names: Vec<&str> = those.map(|at| datasets[at].name.as_str()).collect();
+    match names.len() {
+        _ if datasets.len() == 1 => String::new(),
+        all if all == datasets.len() => " on every dataset".to_owned(),
+        ..=MAX_NAMED => format!(" on {}", listed(names)),
+        some => format!(
+            " on {} of the {}",
+            grouped(some as u64),
+            counted(datasets.len() as u64, "dataset")
+        ),
+    }
+}
+
+fn about_nodes(changes: &[&Change]) -> String {
+    let known = changes.iter().filter_map(|change| Some((change, change.overall.nodes?)));
+    let savings = known.filter(|(_, nodes)| nodes.capped_to == 0 && nodes.value > 1.005);
+    let saving = match savings.max_by(|a, b| a.1.value.total_cmp(&b.1.value)) {
+        Some((change, nodes)) => {
+            format!(
+                "the largest saving is from {}, with {}",
+                change.subject,
+                phrases::in_words(nodes, NODES)
+            )
+        }
+        None => "no step is sure to save nodes".to_owned(),
+    };
+    format!("There are too few puzzles to be sure of any time; {saving}.")
+}
