@@ -2,7 +2,7 @@
 
     python3 benches/countermeasures.py DOKUBENCH ROUNDS WITHOUT...
 
-Each WITHOUT is a row: a value for DOKUBENCH_WITHOUT, such as `passes` or `lead-in,scrambling`, or
+Each WITHOUT is a row: a value for DOKUBENCH_WITHOUT, such as `passes` or `copies,scrambling`, or
 `nothing`. The rows take turns in every round. `docs/method.md` explains the columns.
 """
 

@@ -60,3 +60,26 @@ fn rules_that_cannot_be_credited_are_refused() {
     here.refuses("ablate --base mrv --rules x-wing", "needs `singles`");
     here.refuses("ablate --base lanes", "takes no rules");
 }
+
+#[test]
+fn a_few_capped_puzzles_leave_the_gains_on_the_rest() {
+    let here = Scratch::new();
+    let ablate = "ablate builtin:hard --take 60 --rules hidden-pair,alldiff --max-nodes 200 --per-puzzle -o run";
+    let text = here.ok(ablate).stdout.replace('\n', " ");
+    let rows = here.csv("run/puzzles.csv");
+    let finished = rows.chunks(4).filter(|sets| sets.iter().all(|row| row["status"] != "capped"));
+    let (mut count, mut nodes) = (0, [0.0; 4]);
+    for sets in finished {
+        count += 1;
+        nodes
+            .iter_mut()
+            .zip(sets)
+            .for_each(|(sum, row)| *sum += row["nodes"].parse::<f64>().unwrap());
+    }
+    assert_has(&text, &format!("that every set finished: {count} of 60"));
+    assert_has(
+        &text,
+        &format!("{:.2}× fewer*", (nodes[0] / nodes[2] * nodes[1] / nodes[3]).sqrt()),
+    );
+    assert!(!text.contains("both capped"), "{text}");
+}

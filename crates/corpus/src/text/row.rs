@@ -76,7 +76,8 @@ impl Shape {
         if let Some(marks) =
             delimited::marks(line, notation).or_else(|| spaces::marks(line, notation))
         {
-            return Self::of_marks(marks, 0, true, notation);
+            // No ruler is drawn with `-1`.
+            return Self::of_marks(marks, 0, !line.contains("-1"), notation);
         }
         runs::shape(line, notation)
     }

@@ -117,26 +117,36 @@ impl<'a> JobOutcomes<'a> {
         score
     }
 
-    /// `None` if there are none, or if reports give no gain for the pair alone.
-    fn unfinished(&self, pair: &Pair, blocks: &[Block], tallies: &[Tally]) -> Option<Unfinished> {
-        let sides = [pair.from, pair.to];
-        let is_step = pair.change != Step::Reference && self.plan.ablation.is_none();
-        if !is_step || sides.iter().any(|&side| tallies[side].cut_short() == 0) {
-            return None;
+    /// The puzzles on which at least so many of the variants were cut short.
+    fn unfinished(
+        &self,
+        variants: &[usize],
+        least: usize,
+        blocks: &[Block],
+        tallies: &[Tally],
+    ) -> Unfinished {
+        let mut all = Unfinished::default();
+        if variants.iter().filter(|&&variant| tallies[variant].cut_short() > 0).count() < least {
+            return all;
         }
-        let mut all =
-            Unfinished { time_by_block: [(); 2].map(|()| vec![0; BINS]), ..Unfinished::default() };
+        let is_unfinished = |&at: &usize| {
+            variants.iter().filter(|&&variant| self.outcomes[variant][at].was_cut_short()).count()
+                >= least
+        };
         for Block { range, bin } in blocks {
-            let each = range.clone().map(|at| sides.map(|side| &self.outcomes[side][at]));
-            for outcomes in each.filter(|both| both.iter().all(|outcome| outcome.was_cut_short())) {
+            for at in range.clone().filter(is_unfinished) {
                 all.puzzles += 1;
-                for (side, outcome) in outcomes.iter().enumerate() {
-                    all.nodes[side] += outcome.nodes.unwrap_or(0);
-                    all.time_by_block[side][*bin] += outcome.time_ns.unwrap_or(0);
+                for &variant in variants {
+                    let (cost, outcome) =
+                        (all.costs.entry(variant).or_default(), &self.outcomes[variant][at]);
+                    cost.cut_short += u64::from(outcome.was_cut_short());
+                    cost.count += outcome.nodes.or(outcome.guesses).unwrap_or(0);
+                    cost.time_by_block.resize(BINS, 0);
+                    cost.time_by_block[*bin] += outcome.time_ns.unwrap_or(0);
                 }
             }
         }
-        (all.puzzles > 0).then_some(all)
+        all
     }
 
     fn worst(&self, variant: usize, at: usize) -> Worst {
@@ -197,8 +207,17 @@ impl<'a> Summariser<'a> {
             Tally { rules, ..self.tally(job, blocks, at) }
         };
         let variants: Vec<Tally> = job.plan.variants.iter().enumerate().map(tally).collect();
-        let unfinished = |(at, pair)| Some((at, job.unfinished(pair, blocks, &variants)?));
-        let unfinished = self.pairs.iter().enumerate().filter_map(unfinished).collect();
+        let sets = Vec::from_iter(
+            0..job.plan.ablation.as_ref().map_or(0, |ablation| ablation.subsets.len()),
+        );
+        let steps = self
+            .pairs
+            .iter()
+            .enumerate()
+            .filter(|(_, pair)| sets.is_empty() && pair.change != Step::Reference);
+        let unfinished = steps
+            .map(|(at, pair)| (at, job.unfinished(&[pair.from, pair.to], 2, blocks, &variants)));
+        let unfinished = unfinished.filter(|(_, puzzles)| !puzzles.is_empty()).collect();
         let mut puzzles_by_block = vec![0; BINS];
         blocks.iter().for_each(|block| puzzles_by_block[block.bin] += block.range.len() as u64);
         Results {
@@ -208,6 +227,7 @@ impl<'a> Summariser<'a> {
             stated: job.stated(),
             pairs: self.pairs.iter().map(|pair| job.score(pair)).collect(),
             unfinished,
+            unfinished_by_a_set: job.unfinished(&sets, 1, blocks, &variants),
             variants,
             breakdown: Default::default(),
         }

@@ -40,12 +40,13 @@ function linked({ about, nodes }) {
   });
 }
 
+// It comes first, as the trees get the width that it leaves.
+const gridView = new GridView(puzzle, byId("grid"), byId("cell"));
 /** Each tree keeps its folds and its chosen node while another is shown. */
 const searches = trees.map((tree) => {
   const nodes = linked(tree);
   return { ...tree.about, nodes, view: new TreeView(byId("tree"), nodes), chosen: nodes[0] };
 });
-const gridView = new GridView(puzzle, byId("grid"), byId("cell"));
 const radios = [...byId("overview").querySelectorAll("input")];
 const buttons = [...byId("jumps").querySelectorAll("button")];
 const current = () => searches[radios.findIndex((radio) => radio.checked)];

@@ -133,8 +133,10 @@ fn predicate(change: &Change, datasets: &[&Dataset], is_plural: bool) -> (u8, St
     let [paying, costing, softening] =
         [Conclusion::Pays, Conclusion::Costs, Conclusion::OnlyBesideSlowerRules].map(place);
     // A bound that shows no gain does not show that there is none.
-    let is_exact =
-        |at: usize| change.payoffs[at].time.is_some_and(|time| time.bound() == Bound::Exact);
+    let is_exact = |at: usize| {
+        change.payoffs[at].left_out == 0
+            && change.payoffs[at].time.is_some_and(|time| time.bound() == Bound::Exact)
+    };
     match (change.count(Conclusion::Pays), change.count(Conclusion::Costs)) {
         (pays, 0) if pays > 0 => (u8::from(pays < datasets.len()), format!("{pay}{paying}")),
         (1.., _) => (2, format!("{pay}{paying}, but {cost} time{costing}")),
@@ -150,7 +152,7 @@ fn predicate(change: &Change, datasets: &[&Dataset], is_plural: bool) -> (u8, St
         _ if (0..datasets.len()).any(is_exact) => {
             (3, format!("{make} no clear difference to time{}", on(datasets, is_exact)))
         }
-        _ => (4, "cannot be judged, as searches hit the node cap".to_owned()),
+        _ => (4, "cannot be judged, as searches were cut short".to_owned()),
     }
 }
 

@@ -50,6 +50,7 @@ fn star(gain: &Payoff) -> &'static str {
 
 fn about_left_out(run: &Run, changes: &[&Change]) -> Option<Element> {
     let datasets = run.measured();
+    let who = if run.plan.ablation.is_some() { "every set" } else { "at least one side" };
     let each = changes.iter().flat_map(|change| {
         let partial = change.payoffs.iter().zip(&datasets).filter(|(gain, _)| gain.left_out > 0);
         partial.map(move |(gain, dataset)| {
@@ -59,9 +60,8 @@ fn about_left_out(run: &Run, changes: &[&Change]) -> Option<Element> {
         })
     });
     let each = listed(some_of(each, 6));
-    (!each.is_empty()).then(|| {
-        Element::Text(format!("* On the puzzles that at least one side finished: {each}."))
-    })
+    (!each.is_empty())
+        .then(|| Element::Text(format!("* On the puzzles that {who} finished: {each}.")))
 }
 
 /// The heads of the columns, and each change's gains under them. The first may be over all datasets.

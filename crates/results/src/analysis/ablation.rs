@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Contrast, Factor, Metric};
-use crate::record::{Ablation, Dataset, Run};
+use crate::record::{Ablation, Dataset, Run, Unfinished};
 use crate::stats::Estimate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,12 +40,21 @@ impl Credit<'_> {
 
 /// Empty unless the run is an ablation.
 pub fn credits<'a>(run: &'a Run, dataset: &Dataset) -> Vec<Credit<'a>> {
+    credits_without(run, dataset, &Unfinished::default())
+}
+
+pub fn credits_without<'a>(
+    run: &'a Run,
+    dataset: &Dataset,
+    left_out: &Unfinished,
+) -> Vec<Credit<'a>> {
     let Some(ablation) = &run.plan.ablation else { return Vec::new() };
     let lattice = Lattice::new(ablation);
     let credit = |(rule, name): (usize, &'a String)| {
         let factor = |metric, method| {
-            let measure =
-                |steps: &[(u32, f64)]| lattice.contrast(rule, steps)?.factor(run, dataset, metric);
+            let measure = |steps: &[(u32, f64)]| {
+                lattice.contrast(rule, steps)?.factor_without(run, dataset, metric, left_out)
+            };
             let steps = lattice.steps(rule, method);
             let mut factor = measure(&steps)?;
             if let (Method::Shapley, Some(_), Some(log)) =

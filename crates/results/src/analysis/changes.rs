@@ -2,6 +2,7 @@
 
 use solver::search::RuleSet;
 
+use super::ablation::{Credit, credits_without};
 use super::{Bound, Contrast, Factor, Method, Metric, Standing, credits, leaderboard};
 use crate::record::{Dataset, Pair, Run, Step};
 
@@ -27,7 +28,7 @@ pub struct Payoff {
     pub nodes: Option<Factor>,
     pub time: Option<Factor>,
     pub conclusion: Conclusion,
-    /// How many puzzles it leaves out, because neither side finished them.
+    /// How many puzzles it leaves out, because searches were cut short on them.
     pub left_out: u64,
 }
 
@@ -105,7 +106,8 @@ impl Payoff {
             (Conclusion::Pays, Some(alone)) if alone.surely_costs() => {
                 Conclusion::OnlyBesideSlowerRules
             }
-            (Conclusion::Costs, _) if !is_in_best_set => Conclusion::Costs,
+            // The puzzles that were left out are those on which a rule would help most.
+            (Conclusion::Costs, _) if !is_in_best_set && self.left_out == 0 => Conclusion::Costs,
             _ => Conclusion::Unclear,
         };
         Self { conclusion, ..self }
@@ -130,14 +132,29 @@ pub fn best_set<'a>(run: &'a Run, datasets: &[&Dataset]) -> Option<(Standing<'a>
 
 fn rules(run: &Run, datasets: &[&Dataset], words: &[String]) -> Vec<Change> {
     let best = |datasets: &[&Dataset]| best_set(run, datasets).map_or(0, |(_, set)| set);
-    let each: Vec<_> =
-        datasets.iter().map(|dataset| (credits(run, dataset), best(&[dataset]))).collect();
+    let on_dataset = |dataset: &&Dataset| {
+        let unfinished = &dataset.results.unfinished_by_a_set;
+        let has_rest = (1..dataset.results.puzzles).contains(&unfinished.puzzles);
+        let on_rest =
+            has_rest.then(|| (credits_without(run, dataset, unfinished), unfinished.puzzles));
+        (credits(run, dataset), on_rest, best(&[dataset]))
+    };
+    let each: Vec<_> = datasets.iter().map(on_dataset).collect();
     let best_overall = best(datasets);
+    let shapley = |credit: &Credit| {
+        let [nodes, time] = Metric::ALL.map(|metric| credit.factor(metric, Method::Shapley));
+        Payoff::new(nodes, time)
+    };
     let change = |(rule, word): (usize, &String)| {
-        let alone = || each.iter().map(|(all, _)| all[rule].factor(Metric::Time, Method::AddOne));
-        let payoffs = each.iter().zip(alone()).map(|((all, best), alone)| {
-            let [nodes, time] = Metric::ALL.map(|metric| all[rule].factor(metric, Method::Shapley));
-            Payoff::new(nodes, time).checked(alone, best >> rule & 1 == 1)
+        let alone = || each.iter().map(|(all, ..)| all[rule].factor(Metric::Time, Method::AddOne));
+        let payoffs = each.iter().zip(alone()).map(|((all, on_rest, best), alone)| {
+            let payoff = match (shapley(&all[rule]), on_rest) {
+                (whole, Some((rest, left_out))) if !whole.is_known() => {
+                    Payoff { left_out: *left_out, ..shapley(&rest[rule]) }
+                }
+                (whole, _) => whole,
+            };
+            payoff.checked(alone, best >> rule & 1 == 1)
         });
         let mut payoffs: Vec<Payoff> = payoffs.collect();
         let costs = |payoff: &Payoff| payoff.conclusion == Conclusion::Costs;

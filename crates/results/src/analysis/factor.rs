@@ -56,7 +56,7 @@ impl Contrast {
         self.factor_without(run, dataset, metric, &Unfinished::default())
     }
 
-    /// On all puzzles but those `left_out`, which are of its first two terms.
+    /// On all puzzles but those `left_out`.
     pub fn factor_without(
         &self,
         run: &Run,
@@ -70,7 +70,7 @@ impl Contrast {
             .any(|&(at, _)| run.plan.variants[at].abilities.timing != Timing::Each);
         let mut costs = Vec::new();
         let mut capped = [0, 0];
-        for (side, &(at, power)) in self.terms.iter().enumerate() {
+        for &(at, power) in &self.terms {
             let tally: &Tally = &dataset.results.variants[at];
             let (count, mut total, bins) = match metric {
                 Metric::Nodes => (tally.nodes.count, tally.nodes.total, &tally.nodes_by_bin),
@@ -80,10 +80,11 @@ impl Contrast {
                 Metric::Time => (tally.time.count, tally.time.total, &tally.time_by_block),
             };
             let mut bins = Cow::Borrowed(&bins[..]);
-            if left_out.puzzles > 0 && metric == Metric::Nodes {
-                (total, bins) = (total.saturating_sub(left_out.nodes[side]), Cow::default());
-            } else if left_out.puzzles > 0 {
-                for (bin, &ns) in bins.to_mut().iter_mut().zip(&left_out.time_by_block[side]) {
+            let spared = left_out.costs.get(&at);
+            if let Some(cost) = spared.filter(|_| metric != Metric::Time) {
+                (total, bins) = (total.saturating_sub(cost.count), Cow::default());
+            } else if let Some(cost) = spared {
+                for (bin, &ns) in bins.to_mut().iter_mut().zip(&cost.time_by_block) {
                     (total, *bin) = (total.saturating_sub(ns), bin.saturating_sub(ns));
                 }
             }
@@ -91,7 +92,8 @@ impl Contrast {
                 return None;
             }
             costs.push((power, total, bins));
-            capped[usize::from(power < 0.0)] += tally.cut_short().saturating_sub(left_out.puzzles);
+            capped[usize::from(power < 0.0)] +=
+                tally.cut_short().saturating_sub(spared.map_or(0, |cost| cost.cut_short));
         }
         let part = |bins: &[u64], bin: usize| bins.get(bin).copied().unwrap_or(0);
         let log_without = |bin: usize| -> f64 {

@@ -34,7 +34,7 @@ pub use pair::{Pair, Step};
 pub use plan::{Ablation, Launch, Observed, OnTimeout, Settings, StoredPlan, StoredVariant};
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
-    BINS, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated, Status, Tally,
+    BINS, Cost, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated, Status, Tally,
     Unfinished, Worst,
 };
 

@@ -23,29 +23,46 @@ pub struct Results {
     pub stated: Stated,
     /// For each pair of the plan.
     pub pairs: Vec<Score>,
-    /// By the position of a pair, for those steps that have any.
+    /// By the position of a step: the puzzles that neither of its sides finished.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub unfinished: BTreeMap<usize, Unfinished>,
+    /// The puzzles that some set of an ablation did not finish.
+    #[serde(default, skip_serializing_if = "Unfinished::is_empty")]
+    pub unfinished_by_a_set: Unfinished,
     pub sample: Vec<Sampled>,
     pub variants: Vec<Tally>,
     #[serde(default, skip_serializing_if = "Breakdown::is_empty")]
     pub breakdown: Breakdown,
 }
 
-/// The puzzles that neither side of a pair finished, and what they cost its `from` and its `to`.
+/// Puzzles that a gain can leave out, as searches were cut short on them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Unfinished {
     pub puzzles: u64,
-    pub nodes: [u64; 2],
-    pub time_by_block: [Vec<u64>; 2],
+    /// What they cost each variant that the gain compares, by its position.
+    pub costs: BTreeMap<usize, Cost>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Cost {
+    pub cut_short: u64,
+    /// Nodes, or the guesses of a solver that counts no nodes.
+    pub count: u64,
+    pub time_by_block: Vec<u64>,
 }
 
 impl Unfinished {
+    pub fn is_empty(&self) -> bool {
+        self.puzzles == 0
+    }
+
     fn merge(&mut self, other: &Self) {
         self.puzzles = self.puzzles.saturating_add(other.puzzles);
-        for side in 0..2 {
-            self.nodes[side] = self.nodes[side].saturating_add(other.nodes[side]);
-            add_each(&mut self.time_by_block[side], &other.time_by_block[side]);
+        for (&variant, theirs) in &other.costs {
+            let ours = self.costs.entry(variant).or_default();
+            ours.cut_short = ours.cut_short.saturating_add(theirs.cut_short);
+            ours.count = ours.count.saturating_add(theirs.count);
+            add_each(&mut ours.time_by_block, &theirs.time_by_block);
         }
     }
 }
@@ -264,6 +281,7 @@ impl Results {
         for (&pair, theirs) in &other.unfinished {
             self.unfinished.entry(pair).or_default().merge(theirs);
         }
+        self.unfinished_by_a_set.merge(&other.unfinished_by_a_set);
         sample::merge(&mut self.sample, &other.sample);
         add_each(&mut self.puzzles_by_block, &other.puzzles_by_block);
         for (ours, theirs) in self.pairs.iter_mut().zip(&other.pairs) {
