@@ -37,6 +37,10 @@ def awkward_jobs(dokubench: Dokubench, corpora: Path) -> Iterator[Job]:
 
     library = dokubench.library()
     yield "eight libraries", ["builtin:minimal", *variants(*(f"{n}={library}" for n in range(8)))]
+    build = f"cp {dokubench.folder}/example.so {{out}} # {{switches}}"
+    switches = [word for name in "abcd" for word in ("--switch", f"{name}={name}")]
+    own = ["--build", build, "--solver", "lib,flags=1:{out}#solve", *switches]
+    yield "sixteen builds", ["builtin:easy", "--take", "300", *own]
     many = variants(*(f"{n}=mrv+singles" for n in range(500)))
     yield "500 variants", ["builtin:minimal", "--take", "100", *many]
 

@@ -1,4 +1,4 @@
-// A `lib:` solver in C. With flag 1, it guesses at the cell with the fewest candidates.
+// A `lib:` solver in C. With flag 1 or -DFEWEST, it guesses at the cell with the fewest candidates.
 //
 //   cc -O2 -shared -fPIC -o mine.so examples/library.c
 //   dokubench run builtin:easy -v 'plain=lib:mine.so#solve' -v 'fewest=lib,flags=1:mine.so#solve'
@@ -45,6 +45,9 @@ static void visit(struct search *s) {
 
 size_t solve(const char *puzzle, size_t limit, uint32_t flags, char *solution, size_t *guesses) {
     struct search s = {.solution = solution, .flags = flags, .limit = limit};
+#ifdef FEWEST
+    s.flags |= 1;
+#endif
     memcpy(s.grid, puzzle, 81);
     for (int cell = 0; cell < 81; cell++) {
         unsigned digit = puzzle[cell] == '.' ? 0 : 1u << (puzzle[cell] - '1');

@@ -12,7 +12,7 @@ jobs:
   test:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       # The test of Slurm needs cgroups that a hosted runner does not give.
       - run: .ci/run --no-slurm
 
@@ -20,16 +20,13 @@ jobs:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
-          path: new
-      - uses: actions/checkout@v4
-        with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: old
-      # In one target folder, cargo would take the first build as fresh, and the base would duel itself.
-      - run: cargo install --locked --path old --root old --target-dir old/target
-      - run: cargo install --locked --path new --root new --target-dir new/target
+          fetch-depth: 2
+      # The first parent of the merge commit is the base as it is now.
+      - run: git worktree add "$RUNNER_TEMP/old" 'HEAD^1'
+      - run: cd "$RUNNER_TEMP/old" && cargo build --release --locked
+      - run: cargo build --release --locked
       - name: Compare counts with the baseline, and times with the base commit
         # Exit 3 means that the machine was too noisy to tell, which is no fault of the change.
-        run: new/bin/dokubench check new/reports/baseline.json --against old/bin/dokubench || test $? -eq 3
+        run: target/release/dokubench check reports/baseline.json --against "$RUNNER_TEMP/old/target/release/dokubench" || test $? -eq 3

@@ -64,7 +64,7 @@ fn rules_that_cannot_be_credited_are_refused() {
 #[test]
 fn a_few_capped_puzzles_leave_the_gains_on_the_rest() {
     let here = Scratch::new();
-    let ablate = "ablate builtin:hard --take 60 --rules hidden-pair,alldiff --max-nodes 200 --per-puzzle -o run";
+    let ablate = "ablate builtin:hard --take 60 --rules hidden-pair,alldiff --max-nodes 130 --per-puzzle -o run";
     let text = here.ok(ablate).stdout.replace('\n', " ");
     let rows = here.csv("run/puzzles.csv");
     let finished = rows.chunks(4).filter(|sets| sets.iter().all(|row| row["status"] != "capped"));

@@ -2,10 +2,12 @@
 
 mod ablate;
 mod archives;
+mod builds;
 mod check;
 mod commands;
 mod counts;
 mod explain;
+mod fuzz;
 mod groups;
 mod input;
 mod kinds;
@@ -16,6 +18,7 @@ mod rate;
 mod released_library;
 mod released_runs;
 mod reports;
+mod revisions;
 mod run;
 mod shared;
 mod solve;

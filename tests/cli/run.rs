@@ -21,7 +21,7 @@ fn a_run_leaves_its_files_with_the_promised_columns() {
     assert_eq!(
         header("payoff.csv"),
         "dataset,change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
-         timed_out_from,timed_out_to"
+         timed_out_from,timed_out_to,guesses_factor"
     );
     assert_eq!(
         header("leaderboard.csv"),

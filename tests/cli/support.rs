@@ -75,11 +75,31 @@ pub fn assert_counts(row: &Row, solve: impl Fn(&str, &Limits) -> Outcome) {
 
 impl Scratch {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        let here = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(here.path("")).unwrap();
+        here
+    }
+
+    /// With `s.c`, a solver that has switches, and `p.txt`.
+    pub fn with_c_solver() -> Self {
+        let here = Self::new();
+        here.write("s.c", include_str!("../data/switched.c"));
+        here.write("p.txt", EASY.lines().take(60).collect::<Vec<_>>().join("\n"));
+        here
+    }
+
+    #[track_caller]
+    pub fn git(&self, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"])
+            .args(shell_words::split(arguments).unwrap());
+        let output = git.env_remove("GIT_DIR").current_dir(self.path("")).output().unwrap();
+        assert!(output.status.success(), "git {arguments}: {output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path().join("work").join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -104,8 +124,9 @@ impl Scratch {
     /// `arguments` is split as a shell would split it.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shell_words::split(arguments).unwrap()).current_dir(&self.0);
+        command.args(shell_words::split(arguments).unwrap()).current_dir(self.path(""));
         command.env_remove("GIT_DIR").env_remove("GITHUB_STEP_SUMMARY").env("DOKUBENCH", BINARY);
+        command.env("XDG_CACHE_HOME", self.0.path().join("the cache"));
         command
     }
 

@@ -1,7 +1,5 @@
 //! `report` on several runs of one plan. The solvers make up their times.
 
-use std::process::Command;
-
 use crate::support::*;
 
 /// Stores a run for each of `mine`'s claims, with the reference's time beside it.
@@ -72,20 +70,11 @@ fn a_reference_that_slows_down_is_judged_against_a_built_in_variant() {
 #[ignore = "needs git"]
 fn a_run_stores_the_commit_of_its_working_directory() {
     let here = Scratch::new();
-    let git = |arguments: &str| {
-        let mut git = Command::new("git");
-        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"])
-            .args(arguments.split(' '));
-        String::from_utf8(
-            git.env_remove("GIT_DIR").current_dir(here.path("")).output().unwrap().stdout,
-        )
-        .unwrap()
-    };
     here.write("solver", "one");
     for step in ["init", "add solver", "commit -m first", "tag -a v1 -m first"] {
-        git(step);
+        here.git(step);
     }
-    let commit = git("rev-parse HEAD").trim().to_owned();
+    let commit = here.git("rev-parse HEAD");
     here.ok("run builtin:poj3074 -v band -o clean");
     assert_has(&here.read("clean/run.json"), &format!("\"commit\":\"{commit}\""));
     here.write("solver", "two");

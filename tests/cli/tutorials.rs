@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::support::*;
 
 #[test]
-#[ignore = "needs cc and python3"]
+#[ignore = "needs cc, make, git and python3"]
 fn each_command_ends_as_its_tutorial_says() {
     for name in ["rules", "solvers", "ci"] {
         let here = Scratch::new();
@@ -15,18 +15,35 @@ fn each_command_ends_as_its_tutorial_says() {
         let blocks = text.split("```").filter_map(|block| block.strip_prefix("sh\n"));
         let commands: Vec<&str> = blocks.flat_map(str::lines).collect();
         assert!(commands.len() > 2);
+        // One shell runs them all, so that its variables and its folder carry over.
+        let mut script = String::from("dokubench() { \"$0\" \"$@\"; }\n");
         for command in commands {
-            let script = format!("dokubench() {{ \"$0\" \"$@\"; }}; {command}");
-            let mut shell = Command::new("sh");
-            shell.args(["-c", &script, BINARY]).env_remove("GITHUB_STEP_SUMMARY");
-            let output = shell.current_dir(here.path("")).output().unwrap();
-            let expected: &[i32] = match command {
+            let expected = match command {
                 // Its verdict depends on a timing.
-                _ if command.contains(" duel ") => &[0, 1, 3],
-                _ if command.ends_with("# exits 1") => &[1],
-                _ => &[0],
+                _ if command.contains(" duel ") || command.contains(" bisect ") => "0|1|3",
+                _ if command.ends_with("# exits 1") => "1",
+                _ => "0",
             };
-            assert!(expected.contains(&output.status.code().unwrap()), "{command}: {output:?}");
+            let quoted = shell_words::quote(command);
+            script += &format!(
+                "{command}\ncase $? in {expected}) ;; *) echo failed: {quoted}; exit 1;; esac\n"
+            );
         }
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &script, BINARY])
+            .env_remove("GITHUB_STEP_SUMMARY")
+            .env("XDG_CACHE_HOME", here.path("../cache"));
+        for role in ["AUTHOR", "COMMITTER"] {
+            shell
+                .env(format!("GIT_{role}_NAME"), "test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
+        }
+        let output = shell.current_dir(here.path("")).output().unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&[output.stderr, output.stdout].concat())
+        );
     }
 }

@@ -12,6 +12,7 @@ use results::record::{Folder, PUZZLES_CSV, RUN_JSON, Run, paths, run_file};
 use solver::Stop;
 
 use super::flags::{self, Threads, open_folder};
+use super::own::build_all;
 use super::progress::Bar;
 use super::{Exit, console, duel, verdict};
 
@@ -62,6 +63,7 @@ impl Args {
         let folder = self.update.then(|| open_folder(home, true)).transpose()?;
         let outputs = self.verdict.open()?;
 
+        build_all(&plan.variants, &Stop::default())?;
         let mut fresh = Run { datasets: Vec::new(), ..baseline.clone() };
         if !plan.variants.is_empty() {
             fresh = Run {
@@ -77,13 +79,8 @@ impl Args {
         }
         if let Some((pairs, notes)) = matchups {
             verdict.notes.extend(notes);
-            verdict.judgements.extend(duel::judge_all(
-                &plan.sources,
-                &kinds,
-                &pairs,
-                &plan.settings,
-                &self.verdict,
-            )?);
+            let arena = duel::Arena::new(plan.sources, kinds, plan.settings, &self.verdict)?;
+            verdict.judgements.extend(arena.judge(&pairs, 1)?);
         }
         outputs.announce("check", &verdict)
     }
@@ -110,8 +107,8 @@ impl Args {
         );
         if !outside.is_empty() && self.against.is_some() {
             bail!(
-                "--against would compare the outside solver {outside} only with itself; build both \
-                 versions, and use `dokubench duel old=lib:… new=lib:…`"
+                "--against would compare the outside solver {outside} only with itself; use \
+                 `dokubench duel git:main git:. --build … --solver …`"
             );
         }
         if !outside.is_empty() && !self.allow_external {

@@ -1,20 +1,21 @@
 //! `dokubench duel`, and the duels of `check --against`.
 
 use std::path::Path;
-use std::time::Duration;
 
 use corpus::Source;
 use corpus::error::{Context, Result, bail};
 use harness::driver::{Duel, DuelPuzzles, Plan, read_options};
 use harness::outside::{Outside, this_binary};
-use harness::variant::{Implementation, Variant};
+use harness::variant::{Implementation, OwnSolver, Variant};
 use indicatif::ProgressBar;
-use results::analysis::{Judgement, Threshold, Verdict};
+use results::analysis::{Judgement, Verdict};
 use results::record::Settings;
 use solver::Stop;
 use solver::grid::Kind;
 
+use super::config::Config;
 use super::flags::{InputFlags, SearchFlags, Warmup};
+use super::own::{OwnFlags, build_all};
 use super::{Exit, console, verdict};
 
 /// Is variant NEW slower than variant OLD?
@@ -22,20 +23,30 @@ use super::{Exit, console, verdict};
 #[command(after_help = "\
 Examples:
   dokubench duel mrv+singles mrv+singles+x-wing builtin:hard
-  dokubench duel 'old=lib:old/libmine.so#solve' 'new=lib:new/libmine.so#solve' puzzles.txt")]
+  dokubench duel 'old=lib:old/libmine.so#solve' 'new=lib:new/libmine.so#solve' puzzles.txt
+  dokubench duel git:main git:. puzzles.txt --build make --solver 'lib:./mine.so#solve'")]
 pub struct Args {
     /// The variant to compare with, as [LABEL=]SPEC
     old: String,
     /// The variant on trial
     new: String,
     #[command(flatten)]
+    flags: Flags,
+}
+
+/// All that `bisect` shares with `duel`.
+#[derive(clap::Args)]
+pub struct Flags {
+    #[command(flatten)]
     input: InputFlags,
+    #[command(flatten)]
+    own: OwnFlags,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
     warmup: Warmup,
     #[command(flatten)]
-    verdict: verdict::Args,
+    pub verdict: verdict::Args,
 }
 
 /// A row of the verdict, on each dataset.
@@ -46,19 +57,22 @@ pub struct Matchup {
     is_one_variant: bool,
 }
 
+/// The puzzles and the terms of some duels.
+pub struct Arena<'a> {
+    pub sources: Vec<Source>,
+    kinds: Vec<Kind>,
+    puzzles: Vec<DuelPuzzles>,
+    settings: Settings,
+    flags: &'a verdict::Args,
+}
+
 impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let sides = [Variant::parse(&self.old)?, Variant::parse(&self.new)?];
-        let stop = Stop::default();
-        let sources = self.input.sources_or_builtins(&stop)?;
-        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
-        let warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
-        let settings =
-            Settings { warmup_ms, ..self.search.over(self.input.settings().fitted_to(&kinds)) };
-        sides.iter().try_for_each(|side| side.check_takes(&sources, &kinds))?;
-        let sides = sides.map(|side| served_by(&this_binary(), side, &settings));
-        sides.iter().try_for_each(|side| side.prepare(&kinds, settings.timeout(), &stop))?;
-        let outputs = self.verdict.open()?;
+    pub fn run(mut self) -> Result<Exit> {
+        let own = self.flags.fill_from(&Config::load()?)?;
+        let sides = [own.parse(&self.old)?, own.parse(&self.new)?];
+        let arena = self.flags.arena()?;
+        let sides = [arena.ready(&sides[0])?, arena.ready(&sides[1])?];
+        let outputs = self.flags.verdict.open()?;
 
         let mut notes = Vec::new();
         if sides.iter().any(|side| !side.abilities().counts_solutions) {
@@ -67,15 +81,79 @@ impl Args {
                     .to_owned(),
             );
         }
-        let name = format!("{} against {}", sides[1].name, sides[0].name);
-        let judgements = judge_all(
-            &sources,
-            &kinds,
-            &[Matchup { name, sides, is_one_variant: false }],
-            &settings,
-            &self.verdict,
-        )?;
-        outputs.announce("duel", &Verdict { judgements, notes })
+        let judgements = arena.judge(&[Matchup::of(sides)], 1)?;
+        outputs.announce("duel", &Verdict { judgements, notes, ..Verdict::default() })
+    }
+}
+
+impl Flags {
+    pub fn fill_from(&mut self, config: &Config) -> Result<OwnSolver> {
+        self.input.fill_from(config);
+        self.search.fill_from(config)?;
+        self.verdict.fill_from(config)?;
+        self.own.unvaried(config)
+    }
+
+    pub fn arena(&self) -> Result<Arena<'_>> {
+        let stop = Stop::default();
+        let sources = self.input.sources_or_builtins(&stop)?;
+        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
+        let warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
+        let settings =
+            Settings { warmup_ms, ..self.search.over(self.input.settings().fitted_to(&kinds)) };
+        Arena::new(sources, kinds, settings, &self.verdict)
+    }
+}
+
+impl Matchup {
+    pub fn of(sides: [Variant; 2]) -> Self {
+        Self {
+            name: format!("{} against {}", sides[1].name, sides[0].name),
+            sides,
+            is_one_variant: false,
+        }
+    }
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(
+        sources: Vec<Source>,
+        kinds: Vec<Kind>,
+        settings: Settings,
+        flags: &'a verdict::Args,
+    ) -> Result<Self> {
+        let read = |(source, &kind)| DuelPuzzles::read(source, kind, &settings, flags.budget());
+        let puzzles = sources.iter().zip(&kinds).map(read).collect::<Result<_>>()?;
+        Ok(Self { sources, kinds, puzzles, settings, flags })
+    }
+
+    /// The variant as a side of a duel, built and tried.
+    pub fn ready(&self, variant: &Variant) -> Result<Variant> {
+        variant.check_takes(&self.sources, &self.kinds)?;
+        build_all([variant], &Stop::default())?;
+        let side = served_by(&this_binary(), variant.clone(), &self.settings);
+        side.prepare(&self.kinds, self.settings.timeout(), &Stop::default())?;
+        Ok(side)
+    }
+
+    /// The risk of a wrong bound is shared among so many `calls` of this.
+    pub fn judge(&self, matchups: &[Matchup], calls: usize) -> Result<Vec<Judgement>> {
+        let (rows, settings, budget) =
+            (self.sources.len() * matchups.len(), &self.settings, self.flags.budget());
+        let threshold = self.flags.threshold(rows * calls);
+        let (bar, mut judgements) = (ProgressBar::new(rows as u64), Vec::new());
+        for (source, puzzles) in self.sources.iter().zip(&self.puzzles) {
+            for &Matchup { ref name, ref sides, is_one_variant } in matchups {
+                bar.tick();
+                let duel = Duel { sides, is_one_variant, settings, threshold, budget };
+                judgements.push(duel.judge(&source.name, name, puzzles));
+                bar.inc(1);
+                sides.iter().try_for_each(|side| side.observed().map(drop))?;
+            }
+        }
+        bar.finish_and_clear();
+        matchups.iter().flat_map(|matchup| &matchup.sides).try_for_each(console::remark_on)?;
+        Ok(judgements)
     }
 }
 
@@ -124,36 +202,4 @@ pub fn matchups(
             .collect(),
         notes.collect(),
     ))
-}
-
-pub fn judge_all(
-    sources: &[Source],
-    kinds: &[Kind],
-    matchups: &[Matchup],
-    settings: &Settings,
-    flags: &verdict::Args,
-) -> Result<Vec<Judgement>> {
-    let budget = Duration::from_millis(flags.budget);
-    let datasets = sources
-        .iter()
-        .zip(kinds)
-        .map(|(source, &kind)| DuelPuzzles::read(source, kind, settings, budget))
-        .collect::<Result<Vec<_>>>()?;
-    let threshold = Threshold { percent: flags.threshold, rows: sources.len() * matchups.len() };
-    let (bar, mut judgements) = (ProgressBar::new(threshold.rows as u64), Vec::new());
-    for (source, puzzles) in sources.iter().zip(&datasets) {
-        for &Matchup { ref name, ref sides, is_one_variant } in matchups {
-            bar.tick();
-            judgements.push(Duel { sides, is_one_variant, settings, threshold, budget }.judge(
-                &source.name,
-                name,
-                puzzles,
-            ));
-            bar.inc(1);
-            sides.iter().try_for_each(|side| side.observed().map(drop))?;
-        }
-    }
-    bar.finish_and_clear();
-    matchups.iter().flat_map(|matchup| &matchup.sides).try_for_each(console::remark_on)?;
-    Ok(judgements)
 }

@@ -17,7 +17,7 @@ use results::record::Settings;
 use solver::Stop;
 use solver::grid::Puzzle;
 
-use super::flags::NotationFlags;
+use super::flags::{NotationFlags, check_keeps_datasets};
 use super::{Exit, console};
 
 const MAX_VARIANTS: usize = 16;
@@ -105,12 +105,10 @@ impl Args {
             Some(typed) => vec![typed],
             None => corpus::resolve(&[&self.puzzle], true, &Stop::default())?,
         };
-        let real = |path: &Path| path.canonicalize().ok();
-        if let Some(own) = real(self.puzzle.as_ref()).filter(|own| {
-            self.out.iter().chain(&self.json).any(|out| real(out).as_ref() == Some(own))
-        }) {
-            bail!("that would replace the dataset {}; choose another file to write", own.display());
-        }
+        self.out
+            .iter()
+            .chain(&self.json)
+            .try_for_each(|out| check_keeps_datasets(out, &sources))?;
         // One more shows whether the first is the only one.
         let take = Some(self.index.unwrap_or(2));
         let options = ReadOptions {

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
-use corpus::error::Result;
-use corpus::{BUILTINS, Selection, Source};
+use corpus::error::{Result, bail};
+use corpus::{BUILTINS, Origin, Selection, Source};
 use harness::driver::machine;
 use results::record::{Folder, OnTimeout, Opening, Run, Settings};
 use solver::Stop;
 use solver::grid::{BoxShape, Symbols};
+
+use super::config::{Config, as_flag};
 
 #[derive(clap::Args)]
 pub struct InputFlags {
@@ -26,9 +28,9 @@ pub struct InputFlags {
     /// Replace each puzzle by K random isomorphs
     #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..), help_heading = "Puzzles")]
     isomorphs: Option<u32>,
-    /// Fixes every random choice
-    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Puzzles")]
-    seed: u64,
+    /// Fixes every random choice [default: 0]
+    #[arg(long, value_name = "S", help_heading = "Puzzles")]
+    seed: Option<u64>,
     #[command(flatten)]
     notation: NotationFlags,
     /// Read each folder or zip file as one dataset, and not as one for each of its files
@@ -64,6 +66,16 @@ impl NotationFlags {
 }
 
 impl InputFlags {
+    pub fn fill_from(&mut self, config: &Config) {
+        if self.datasets.is_empty() {
+            self.datasets = config.datasets.iter().map(OsString::from).collect();
+        }
+        self.take = self.take.or(config.take.map(Into::into));
+        self.sample = self.sample.or(config.sample.map(Into::into));
+        self.isomorphs = self.isomorphs.or(config.isomorphs.map(Into::into));
+        self.seed = self.seed.or(config.seed);
+    }
+
     pub fn datasets_or_stdin(&self) -> Vec<OsString> {
         self.datasets_or(["-"])
     }
@@ -86,7 +98,7 @@ impl InputFlags {
 
     pub fn settings(&self) -> Settings {
         let &Self { take, sample, isomorphs, seed, skip_bad, .. } = self;
-        let selection = Selection { take, sample, isomorphs, seed, shard: None };
+        let selection = Selection { take, sample, isomorphs, seed: seed.unwrap_or(0), shard: None };
         self.notation.over(Settings { selection, skip_bad, ..Settings::default() })
     }
 }
@@ -109,6 +121,13 @@ pub struct SearchFlags {
 }
 
 impl SearchFlags {
+    pub fn fill_from(&mut self, config: &Config) -> Result<()> {
+        self.max_solutions = self.max_solutions.or(config.max_solutions.map(Into::into));
+        self.max_nodes = self.max_nodes.or(config.max_nodes);
+        self.timeout = self.timeout.or(as_flag("timeout", config.timeout, milliseconds)?);
+        Ok(())
+    }
+
     pub fn over(&self, defaults: Settings) -> Settings {
         Settings {
             max_solutions: self.max_solutions.unwrap_or(defaults.max_solutions),
@@ -168,6 +187,27 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
                 .find(|&&value| describe(value).0 == name)
                 .expect("clap has checked the name")
         })
+}
+
+/// An output file must not be one that the command reads.
+pub fn check_keeps_datasets(out: &Path, sources: &[Source]) -> Result<()> {
+    let is_out = |path: &Path| {
+        path.canonicalize().is_ok_and(|own| out.canonicalize().is_ok_and(|out| out == own))
+    };
+    for source in sources.iter().flat_map(Source::parts) {
+        let path = match &source.origin {
+            Origin::File(path) => path,
+            Origin::Member { archive, .. } => &archive.path,
+            _ => continue,
+        };
+        if is_out(path) {
+            bail!(
+                "that would replace the dataset {}; choose another file to write",
+                path.display()
+            );
+        }
+    }
+    Ok(())
 }
 
 pub fn open_folder(path: &Path, force: bool) -> Result<Folder> {

@@ -1,19 +1,30 @@
 //! `dokubench generate`.
 
+use std::time::Duration;
+
+use corpus::Selection;
 use corpus::error::{Result, bail};
-use harness::driver::in_parallel;
+use corpus::words::grouped;
+use harness::driver::{Adversary, in_parallel};
+use results::record::{OnTimeout, Settings};
 use solver::Stop;
 use solver::generate::{Recipe, generate};
 use solver::grid::{BoxShape, Kind, plain_lines};
 
-use super::flags::{Threads, one_of};
+use super::config::Config;
+use super::flags::{self, Threads, one_of};
+use super::own::{OwnFlags, build_all};
 use super::{Exit, console};
+
+/// A search of ours stops here, so that one puzzle cannot take the whole budget.
+const MAX_NODES_AGAINST: u64 = 100_000_000;
 
 /// Print new puzzles. A kind and a seed always give the same ones
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dokubench generate --kind hard -n 100 --seed 7 > hard.txt
+  dokubench generate --kind hard --against 'lib:./mine.so#solve' --budget 30
   dokubench generate --size 16
   dokubench generate --pencilmarks")]
 pub struct Args {
@@ -37,6 +48,14 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     threads: Threads,
+    /// With --kind hard, search for the puzzles that cost this solver most; the result depends on the clock
+    #[arg(long, value_name = "SOLVER")]
+    against: Option<String>,
+    /// How long that search goes on [default: 30]
+    #[arg(long, value_name = "SECONDS", requires = "against", value_parser = flags::milliseconds)]
+    budget: Option<u64>,
+    #[command(flatten)]
+    own: OwnFlags,
 }
 
 impl Args {
@@ -49,6 +68,9 @@ impl Args {
                 _ => format!("no {kind} puzzle is {name}"),
             };
             bail!("{why}; --kind {name} needs a size of {side} or more");
+        }
+        if let Some(solver) = &self.against {
+            return self.search_against(solver, kind);
         }
         let mut positions = 0..self.n;
         let next = |_: &()| Ok(positions.next());
@@ -63,6 +85,55 @@ impl Args {
             &mut console::print,
         )?;
         Ok(Exit::Done)
+    }
+
+    fn search_against(&self, solver: &str, kind: Kind) -> Result<Exit> {
+        const MAX_PUZZLES: u64 = 10_000;
+        if !matches!(self.recipe, Recipe::Hard) || self.n > MAX_PUZZLES {
+            bail!("--against needs --kind hard, and makes at most 10,000 puzzles");
+        }
+        let variant = self.own.unvaried(&Config::load()?)?.parse(solver)?;
+        let selection = Selection { seed: self.seed, ..Selection::default() };
+        let settings = Settings {
+            selection,
+            max_nodes: MAX_NODES_AGAINST,
+            on_timeout: OnTimeout::Capped,
+            ..Settings::default()
+        };
+        variant.check_takes_kind("this search", kind)?;
+        build_all([&variant], &Stop::default())?;
+        variant.prepare(&[kind], settings.timeout(), &Stop::default())?;
+        let (budget, threads) =
+            (Duration::from_millis(self.budget.unwrap_or(30_000)), self.threads.count());
+        let found = Adversary { variant: &variant, settings: &settings, kind, budget, threads }
+            .search(self.n)?;
+        console::print(plain_lines(&Vec::from_iter(
+            found.iter().map(|costly| costly.puzzle.clone()),
+        )))?;
+        let (faulty, sound): (Vec<_>, Vec<_>) =
+            found.iter().partition(|costly| costly.fault.is_some());
+        for costly in &faulty {
+            console::say(
+                "error",
+                &format!(
+                    "{} on {}: {}",
+                    variant.name,
+                    costly.puzzle,
+                    costly.fault.as_deref().unwrap_or_default()
+                ),
+            );
+        }
+        if let (Some(most), Some(least)) = (sound.first(), sound.last()) {
+            let (name, [low, high]) = (&variant.name, [least.cost, most.cost].map(grouped));
+            console::say(
+                "note",
+                &format!(
+                    "each costs {name} {low} to {high} {}, and the costliest comes first",
+                    most.unit
+                ),
+            );
+        }
+        Ok(if faulty.is_empty() { Exit::Done } else { Exit::Failed })
     }
 
     fn puzzle_kind(&self) -> Result<Kind> {

@@ -3,15 +3,20 @@
 //! Only the `dokubench` crate promises to keep its API; this one may change in any release.
 
 mod ablate;
+mod bisect;
 mod check;
+mod config;
 mod console;
 mod convert;
 mod duel;
 mod explain;
 mod flags;
+mod fuzz;
 mod generate;
+mod init;
 mod list;
 mod merge;
+mod own;
 mod progress;
 mod rate;
 mod report;
@@ -56,6 +61,10 @@ enum Command {
     Report(report::Args),
     Check(check::Args),
     Duel(duel::Args),
+    Bisect(bisect::Args),
+    Fuzz(fuzz::Args),
+    /// Write dokubench.toml and a GitHub workflow for the Cargo, CMake or Make project in this folder
+    Init,
     Merge(merge::Args),
     Solve(solve::Args),
     Convert(convert::Args),
@@ -115,6 +124,9 @@ fn dispatch(command: Option<Command>) -> Result<Exit> {
         Command::Report(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Duel(args) => args.run(),
+        Command::Bisect(args) => args.run(),
+        Command::Fuzz(args) => args.run(),
+        Command::Init => init::run(),
         Command::Merge(args) => args.run(),
         Command::Solve(args) => args.run(),
         Command::Convert(args) => args.run(),

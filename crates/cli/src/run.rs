@@ -6,12 +6,14 @@ use corpus::error::{Result, bail, suggestion};
 use corpus::{Shard, Source};
 use harness::driver::machine::current_commit;
 use harness::driver::{Plan, Provenance, read_options};
-use harness::variant::{Variant, suite};
+use harness::variant::{OwnSolver, Variant, suite};
 use results::analysis::{all_faults, warnings};
-use results::record::{Ablation, Folder, Opening, Run};
+use results::record::{Ablation, Folder, Mixes, Opening, Run};
 use solver::grid::Kind;
 
+use super::config::Config;
 use super::flags::{Details, InputFlags, SearchFlags, Threads, Warmup};
+use super::own::{OwnFlags, build_all};
 use super::progress::Bar;
 use super::{Exit, console};
 
@@ -33,7 +35,9 @@ In a cmd: or sat: command, {input} and {output} stand for temporary files.
 Examples:
   dokubench run puzzles.txt --sample 2000
   dokubench run puzzles.txt -v mrv+singles -v band -v 'qq=cmd:qqwing --solve --one-line'
-  dokubench run puzzles.txt --suite engines --shard 3/8 -o shard-3 --resume")]
+  dokubench run puzzles.txt --suite engines --shard 3/8 -o shard-3 --resume
+  dokubench run puzzles.txt --build '{cc} -O2 -o {out} s.c' --solver 'cmd:{out}' --with cc=gcc,clang
+  dokubench run puzzles.txt -v git:v1 -v git:v2 -v git:. --build make --solver cmd:./mine")]
 pub struct Args {
     #[command(flatten)]
     pub input: InputFlags,
@@ -81,19 +85,68 @@ pub struct Args {
     #[command(flatten)]
     warmup: Warmup,
     #[command(flatten)]
+    pub own: OwnFlags,
+    #[command(flatten)]
     search: SearchFlags,
 }
 
+/// The variants that a run starts with, and how they relate.
+#[derive(Default)]
+pub struct Design {
+    pub variants: Vec<Variant>,
+    pub ablation: Option<Ablation>,
+    pub mixes: Mixes,
+}
+
+impl From<(Vec<Variant>, Ablation)> for Design {
+    fn from((variants, ablation): (Vec<Variant>, Ablation)) -> Self {
+        Self { variants, ablation: Some(ablation), ..Self::default() }
+    }
+}
+
 impl Args {
-    pub fn run(self) -> Result<Exit> {
-        self.measure(Vec::new(), None)
+    pub fn run(mut self) -> Result<Exit> {
+        let config = self.fill_from_file()?;
+        let names_variants = !self.variants.is_empty() || self.suite.is_some();
+        if !names_variants {
+            self.variants.clone_from(&config.variants);
+        }
+        let own = self.own.over(&config)?;
+        let is_revision = |text: &String| {
+            own.parse(text)
+                .is_ok_and(|variant| variant.outside().is_some_and(|outside| outside.is_revision))
+        };
+        let is_typed = self.own.solver.is_some() || !self.own.settings.is_empty();
+        let design = if !self.own.switches.is_empty() {
+            self.own.unvaried(&config)?.ablation(self.seed())?.into()
+        } else if self.variants.iter().any(is_revision) {
+            self.own.unvaried(&config).map(|_| Design::default())?
+        } else if !own.is_given() || (names_variants && !is_typed) {
+            Design::default()
+        } else if own.mixes.count() > 1 {
+            Design { variants: own.every_mix()?, mixes: own.mixes.clone(), ablation: None }
+        } else {
+            Design { variants: vec![own.whole()?], ..Design::default() }
+        };
+        self.measure(design, &own)
     }
 
-    /// Runs `variants`, and after them those that the flags name.
-    pub fn measure(&self, variants: Vec<Variant>, ablation: Option<Ablation>) -> Result<Exit> {
+    pub fn fill_from_file(&mut self) -> Result<Config> {
+        let config = Config::load()?;
+        self.input.fill_from(&config);
+        self.search.fill_from(&config)?;
+        Ok(config)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.input.settings().selection.seed
+    }
+
+    /// Runs the variants of the design, and after them those that the flags name.
+    pub fn measure(&self, design: Design, own: &OwnSolver) -> Result<Exit> {
         // A mistyped flag must not wait for a pipe.
         self.suite.iter().try_for_each(|name| suite(name, &[]).map(drop))?;
-        let named = self.variants.iter().map(|text| Variant::parse(text)).collect::<Result<_>>()?;
+        let named = self.variants.iter().map(|text| own.parse(text)).collect::<Result<_>>()?;
         let stop = console::stop_on_interrupt()?;
         let folder = match (&self.out, self.force, self.resume) {
             (Some(out), true, _) => Folder::open(out, Opening::Force),
@@ -108,7 +161,8 @@ impl Args {
             );
         }
         let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
-        let plan = Plan { sources, ..self.plan(variants, named, ablation, &kinds)? };
+        let plan = Plan { sources, ..self.plan(design, named, &kinds)? };
+        build_all(&plan.variants, &stop)?;
 
         let bar = Bar::new(plan.settings.selection.sample.is_none());
         let provenance =
@@ -128,9 +182,8 @@ impl Args {
 
     fn plan(
         &self,
-        mut variants: Vec<Variant>,
+        Design { mut variants, ablation, mixes }: Design,
         named: Vec<Variant>,
-        ablation: Option<Ablation>,
         kinds: &[Kind],
     ) -> Result<Plan> {
         let default = (variants.is_empty() && named.is_empty()).then_some("ladder");
@@ -145,7 +198,8 @@ impl Args {
         settings.repeat = self.repeat;
         settings.warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
         settings.per_puzzle = self.per_puzzle;
-        settings.count_rules = self.count_rules || ablation.is_some();
+        settings.count_rules =
+            self.count_rules || ablation.as_ref().is_some_and(|ablation| !ablation.has_switches);
         let reference =
             self.reference.as_deref().map(|name| position_of(name, &variants)).transpose()?;
         Ok(Plan {
@@ -153,6 +207,7 @@ impl Args {
             settings,
             reference,
             ablation,
+            mixes,
             threads: self.threads.count(),
             ..Plan::new()
         })

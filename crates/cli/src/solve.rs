@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use corpus::error::{Result, bail};
 use corpus::words::counted;
 use harness::driver::{AnswerLines, Answerer};
-use harness::variant::Variant;
 use results::record::Settings;
 use solver::Stop;
 
+use super::config::Config;
 use super::flags::{SearchFlags, Threads};
+use super::own::{OwnFlags, build_all};
 use super::{Exit, console, stream};
 
 /// Print a line for each puzzle: its solution, `no solution` or `capped`
@@ -23,21 +24,27 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     stream: stream::Args,
-    /// The solver
-    #[arg(short, long, value_name = "[LABEL=]SPEC", default_value = "auto")]
-    variant: String,
+    /// The solver [default: that of --solver, or else auto]
+    #[arg(short, long, value_name = "[LABEL=]SPEC")]
+    variant: Option<String>,
     /// Print PUZZLE:COUNT, and :SOLUTION after a count of 1
     #[arg(long)]
     count: bool,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
+    own: OwnFlags,
+    #[command(flatten)]
     search: SearchFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let variant = Variant::parse(&self.variant)?;
+        let own = self.own.unvaried(&Config::default())?;
+        let variant = match self.variant.as_deref() {
+            None if own.is_given() => own.whole()?,
+            text => own.parse(text.unwrap_or("auto"))?,
+        };
         let defaults = Settings {
             max_solutions: if self.count { 2 } else { 1 },
             max_nodes: 0,
@@ -50,6 +57,7 @@ impl Args {
         let (stream, threads) = (self.stream.open()?, self.threads.count());
         let kinds = stream.kinds()?;
         variant.check_takes(&stream.sources, &kinds)?;
+        build_all([&variant], &Stop::default())?;
         variant.prepare(&kinds, settings.timeout(), &Stop::default())?;
         let new_stage = || Answerer::new(&variant, &settings, self.count, threads, &stream.stop);
         let mut all_unchecked = 0;

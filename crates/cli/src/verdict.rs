@@ -1,25 +1,27 @@
-//! Where `check` and `duel` send their verdict.
+//! Where `check`, `duel` and `bisect` send their verdict.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use corpus::error::{Context, Result};
 use pages::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
-use results::analysis::{Decision, Verdict};
+use results::analysis::{Decision, Threshold, Verdict};
 
+use super::config::{Config, as_flag};
 use super::{Exit, console, flags};
 
 #[derive(clap::Args)]
 #[group(id = "verdict")]
 #[command(next_help_heading = "Verdict")]
 pub struct Args {
-    /// In a duel, a slowdown surely above this fails; else one surely under twice this passes
-    #[arg(long, value_name = "PERCENT", default_value_t = 5.0, value_parser = flags::percent)]
-    pub threshold: f64,
-    /// The most time that a duel spends solving, for each dataset and variant
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = flags::milliseconds)]
-    pub budget: u64,
+    /// In a duel, a slowdown surely above this fails; else one surely under twice this passes [default: 5]
+    #[arg(long, value_name = "PERCENT", value_parser = flags::percent)]
+    threshold: Option<f64>,
+    /// The most time that a duel spends solving, for each dataset and variant [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::milliseconds)]
+    budget: Option<u64>,
     /// Also write the verdict as Markdown. $GITHUB_STEP_SUMMARY gets it in any case
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
@@ -37,6 +39,21 @@ type Render = fn(&str, &Verdict) -> String;
 pub struct Outputs(Vec<(PathBuf, File, Render)>);
 
 impl Args {
+    pub fn fill_from(&mut self, config: &Config) -> Result<()> {
+        self.threshold = self.threshold.or(as_flag("threshold", config.threshold, flags::percent)?);
+        self.budget = self.budget.or(as_flag("budget", config.budget, flags::milliseconds)?);
+        Ok(())
+    }
+
+    /// For a verdict that rests on so many duels.
+    pub fn threshold(&self, rows: usize) -> Threshold {
+        Threshold { percent: self.threshold.unwrap_or(5.0), rows }
+    }
+
+    pub fn budget(&self) -> Duration {
+        Duration::from_millis(self.budget.unwrap_or(10_000))
+    }
+
     pub fn open(&self) -> Result<Outputs> {
         let summary = std::env::var_os("GITHUB_STEP_SUMMARY")
             .filter(|path| !path.is_empty())

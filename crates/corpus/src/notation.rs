@@ -176,6 +176,7 @@ impl Notation {
     #[inline]
     pub fn word(&self, word: &[u8]) -> Option<Puzzle> {
         if self.is_classic()
+            && !self.needs_other_blank
             && let Some(puzzle) = parse_plain(word)
         {
             return Some(puzzle);

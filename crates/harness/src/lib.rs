@@ -2,6 +2,7 @@
 //!
 //! Only the `dokubench` crate promises to keep its API; this one may change in any release.
 
+pub mod builds;
 pub mod driver;
 pub mod outside;
 pub mod timing;

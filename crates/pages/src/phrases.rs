@@ -1,8 +1,8 @@
 //! Factors and times in words: `6.0× slower`, and never `0.167×`.
 
 use corpus::words::{duration, grouped, ratio, rounded};
-use results::analysis::{Bound, Factor};
-use results::record::Summary;
+use results::analysis::{Bound, Factor, Metric};
+use results::record::{Run, Summary};
 
 /// The words for a factor above 1, below 1, and of 1.
 #[derive(Clone, Copy)]
@@ -10,7 +10,13 @@ pub struct Words(&'static str, &'static str, &'static str);
 
 pub const SPEED: Words = Words("faster", "slower", "as fast");
 pub const NODES: Words = Words("fewer nodes", "more nodes", "same nodes");
+pub const GUESSES: Words = Words("fewer guesses", "more guesses", "same guesses");
 pub const COUNT: Words = Words("fewer", "more", "same");
+
+/// For the count that a run's gains are given in.
+pub fn count_words(run: &Run) -> Words {
+    if Metric::of(run)[0] == Metric::Guesses { GUESSES } else { NODES }
+}
 
 /// Where there is little room: `≥2.3× faster`.
 pub fn brief(factor: Factor, words: Words) -> String {

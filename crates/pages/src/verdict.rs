@@ -124,12 +124,15 @@ pub fn verdict_json(command: &str, verdict: &Verdict) -> String {
         }
         row
     };
-    let all = json!({
+    let mut all = json!({
         "command": command,
         "outcome": outcome(verdict.decision()),
         "rows": verdict.judgements.iter().map(row).collect::<Vec<_>>(),
         "notes": verdict.notes,
     });
+    for (key, value) in &verdict.facts {
+        all[key] = json!(value);
+    }
     format!("{all:#}\n")
 }
 

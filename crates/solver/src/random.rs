@@ -11,6 +11,7 @@ pub enum Purpose {
     RuleOrder = 3,
     TimingOrder = 4,
     WarmUp = 5,
+    Fuzz = 6,
 }
 
 pub struct Rng(ChaCha8Rng);

@@ -33,7 +33,7 @@ const PUZZLES_PER_SECOND: f64 = 5000.0;
 
 /// The puzzles that the settings select, in random order, or a sample if they are very many.
 pub struct DuelPuzzles {
-    puzzles: Vec<Puzzle>,
+    pub puzzles: Vec<Puzzle>,
     kind: Kind,
     selected: u64,
 }

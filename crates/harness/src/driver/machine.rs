@@ -1,11 +1,13 @@
 //! The machine, the build and the user's commit that a run is measured on.
 
-use std::process::{Command, Stdio};
+use std::path::Path;
 use std::time::Instant;
 
 use corpus::error::{Result, bail};
 use results::record::Environment;
 use solver::simd;
+
+use crate::builds::Repository;
 
 const SIMD_VARIABLE: &str = "DOKUBENCH_SIMD";
 
@@ -42,16 +44,7 @@ pub fn apply_simd_variable() -> Result<()> {
 
 /// With `-dirty` if a tracked file has changed. `None` outside a git repository, or without git.
 pub fn current_commit() -> Option<String> {
-    let git = |words: &[&str]| {
-        let mut command = Command::new("git");
-        // Without the first option, `status` may rewrite the user's index.
-        command.args(["--no-optional-locks", "-c", "core.fsmonitor=false"]).args(words);
-        let output = command.stdin(Stdio::null()).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
-    let commit = git(&["rev-parse", "--verify", "HEAD"])?;
-    let changes = git(&["status", "--porcelain", "--untracked-files=no"])?;
-    Some(if changes.is_empty() { commit } else { commit + "-dirty" })
+    Repository::around(Path::new(".")).and_then(|repository| repository.current_commit()).ok()
 }
 
 /// Virtual machines give many CPUs one name, so the family and model go with it.

@@ -10,13 +10,16 @@
 //! | `solve`, `convert`, `rate` | their own | standard output |
 //! | `duel` | a copy of the puzzles | a list |
 
+mod adversary;
 #[cfg(test)]
 mod analysis_tests;
 mod bench;
 mod blocks;
 mod checkpoint;
 mod duel;
+mod examiner;
 mod feed;
+mod fuzz;
 mod grouping;
 pub mod machine;
 mod pace;
@@ -31,9 +34,11 @@ mod solve;
 mod store;
 mod summarise;
 
+pub use adversary::Adversary;
 pub use checkpoint::RejectedCsv;
 pub use duel::{Duel, DuelPuzzles};
 pub use feed::{Event, Feed, Job, Stage, read_options};
+pub use fuzz::{Failure, Fuzz};
 pub use pipeline::{Sink, in_parallel};
 pub use plan::Plan;
 pub use rate::{Rater, Ratings, RatingsCsv};

@@ -9,14 +9,14 @@ use std::time::UNIX_EPOCH;
 use corpus::error::{Result, bail};
 use corpus::{Archive, Builtin, Origin, Source};
 use results::record::{
-    Ablation, Dataset, FORMAT_VERSION, Place, Results, Run, Settings, StoredPlan, paths,
+    Ablation, Dataset, FORMAT_VERSION, Mixes, Place, Results, Run, Settings, StoredPlan, paths,
 };
 use solver::Stop;
 use solver::grid::Kind;
 
 use super::session::Session;
 use super::{ProgressDisplay, machine, read_options};
-use crate::variant::{self, Variant};
+use crate::variant::{self, Implementation, Variant};
 
 /// Datasets and variants to measure.
 #[derive(Clone)]
@@ -27,6 +27,7 @@ pub struct Plan {
     /// The last variant, unless set.
     pub reference: Option<usize>,
     pub ablation: Option<Ablation>,
+    pub mixes: Mixes,
     pub threads: usize,
 }
 
@@ -45,6 +46,7 @@ impl Plan {
             settings: Settings::default(),
             reference: None,
             ablation: None,
+            mixes: Mixes::default(),
             threads: machine::cores(),
         }
     }
@@ -79,11 +81,18 @@ impl Plan {
                 .iter()
                 .map(|variant| variant.to_stored(folder))
                 .collect::<Result<_>>()?,
-            pairs: variant::pairs(
-                &self.variants,
-                self.reference.unwrap_or(self.variants.len() - 1),
-            ),
+            pairs: [
+                variant::own_steps(self.ablation.as_ref(), &self.mixes),
+                variant::pairs(&self.variants, self.reference.unwrap_or(self.variants.len() - 1)),
+            ]
+            .concat(),
             ablation: self.ablation.clone(),
+            revisions: (0..self.variants.len())
+                .filter(|&at| {
+                    self.variants[at].outside().is_some_and(|outside| outside.is_revision)
+                })
+                .collect(),
+            mixes: self.mixes.clone(),
         };
         let kinds = corpus::kinds(&self.sources, &read_options(&self.settings, stop))?;
         let dataset = |(source, kind): (&Source, Kind)| {
@@ -123,7 +132,12 @@ impl Plan {
         let stored = &run.plan;
         let variants =
             stored.variants.iter().filter_map(|variant| Variant::from_stored(variant, folder).ok());
-        let variants: Vec<Variant> = variants.collect();
+        let mut variants: Vec<Variant> = variants.collect();
+        for (at, variant) in variants.iter_mut().enumerate() {
+            if let Implementation::Outside(outside) = &mut variant.implementation {
+                outside.is_revision = stored.revisions.contains(&at);
+            }
+        }
         let is_whole = variants.len() == stored.variants.len();
         let mut archives = HashMap::new();
         Ok(Self {
@@ -136,6 +150,7 @@ impl Plan {
             settings: stored.settings.clone(),
             reference: is_whole.then(|| stored.reference()),
             ablation: stored.ablation.clone().filter(|_| is_whole),
+            mixes: if is_whole { stored.mixes.clone() } else { Mixes::default() },
             ..Self::new()
         })
     }

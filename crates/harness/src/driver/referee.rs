@@ -89,6 +89,12 @@ impl Referee {
         }
     }
 
+    /// It checks built-in variants as it does any others.
+    pub fn trusting_nobody(mut self) -> Self {
+        self.is_built_in.fill(false);
+        self
+    }
+
     /// `outcomes` is by variant, and then by puzzle. A truth is `None` if no outcome needs checking.
     pub fn truths(&mut self, puzzles: &[Puzzle], outcomes: &[&[Outcome]]) -> Vec<Option<Truth>> {
         let claims = |at: usize| {

@@ -1,13 +1,13 @@
 //! From the outcomes of one job to its totals, histograms and worst puzzles.
 
 use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::LazyLock;
 
 use corpus::{Id, Metadata, StatedCount};
 use results::record::{
-    BINS, Fault, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status, Step,
-    Tally, Timing, Unfinished, Worst, sample_key,
+    BINS, Difference, Fault, Pair, Results, RuleTally, SAMPLE_SIZE, Sampled, Score, Stated, Status,
+    Step, Tally, Timing, Unfinished, Worst, sample_key,
 };
 use results::stats::Histogram;
 use results::tables::rows::{self, PuzzleRow};
@@ -107,7 +107,9 @@ impl<'a> JobOutcomes<'a> {
     fn score(&self, pair: &Pair) -> Score {
         let mut score = Score::default();
         for (from, to) in self.outcomes[pair.from].iter().zip(self.outcomes[pair.to]) {
-            match to.nodes.zip(from.nodes).map(|(to, from)| to.cmp(&from)) {
+            // Between two builds of the user's solver, guesses mean the same on both sides.
+            let guesses = to.guesses.zip(from.guesses).filter(|_| pair.change != Step::Reference);
+            match to.nodes.zip(from.nodes).or(guesses).map(|(to, from)| to.cmp(&from)) {
                 Some(Ordering::Less) => score.wins += 1,
                 Some(Ordering::Equal) => score.ties += 1,
                 Some(Ordering::Greater) => score.losses += 1,
@@ -147,6 +149,34 @@ impl<'a> JobOutcomes<'a> {
             }
         }
         all
+    }
+
+    /// Where a solver that is not built in differs from the first few variants of the model.
+    fn differences(&self, solver: usize) -> BTreeMap<usize, Difference> {
+        const MAX_MODELS: usize = 16;
+        let variants = &self.plan.variants;
+        let against = |model: usize| {
+            let both = self.outcomes[solver].iter().zip(self.outcomes[model]).enumerate();
+            let mut differing = both.filter_map(|(at, (own, ours))| {
+                let (own, ours) = own.nodes.zip(ours.nodes).or(own.guesses.zip(ours.guesses))?;
+                (own != ours).then_some((at, [own, ours]))
+            });
+            let (at, counts) = differing.next()?;
+            let (Id { index, isomorph }, puzzle) = (self.job.ids()[at], self.puzzles[at].clone());
+            Some((
+                model,
+                Difference {
+                    puzzles: 1 + differing.count() as u64,
+                    index,
+                    isomorph,
+                    puzzle,
+                    counts,
+                },
+            ))
+        };
+        let models = (0..variants.len())
+            .filter(|&at| !variants[solver].is_built_in() && variants[at].model().is_some());
+        models.take(MAX_MODELS).filter_map(against).collect()
     }
 
     fn worst(&self, variant: usize, at: usize) -> Worst {
@@ -305,7 +335,13 @@ impl<'a> Summariser<'a> {
             for (outcome, &id) in outcomes.iter().zip(ids) {
                 tally.nodes_fingerprint.add(id, outcome.nodes);
                 tally.guesses_fingerprint.add(id, outcome.guesses);
+                if let (None, Some(guesses)) = (outcome.nodes, outcome.guesses) {
+                    tally.guesses_by_bin.resize(BINS, 0);
+                    let bin = &mut tally.guesses_by_bin[id.index as usize % BINS];
+                    *bin = bin.saturating_add(guesses);
+                }
             }
+            tally.differences = job.differences(variant);
         }
         if tally.cut_short() > 0 {
             let cut_short = outcomes.iter().filter(|outcome| outcome.was_cut_short());

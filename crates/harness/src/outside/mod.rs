@@ -8,6 +8,7 @@ mod observations;
 mod process;
 mod protocol;
 mod sat;
+mod shell;
 mod spec;
 mod supervisor;
 mod suspension;
@@ -21,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use corpus::error::{Context, Error, Result, bail};
+use corpus::error::{Context, Result, bail};
 use corpus::words::{printable, shortened};
 use results::record::{Abilities, Launch, Observed, Timing, paths};
 use solver::engines::Auto;
@@ -30,8 +31,10 @@ use solver::{Limits, Solver, Stop};
 
 pub use cnf::{Encoding, formula};
 pub use protocol::serve;
+pub use shell::run_in_shell;
 pub use spec::{spec_hint, starts_with_options};
 
+use crate::builds::Builder;
 use crate::timing::{Runner, until_timeout};
 use command::CommandSolver;
 use observations::{Log, Topic};
@@ -47,6 +50,9 @@ pub struct Outside {
     form: Form,
     /// Where it runs, if not here.
     directory: Option<PathBuf>,
+    builder: Option<Arc<Builder>>,
+    /// Whether the user named it as a `git:` revision.
+    pub is_revision: bool,
     /// What `prepare` found, for a form whose calls depend on it.
     prepared: Arc<OnceLock<Prepared>>,
     log: Log,
@@ -73,17 +79,39 @@ impl Outside {
             spec: spec.to_owned(),
             form,
             directory: None,
+            builder: None,
+            is_revision: false,
             prepared: Arc::default(),
             log: Log::default(),
         }
     }
 
+    /// The spec may have `{out}` in it, if there is a builder.
+    pub fn built(spec: &str, builder: Option<Arc<Builder>>) -> Result<Self> {
+        let is_split = !spec.starts_with("lib");
+        let whole =
+            builder.as_ref().map_or(spec.to_owned(), |builder| builder.with_out(spec, is_split));
+        let Some(form) = Form::parse(&whole)? else {
+            bail!("`{spec}` is no outside solver: those start with cmd:, lib:, worker: or sat:")
+        };
+        Ok(Self {
+            directory: builder.as_ref().map(|builder| builder.directory()),
+            builder,
+            ..Self::new(spec, form)
+        })
+    }
+
+    pub fn builder(&self) -> Option<&Builder> {
+        self.builder.as_deref()
+    }
+
     pub fn from_launch(spec: &str, launch: &Launch, folder: &Path) -> Result<Self> {
-        let outside =
-            Self::parse(&launch.spec)?.ok_or_else(|| Error::new("it is no outside solver"))?;
+        let home = paths::resolve(folder, &launch.directory);
+        let builder = launch.build.clone().map(|build| Builder::new(build, &home).map(Arc::new));
+        let outside = Self::built(&launch.spec, builder.transpose()?)?;
         Ok(Self {
             spec: spec.to_owned(),
-            directory: Some(paths::resolve(folder, &launch.directory)),
+            directory: outside.directory.clone().or(Some(home)),
             ..outside
         })
     }
@@ -91,14 +119,16 @@ impl Outside {
     /// How to start it again from a run in `folder`.
     pub fn launch(&self, folder: &Path) -> Result<Launch> {
         let directory = self.directory.as_deref().unwrap_or(Path::new("."));
-        let (directory, spec) = match &self.form {
-            Form::Library { path, .. } if directory.join(path).is_file() => {
+        let (directory, spec) = match (&self.form, self.builder()) {
+            (_, Some(builder)) => (builder.home().to_owned(), self.spec.clone()),
+            (Form::Library { path, .. }, None) if directory.join(path).is_file() => {
                 let here = Path::new(".").join(path.file_name().unwrap_or_default());
                 (paths::folder_of(&directory.join(path)).to_owned(), self.library_spec(&here))
             }
             _ => (directory.to_owned(), self.spec.clone()),
         };
-        Ok(Launch { directory: paths::relative(&directory, folder)?, spec })
+        let build = self.builder().map(|builder| builder.build.clone());
+        Ok(Launch { directory: paths::relative(&directory, folder)?, spec, build })
     }
 
     pub fn spec(&self) -> &str {
@@ -112,13 +142,16 @@ impl Outside {
 
     /// What would really be started, whatever name a stored run gives it.
     pub fn launched(&self) -> String {
-        match &self.form {
-            Form::Library { path, symbol, .. } => printable(&format!(
-                "{}#{symbol}",
-                self.directory.clone().unwrap_or_default().join(path).display()
-            )),
-            _ => self.program().shown(),
-        }
+        let build = self.builder().and_then(|builder| builder.build.command.as_deref());
+        let build = build.map(|command| printable(&format!("{command} && "))).unwrap_or_default();
+        build
+            + &match &self.form {
+                Form::Library { path, symbol, .. } => printable(&format!(
+                    "{}#{symbol}",
+                    self.directory.clone().unwrap_or_default().join(path).display()
+                )),
+                _ => self.program().shown(),
+            }
     }
 
     /// A `cmd:` solver is taken to be timed by batch until it has been prepared.
@@ -142,6 +175,7 @@ impl Outside {
     /// Starts it before any solving, so that a mistyped name is an error, and to learn how it reads and writes.
     /// It returns any of `kinds` that the solver fails on, though it can do a classic puzzle.
     pub fn prepare(&self, kinds: &[Kind], timeout: Duration, stop: &Stop) -> Result<Option<Kind>> {
+        self.builder().map_or(Ok(()), |builder| builder.ensure(stop))?;
         self.start(kinds.first().copied().unwrap_or_default(), timeout, stop)?;
         let can_solve = |kind: Kind| {
             let (puzzles, mut outcomes) = ([Puzzle::trivial(kind, 0)], Vec::new());

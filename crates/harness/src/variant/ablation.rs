@@ -12,7 +12,7 @@ use super::{Implementation, Variant};
 
 const MAX_RULES_EXACT: usize = 8;
 /// Sampling stops before it needs more variants than the largest exact ablation.
-const MAX_VARIANTS: usize = 1 << MAX_RULES_EXACT;
+pub(super) const MAX_VARIANTS: usize = 1 << MAX_RULES_EXACT;
 
 pub fn design_ablation(
     base: &str,
@@ -46,17 +46,27 @@ pub fn design_ablation(
         bail!("the base `{base}` with all of --rules is not allowed: {cause}");
     }
 
-    let is_allowed = |subset: &u32| model_of(*subset).is_ok();
+    let ablation =
+        choose_subsets(base.to_string(), names, |&subset| model_of(subset).is_ok(), seed);
+    let models = ablation.subsets.iter().filter_map(|&subset| model_of(subset).ok());
+    Ok((models.map(|model| Implementation::Model(model).into()).collect(), ablation))
+}
+
+/// All that are allowed, or of many rules a sample. The smallest come first.
+pub(super) fn choose_subsets(
+    base: String,
+    rules: Vec<String>,
+    is_allowed: impl Fn(&u32) -> bool,
+    seed: u64,
+) -> Ablation {
     let (mut subsets, orders): (Vec<u32>, _) = if rules.len() <= MAX_RULES_EXACT {
-        ((0..=full).filter(is_allowed).collect(), None)
+        ((0..1 << rules.len()).filter(is_allowed).collect(), None)
     } else {
         let (subsets, orders) = sample_orders(rules.len(), is_allowed, seed);
         (subsets.into_iter().collect(), Some(orders))
     };
     subsets.sort_by_key(|subset| (subset.count_ones(), *subset));
-    let models = subsets.iter().filter_map(|&subset| model_of(subset).ok());
-    let variants = models.map(|model| Implementation::Model(model).into()).collect();
-    Ok((variants, Ablation { base: base.to_string(), rules: names, subsets, orders }))
+    Ablation { base, rules, subsets, orders, has_switches: false }
 }
 
 /// Uniform draws from the allowed orders, with the subsets that they and the other methods need.

@@ -1,6 +1,7 @@
 //! From a name to a solver.
 
 mod ablation;
+mod own;
 mod pairs;
 mod suite;
 
@@ -10,14 +11,15 @@ use std::time::Duration;
 
 use corpus::Source;
 use corpus::error::{Error, Result, bail, nearest};
-use results::record::{Abilities, Observed, StoredVariant, Timing};
+use results::record::{Abilities, Build, Observed, StoredVariant, Timing};
 use solver::Stop;
 use solver::engines::Engine;
 use solver::grid::Kind;
 use solver::search::{Branching, Model, NameError, RuleSet};
 
 pub use ablation::design_ablation;
-pub use pairs::pairs;
+pub use own::{OwnSolver, Switch};
+pub use pairs::{own_steps, pairs};
 pub use suite::{SUITES, suite};
 
 use crate::outside::{Outside, spec_hint, starts_with_options};
@@ -46,12 +48,12 @@ impl Variant {
 
     /// Reads `[LABEL=]SPEC`.
     pub fn parse(text: &str) -> Result<Self> {
-        let (label, spec) = match text.split_once('=') {
-            Some((label, spec)) if !label.contains(':') && !starts_with_options(text) => {
-                (Some(label), spec)
-            }
-            _ => (None, text),
-        };
+        let (label, spec) = split_label(text);
+        if spec.starts_with(own::GIT) {
+            bail!(
+                "`{spec}` needs --solver, to say what to run in that revision, and perhaps --build"
+            );
+        }
         if let Some(typed) =
             spec_hint(spec).or_else(|| label.and(spec_hint(spec.split_once(' ')?.1)))
             && !spec.contains(':')
@@ -62,14 +64,12 @@ impl Variant {
             let why = if is_assignment { "; no shell runs it" } else { "" };
             bail!("`{spec}` is no built-in variant; for a solver of your own, write `{cure}`{why}");
         }
-        let is_allowed = |c: char| c.is_alphanumeric() || "_.-".contains(c);
-        if let Some(label) =
-            label.filter(|label| label.is_empty() || !label.chars().all(is_allowed))
-        {
-            bail!("`{label}` cannot be a label: a label is letters, digits and _.-");
-        }
-        let variant = Self::from(Implementation::parse(spec)?);
-        Ok(Self { name: label.map_or(variant.name, str::to_owned), ..variant })
+        Self::from(Implementation::parse(spec)?).labelled(label)
+    }
+
+    fn labelled(self, label: Option<&str>) -> Result<Self> {
+        label.into_iter().try_for_each(|label| check_name(label, "label"))?;
+        Ok(Self { name: label.map_or(self.name, str::to_owned), ..self })
     }
 
     /// As `parse`, but it never starts a process.
@@ -130,6 +130,10 @@ impl Variant {
         }
     }
 
+    fn build(&self) -> Option<&Build> {
+        Some(&self.outside()?.builder()?.build)
+    }
+
     pub fn is_built_in(&self) -> bool {
         matches!(self.implementation, Implementation::Model(_) | Implementation::Engine(_))
     }
@@ -153,20 +157,24 @@ impl Variant {
 
     /// Refuses a dataset that it cannot take. What an outside solver takes shows in `prepare`.
     pub fn check_takes(&self, sources: &[Source], kinds: &[Kind]) -> Result<()> {
-        for (source, &kind) in sources.iter().zip(kinds) {
-            let (dataset, name) = (&source.name, &self.name);
-            match self.implementation {
-                Implementation::Engine(engine) if !engine.takes(kind) => bail!(
-                    "{name} takes only 9x9 puzzles, and {dataset} has {kind} puzzles; use auto"
-                ),
-                Implementation::Custom { takes_any: false, .. } if !kind.is_classic() => bail!(
-                    "{name} takes only classic 9x9 puzzles, and {dataset} has {kind} puzzles; \
-                     implement `AnySolver`, and add it with `Plan::any_solver`"
-                ),
-                _ => {}
+        sources
+            .iter()
+            .zip(kinds)
+            .try_for_each(|(source, &kind)| self.check_takes_kind(&source.name, kind))
+    }
+
+    pub fn check_takes_kind(&self, dataset: &str, kind: Kind) -> Result<()> {
+        let name = &self.name;
+        match self.implementation {
+            Implementation::Engine(engine) if !engine.takes(kind) => {
+                bail!("{name} takes only 9x9 puzzles, and {dataset} has {kind} puzzles; use auto")
             }
+            Implementation::Custom { takes_any: false, .. } if !kind.is_classic() => bail!(
+                "{name} takes only classic 9x9 puzzles, and {dataset} has {kind} puzzles; \
+                     implement `AnySolver`, and add it with `Plan::any_solver`"
+            ),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// It must be called before `runner`, with the kinds of puzzle to come.
@@ -203,11 +211,28 @@ impl Variant {
             None => variants.push(self),
             Some(known)
                 if known.implementation.spec() == self.implementation.spec()
+                    && known.build() == self.build()
                     && !matches!(self.implementation, Implementation::Custom { .. }) => {}
             Some(_) => bail!("two different variants are both named `{}`", self.name),
         }
         Ok(())
     }
+}
+
+fn split_label(text: &str) -> (Option<&str>, &str) {
+    match text.split_once('=') {
+        Some((label, spec)) if !label.contains(':') && !starts_with_options(text) => {
+            (Some(label), spec)
+        }
+        _ => (None, text),
+    }
+}
+
+fn check_name(name: &str, what: &str) -> Result<()> {
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c)) {
+        bail!("`{name}` cannot be a {what}: a {what} is letters, digits and _.-");
+    }
+    Ok(())
 }
 
 impl From<Implementation> for Variant {

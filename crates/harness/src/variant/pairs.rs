@@ -1,6 +1,7 @@
 //! Which variants of a run are compared with which.
 
-use results::record::{Pair, Step};
+use results::record::{Ablation, Mixes, Pair, Step};
+use solver::grid::members;
 use solver::search::{Model, RuleSet};
 
 use super::Variant;
@@ -16,6 +17,26 @@ pub fn pairs(variants: &[Variant], reference: usize) -> Vec<Pair> {
     let others = positions().filter(|&from| from != reference);
     let against = others.map(|from| Pair { change: Step::Reference, from, to: reference });
     steps.chain(against).collect()
+}
+
+/// Each two builds of the user's solver that are one switch apart, or one setting.
+pub fn own_steps(ablation: Option<&Ablation>, mixes: &Mixes) -> Vec<Pair> {
+    let mut all = Vec::new();
+    if let Some(Ablation { rules, subsets, .. }) = ablation.filter(|ablation| ablation.has_switches)
+    {
+        for (to, &with) in subsets.iter().enumerate() {
+            all.extend(members(with).filter_map(|switch| {
+                let from = subsets.iter().position(|&without| without == with ^ 1 << switch)?;
+                Some(Pair { change: Step::Switch(rules[switch].clone()), from, to })
+            }));
+        }
+    }
+    for (setting, value) in mixes.alternatives() {
+        let pair =
+            |(from, to)| Pair { change: Step::Set(mixes.assignment(setting, value)), from, to };
+        all.extend(mixes.steps_to(setting, value).into_iter().map(pair));
+    }
+    all
 }
 
 /// A change of branching has no direction of its own, so it goes the way of the plan.

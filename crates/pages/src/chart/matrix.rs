@@ -18,7 +18,7 @@ const CELL_HEIGHT: f64 = 44.0;
 const GAP: f64 = 3.0;
 
 pub struct Matrix {
-    pub title: &'static str,
+    pub title: String,
     pub subtitle: String,
     pub heads: Vec<String>,
     pub rows: Vec<MatrixRow>,
@@ -149,7 +149,7 @@ impl Matrix {
         let (notes, notes_height) = paragraph(y + 22.0, width, MUTED, &self.notes);
         let body = html! { (cells) g font-size="13" { @for key in keys { (key) } (notes) } };
         Drawing {
-            title: self.title.to_owned(),
+            title: self.title.clone(),
             subtitle: self.subtitle.clone(),
             width,
             height: y + notes_height + 10.0,

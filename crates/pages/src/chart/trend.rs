@@ -67,7 +67,7 @@ pub fn trend(series: &Series, labels: &[String], reference: &str) -> Option<Draw
         subtitle: if series.is_reference {
             "The reference, run by run"
         } else {
-            "Run by run, with 95% intervals"
+            "In order, with 95% intervals"
         }
         .to_owned(),
         width: WIDTH,

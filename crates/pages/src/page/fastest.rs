@@ -1,8 +1,10 @@
 //! Which solver is fastest?
 
-use corpus::words::{duration, listed, some_of, those_that_apply};
-use results::analysis::{Contrast, Metric, Standing, Twin, leaderboard_against, subject_of, twins};
-use results::record::Run;
+use corpus::words::{counted, duration, grouped, listed, some_of, those_that_apply};
+use results::analysis::{
+    Contrast, Metric, NearTwin, Standing, Twin, leaderboard_against, near_twins, subject_of, twins,
+};
+use results::record::{Difference, Run};
 
 use super::plots::puzzle_by_puzzle;
 use super::ranking::{SHORT_NAME, by_dataset, featured, matrix, processes, reference_of, table};
@@ -13,6 +15,7 @@ use crate::phrases::{self, NODES, SPEED};
 
 const MAX_IN_TERMINAL: usize = 16;
 const MAX_IN_TERMINAL_OF_ABLATION: usize = 5;
+const MAX_NEAR_TWINS: usize = 4;
 const MAX_DRAWN: usize = 16;
 const MAX_DATASETS_IN_TERMINAL: usize = 8;
 
@@ -22,6 +25,9 @@ pub fn section(run: &Run, has_room: bool, medium: Medium) -> Vec<Element> {
     let question = if board.len() == 1 { "How fast is it?" } else { "Which solver is fastest?" };
     let mut elements = vec![Element::Heading(question.into()), Element::Answer(answer(run, board))];
     elements.extend(twins(run).iter().map(about_twin).map(Element::Text));
+    elements.extend(
+        near_twins(run).iter().take(MAX_NEAR_TWINS).map(about_near_twin).map(Element::Text),
+    );
     let Medium::Page(prefix) = medium else {
         let most =
             if run.plan.ablation.is_some() { MAX_IN_TERMINAL_OF_ABLATION } else { MAX_IN_TERMINAL };
@@ -128,7 +134,7 @@ fn about_twin(Twin { solver, variant, count, next_rules }: &Twin) -> String {
             .unwrap_or_default();
         Some(format!(
             " Adding {} would give it {}{time}.",
-            subject_of(pair.change),
+            subject_of(&pair.change),
             phrases::in_words(nodes?, NODES)
         ))
     });
@@ -140,6 +146,19 @@ fn about_twin(Twin { solver, variant, count, next_rules }: &Twin) -> String {
     };
     format!(
         "{solver} has the same {count} as {variant} on every puzzle, so it seems to search the same way.{advice}"
+    )
+}
+
+fn about_near_twin(
+    NearTwin { solver, variant, count, ratio, puzzles, first }: &NearTwin,
+) -> String {
+    let (dataset, Difference { index, isomorph, puzzle, counts, .. }) = first;
+    let isomorph = if *isomorph > 0 { format!(", isomorph {isomorph},") } else { String::new() };
+    let ([own, ours], puzzles) = (counts.map(grouped), counted(*puzzles, "puzzle"));
+    format!(
+        "{solver} has {ratio:.3} times the {count} of {variant}, and they differ on {puzzles}. The first is \
+         puzzle {index}{isomorph} of {}, with {own} against {ours}: {puzzle}",
+        dataset.name
     )
 }
 

@@ -2,7 +2,7 @@
 
 use corpus::Builtin;
 use corpus::words::{counted, grouped, listed};
-use results::record::{Run, StoredVariant, Timing};
+use results::record::{BuildSource, Run, StoredVariant, Timing};
 use solver::search::{Model, RuleSet};
 
 use crate::document::Element;
@@ -71,7 +71,12 @@ pub fn section(run: &Run) -> Vec<Element> {
         .variants
         .iter()
         .filter(|variant| run.plan.ablation.is_none() || variant.model().is_none());
-    let base = run.plan.ablation.as_ref().and(run.plan.variants.first());
+    let base = run
+        .plan
+        .ablation
+        .as_ref()
+        .and(run.plan.variants.first())
+        .filter(|base| base.model().is_some());
     let variants = base
         .into_iter()
         .chain(described)
@@ -161,7 +166,21 @@ fn describe(variant: &StoredVariant) -> String {
             format!("A search that guesses at {}, with {with}.", branching.summary())
         }
         (_, Some(engine)) => sentence(engine.summary()),
-        _ if variant.launch.is_some() => format!("An outside solver: {}", variant.spec),
+        _ if variant.launch.is_some() => {
+            let command = variant
+                .build()
+                .and_then(|build| Some(format!(", built by: {}", build.command.as_ref()?)));
+            let commit = variant.build().and_then(|build| match &build.source {
+                BuildSource::Commit(commit) => Some(format!(" at commit {commit}")),
+                BuildSource::InPlace | BuildSource::WorkingTree => None,
+            });
+            format!(
+                "An outside solver: {}{}{}",
+                variant.spec,
+                commit.unwrap_or_default(),
+                command.unwrap_or_default()
+            )
+        }
         _ => "A solver that was added through the library.".to_owned(),
     }
 }

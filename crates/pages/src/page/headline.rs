@@ -5,9 +5,8 @@ use results::analysis::{
     Bound, Change, Conclusion, Contrast, Metric, Payoff, Standing, best_set, leaderboard,
 };
 use results::record::{Ablation, Dataset, Run};
-use solver::search::RuleSet;
 
-use crate::phrases::{self, NODES, SPEED};
+use crate::phrases::{self, SPEED};
 
 const MAX_NAMED: usize = 2;
 const MAX_BEST_SETS: usize = 6;
@@ -16,13 +15,15 @@ pub fn headline(run: &Run, changes: &[&Change]) -> String {
     let datasets = run.measured();
     let mut sentences = Vec::from_iter(largest_gain(changes, &datasets));
     if let Some(ablation) = &run.plan.ablation {
-        sentences.push(about_best_set(run, ablation));
+        sentences.push(about_best_set(run, ablation, changes));
         sentences.extend(best_set_of_each(run, &datasets));
+    } else if !run.plan.mixes.is_empty() {
+        sentences.push(about_best_mix(run, &datasets));
     }
     sentences.push(if has_intervals(changes) {
         about_each(changes, &datasets)
     } else {
-        about_nodes(changes)
+        about_counts(run, changes)
     });
     sentences.join(" ")
 }
@@ -55,10 +56,10 @@ fn largest_gain(changes: &[&Change], datasets: &[&Dataset]) -> Option<String> {
     Some(format!("The largest gain measured{place} is from {}: {gain}.", change.subject))
 }
 
-fn about_best_set(run: &Run, ablation: &Ablation) -> String {
+fn about_best_set(run: &Run, ablation: &Ablation, changes: &[&Change]) -> String {
     let (datasets, base) = (run.measured(), &ablation.base);
     let Some((best, set)) = best_set(run, &datasets) else {
-        return "There is no best set, as none finished every puzzle; --max-nodes 0 lifts the cap."
+        return "There is no best set, as none finished every puzzle rightly; --max-nodes 0 lifts the cap."
             .into();
     };
     let subject = match ablation.orders {
@@ -69,20 +70,39 @@ fn about_best_set(run: &Run, ablation: &Ablation) -> String {
             format!("The best of the {tried} sets tried, out of {all},")
         }
     };
-    let added = ablation.rules.iter().enumerate().filter(|(rule, _)| set >> rule & 1 == 1);
-    let added =
-        listed(added.map(|(_, word)| {
-            RuleSet::from_word(word).map_or(word.as_str(), |rules| rules.phrase())
-        }));
-    let close = if best.is_tied { ", though others are too close to tell from it" } else { "" };
+    let added = changes.iter().enumerate().filter(|(rule, _)| set >> rule & 1 == 1);
+    let added = listed(added.map(|(_, change)| &change.subject));
+    let close = about_ties(&best);
     match Contrast::between(0, best.variant).over(run, &datasets, Metric::Time).filter(|_| set != 0)
     {
         Some(gain) => {
             let gain = phrases::with_interval(phrases::speed_against(gain, base), gain);
             format!("{subject} is {}, which adds {added}: it is {gain}{close}.", best.name)
         }
-        None => format!("{subject} is {}, with no rule added{close}.", best.name),
+        None => format!("{subject} is {}, with nothing added{close}.", best.name),
     }
+}
+
+fn about_best_mix(run: &Run, datasets: &[&Dataset]) -> String {
+    let is_mix =
+        |standing: &Standing| standing.rank.is_some() && standing.variant < run.plan.mixes.count();
+    let Some(best) = leaderboard(run, datasets).into_iter().find(is_mix) else {
+        return "There is no best mix, as none finished every puzzle rightly.".into();
+    };
+    let gain = Contrast::between(0, best.variant)
+        .over(run, datasets, Metric::Time)
+        .filter(|_| best.variant > 0);
+    let gain = gain.map(|gain| {
+        format!(
+            ": it is {}",
+            phrases::with_interval(phrases::speed_against(gain, &run.plan.variants[0].name), gain)
+        )
+    });
+    format!("The best mix is {}{}{}.", best.name, gain.unwrap_or_default(), about_ties(&best))
+}
+
+fn about_ties(best: &Standing) -> &'static str {
+    if best.is_tied { ", though others are too close to tell from it" } else { "" }
 }
 
 /// `None` if the best set over all datasets is the best on each, or tied with it.
@@ -110,14 +130,18 @@ fn about_each(changes: &[&Change], datasets: &[&Dataset]) -> String {
     let clauses = sorted.chunk_by(|a, b| a.0 == b.0).map(|group| {
         let subjects = listed(some_of(group.iter().map(|(_, change)| change.subject.clone()), 6));
         let first = group[0].1;
-        format!("{subjects} {}", predicate(first, datasets, group.len() > 1 || first.adds_rule).1)
+        format!(
+            "{subjects} {}",
+            predicate(first, datasets, group.len() > 1 || (first.adds_rule && !first.is_users)).1
+        )
     });
-    let text = phrases::capitalised(&clauses.collect::<Vec<_>>().join("; "));
+    let text = clauses.collect::<Vec<_>>().join("; ");
+    let text = if sorted[0].1.is_users { text } else { phrases::capitalised(&text) };
     let is_silent = |at: usize| changes.iter().all(|change| !change.payoffs[at].is_known());
     match (0..datasets.len()).filter(|&at| is_silent(at)).count() {
         silent if silent == 0 || silent == datasets.len() => format!("{text}."),
         _ => format!(
-            "{text}. No rule could be judged{}, as searches were cut short.",
+            "{text}. Nothing could be judged{}, as searches were cut short.",
             on(datasets, is_silent)
         ),
     }
@@ -125,9 +149,9 @@ fn about_each(changes: &[&Change], datasets: &[&Dataset]) -> String {
 
 /// What is said of a change, after its place in the order from best to worst.
 fn predicate(change: &Change, datasets: &[&Dataset], is_plural: bool) -> (u8, String) {
-    let [pay, cost, make, they_save] = match is_plural {
-        true => ["pay", "cost", "make", "they save"],
-        false => ["pays", "costs", "makes", "it saves"],
+    let [pay, cost, make, lose, soften, they_save] = match is_plural {
+        true => ["pay", "cost", "make", "lose", "soften", "they save"],
+        false => ["pays", "costs", "makes", "loses", "softens", "it saves"],
     };
     let place = |conclusion| on(datasets, |at| change.payoffs[at].conclusion == conclusion);
     let [paying, costing, softening] =
@@ -138,11 +162,14 @@ fn predicate(change: &Change, datasets: &[&Dataset], is_plural: bool) -> (u8, St
             && change.payoffs[at].time.is_some_and(|time| time.bound() == Bound::Exact)
     };
     match (change.count(Conclusion::Pays), change.count(Conclusion::Costs)) {
+        _ if change.overall.conclusion == Conclusion::ChangesAnswers => {
+            (7, format!("{make} the solver wrong or fail"))
+        }
         (pays, 0) if pays > 0 => (u8::from(pays < datasets.len()), format!("{pay}{paying}")),
         (1.., _) => (2, format!("{pay}{paying}, but {cost} time{costing}")),
         (_, 1..) => (6, format!("{cost} more time than {they_save}{costing}")),
         _ if change.count(Conclusion::OnlyBesideSlowerRules) > 0 => {
-            (5, format!("lose alone{softening}, and only soften the cost of slower rules"))
+            (5, format!("{lose} alone{softening}, and only {soften} the cost of slower rules"))
         }
         // Each of many small datasets may be too small to tell.
         _ if change.overall.conclusion == Conclusion::Pays => (1, format!("{pay} on the whole")),
@@ -172,7 +199,7 @@ fn on(datasets: &[&Dataset], applies: impl Fn(usize) -> bool) -> String {
     }
 }
 
-fn about_nodes(changes: &[&Change]) -> String {
+fn about_counts(run: &Run, changes: &[&Change]) -> String {
     let known = changes.iter().filter_map(|change| Some((change, change.overall.nodes?)));
     let savings = known.filter(|(_, nodes)| nodes.capped_to == 0 && nodes.value > 1.005);
     let saving = match savings.max_by(|a, b| a.1.value.total_cmp(&b.1.value)) {
@@ -180,10 +207,10 @@ fn about_nodes(changes: &[&Change]) -> String {
             format!(
                 "the largest saving is from {}, with {}",
                 change.subject,
-                phrases::in_words(nodes, NODES)
+                phrases::in_words(nodes, phrases::count_words(run))
             )
         }
-        None => "no step is sure to save nodes".to_owned(),
+        None => format!("no step is sure to save {}", Metric::of(run)[0].name()),
     };
     format!("There are too few puzzles to be sure of any time; {saving}.")
 }

@@ -9,6 +9,7 @@ mod headline;
 mod plots;
 mod provenance;
 mod ranking;
+mod revisions;
 mod rules;
 mod tables;
 mod trend;
@@ -87,9 +88,13 @@ fn answers(run: &Run, medium: Medium) -> Vec<Element> {
     let changes = changes(run);
     let mut questions =
         [rules::section(run, &changes, medium), fastest::section(run, changes.is_empty(), medium)];
-    if run.plan.ablation.is_none() && run.plan.variants.iter().any(|each| each.launch.is_some()) {
+    if run.plan.ablation.is_none()
+        && run.plan.mixes.is_empty()
+        && run.plan.variants.iter().any(|each| each.launch.is_some())
+    {
         questions.reverse();
     }
+    elements.extend(revisions::section(run, medium));
     elements.extend(questions.into_iter().flatten());
     elements.extend(groups::section(run, medium));
     elements

@@ -207,7 +207,7 @@ pub fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
         (Shade::Unfinished, "capped, failed or wrong"),
     ];
     Matrix {
-        title: "Speed of each solver, fastest first",
+        title: "Speed of each solver, fastest first".to_owned(),
         subtitle: format!(
             "Against {}, with the mean time for a puzzle",
             run.plan.variants[reference].name

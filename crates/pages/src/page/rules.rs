@@ -1,18 +1,38 @@
 //! Which rules pay?
 
 use corpus::words::{counted, grouped, listed, some_of, those_that_apply};
-use results::analysis::{Bound, Change, Conclusion, Payoff};
+use results::analysis::{Bound, Change, Conclusion, Metric, Payoff};
 use results::record::Run;
 
 use super::headline::{has_intervals, headline};
 use super::{Medium, column_names};
 use crate::chart::{self, Cell, Matrix, MatrixRow, Shade};
 use crate::document::{Element, Table};
-use crate::phrases::{self, COUNT, NODES, SPEED};
+use crate::phrases::{self, COUNT, SPEED, Words};
 
 const MAX_IN_TERMINAL: usize = 6;
 const MAX_ROWS: usize = 24;
-const AVERAGED: &str = "Each figure is a rule's average effect, with and without the other rules, and not its effect alone.";
+
+/// What the changes of a run are, in the singular and in the plural.
+fn nouns(run: &Run) -> [&'static str; 2] {
+    match (run.plan.varies_own_solver(), run.plan.mixes.is_empty()) {
+        (false, _) => ["rule", "rules"],
+        (true, true) => ["switch", "switches"],
+        (true, false) => ["setting", "settings"],
+    }
+}
+
+/// What the figures are, unless each is one plain step.
+fn about_averages(run: &Run) -> Option<String> {
+    let ([one, several], mixes) = (nouns(run), &run.plan.mixes);
+    if run.plan.ablation.is_some() {
+        return Some(format!(
+            "Each figure is a {one}'s average effect, with and without the other {several}, and not its effect alone."
+        ));
+    }
+    let firsts = listed((0..mixes.settings.len()).map(|setting| mixes.assignment(setting, 0)));
+    (!mixes.is_empty()).then(|| format!("Each value is compared with the first of its setting ({firsts}), on average over the other settings."))
+}
 
 pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
     if changes.is_empty() {
@@ -20,12 +40,14 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
     }
     let (repeats, main): (Vec<&Change>, Vec<&Change>) =
         changes.iter().partition(|change| change.is_repeat);
-    let mut elements =
-        vec![Element::Heading("Which rules pay?".into()), Element::Answer(headline(run, &main))];
+    let mut elements = vec![
+        Element::Heading(format!("Which {} pay?", nouns(run)[1])),
+        Element::Answer(headline(run, &main)),
+    ];
     let Medium::Page(prefix) = medium else {
         elements.push(Element::Table(table(run, &main)));
         elements.extend(about_left_out(run, &main));
-        elements.extend(run.plan.ablation.as_ref().map(|_| Element::Text(AVERAGED.to_owned())));
+        elements.extend(about_averages(run).map(Element::Text));
         return elements;
     };
     let picture =
@@ -89,6 +111,7 @@ fn columns(
 fn table(run: &Run, changes: &[&Change]) -> Table {
     let (heads, gains) = columns(run, MAX_IN_TERMINAL, 13, false);
     let time = |gain: &Payoff| match (gain.time, gain.conclusion) {
+        (_, Conclusion::ChangesAnswers) => "faults".to_owned(),
         (None, _) => String::new(),
         (_, Conclusion::OnlyBesideSlowerRules) => "loses alone".to_owned(),
         (Some(time), Conclusion::Unclear)
@@ -105,7 +128,9 @@ fn table(run: &Run, changes: &[&Change]) -> Table {
         let gains = gains(change);
         [
             std::iter::once(change.name()).chain(gains.iter().map(time)).collect(),
-            std::iter::once("  nodes".to_owned()).chain(gains.iter().map(nodes)).collect(),
+            std::iter::once(format!("  {}", Metric::of(run)[0].name()))
+                .chain(gains.iter().map(nodes))
+                .collect(),
         ]
     });
     let header: Vec<&str> = std::iter::once("").chain(heads.iter().map(String::as_str)).collect();
@@ -117,7 +142,7 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
     let row = |change: &&Change| MatrixRow {
         title: change.name(),
         note: change.place.clone(),
-        cells: gains(change).iter().map(cell).collect(),
+        cells: gains(change).iter().map(|gain| cell(gain, phrases::count_words(run))).collect(),
     };
     let rows: Vec<MatrixRow> = changes.iter().take(MAX_ROWS).map(row).collect();
     let has = |text: &str| {
@@ -132,8 +157,12 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
     let is_partial = heads.len() < run.measured().len() || changes.len() > MAX_ROWS;
     let notes = [
         (
+            Metric::of(run)[0] == Metric::Nodes,
+            "A node is one state of the grid that the search visits.",
+        ),
+        (
             true,
-            "A node is one state of the grid that the search visits. A change in time is unclear if it is under 3%, or if its 95% interval includes no change.",
+            "A change in time is unclear if it is under 3%, or if its 95% interval includes no change.",
         ),
         (
             has("≥") || has("≤") || has("capped"),
@@ -142,12 +171,18 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
         (has("~"), "~ marks a time that is in doubt, as the machine was busy."),
         (is_partial, "The CSV files have the rest."),
     ];
+    let ([noun, _], [count, _]) = (nouns(run), Metric::of(run));
     let subtitle = match &run.plan.ablation {
-        Some(ablation) => format!("Each rule added to {}. {AVERAGED}", ablation.base),
-        None => "Each step against the variant that it starts from".to_owned(),
+        Some(ablation) => format!(
+            "Each {noun} added to {}. {}",
+            ablation.base,
+            about_averages(run).unwrap_or_default()
+        ),
+        None => about_averages(run)
+            .unwrap_or("Each step against the variant that it starts from".to_owned()),
     };
     Matrix {
-        title: "What each rule gains in time and in nodes",
+        title: format!("What each {noun} gains in time and in {}", count.name()),
         subtitle,
         legend: legend.into_iter().map(|(shade, text)| (shade, text.to_owned())).collect(),
         notes: those_that_apply(notes).join(" "),
@@ -156,14 +191,16 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
     }
 }
 
-fn cell(gain: &Payoff) -> Cell {
+fn cell(gain: &Payoff, count: Words) -> Cell {
     let (shade, mark) = match gain.conclusion {
         Conclusion::Pays => (Shade::Good(1), "▲"),
         Conclusion::Costs => (Shade::Bad(1), "▼"),
+        Conclusion::ChangesAnswers => (Shade::Unfinished, "✕"),
         Conclusion::Unclear | Conclusion::OnlyBesideSlowerRules => (Shade::Neutral, "○"),
     };
     let time = match gain.conclusion {
         Conclusion::OnlyBesideSlowerRules => Some("loses alone".to_owned()),
+        Conclusion::ChangesAnswers => Some("faults".to_owned()),
         _ => gain.time.map(|time| phrases::brief(time, SPEED) + star(gain)),
     };
     let nodes = gain.nodes.filter(|nodes| nodes.bound() != Bound::Unknown);
@@ -171,8 +208,13 @@ fn cell(gain: &Payoff) -> Cell {
         shade,
         lines: [
             format!("{mark} {}", time.as_deref().unwrap_or("no figure")),
-            nodes.map(|nodes| phrases::brief(nodes, NODES)).unwrap_or_default(),
+            nodes.map(|nodes| phrases::brief(nodes, count)).unwrap_or_default(),
         ],
-        bar: gain.time.filter(|_| gain.conclusion != Conclusion::OnlyBesideSlowerRules),
+        bar: gain.time.filter(|_| {
+            !matches!(
+                gain.conclusion,
+                Conclusion::OnlyBesideSlowerRules | Conclusion::ChangesAnswers
+            )
+        }),
     }
 }

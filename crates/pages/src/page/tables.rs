@@ -44,6 +44,7 @@ pub fn costs(run: &Run, dataset: &Dataset) -> Table {
 
 /// Each rule of an ablation, or else each step.
 pub fn gains(run: &Run, dataset: &Dataset) -> Table {
+    let [count, _] = Metric::of(run);
     if run.plan.ablation.is_some() {
         let rows = credits(run, dataset).into_iter().map(|credit| {
             let brief = |method| {
@@ -52,13 +53,19 @@ pub fn gains(run: &Run, dataset: &Dataset) -> Table {
             vec![
                 credit.rule.to_owned(),
                 with_interval(credit.factor(Metric::Time, Method::Shapley), SPEED),
-                with_interval(credit.factor(Metric::Nodes, Method::Shapley), COUNT),
+                with_interval(credit.factor(count, Method::Shapley), COUNT),
                 brief(Method::AddOne).unwrap_or_default(),
                 brief(Method::LeaveOneOut).unwrap_or_default(),
             ]
         });
         return Table::new(
-            &["rule", "time (Shapley)", "nodes (Shapley)", "added alone", "added last"],
+            &[
+                "rule",
+                "time (Shapley)",
+                &format!("{} (Shapley)", count.name()),
+                "added alone",
+                "added last",
+            ],
             1,
             rows,
         );
@@ -80,7 +87,7 @@ pub fn gains(run: &Run, dataset: &Dataset) -> Table {
             score.if_counted().map(shown).unwrap_or_default(),
         ]
     });
-    Table::new(&["step", "time (95% interval)", "nodes", "puzzles won / lost"], 1, rows)
+    Table::new(&["step", "time (95% interval)", count.name(), "puzzles won / lost"], 1, rows)
 }
 
 pub fn answers(run: &Run, dataset: &Dataset) -> Table {

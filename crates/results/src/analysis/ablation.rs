@@ -28,13 +28,14 @@ impl Method {
 /// One rule's factors on one dataset.
 pub struct Credit<'a> {
     pub rule: &'a str,
+    /// Of the run's count, and of time.
     factors: [[Option<Factor>; 3]; 2],
 }
 
 impl Credit<'_> {
     /// `None` where the method needs a subset that breaks a rule's need.
     pub fn factor(&self, metric: Metric, method: Method) -> Option<Factor> {
-        self.factors[metric as usize][method as usize]
+        self.factors[usize::from(metric == Metric::Time)][method as usize]
     }
 }
 
@@ -71,7 +72,7 @@ pub fn credits_without<'a>(
         };
         Credit {
             rule: name,
-            factors: Metric::ALL.map(|metric| Method::ALL.map(|method| factor(metric, method))),
+            factors: Metric::of(run).map(|metric| Method::ALL.map(|method| factor(metric, method))),
         }
     };
     ablation.rules.iter().enumerate().map(credit).collect()
@@ -138,4 +139,18 @@ impl<'a> Lattice<'a> {
         }
         Some(Contrast { terms: powers.into_iter().collect() })
     }
+}
+
+/// The switches of the smallest sets that were wrong or failed, as bits. None, if the base was too.
+pub fn faulty_switches(run: &Run) -> u32 {
+    let Some(ablation) = run.plan.ablation.as_ref().filter(|ablation| ablation.has_switches) else {
+        return 0;
+    };
+    let has_faults = |&(variant, _): &(usize, &u32)| {
+        run.datasets.iter().any(|dataset| run.summary(dataset, variant).faults() > 0)
+    };
+    let faulty: Vec<u32> =
+        ablation.subsets.iter().enumerate().filter(has_faults).map(|(_, &set)| set).collect();
+    let is_smallest = |&&set: &&u32| faulty.iter().all(|&other| other == set || other & !set != 0);
+    faulty.iter().filter(is_smallest).fold(0, |all, set| all | set)
 }

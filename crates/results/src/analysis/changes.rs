@@ -2,7 +2,7 @@
 
 use solver::search::RuleSet;
 
-use super::ablation::{Credit, credits_without};
+use super::ablation::{Credit, credits_without, faulty_switches};
 use super::{Bound, Contrast, Factor, Method, Metric, Standing, credits, leaderboard};
 use crate::record::{Dataset, Pair, Run, Step};
 
@@ -13,6 +13,8 @@ pub struct Change {
     /// What is changed, such as `hidden singles` or `fewest candidates first`.
     pub subject: String,
     pub adds_rule: bool,
+    /// If so, the subject is a name that the user chose. Those of our rules are plural.
+    pub is_users: bool,
     /// Where, such as `mrv → mrv+hidden`, or the rule's word in an ablation.
     pub place: String,
     /// Earlier changes show the same: one has its subject, or they lead from its start to its end.
@@ -22,7 +24,7 @@ pub struct Change {
     pub overall: Payoff,
 }
 
-/// What a change does to nodes and to time.
+/// What a change does to nodes, or else to guesses, and to time.
 #[derive(Clone, Copy)]
 pub struct Payoff {
     pub nodes: Option<Factor>,
@@ -40,6 +42,8 @@ pub enum Conclusion {
     Unclear,
     /// A rule gains on average only because it spares other, slower rules their work.
     OnlyBesideSlowerRules,
+    /// A switch makes the solver wrong, or makes it fail.
+    ChangesAnswers,
 }
 
 impl Change {
@@ -55,8 +59,11 @@ impl Change {
 
 impl Payoff {
     pub fn of(run: &Run, dataset: &Dataset, pair: &Pair) -> Self {
-        let contrast = Contrast::between(pair.from, pair.to);
-        let [nodes, time] = Metric::ALL.map(|metric| contrast.factor(run, dataset, metric));
+        Self::of_contrast(run, dataset, &Contrast::between(pair.from, pair.to))
+    }
+
+    fn of_contrast(run: &Run, dataset: &Dataset, contrast: &Contrast) -> Self {
+        let [nodes, time] = Metric::of(run).map(|metric| contrast.factor(run, dataset, metric));
         Self::new(nodes, time)
     }
 
@@ -70,7 +77,7 @@ impl Payoff {
             .filter(|unfinished| unfinished.puzzles < dataset.results.puzzles)?;
         let contrast = Contrast::between(pair.from, pair.to);
         let [nodes, time] =
-            Metric::ALL.map(|metric| contrast.factor_without(run, dataset, metric, unfinished));
+            Metric::of(run).map(|metric| contrast.factor_without(run, dataset, metric, unfinished));
         Some(Self { left_out: unfinished.puzzles, ..Self::new(nodes, time) })
     }
 
@@ -119,7 +126,8 @@ pub fn changes(run: &Run) -> Vec<Change> {
     match &run.plan.ablation {
         _ if datasets.is_empty() => Vec::new(),
         Some(ablation) => rules(run, &datasets, &ablation.rules),
-        None => steps(run, &datasets),
+        None if run.plan.mixes.is_empty() => steps(run, &datasets),
+        None => settings(run, &datasets),
     }
 }
 
@@ -140,9 +148,9 @@ fn rules(run: &Run, datasets: &[&Dataset], words: &[String]) -> Vec<Change> {
         (credits(run, dataset), on_rest, best(&[dataset]))
     };
     let each: Vec<_> = datasets.iter().map(on_dataset).collect();
-    let best_overall = best(datasets);
+    let (best_overall, faulty) = (best(datasets), faulty_switches(run));
     let shapley = |credit: &Credit| {
-        let [nodes, time] = Metric::ALL.map(|metric| credit.factor(metric, Method::Shapley));
+        let [nodes, time] = Metric::of(run).map(|metric| credit.factor(metric, Method::Shapley));
         Payoff::new(nodes, time)
     };
     let change = |(rule, word): (usize, &String)| {
@@ -162,16 +170,44 @@ fn rules(run: &Run, datasets: &[&Dataset], words: &[String]) -> Vec<Change> {
             payoffs.iter_mut().for_each(|payoff| payoff.conclusion = Conclusion::Unclear);
         }
         let alone = Factor::geometric_mean(alone());
+        let mut overall = Payoff::over(&payoffs).checked(alone, best_overall >> rule & 1 == 1);
+        if faulty >> rule & 1 == 1 {
+            for payoff in payoffs.iter_mut().chain([&mut overall]) {
+                payoff.conclusion = Conclusion::ChangesAnswers;
+            }
+        }
+        let ours = RuleSet::from_word(word).filter(|_| !run.plan.varies_own_solver());
         Change {
-            subject: subject_of_rule(word),
+            subject: ours.map_or(word.as_str(), |rules| rules.phrase()).to_owned(),
             adds_rule: true,
+            is_users: ours.is_none(),
             place: word.clone(),
             is_repeat: false,
-            overall: Payoff::over(&payoffs).checked(alone, best_overall >> rule & 1 == 1),
+            overall,
             payoffs,
         }
     };
     words.iter().enumerate().map(change).collect()
+}
+
+/// Each value of a setting against its first, on average over the other settings.
+fn settings(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
+    let mixes = &run.plan.mixes;
+    let change = |(setting, value)| {
+        let contrast = Contrast::mean_of(&mixes.steps_to(setting, value));
+        let payoffs: Vec<Payoff> =
+            datasets.iter().map(|dataset| Payoff::of_contrast(run, dataset, &contrast)).collect();
+        Change {
+            subject: mixes.assignment(setting, value),
+            adds_rule: false,
+            is_users: true,
+            place: format!("in place of {}", mixes.assignment(setting, 0)),
+            is_repeat: false,
+            overall: Payoff::over(&payoffs),
+            payoffs,
+        }
+    };
+    mixes.alternatives().map(change).collect()
 }
 
 fn steps(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
@@ -188,11 +224,12 @@ fn steps(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
             })
             .collect();
         let [from, to] = [pair.from, pair.to].map(|at| &run.plan.variants[at].name);
-        let (subject, adds_rule) = (subject_of(pair.change).to_owned(), pair.adds_rules());
+        let (subject, adds_rule) = (subject_of(&pair.change).to_owned(), pair.adds_rules());
         all.push(Change {
             is_repeat: is_short_cut || all.iter().any(|earlier| earlier.subject == subject),
             subject,
             adds_rule,
+            is_users: false,
             place: format!("{from} → {to}"),
             overall: Payoff::over(&payoffs),
             payoffs,
@@ -218,15 +255,12 @@ fn ladder(run: &Run) -> (Vec<&Pair>, Vec<&Pair>) {
 }
 
 /// What a step changes, as it stands in a sentence.
-pub fn subject_of(step: Step) -> &'static str {
+pub fn subject_of(step: &Step) -> &str {
     match step {
         Step::AddRules(rules) => rules.phrase(),
         Step::Branch { to, .. } => to.phrase(),
         Step::DropRescan => "a table of candidates",
+        Step::Switch(name) | Step::Set(name) => name,
         Step::Reference => "the reference",
     }
-}
-
-fn subject_of_rule(word: &str) -> String {
-    RuleSet::from_word(word).map_or(word, |rules| rules.phrase()).to_owned()
 }

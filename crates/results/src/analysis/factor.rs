@@ -13,15 +13,23 @@ const MANY_DATASETS: usize = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
     Nodes,
+    Guesses,
     Time,
 }
 
 impl Metric {
-    pub const ALL: [Self; 2] = [Self::Nodes, Self::Time];
+    /// The count that a run's gains are given in, and time. A user's solver may count only guesses.
+    pub fn of(run: &Run) -> [Self; 2] {
+        let counts_guesses =
+            |dataset: &Dataset| !dataset.results.variants[0].guesses_by_bin.is_empty();
+        let has_guesses = run.plan.varies_own_solver() && run.datasets.iter().any(counts_guesses);
+        [if has_guesses { Self::Guesses } else { Self::Nodes }, Self::Time]
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Nodes => "nodes",
+            Self::Guesses => "guesses",
             Self::Time => "time",
         }
     }
@@ -51,6 +59,14 @@ impl Contrast {
         Self { terms: vec![(from, 1.0), (to, -1.0)] }
     }
 
+    /// The geometric mean of several steps, each from one variant to another.
+    pub fn mean_of(steps: &[(usize, usize)]) -> Self {
+        let weight = 1.0 / steps.len() as f64;
+        Self {
+            terms: steps.iter().flat_map(|&(from, to)| [(from, weight), (to, -weight)]).collect(),
+        }
+    }
+
     /// `None` if a variant has no figure for some puzzle, so that the totals cannot be compared.
     pub fn factor(&self, run: &Run, dataset: &Dataset, metric: Metric) -> Option<Factor> {
         self.factor_without(run, dataset, metric, &Unfinished::default())
@@ -74,6 +90,9 @@ impl Contrast {
             let tally: &Tally = &dataset.results.variants[at];
             let (count, mut total, bins) = match metric {
                 Metric::Nodes => (tally.nodes.count, tally.nodes.total, &tally.nodes_by_bin),
+                Metric::Guesses => {
+                    (tally.guesses_fingerprint.puzzles, tally.guesses?, &tally.guesses_by_bin)
+                }
                 Metric::Time if by_batch => {
                     (tally.time.count, tally.time.total, tally.time_by_whole_turns())
                 }
@@ -108,7 +127,7 @@ impl Contrast {
         // The blocks must be enough too, since many batches can hold isomorphs of just a few puzzles.
         let blocks = &dataset.results.variants[self.terms.first()?.0].time_by_block;
         let has_blocks = blocks.iter().filter(|&&time| time > 0).count() >= MIN_BINS;
-        let has_samples = leaving_out.len() >= MIN_BINS && (has_blocks || metric == Metric::Nodes);
+        let has_samples = leaving_out.len() >= MIN_BINS && (has_blocks || metric != Metric::Time);
         let log = has_samples.then(|| jackknife(whole, &leaving_out));
         let is_doubtful = |&(at, _): &(usize, f64)| is_in_doubt(&run.summary(dataset, at));
         let in_doubt = metric == Metric::Time && self.terms.iter().any(is_doubtful);

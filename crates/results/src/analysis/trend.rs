@@ -36,6 +36,32 @@ pub struct Point {
     pub relative_time: Option<Factor>,
 }
 
+impl Point {
+    fn new(
+        now: &[Summary],
+        before: Option<Vec<Summary>>,
+        has_nodes: bool,
+        relative_time: Option<Factor>,
+    ) -> Self {
+        let counts = |s: &Summary| (s.nodes(), s.guesses(), s.tally.statuses, s.tally.solutions);
+        let count = |summary: &Summary| if has_nodes { summary.nodes() } else { summary.guesses() };
+        Self {
+            count: now
+                .iter()
+                .map(count)
+                .try_fold(0u64, |sum, count| Some(sum.saturating_add(count?))),
+            has_changed: before
+                .is_some_and(|before| !now.iter().map(counts).eq(before.iter().map(counts))),
+            has_faults: now.iter().any(|summary| summary.faults() > 0),
+            relative_time,
+        }
+    }
+}
+
+fn unit_of(has_nodes: bool) -> &'static str {
+    if has_nodes { "nodes" } else { "guesses" }
+}
+
 impl<'a> History<'a> {
     /// `None` unless the runs gave solvers of the same names the same work.
     pub fn of(runs: &[(&'a str, &'a Run)]) -> Option<Self> {
@@ -92,37 +118,52 @@ impl<'a> History<'a> {
     fn series_of(&self, variant: usize) -> Series<'a> {
         let summaries =
             |run: &'a Run| run.datasets.iter().map(move |dataset| run.summary(dataset, variant));
-        let counts = |s: Summary| (s.nodes(), s.guesses(), s.tally.statuses, s.tally.solutions);
         let has_nodes =
             self.runs.iter().any(|(_, run)| summaries(run).any(|s| s.nodes().is_some()));
-        let count = |summary: Summary| if has_nodes { summary.nodes() } else { summary.guesses() };
         let plan = &self.runs[0].1.plan;
-        let point = |(at, &(_, run)): (usize, &(&str, &'a Run))| Point {
-            count: summaries(run)
-                .map(count)
-                .try_fold(0u64, |sum, count| Some(sum.saturating_add(count?))),
-            has_changed: at > 0
-                && !summaries(run).map(counts).eq(summaries(self.runs[at - 1].1).map(counts)),
-            has_faults: summaries(run).any(|summary| summary.faults() > 0),
-            relative_time: Contrast::between(variant, self.reference_position()).over(
+        let point = |(at, &(_, run)): (usize, &(&str, &'a Run))| {
+            let time = Contrast::between(variant, self.reference_position()).over(
                 run,
                 &run.measured(),
                 Metric::Time,
-            ),
+            );
+            let before = at.checked_sub(1).map(|before| summaries(self.runs[before].1).collect());
+            Point::new(&Vec::from_iter(summaries(run)), before, has_nodes, time)
         };
         Series {
             name: &plan.variants[variant].name,
             is_reference: variant == self.reference_position(),
-            unit: if has_nodes { "nodes" } else { "guesses" },
+            unit: unit_of(has_nodes),
             points: self.runs.iter().enumerate().map(point).collect(),
         }
     }
 }
 
-impl Series<'_> {
+impl<'a> Series<'a> {
+    /// The revisions of one run, each against the first. They were measured side by side.
+    pub fn of_revisions(run: &'a Run) -> Option<Self> {
+        let revisions = Some(&run.plan.revisions).filter(|revisions| revisions.len() > 1)?;
+        let summaries =
+            |variant: usize| run.datasets.iter().map(move |dataset| run.summary(dataset, variant));
+        let has_nodes = summaries(revisions[0]).any(|summary| summary.nodes().is_some());
+        let point = |(at, &variant): (usize, &usize)| {
+            let time =
+                Contrast::between(variant, revisions[0]).over(run, &run.measured(), Metric::Time);
+            let before = at.checked_sub(1).map(|before| summaries(revisions[before]).collect());
+            Point::new(&Vec::from_iter(summaries(variant)), before, has_nodes, time)
+        };
+        let (points, unit) =
+            (revisions.iter().enumerate().map(point).collect(), unit_of(has_nodes));
+        Some(Self { name: "Your solver", is_reference: false, unit, points })
+    }
+
     /// The relative time in run `to` ÷ that in run `from`, and the margin of its logarithm.
     fn change(&self, from: usize, to: usize) -> Option<(f64, f64)> {
-        let time = |at: usize| self.points[at].relative_time.filter(|time| !time.in_doubt);
+        let time = |at: usize| {
+            self.points[at]
+                .relative_time
+                .filter(|time| !time.in_doubt && !self.points[at].has_faults)
+        };
         let (before, after) = (time(from)?, time(to)?);
         let margin = before.log?.margin(0.025)?.hypot(after.log?.margin(0.025)?);
         Some((after.value / before.value, margin))

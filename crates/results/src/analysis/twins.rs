@@ -1,7 +1,7 @@
 //! Outside solvers that search just as a variant of the model does.
 
 use super::{Contrast, Factor, Metric};
-use crate::record::{Fingerprint, Pair, Run, Tally};
+use crate::record::{Dataset, Difference, Fingerprint, Pair, Run, Tally};
 
 pub struct Twin<'a> {
     pub solver: &'a str,
@@ -11,6 +11,21 @@ pub struct Twin<'a> {
     /// Each rule that the run adds to the variant, with its gain in nodes and in our time.
     pub next_rules: Vec<(&'a Pair, [Option<Factor>; 2])>,
 }
+
+/// A solver whose counts are near a variant's, and not equal to them.
+pub struct NearTwin<'a> {
+    pub solver: &'a str,
+    pub variant: &'a str,
+    pub count: &'static str,
+    /// The solver's total ÷ the variant's.
+    pub ratio: f64,
+    /// On how many puzzles they differ.
+    pub puzzles: u64,
+    pub first: (&'a Dataset, &'a Difference),
+}
+
+/// Totals within this factor of each other are near.
+const NEAR: f64 = 1.25;
 
 type FingerprintOf = fn(&Tally) -> Fingerprint;
 
@@ -23,6 +38,43 @@ pub fn twins(run: &Run) -> Vec<Twin<'_>> {
     others.filter_map(|(solver, _)| twin_of(run, solver)).collect()
 }
 
+pub fn near_twins(run: &Run) -> Vec<NearTwin<'_>> {
+    let variants = 0..run.plan.variants.len();
+    let nearest = |solver: usize| {
+        let near = variants.clone().filter_map(|model| near_twin(run, solver, model));
+        near.min_by_key(|twin| twin.puzzles).filter(|_| twin_of(run, solver).is_none())
+    };
+    variants.clone().filter_map(nearest).collect()
+}
+
+fn near_twin(run: &Run, solver: usize, model: usize) -> Option<NearTwin<'_>> {
+    let datasets = run.measured();
+    let mut differences = datasets.iter().filter_map(|&dataset| {
+        Some((dataset, dataset.results.variants[solver].differences.get(&model)?))
+    });
+    let first = differences.next()?;
+    let has_nodes = run.summary(first.0, solver).nodes().is_some();
+    let total = |variant: usize| {
+        let summaries = datasets.iter().map(|dataset| run.summary(dataset, variant));
+        summaries
+            .map(
+                |summary| Some(if has_nodes { summary.nodes() } else { summary.guesses() }? as f64),
+            )
+            .sum::<Option<f64>>()
+    };
+    let ratio =
+        Some(total(solver)? / total(model)?).filter(|ratio| (1.0 / NEAR..=NEAR).contains(ratio))?;
+    Some(NearTwin {
+        solver: &run.plan.variants[solver].name,
+        variant: &run.plan.variants[model].name,
+        count: if has_nodes { "nodes" } else { "guesses" },
+        ratio,
+        puzzles: differences
+            .fold(first.1.puzzles, |sum, (_, more)| sum.saturating_add(more.puzzles)),
+        first,
+    })
+}
+
 fn twin_of(run: &Run, solver: usize) -> Option<Twin<'_>> {
     let (datasets, variants) = (run.measured(), &run.plan.variants);
     let models = (0..variants.len()).rev().filter(|&at| variants[at].model().is_some());
@@ -32,7 +84,8 @@ fn twin_of(run: &Run, solver: usize) -> Option<Twin<'_>> {
     })?;
     let adds_rule = |pair: &&Pair| pair.from == model && pair.adds_rules();
     let gains = |pair: &Pair| {
-        Metric::ALL.map(|metric| Contrast::between(pair.from, pair.to).over(run, &datasets, metric))
+        [Metric::Nodes, Metric::Time]
+            .map(|metric| Contrast::between(pair.from, pair.to).over(run, &datasets, metric))
     };
     let next_rules = run.plan.pairs.iter().filter(adds_rule).map(|pair| (pair, gains(pair)));
     Some(Twin {

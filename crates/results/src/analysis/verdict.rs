@@ -54,6 +54,8 @@ impl Judgement {
 pub struct Verdict {
     pub judgements: Vec<Judgement>,
     pub notes: Vec<String>,
+    /// Further keys of its JSON.
+    pub facts: Vec<(&'static str, Option<String>)>,
 }
 
 impl Verdict {

@@ -4,6 +4,9 @@ use std::collections::HashMap;
 
 use corpus::words::{counted, grouped, listed, some_of};
 
+use solver::grid::members;
+
+use super::faulty_switches;
 use crate::record::{Fault, Run, StoredVariant, Summary};
 
 const MAX_FAULT_LINES: usize = 24;
@@ -132,6 +135,12 @@ pub fn warnings(run: &Run) -> Vec<String> {
         all.extend(
             variant.observed.remarks.iter().map(|remark| format!("{}: {remark}", variant.name)),
         );
+    }
+    if let Some(ablation) = &run.plan.ablation {
+        all.extend(members(faulty_switches(run)).map(|switch| format!(
+            "The switch {} changes answers: with it, the solver is wrong or fails. The credits of the others include those builds.",
+            ablation.rules[switch]
+        )));
     }
     all.extend(run.warnings_about_plain_times());
     all.extend(unchecked(run));

@@ -91,6 +91,8 @@ impl Run {
             ),
             (self.plan.settings.selection.isomorphs != Some(0), "isomorphs"),
             (ablation_fits, "ablation's subsets"),
+            ((1..=variants).contains(&self.plan.mixes.count()), "settings"),
+            (self.plan.revisions.iter().all(|&revision| revision < variants), "revisions"),
             (results_fit, "results"),
         ];
         checks.into_iter().find(|&(fits, _)| !fits).map(|(_, part)| part)
@@ -99,7 +101,8 @@ impl Run {
 
 fn tally_fits(tally: &Tally, puzzles: u64) -> bool {
     let mut statuses = Status::ALL.iter().map(|&status| tally.statuses.of(status));
-    let bins = [&tally.nodes_by_bin, &tally.time_by_block, &tally.time_by_batch];
+    let bins =
+        [&tally.nodes_by_bin, &tally.guesses_by_bin, &tally.time_by_block, &tally.time_by_batch];
     statuses.try_fold(0, u64::checked_add) == Some(puzzles)
         && bins.iter().all(|totals| matches!(totals.len(), 0 | BINS))
         && tally.timed_out <= tally.statuses.failed

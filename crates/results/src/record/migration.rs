@@ -54,10 +54,15 @@ impl Run {
     pub fn oldest_format(&self) -> u64 {
         let settings = &self.plan.settings;
         let is_classic = self.datasets.iter().all(|dataset| dataset.kind.is_classic());
-        if is_classic && settings.symbols.is_none() && settings.by.is_none() {
+        let has_switches =
+            self.plan.ablation.as_ref().is_some_and(|ablation| ablation.has_switches);
+        let has_builds = self.plan.variants.iter().any(|variant| variant.build().is_some());
+        if has_switches || has_builds || !self.plan.mixes.is_empty() {
+            FORMAT_VERSION
+        } else if is_classic && settings.symbols.is_none() && settings.by.is_none() {
             1
         } else {
-            FORMAT_VERSION
+            2
         }
     }
 

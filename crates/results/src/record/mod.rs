@@ -11,6 +11,7 @@ mod folder;
 mod merge;
 mod merge_rows;
 mod migration;
+mod mixes;
 mod pair;
 pub mod paths;
 mod plan;
@@ -30,17 +31,20 @@ pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
 pub use merge::merge;
 pub use merge_rows::{check_row_files, merge_row_files};
 pub use migration::without_line_column;
+pub use mixes::{Mixes, Setting};
 pub use pair::{Pair, Step};
-pub use plan::{Ablation, Launch, Observed, OnTimeout, Settings, StoredPlan, StoredVariant};
+pub use plan::{
+    Ablation, Build, BuildSource, Launch, Observed, OnTimeout, Settings, StoredPlan, StoredVariant,
+};
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
-    BINS, Cost, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated, Status, Tally,
-    Unfinished, Worst,
+    BINS, Cost, Difference, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated,
+    Status, Tally, Unfinished, Worst,
 };
 
-/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. A run with none of them is stored as
-/// version 1.
-pub const FORMAT_VERSION: u64 = 2;
+/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. Version 3 adds builds, switches and
+/// settings. A run is stored as the oldest version that can hold it.
+pub const FORMAT_VERSION: u64 = 3;
 
 /// A finished or interrupted run: its plan, and exact totals and histograms of what happened.
 #[derive(Clone, Debug, Serialize, Deserialize)]

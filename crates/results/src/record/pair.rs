@@ -9,12 +9,20 @@ use solver::search::{Branching, RuleSet};
 use super::text;
 
 /// Two variants, by position, and the change that leads from one to the other.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pair {
     #[serde(with = "text")]
     pub change: Step,
     pub from: usize,
     pub to: usize,
+}
+
+/// A switch may have the name of one of our rules, and is read back as that rule.
+impl PartialEq for Pair {
+    fn eq(&self, other: &Self) -> bool {
+        (self.from, self.to) == (other.from, other.to)
+            && self.change.to_string() == other.change.to_string()
+    }
 }
 
 impl Pair {
@@ -23,7 +31,7 @@ impl Pair {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     /// One rule, or the rules of one alias.
     AddRules(RuleSet),
@@ -32,6 +40,10 @@ pub enum Step {
         to: Branching,
     },
     DropRescan,
+    /// Turns on a switch of the user's solver.
+    Switch(String),
+    /// Gives a setting of the user's solver another value, as `NAME=VALUE`.
+    Set(String),
     /// The second variant is the run's reference, and may differ in anything.
     Reference,
 }
@@ -43,6 +55,8 @@ impl fmt::Display for Step {
             Self::AddRules(rules) => write!(f, "add {}", rules.words().concat()),
             Self::Branch { from, to } => write!(f, "branch {} to {}", from.word(), to.word()),
             Self::DropRescan => f.write_str("drop rescan"),
+            Self::Switch(name) => write!(f, "add {name}"),
+            Self::Set(setting) => write!(f, "set {setting}"),
             Self::Reference => f.write_str("reference"),
         }
     }
@@ -58,6 +72,8 @@ impl FromStr for Step {
         let mut all =
             [Self::Reference, Self::DropRescan].into_iter().chain(rules).chain(branchings.concat());
         all.find(|step| step.to_string() == text)
+            .or_else(|| Some(Self::Switch(text.strip_prefix("add ")?.to_owned())))
+            .or_else(|| Some(Self::Set(text.strip_prefix("set ")?.to_owned())))
             .ok_or_else(|| format!("`{text}` is no known change"))
     }
 }

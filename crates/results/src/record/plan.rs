@@ -7,7 +7,7 @@ use solver::engines::Engine;
 use solver::grid::{BoxShape, Kind, Symbols};
 use solver::search::Model;
 
-use super::{Abilities, Pair, Step, Timing, text};
+use super::{Abilities, Mixes, Pair, Step, Timing, text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredPlan {
@@ -16,6 +16,11 @@ pub struct StoredPlan {
     /// The rows of `payoff.csv`.
     pub pairs: Vec<Pair>,
     pub ablation: Option<Ablation>,
+    /// The positions of the variants that are revisions of the user's solver.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub revisions: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Mixes::is_empty")]
+    pub mixes: Mixes,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,6 +154,25 @@ pub struct Launch {
     pub directory: String,
     /// With any relative path in it starting from `directory`.
     pub spec: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<Build>,
+}
+
+/// How an outside solver is made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Build {
+    /// For a shell, with `{out}` still in it.
+    pub command: Option<String>,
+    pub source: BuildSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BuildSource {
+    InPlace,
+    /// A copy of the working tree, with its uncommitted changes.
+    WorkingTree,
+    Commit(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,12 +183,21 @@ pub struct Ablation {
     pub subsets: Vec<u32>,
     /// The orders of adding the rules, if they were sampled. Otherwise every allowed order counts.
     pub orders: Option<Vec<Vec<usize>>>,
+    /// Whether the `rules` are switches of the user's solver.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_switches: bool,
 }
 
 impl StoredPlan {
     /// The position of the variant that all others are compared with.
     pub fn reference(&self) -> usize {
         self.pairs.iter().rfind(|pair| pair.change == Step::Reference).map_or(0, |pair| pair.to)
+    }
+
+    /// Whether its first variants are the user's solver, with different switches or settings.
+    pub fn varies_own_solver(&self) -> bool {
+        !self.mixes.is_empty()
+            || self.ablation.as_ref().is_some_and(|ablation| ablation.has_switches)
     }
 
     /// The first way in which the counts of `other` would not be those of this plan.
@@ -219,6 +252,12 @@ impl StoredPlan {
                 ));
             }
         }
+        let builds = |plan: &Self| {
+            Vec::from_iter(plan.variants.iter().map(|variant| variant.build().cloned()))
+        };
+        if builds(self) != builds(other) {
+            return Some("it has another --build, or another commit".to_owned());
+        }
         if self.ablation != other.ablation {
             return Some("it has another ablation".to_owned());
         }
@@ -229,6 +268,10 @@ impl StoredPlan {
 impl StoredVariant {
     pub fn model(&self) -> Option<Model> {
         self.spec.parse().ok()
+    }
+
+    pub fn build(&self) -> Option<&Build> {
+        self.launch.as_ref()?.build.as_ref()
     }
 
     pub fn engine(&self) -> Option<Engine> {

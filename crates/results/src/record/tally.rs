@@ -147,6 +147,9 @@ pub struct Tally {
     /// Grouped by the puzzle's index.
     #[serde(rename = "nodes_by_group")]
     pub nodes_by_bin: Vec<u64>,
+    /// The same for the guesses of a solver that counts no nodes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guesses_by_bin: Vec<u64>,
     /// Grouped by block: puzzles in a row, which each variant was timed on apart from the others.
     pub time_by_block: Vec<u64>,
     /// Coarser bins, if some variant's turns crossed blocks. Only runs with no `interference` have
@@ -161,6 +164,31 @@ pub struct Tally {
     pub nodes_fingerprint: Fingerprint,
     #[serde(default, skip_serializing_if = "Fingerprint::is_empty")]
     pub guesses_fingerprint: Fingerprint,
+    /// Of a solver that is not built in, by the position of each variant of the model.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub differences: BTreeMap<usize, Difference>,
+}
+
+/// The puzzles on which a solver's nodes, or else its guesses, are not those of a variant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Difference {
+    pub puzzles: u64,
+    /// The first of them, with the solver's count and the variant's.
+    pub index: u64,
+    pub isomorph: u32,
+    #[serde(with = "super::text")]
+    pub puzzle: Puzzle,
+    pub counts: [u64; 2],
+}
+
+impl Difference {
+    fn merge(&mut self, other: &Self) {
+        let puzzles = self.puzzles.saturating_add(other.puzzles);
+        if (other.index, other.isomorph) < (self.index, self.isomorph) {
+            self.clone_from(other);
+        }
+        self.puzzles = puzzles;
+    }
 }
 
 /// Two variants have the same one just if they have the same count on each puzzle.
@@ -329,6 +357,13 @@ impl Tally {
         }
         add_each(&mut self.time_by_block, &other.time_by_block);
         add_each(&mut self.nodes_by_bin, &other.nodes_by_bin);
+        add_each(&mut self.guesses_by_bin, &other.guesses_by_bin);
+        for (&variant, theirs) in &other.differences {
+            self.differences
+                .entry(variant)
+                .and_modify(|ours| ours.merge(theirs))
+                .or_insert_with(|| theirs.clone());
+        }
 
         self.worst.extend_from_slice(&other.worst);
         self.worst.sort_by_key(|w| (Reverse(w.nodes.unwrap_or(w.time_ns)), w.index, w.isomorph));

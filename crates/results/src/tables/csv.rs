@@ -3,7 +3,7 @@
 use super::File;
 use super::rows::{header, text, to_csv};
 use crate::analysis::{
-    Factor, Method, Metric, Payoff, credits, is_in_doubt, leaderboard, time_interval,
+    Contrast, Factor, Method, Metric, credits, is_in_doubt, leaderboard, time_interval,
 };
 use crate::record::{Dataset, Run, Status, Summary};
 
@@ -25,7 +25,7 @@ const FILES: &[(&str, &str, RowsOf)] = &[
     (
         "payoff.csv",
         "change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
-         timed_out_from,timed_out_to",
+         timed_out_from,timed_out_to,guesses_factor",
         payoff,
     ),
     (
@@ -134,16 +134,23 @@ fn summary(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
 
 fn payoff(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
     let rows = run.plan.pairs.iter().zip(&dataset.results.pairs).map(|(pair, score)| {
-        let (payoff, sides) = (Payoff::of(run, dataset, pair), [pair.from, pair.to]);
+        let sides = [pair.from, pair.to];
         let mut row = vec![pair.change.to_string()];
         row.extend(sides.map(|at| csv_text(&run.plan.variants[at].name)));
-        row.push(decimal(payoff.nodes.map(|factor| factor.value)));
-        row.extend(factor_and_interval(payoff.time));
+        let factor = |metric| Contrast::between(pair.from, pair.to).factor(run, dataset, metric);
+        row.push(decimal(factor(Metric::Nodes).map(|factor| factor.value)));
+        row.extend(factor_and_interval(factor(Metric::Time)));
         let score =
             score.if_counted().map(|score| [score.wins, score.ties, score.losses].map(Some));
         row.extend(score.unwrap_or_default().map(cell));
         row.extend(sides.map(|at| dataset.results.variants[at].statuses.capped.to_string()));
         row.extend(sides.map(|at| dataset.results.variants[at].timed_out.to_string()));
+        let [from, to] = sides.map(|at| run.summary(dataset, at));
+        let guesses = from
+            .guesses()
+            .zip(to.guesses())
+            .filter(|&(_, guesses)| guesses > 0 && from.faults() + to.faults() == 0);
+        row.push(decimal(guesses.map(|(from, to)| from as f64 / to as f64)));
         row
     });
     rows.collect()
@@ -196,8 +203,9 @@ fn worst(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
 fn ablation(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for credit in credits(run, dataset) {
-        for (metric, method) in
-            Metric::ALL.into_iter().flat_map(|metric| Method::ALL.map(|method| (metric, method)))
+        for (metric, method) in Metric::of(run)
+            .into_iter()
+            .flat_map(|metric| Method::ALL.map(|method| (metric, method)))
         {
             let Some(factor) = credit.factor(metric, method) else { continue };
             let names = [csv_text(credit.rule), metric.name().to_owned(), method.name().to_owned()];

@@ -35,7 +35,7 @@ impl Generator {
     }
 
     /// A minimal puzzle with one clue fewer and one or two new ones, if that keeps it unique.
-    fn swap_a_clue(&mut self, original: &Puzzle) -> Option<Puzzle> {
+    pub(super) fn swap_a_clue(&mut self, original: &Puzzle) -> Option<Puzzle> {
         let mut puzzle = without_clue(original, any_position(original, true, &mut self.rng));
         for _ in 0..2 {
             let at = any_position(&puzzle, false, &mut self.rng);

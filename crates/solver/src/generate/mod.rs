@@ -72,17 +72,8 @@ struct Generator {
 }
 
 pub fn generate(recipe: Recipe, kind: Kind, seed: u64, position: u64) -> Puzzle {
-    let locked = RuleSet::SINGLES | RuleSet::LOCKED;
     let stream = recipe as u64 + if kind.is_classic() { 0 } else { (kind.width() as u64) << 8 };
-    let mut generator = Generator {
-        kind,
-        rng: Rng::new(Purpose::Generate, seed, [stream, position]),
-        counter: Auto::default(),
-        singles: Search::new(Branching::Mrv, RuleSet::SINGLES),
-        locked: Search::new(Branching::Mrv, locked),
-        degree: Search::new(Branching::Degree, locked),
-        strong: Search::new(Branching::Degree, RuleSet::UP_TO_ALLDIFF),
-    };
+    let mut generator = Generator::new(kind, Rng::new(Purpose::Generate, seed, [stream, position]));
     match recipe {
         Recipe::Easy => generator.easy(),
         Recipe::Minimal => generator.minimal(),
@@ -92,7 +83,41 @@ pub fn generate(recipe: Recipe, kind: Kind, seed: u64, position: u64) -> Puzzle 
     }
 }
 
+/// A minimal puzzle that differs a little from one with one solution, if a few tries find any.
+pub fn neighbour(puzzle: &Puzzle, rng: &mut Rng) -> Option<Puzzle> {
+    const TRIES: usize = 20;
+    let own = Rng::new(Purpose::Generate, rng.below(usize::MAX) as u64, [u64::MAX, 0]);
+    let mut generator = Generator::new(puzzle.kind(), own);
+    (0..TRIES).find_map(|_| generator.swap_a_clue(puzzle))
+}
+
+/// With a few clues dropped, and perhaps one changed. It may have any number of solutions.
+pub fn spoiled(puzzle: &Puzzle, rng: &mut Rng) -> Puzzle {
+    let mut spoiled = puzzle.clone();
+    for _ in 0..(1 + rng.below(3)).min(puzzle.clues()) {
+        spoiled = without_clue(&spoiled, any_position(&spoiled, true, rng));
+    }
+    if rng.below(2) == 0 {
+        let at = any_position(&spoiled, false, rng);
+        set_random_clue(&mut spoiled, at, rng);
+    }
+    spoiled
+}
+
 impl Generator {
+    fn new(kind: Kind, rng: Rng) -> Self {
+        let locked = RuleSet::SINGLES | RuleSet::LOCKED;
+        Self {
+            kind,
+            rng,
+            counter: Auto::default(),
+            singles: Search::new(Branching::Mrv, RuleSet::SINGLES),
+            locked: Search::new(Branching::Mrv, locked),
+            degree: Search::new(Branching::Degree, locked),
+            strong: Search::new(Branching::Degree, RuleSet::UP_TO_ALLDIFF),
+        }
+    }
+
     fn easy(&mut self) -> Puzzle {
         let root_only = Limits::default().with_max_nodes(1);
         let grid = self.full_grid();

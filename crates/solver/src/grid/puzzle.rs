@@ -144,6 +144,19 @@ impl Puzzle {
         if self.kind() == Kind::Pencilmarks { self.values().len() - digits } else { digits }
     }
 
+    /// The same puzzle, with one cell held to one digit.
+    #[must_use]
+    pub fn with_given(&self, cell: usize, digit: u8) -> Self {
+        let mut fuller = self.clone();
+        if self.kind() == Kind::Pencilmarks {
+            let marks = fuller.values_mut()[9 * cell..][..9].iter_mut();
+            marks.filter(|mark| **mark != digit).for_each(|mark| *mark = 0);
+        } else {
+            fuller.values_mut()[cell] = digit;
+        }
+        fuller
+    }
+
     /// Whether some digit is given twice in a unit.
     pub fn has_clash(&self) -> bool {
         self.layout().givens_by_unit(|cell| self.candidates(cell)).is_none()

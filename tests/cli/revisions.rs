@@ -1,0 +1,151 @@
+//! `git:` revisions and `bisect`. The solvers give their nodes as their time, so no clock decides.
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::support::*;
+
+const BUILD: &str =
+    "--build 'cc -O1 -DWORKER -DFEWEST $(cat flags) -o mine s.c' --solver worker:./mine";
+
+/// A commit for each entry of `flags`, of which the first has the tag `v1`.
+fn history(flags: &[&str]) -> (Scratch, Vec<String>) {
+    let here = Scratch::with_c_solver();
+    here.git("init --initial-branch main");
+    let commit = |(at, flags): (usize, &&str)| {
+        here.write("flags", flags);
+        here.git("add --all");
+        here.git(&format!("commit --allow-empty -m 'Step <{at}> $(false)'"));
+        here.git("rev-parse HEAD")
+    };
+    let commits: Vec<String> = flags.iter().enumerate().map(commit).collect();
+    here.git(&format!("tag v1 {}", commits[0]));
+    (here, commits)
+}
+
+/// Every file of the repository with its bytes, those of `.git` too.
+fn snapshot(folder: &std::path::Path) -> Vec<(std::path::PathBuf, Vec<u8>)> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+        .into_iter()
+        .flat_map(|path| {
+            if path.is_dir() {
+                snapshot(&path)
+            } else {
+                vec![(path.clone(), std::fs::read(path).unwrap())]
+            }
+        })
+        .collect()
+}
+
+#[test]
+#[ignore = "needs cc and git"]
+fn bisect_finds_the_first_of_sixteen_commits_that_is_slower_or_wrong() {
+    for (bad, fault, reason) in
+        [(11, "-DEXTRA", "surely more than 5% slower"), (5, "-DWRONG=7", "wrong answer")]
+    {
+        let flags: Vec<&str> = (0..=16)
+            .map(|at| {
+                if at == 8 {
+                    "broken.c"
+                } else if at < bad {
+                    ""
+                } else {
+                    fault
+                }
+            })
+            .collect();
+        let (here, commits) = history(&flags);
+        let output = here.exits(1, &format!("bisect v1..HEAD p.txt {BUILD} --json ../found.json"));
+        let found: Value = serde_json::from_str(&here.read("../found.json")).unwrap();
+        assert_eq!(found["commit"], *commits[bad]);
+        assert_has(found["reason"].as_str().unwrap(), reason);
+        assert_has(&output.stdout, &format!("(Step <{bad}> $(false))"));
+        assert_has(&output.stderr, "skipped: cannot build");
+        here.ok(&format!("bisect v1..{} p.txt {BUILD} --json ../found.json", commits[bad - 1]));
+        assert_has(&here.read("../found.json"), "\"commit\": null");
+    }
+}
+
+#[test]
+#[ignore = "needs cc and git"]
+fn bisect_says_when_it_cannot_tell() {
+    let (here, _) = history(&["", "broken.c", "broken.c"]);
+    assert_has(&here.exits(3, &format!("bisect v1.. p.txt {BUILD}")).stdout, "no commit builds");
+    here.refuses(&format!("bisect HEAD~1..HEAD p.txt {BUILD}"), "cannot build");
+    here.refuses(&format!("bisect HEAD..v1 p.txt {BUILD}"), "the older revision goes first");
+    here.refuses(&format!("duel git:--help git:. p.txt {BUILD}"), "git knows no commit `--help`");
+}
+
+#[test]
+#[ignore = "needs cc and git"]
+fn revisions_are_built_apart_and_cached_and_the_repository_stays_as_it_was() {
+    let (here, _) = history(&["", "-DHIDDEN"]);
+    here.git("branch 'odd;$(x)<b>&'");
+    here.write("flags", "-DEXTRA");
+    let before = snapshot(&here.path(""));
+    let run =
+        format!("run p.txt -v git:v1 -v 'git:odd;$(x)<b>&' -v now=git:. {BUILD} -o ../run --force");
+    let first = here.ok(&run);
+    assert_has(&first.stdout.replace('\n', " "), "Yes: from git:v1 to now, it became 1.");
+    assert_has(&first.stdout.replace('\n', " "), "The largest rise is at now.");
+    assert_has(&here.read("../run/report.html"), "git:odd;$(x)&lt;b&gt;&amp;");
+    assert_eq!(
+        [first, here.ok(&run)].map(|output| output.stderr.matches("building:").count()),
+        [3, 1]
+    );
+    here.exits(1, &format!("duel git:v1 git:. p.txt {BUILD}"));
+    here.ok("check ../run --allow-external");
+
+    let started = here.path("../started");
+    let mut child = here.spawn(&format!(
+        "duel git:v1 git:. p.txt --solver cmd:x --build 'touch mine {}; sleep 600'",
+        started.display()
+    ));
+    wait_until(|| started.exists());
+    signal(&child, Signal::KILL);
+    child.wait().unwrap();
+    assert!(snapshot(&here.path("")) == before);
+}
+
+#[test]
+#[ignore = "needs cc, make and git"]
+fn switches_with_no_out_are_each_built_in_a_copy_and_never_taken_from_an_old_build() {
+    let (here, _) = history(&[""]);
+    here.write("Makefile", "mine: s.c\n\tcc -O1 -DWORKER $(FLAGS) -o mine s.c\n");
+    here.ok("run p.txt --build make --solver worker:./mine -o ../run");
+    here.ok("ablate p.txt --build 'make FLAGS=\"{switches}\"' --solver worker:./mine --switch fewest=-DFEWEST -o ../run --force");
+    assert!(here.csv("../run/payoff.csv")[0]["nodes_factor"].parse::<f64>().unwrap() > 2.0);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_rust_solver_is_built_with_the_cargo_settings_of_its_own_revision() {
+    let here = Scratch::new();
+    here.write("solver/src/main.rs", r#"
+        fn main() {
+            println!("dokubench-worker 1");
+            for _ in std::io::stdin().lines().filter(|line| !line.as_ref().unwrap().starts_with("solve")) {
+                println!("0 - {} - -", if cfg!(careful) { 1300 } else { 1000 });
+            }
+        }"#);
+    here.write("solver/Cargo.toml", "[package]\nname = 'mine'\nedition = '2024'\n[workspace]");
+    here.git("init");
+    here.git("add --all");
+    here.git("commit -m plain");
+    here.write("solver/.cargo/config.toml", "build.rustflags = ['--cfg', 'careful']");
+    here.git("add --all");
+    here.git("commit -m careful");
+    let mut bisect = here.command("bisect HEAD~1..HEAD builtin:unsolvable --take 30 --build 'cargo build' --solver worker:target/debug/mine");
+    let output = bisect
+        .current_dir(here.path("solver"))
+        .env("CARGO_TARGET_DIR", "elsewhere")
+        .env_remove("RUSTFLAGS")
+        .output()
+        .unwrap();
+    assert_has(
+        &String::from_utf8_lossy(&output.stdout),
+        "(careful) against HEAD~1: new ÷ old time is 1.300",
+    );
+}
