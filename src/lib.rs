@@ -27,6 +27,10 @@
 //! # Ok::<(), dokubench::Error>(())
 //! ```
 //!
+//! # Measure your own rule
+//!
+//! Implement [`Rule`], and credit it with [`Plan::ablate`].
+//!
 //! # Measure your own solver
 //!
 //! Implement [`Solver`] or [`AnySolver`], and add it to a [`Plan`]. Every answer is checked.
@@ -60,6 +64,7 @@ mod error;
 mod limits;
 mod outcome;
 mod plan;
+mod rule;
 mod run;
 mod solvers;
 
@@ -73,5 +78,6 @@ pub use error::Error;
 pub use limits::Limits;
 pub use outcome::Outcome;
 pub use plan::Plan;
+pub use rule::{Contradiction, Grid, Rule};
 pub use run::{Run, Summary};
 pub use solvers::{AnySolver, Solver, any_solver, solver};

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use corpus::Source;
 use harness::driver::{self, Provenance, machine};
-use harness::variant::{Implementation, Variant};
+use harness::rules::UserRule;
+use harness::variant::{Implementation, Variant, design_ablation};
 use results::record::{Folder, Opening};
 use solver::Stop;
 
+use crate::rule::Adapter;
 use crate::solvers::Custom;
-use crate::{AnySolver, Error, Limits, Run, Solver};
+use crate::{AnySolver, Error, Limits, Rule, Run, Solver};
 
 /// Datasets and variants to measure, as `dokubench run` does.
 ///
@@ -28,7 +30,7 @@ use crate::{AnySolver, Error, Limits, Run, Solver};
 /// # Ok::<(), dokubench::Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct Plan(driver::Plan);
+pub struct Plan(driver::Plan, Vec<UserRule>);
 
 impl Plan {
     /// An empty plan with the command's defaults: two solutions, 100,000 nodes, all cores.
@@ -38,12 +40,48 @@ impl Plan {
 
     /// Adds a file, a folder or a `builtin:` dataset, with or without a `LABEL=` before it.
     pub fn dataset(self, dataset: impl AsRef<OsStr>) -> Result<Self, Error> {
-        self.0.dataset(dataset.as_ref()).map(Self).map_err(Error::new)
+        Ok(Self(self.0.dataset(dataset.as_ref()).map_err(Error::new)?, self.1))
     }
 
     /// Adds a built-in variant, with or without a `LABEL=` before it.
     pub fn variant(self, variant: &str) -> Result<Self, Error> {
-        self.with(Variant::built_in(variant).map_err(Error::new)?)
+        let names_rule = self.1.iter().any(|rule| variant.split('+').any(|word| word == rule.name));
+        let variant = if names_rule {
+            Variant::with_rules(variant, &self.1)
+        } else {
+            Variant::built_in(variant)
+        };
+        self.with(variant.map_err(Error::new)?)
+    }
+
+    /// Gives a name to a pruning rule of your own, for later calls of [`variant`](Self::variant) and
+    /// [`ablate`](Self::ablate). A variant with it needs `singles`. If the rule removes a digit of a
+    /// solution, that is a fault of the variant.
+    pub fn rule<R: Rule + 'static>(
+        mut self,
+        name: &str,
+        make: impl Fn() -> R + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        if self.1.iter().any(|rule| rule.name == name) {
+            return Err(Error::new(format_args!("two rules are named `{name}`")));
+        }
+        self.1.push(
+            UserRule::in_process(name, Arc::new(move || Box::new(Adapter(make()))))
+                .map_err(Error::new)?,
+        );
+        Ok(self)
+    }
+
+    /// Adds the subsets of some rules to a base, as `dokubench ablate` does. The reports of
+    /// [`run_into`](Self::run_into) then credit each rule. A plan can have one ablation.
+    pub fn ablate(mut self, base: &str, rules: &[&str]) -> Result<Self, Error> {
+        if self.0.ablation.is_some() {
+            return Err(Error::new("a plan can have only one ablation"));
+        }
+        let words: Vec<String> = rules.iter().map(|&rule| rule.to_owned()).collect();
+        let (sets, ablation) = design_ablation(base, &words, &self.1, 0).map_err(Error::new)?;
+        (self.0.ablation, self.0.settings.count_rules) = (Some(ablation), true);
+        std::mem::replace(&mut self.0.variants, sets).into_iter().try_fold(self, Self::with)
     }
 
     /// Adds a solver of your own, for classic 9×9 puzzles. `make` is called once on each thread.
@@ -115,9 +153,7 @@ impl Plan {
     /// A plan can be run again, and its files may have been replaced by then.
     fn ready(&self) -> Result<driver::Plan, Error> {
         machine::apply_simd_variable().map_err(Error::new)?;
-        Ok(driver::Plan {
-            sources: self.0.sources.iter().map(Source::unopened).collect(),
-            ..self.0.clone()
-        })
+        let sources = self.0.sources.iter().map(Source::unopened).collect();
+        driver::Plan { sources, ..self.0.clone() }.made_fair().map_err(Error::new)
     }
 }

@@ -81,5 +81,5 @@ fn a_few_capped_puzzles_leave_the_gains_on_the_rest() {
         &text,
         &format!("{:.2}× fewer*", (nodes[0] / nodes[2] * nodes[1] / nodes[3]).sqrt()),
     );
-    assert!(!text.contains("both capped"), "{text}");
+    assert!(!text.split("Which solver").next().unwrap().contains("both capped"), "{text}");
 }

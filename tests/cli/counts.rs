@@ -6,7 +6,9 @@ use crate::support::*;
 
 #[test]
 fn every_reference_count_is_met_also_by_rescan_and_dlx() {
-    let rows = read_csv(&project_file("tests/data/node-counts.csv"));
+    let rows = ["node-counts", "textbook-node-counts"]
+        .map(|name| read_csv(&project_file(&format!("tests/data/{name}.csv"))))
+        .concat();
     assert!(rows.len() > 2000);
     for row in rows {
         let puzzle: Puzzle = row["puzzle"].parse().unwrap();

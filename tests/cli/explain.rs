@@ -42,7 +42,7 @@ fn the_terminal_says_where_two_searches_part() {
     assert_has(
         &output.stdout.replace('\n', " "),
         "hidden singles put 4 in r6c2, its only place in column 2; \
-         without that, `mrv+naked` guesses at r7c2 and spends 674 nodes there.",
+         without that, `mrv+naked` guesses 8 in r7c2 and spends 674 nodes there.",
     );
 }
 

@@ -16,7 +16,7 @@ fn a_run_leaves_its_files_with_the_promised_columns() {
         "dataset,variant,puzzles,unique,multiple,solved,unsolvable,capped,wrong,failed,nodes_total,nodes_geomean,\
          nodes_p50,nodes_p99,nodes_max,guesses_total,no_guess,time_total_ns,ns_per_puzzle,p50_ns,p90_ns,p99_ns,\
          p999_ns,max_ns,timing,spec,max_solutions,max_nodes,threads,ns_low,ns_high,timed_out,\
-         retimed,waited_ns,in_doubt,startup_ns,peak_memory_bytes"
+         retimed,waited_ns,in_doubt,startup_ns,peak_memory_bytes,dead_ends_total"
     );
     assert_eq!(
         header("payoff.csv"),

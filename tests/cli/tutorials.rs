@@ -7,7 +7,7 @@ use crate::support::*;
 #[test]
 #[ignore = "needs cc, make, git and python3"]
 fn each_command_ends_as_its_tutorial_says() {
-    for name in ["rules", "solvers", "ci"] {
+    for name in ["rules", "own-rule", "solvers", "ci"] {
         let here = Scratch::new();
         std::os::unix::fs::symlink(project_file("examples"), here.path("examples")).unwrap();
         let text = std::fs::read_to_string(project_file(&format!("docs/tutorials/{name}.md")));

@@ -19,7 +19,7 @@ pub struct Args {
     /// The variant that the rules are added to [default: mrv+singles]
     #[arg(long, value_name = "VARIANT", conflicts_with_all = ["solver", "switches"])]
     base: Option<String>,
-    /// The rules to credit; an alias counts as one [default: locked,naked-pair,hidden-pair,x-wing,xy-wing,probe]
+    /// The rules to credit; an alias counts as one [default: locked,naked-pair,hidden-pair,x-wing,xy-wing,probe, and any --rule]
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', conflicts_with_all = ["solver", "switches"])]
     rules: Vec<String>,
     #[command(flatten)]
@@ -32,10 +32,26 @@ impl Args {
     pub fn run(mut self) -> Result<Exit> {
         let config = self.run.fill_from_file()?;
         let (own, seed) = (self.run.own.unvaried(&config)?, self.run.seed());
-        let design = if !own.is_given() || self.base.is_some() || !self.rules.is_empty() {
-            let rules =
-                if self.rules.is_empty() { RULES.map(String::from).to_vec() } else { self.rules };
-            design_ablation(self.base.as_deref().unwrap_or("mrv+singles"), &rules, seed)?
+        let design = if !own.is_given()
+            || !self.run.own.rules.rules.is_empty()
+            || self.base.is_some()
+            || !self.rules.is_empty()
+        {
+            let rules = if self.rules.is_empty() {
+                RULES
+                    .into_iter()
+                    .chain(own.rules.iter().map(|rule| rule.name.as_str()))
+                    .map(String::from)
+                    .collect()
+            } else {
+                self.rules
+            };
+            design_ablation(
+                self.base.as_deref().unwrap_or("mrv+singles"),
+                &rules,
+                &own.rules,
+                seed,
+            )?
         } else if own.switches.is_empty() {
             bail!(
                 "your solver has no switches to credit; name each as --switch NAME=TEXT, or credit our rules with --rules"

@@ -1,5 +1,6 @@
 //! `dokubench check`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use corpus::error::{Result, bail};
@@ -99,12 +100,8 @@ impl Args {
             );
         }
         let mut plan = Plan { threads: self.threads.count(), ..Plan::of_run(baseline, home)? };
-        let outside = listed(
-            plan.variants
-                .iter()
-                .filter_map(Variant::outside)
-                .map(|solver| format!("`{}`", solver.launched())),
-        );
+        let launched: BTreeSet<String> = plan.variants.iter().flat_map(Variant::launched).collect();
+        let outside = listed(launched.iter().map(|code| format!("`{code}`")));
         if !outside.is_empty() && self.against.is_some() {
             bail!(
                 "--against would compare the outside solver {outside} only with itself; use \
@@ -121,6 +118,7 @@ impl Args {
         }
         plan.settings.per_puzzle = false;
         plan.settings.count_rules &= self.update;
+        plan.settings.count_dead_ends &= self.update;
         Ok(plan)
     }
 }

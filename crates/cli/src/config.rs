@@ -24,6 +24,7 @@ pub struct Config {
     pub build: Option<String>,
     switches: Table,
     with: Table,
+    rules: Table,
     pub take: Option<NonZeroU64>,
     pub sample: Option<NonZeroU64>,
     pub isomorphs: Option<NonZeroU32>,
@@ -54,6 +55,14 @@ impl Config {
             Ok(Switch { name: name.clone(), text: text_of(name, text)? })
         };
         self.switches.iter().map(switch).collect()
+    }
+
+    /// Each as `--rule` takes it.
+    pub fn rules(&self) -> Result<Vec<String>> {
+        self.rules
+            .iter()
+            .map(|(name, place)| Ok(format!("{name}={}", text_of(name, place)?)))
+            .collect()
     }
 
     pub fn settings(&self) -> Result<Vec<Setting>> {

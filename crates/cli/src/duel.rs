@@ -6,7 +6,7 @@ use corpus::Source;
 use corpus::error::{Context, Result, bail};
 use harness::driver::{Duel, DuelPuzzles, Plan, read_options};
 use harness::outside::{Outside, this_binary};
-use harness::variant::{Implementation, OwnSolver, Variant};
+use harness::variant::{Implementation, OwnSolver, Variant, put_on_one_search};
 use indicatif::ProgressBar;
 use results::analysis::{Judgement, Verdict};
 use results::record::Settings;
@@ -69,7 +69,8 @@ pub struct Arena<'a> {
 impl Args {
     pub fn run(mut self) -> Result<Exit> {
         let own = self.flags.fill_from(&Config::load()?)?;
-        let sides = [own.parse(&self.old)?, own.parse(&self.new)?];
+        let mut sides = [own.parse(&self.old)?, own.parse(&self.new)?];
+        put_on_one_search(&mut sides);
         let arena = self.flags.arena()?;
         let sides = [arena.ready(&sides[0])?, arena.ready(&sides[1])?];
         let outputs = self.flags.verdict.open()?;
@@ -160,9 +161,9 @@ impl<'a> Arena<'a> {
 /// A built-in variant gets a process of its own, as an outside one has.
 fn served_by(binary: &Path, variant: Variant, settings: &Settings) -> Variant {
     match variant.implementation {
-        Implementation::Outside(_) => variant,
+        Implementation::Outside(_) | Implementation::Extended(_) => variant,
         built_in => {
-            let served = Outside::served_by(binary, &built_in.spec(), settings.boxes);
+            let served = Outside::served_by(binary, &built_in.spec(), settings.boxes, Vec::new());
             Variant { implementation: Implementation::Outside(served), ..variant }
         }
     }
@@ -176,7 +177,7 @@ pub fn matchups(
 ) -> Result<(Vec<Matchup>, Vec<String>)> {
     let old_binary = &old_binary.canonicalize().cannot("find", old_binary)?;
     let starts = |spec: &str| {
-        let served = Outside::served_by(old_binary, spec, plan.settings.boxes);
+        let served = Outside::served_by(old_binary, spec, plan.settings.boxes, Vec::new());
         served.prepare(kinds, plan.settings.timeout(), &Stop::default())
     };
     if let Some(kind) = starts("first").cannot("use as a dokubench", old_binary)? {

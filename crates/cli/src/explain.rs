@@ -10,14 +10,17 @@ use corpus::error::{Context, Result, bail};
 use corpus::words::counted;
 use corpus::{ReadOptions, Reader, Source};
 use harness::driver::read_options;
+use harness::rules::Auditor;
+use harness::timing::Outcome;
 use harness::variant::{Variant, suite};
 use pages::explain as write;
 use results::explain::{Explanation, MAX_NODES};
 use results::record::Settings;
-use solver::Stop;
 use solver::grid::Puzzle;
+use solver::{Limits, Stop};
 
 use super::flags::{NotationFlags, check_keeps_datasets};
+use super::own::RuleFlags;
 use super::{Exit, console};
 
 const MAX_VARIANTS: usize = 16;
@@ -52,14 +55,17 @@ pub struct Args {
     max_nodes: Option<u64>,
     #[command(flatten)]
     notation: NotationFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut variants: Vec<Variant> = Vec::new();
-        self.variants.iter().try_for_each(|text| Variant::parse(text)?.add_to(&mut variants))?;
+        let own = self.rules.alone()?;
+        self.variants.iter().try_for_each(|text| own.parse(text)?.add_to(&mut variants))?;
         if let Some(Variant { name, .. }) =
-            variants.iter().find(|variant| variant.model().is_none())
+            variants.iter().find(|variant| variant.words().is_none())
         {
             bail!(
                 "{name} has no tree to show; explain takes variants of the search model, such as mrv+singles"
@@ -81,10 +87,16 @@ impl Args {
             ..defaults
         }
         .limits();
-        let models = variants
-            .into_iter()
-            .filter_map(|variant| Some((variant.name.clone(), variant.model()?)));
-        let explanation = Explanation::new(puzzle, models.collect(), limits);
+        let mut models = Vec::new();
+        for variant in &variants {
+            if let Some(fault) = fault_of(variant, &puzzle, &limits)? {
+                console::say("error", &format!("{} on {puzzle}: {fault}", variant.name));
+                return Ok(Exit::Failed);
+            }
+            let rules = variant.extended().map_or(Ok(Vec::new()), |extended| extended.loaded())?;
+            models.extend(variant.words().map(|(model, _)| (variant.name.clone(), model, rules)));
+        }
+        let explanation = Explanation::new(puzzle, models, limits);
 
         console::print_result(&write::terminal(&explanation))?;
         if let Some(path) = &self.out {
@@ -129,6 +141,20 @@ impl Args {
             _ => bail!("{name} has only {}", counted(count, "puzzle")),
         }
     }
+}
+
+/// What is wrong with a variant's rules of the user's. A worker tries them, so that a crash is not ours.
+fn fault_of(variant: &Variant, puzzle: &Puzzle, limits: &Limits) -> Result<Option<String>> {
+    let (Some(extended), timeout) = (variant.extended(), Settings::default().timeout()) else {
+        return Ok(None);
+    };
+    variant.prepare(&[puzzle.kind()], timeout, &limits.stop)?;
+    let fault = match Auditor::new(extended, timeout).audit(puzzle, 1, limits) {
+        Ok(findings) => findings.unsound,
+        Err(ending) => Outcome { ending, ..Outcome::default() }.failure().map(str::to_owned),
+    };
+    console::remark_on(variant)?;
+    Ok(fault)
 }
 
 fn is_picture(path: &Path) -> Result<bool> {

@@ -98,7 +98,8 @@ impl InputFlags {
 
     pub fn settings(&self) -> Settings {
         let &Self { take, sample, isomorphs, seed, skip_bad, .. } = self;
-        let selection = Selection { take, sample, isomorphs, seed: seed.unwrap_or(0), shard: None };
+        let selection =
+            Selection { take, sample, isomorphs, seed: seed.unwrap_or(0), ..Selection::default() };
         self.notation.over(Settings { selection, skip_bad, ..Settings::default() })
     }
 }

@@ -23,6 +23,7 @@ mod report;
 mod run;
 mod solve;
 mod stream;
+mod tune;
 mod verdict;
 mod worker;
 
@@ -56,6 +57,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Ablate(ablate::Args),
+    Tune(tune::Args),
     Explain(explain::Args),
     Rate(rate::Args),
     Report(report::Args),
@@ -113,12 +115,13 @@ fn dispatch(command: Option<Command>) -> Result<Exit> {
         console::print(Cli::command().render_help().to_string())?;
         return Ok(Exit::Done);
     };
-    if !matches!(command, Command::Run(_) | Command::Ablate(_)) {
+    if !matches!(command, Command::Run(_) | Command::Ablate(_) | Command::Tune(_)) {
         console::exit_on_interrupt()?;
     }
     match command {
         Command::Run(args) => args.run(),
         Command::Ablate(args) => args.run(),
+        Command::Tune(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Rate(args) => args.run(),
         Command::Report(args) => args.run(),

@@ -29,6 +29,11 @@ pub fn run() -> Result<Exit> {
         Model::RESCAN,
         "keep no table of candidates (only first+rescan and mrv+rescan)",
     );
+    line(
+        "modifier",
+        Model::GENERAL,
+        "search 9x9 puzzles as other sizes are searched, and not on vectors",
+    );
     for engine in Engine::ALL {
         line("engine", engine.name(), engine.summary());
     }

@@ -24,11 +24,28 @@ pub struct OwnFlags {
     /// The values to try for {NAME}; repeatable, for every combination
     #[arg(long = "with", value_name = "NAME=A,B", value_parser = setting)]
     pub settings: Vec<Setting>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+}
+
+#[derive(clap::Args)]
+pub struct RuleFlags {
+    /// A pruning rule of your own, as a C function; NAME then works as our rules' names do; repeatable
+    #[arg(long = "rule", id = "rule", value_name = "NAME=PATH#SYMBOL")]
+    pub rules: Vec<String>,
+}
+
+impl RuleFlags {
+    pub fn alone(&self) -> Result<OwnSolver> {
+        OwnSolver::default().with_rules(&self.rules)
+    }
 }
 
 impl OwnFlags {
     /// Another `--solver` than the file's takes nothing else from the file.
     pub fn over(&self, config: &Config) -> Result<OwnSolver> {
+        let rules =
+            if self.rules.rules.is_empty() { config.rules()? } else { self.rules.rules.clone() };
         let nothing = Config::default();
         let config =
             if self.solver.is_some() && config.solver.is_some() && self.solver != config.solver {
@@ -47,7 +64,8 @@ impl OwnFlags {
                     self.settings.clone()
                 },
             },
-        )
+        )?
+        .with_rules(&rules)
     }
 
     /// For a command that takes one value of each setting.

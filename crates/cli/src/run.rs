@@ -6,7 +6,7 @@ use corpus::error::{Result, bail, suggestion};
 use corpus::{Shard, Source};
 use harness::driver::machine::current_commit;
 use harness::driver::{Plan, Provenance, read_options};
-use harness::variant::{OwnSolver, Variant, suite};
+use harness::variant::{OwnSolver, TEXTBOOK, Variant, suite};
 use results::analysis::{all_faults, warnings};
 use results::record::{Ablation, Folder, Mixes, Opening, Run};
 use solver::grid::Kind;
@@ -18,6 +18,10 @@ use super::progress::Bar;
 use super::{Exit, console};
 
 const MAX_CAUSES: usize = 6;
+/// With a rule and no variant, this is measured with that rule and without it.
+const RULES_GO_ON: &str = "mrv+singles+locked";
+/// At the first solution, `backtracking` needs up to 10 million nodes for a puzzle of `builtin:minimal`.
+const TEXTBOOK_CAP: u64 = 20_000_000;
 
 /// Measure variants: which rules pay, and which solver is fastest?
 #[derive(clap::Args)]
@@ -44,7 +48,7 @@ pub struct Args {
     /// A variant to measure, such as mrv+singles or lanes, or a solver of your own; repeatable
     #[arg(short, long = "variant", value_name = "[LABEL=]SPEC")]
     variants: Vec<String>,
-    /// A named list of variants, before any -v: ladder, classic or engines
+    /// A named list of variants, before any -v: ladder, textbook, classic or engines
     #[arg(long, value_name = "NAME")]
     suite: Option<String>,
     /// The variant that all others are compared with [default: the last]
@@ -121,6 +125,14 @@ impl Args {
             self.own.unvaried(&config)?.ablation(self.seed())?.into()
         } else if self.variants.iter().any(is_revision) {
             self.own.unvaried(&config).map(|_| Design::default())?
+        } else if !names_variants
+            && self.variants.is_empty()
+            && !own.is_given()
+            && !own.rules.is_empty()
+        {
+            let with_each = own.rules.iter().map(|rule| format!("{RULES_GO_ON}+{}", rule.name));
+            self.variants = std::iter::once(RULES_GO_ON.to_owned()).chain(with_each).collect();
+            Design::default()
         } else if !own.is_given() || (names_variants && !is_typed) {
             Design::default()
         } else if own.mixes.count() > 1 {
@@ -148,12 +160,7 @@ impl Args {
         self.suite.iter().try_for_each(|name| suite(name, &[]).map(drop))?;
         let named = self.variants.iter().map(|text| own.parse(text)).collect::<Result<_>>()?;
         let stop = console::stop_on_interrupt()?;
-        let folder = match (&self.out, self.force, self.resume) {
-            (Some(out), true, _) => Folder::open(out, Opening::Force),
-            (Some(out), _, true) => Folder::open(out, Opening::Resume),
-            (Some(out), ..) => Folder::open(out, Opening::Empty),
-            (None, ..) => Folder::new_under(Path::new("reports")),
-        }?;
+        let folder = run_folder(self.out.as_deref(), self.force, self.resume)?;
         let sources = self.input.sources_or_builtins(&stop)?;
         if self.resume && sources.iter().any(Source::is_pipe) {
             bail!(
@@ -165,8 +172,7 @@ impl Args {
         build_all(&plan.variants, &stop)?;
 
         let bar = Bar::new(plan.settings.selection.sample.is_none());
-        let provenance =
-            Provenance { command: command_line(), commit: current_commit(), tag: self.tag.clone() };
+        let provenance = provenance(self.tag.clone());
         let run = plan.run_in_folder(&folder, self.resume, provenance, &bar, &stop)?;
         drop(bar);
         let exit = present(&run, folder.path(), &self.details)?;
@@ -192,7 +198,12 @@ impl Args {
         for variant in of_suite.into_iter().flatten().chain(named) {
             variant.add_to(&mut variants)?;
         }
-        let mut settings = self.search.over(self.input.settings().fitted_to(kinds));
+        let mut defaults = self.input.settings().fitted_to(kinds);
+        if self.suite.as_deref() == Some(TEXTBOOK) {
+            (defaults.max_solutions, defaults.max_nodes, defaults.count_dead_ends) =
+                (1, TEXTBOOK_CAP, true);
+        }
+        let mut settings = self.search.over(defaults);
         settings.selection.shard = self.shard;
         settings.by.clone_from(&self.by);
         settings.repeat = self.repeat;
@@ -202,7 +213,7 @@ impl Args {
             self.count_rules || ablation.as_ref().is_some_and(|ablation| !ablation.has_switches);
         let reference =
             self.reference.as_deref().map(|name| position_of(name, &variants)).transpose()?;
-        Ok(Plan {
+        Plan {
             variants,
             settings,
             reference,
@@ -210,7 +221,8 @@ impl Args {
             mixes,
             threads: self.threads.count(),
             ..Plan::new()
-        })
+        }
+        .made_fair()
     }
 }
 
@@ -229,9 +241,22 @@ fn position_of(name: &str, variants: &[Variant]) -> Result<usize> {
     }
 }
 
-fn command_line() -> String {
+pub fn run_folder(out: Option<&Path>, force: bool, resume: bool) -> Result<Folder> {
+    match (out, force, resume) {
+        (Some(out), true, _) => Folder::open(out, Opening::Force),
+        (Some(out), _, true) => Folder::open(out, Opening::Resume),
+        (Some(out), ..) => Folder::open(out, Opening::Empty),
+        (None, ..) => Folder::new_under(Path::new("reports")),
+    }
+}
+
+pub fn provenance(tag: Option<String>) -> Provenance {
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    format!("dokubench {}", shell_words::join(words))
+    Provenance {
+        command: format!("dokubench {}", shell_words::join(words)),
+        commit: current_commit(),
+        tag,
+    }
 }
 
 /// Prints a run's doubts and faults, and then its answers. Any fault makes the exit a failure.

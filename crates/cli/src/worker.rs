@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use corpus::error::{Error, Result};
 use harness::outside::serve;
-use harness::variant::Variant;
+use harness::rules::serve_audits;
 use solver::Stop;
 use solver::grid::{BoxShape, Kind};
 
+use super::own::RuleFlags;
 use super::{Exit, flags};
 
 /// Serve the worker protocol on standard input and output
@@ -27,14 +28,31 @@ pub struct Args {
     /// The rows and columns of a box, for the puzzles whose side it fits
     #[arg(long = "box", value_name = "RxC")]
     boxes: Option<BoxShape>,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// Check the rules, in a protocol that only dokubench itself speaks
+    #[arg(long, hide = true)]
+    audit: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let variant = Variant::parse(&self.variant)?;
+        let variant = self.rules.alone()?.parse(&self.variant)?;
         let (input, output) = take_standard_streams().map_err(Error::new)?;
-        let library =
-            variant.outside().map(|outside| outside.load_library()).transpose()?.flatten();
+        let library = match (variant.extended(), variant.outside()) {
+            (Some(extended), _) if self.audit => {
+                return serve_audits(
+                    extended,
+                    self.boxes,
+                    BufReader::new(input),
+                    BufWriter::new(output),
+                )
+                .map(|()| Exit::Done);
+            }
+            (Some(extended), _) => Some(extended.runner_in_process()?),
+            (_, Some(outside)) => outside.load_library()?,
+            _ => None,
+        };
         let timeout = Duration::from_millis(self.timeout);
         if library.is_none() {
             variant.prepare(

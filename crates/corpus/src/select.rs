@@ -21,6 +21,13 @@ pub struct Selection {
     pub isomorphs: Option<u32>,
     pub seed: u64,
     pub shard: Option<Shard>,
+    /// The sample lacks the puzzles that a sample of this size has, as `tune` has used those.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub tuned_on: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// Part `part`, from 1, of `of`. The chosen puzzles are dealt out in turn.
@@ -51,14 +58,18 @@ impl fmt::Display for Shard {
 impl Selection {
     /// How many puzzles are solved, of a dataset that has `puzzles`.
     pub fn count(&self, puzzles: u64) -> u64 {
-        let chosen = [self.take, self.sample].into_iter().flatten().fold(puzzles, u64::min);
+        let chosen = [self.take, self.sample]
+            .into_iter()
+            .flatten()
+            .fold(puzzles, u64::min)
+            .saturating_sub(self.tuned_on);
         let dealt = |Shard { part, of }| chosen / of + u64::from(chosen % of >= part);
         self.shard.map_or(chosen, dealt).saturating_mul(self.copies())
     }
 
     /// Such a sample is not kept in memory, if the dataset can be counted first.
     pub fn has_large_sample(&self) -> bool {
-        self.sample.is_some_and(|size| size > 20_000)
+        self.sample.is_some_and(|size| size > 20_000) && self.tuned_on == 0
     }
 
     pub fn copies(&self) -> u64 {
@@ -164,7 +175,10 @@ impl Selector {
             if self.sample.is_empty() {
                 return Ok(self.take_batch().map(|batch| (Some(batch), Vec::new())));
             }
-            let mut sample: Vec<Entry> = std::mem::take(&mut self.sample).into_values().collect();
+            let mut sample: Vec<Entry> = std::mem::take(&mut self.sample)
+                .into_values()
+                .skip(self.selection.tuned_on as usize)
+                .collect();
             sample.sort_by_key(|&(index, ..)| index);
             self.deal(sample.into_iter());
             return Ok(Some((None, Vec::new())));

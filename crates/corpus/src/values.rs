@@ -48,10 +48,14 @@ pub fn of_text(text: &str, notation: &Notation) -> Value {
     // Where letters are symbols, names can be made of them.
     let is_word =
         |marks: &[u8]| marks.iter().all(u8::is_ascii_alphabetic) && marks.len() != notation.side();
+    let quoted = || excerpt(&text.replace(['\r', '\n'], " "));
     match numbers.or(marks) {
         Some(marks) if marks.len() <= 1 => Value::Cell(marks.first().copied().unwrap_or(EMPTY)),
+        Some(marks) if marks.len() > 2 * notation.side() && text.trim().contains('\n') => {
+            Value::Damaged(format!("{}, in the text `{}`", notation.wrong_count(&marks), quoted()))
+        }
         Some(marks) if !is_word(&marks) => Value::Cells(marks),
-        _ => Value::Text(excerpt(&text.replace(['\r', '\n'], " "))),
+        _ => Value::Text(quoted()),
     }
 }
 

@@ -5,5 +5,6 @@
 pub mod builds;
 pub mod driver;
 pub mod outside;
+pub mod rules;
 pub mod timing;
 pub mod variant;

@@ -6,7 +6,7 @@ use corpus::words::{lines, printable, rounded, shortened};
 use results::analysis::{Bound, Factor, Standing, leaderboard as standings};
 use results::record::{Dataset, Run};
 
-use super::page::{rank, why_unranked};
+use super::page::{rank, search_figures, why_unranked};
 use super::phrases;
 
 /// These fit the text of the `article` class, with room for a caption.
@@ -22,7 +22,8 @@ pub fn leaderboard(run: &Run) -> String {
     let mut board = standings(run, &datasets);
     let shown =
         if datasets.len() > 1 { &datasets[..datasets.len().min(MAX_DATASETS)] } else { &[] };
-    let tables = 1 + shown.len().div_ceil(DATASETS_ACROSS);
+    let tables =
+        1 + usize::from(run.plan.settings.count_dead_ends) + shown.len().div_ceil(DATASETS_ACROSS);
     let mut room = MAX_LINES / tables - LINES_AROUND_A_TABLE;
     board.retain(|standing| {
         let height =
@@ -52,6 +53,16 @@ pub fn leaderboard(run: &Run) -> String {
         &stacked("Guesses\na puzzle"),
     ];
     text += &tabular("rlrrrr", &header.map(str::to_owned), &board, overall_row);
+    if run.plan.settings.count_dead_ends {
+        let header =
+            ["Solver".to_owned(), stacked("Nodes\na puzzle"), stacked("Dead ends\na puzzle")];
+        let row = |standing: &Standing| {
+            std::iter::once(name(standing))
+                .chain(search_figures(standing).map(|text| figure(Some(text))))
+                .collect()
+        };
+        text += &format!("\n\\bigskip\n{}", tabular("lrr", &header, &board, row));
+    }
     for datasets in shown.chunks(DATASETS_ACROSS) {
         text += &format!("\n\\bigskip\n{}", by_dataset(run, &board, datasets));
     }

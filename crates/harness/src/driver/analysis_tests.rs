@@ -13,7 +13,7 @@ use crate::variant::design_ablation;
 /// An ablation in which each bin of puzzles costs `cost(subset, bin)`, in nodes and in time.
 fn made_up(base: &str, rules: &[&str], mut cost: impl FnMut(u32, usize) -> f64) -> Run {
     let rules: Vec<String> = rules.iter().map(|&rule| rule.to_owned()).collect();
-    let (variants, ablation) = design_ablation(base, &rules, 0).unwrap();
+    let (variants, ablation) = design_ablation(base, &rules, &[], 0).unwrap();
     let plan = Plan {
         variants,
         ablation: Some(ablation.clone()),

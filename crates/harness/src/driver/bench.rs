@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use corpus::Contents;
 use corpus::error::Result;
-use results::record::{Pair, Results, Timing};
+use results::record::{Pair, Results, RuleTally, Timing};
 use solver::grid::Kind;
 use solver::random::{Purpose, Rng};
 use solver::{Limits, Stop};
@@ -14,7 +14,8 @@ use super::grouping::Grouping;
 use super::pace::Pace;
 use super::summarise::{JobOutcomes, Summariser};
 use super::{Job, Plan, Referee, Stage};
-use crate::timing::{Measurement, Runner, Scheduler, Task};
+use crate::rules::{Auditor, Findings};
+use crate::timing::{Ending, Measurement, Runner, Scheduler, Task};
 
 /// This bounds the memory of a job with hundreds of variants.
 const MAX_OUTCOMES: usize = 1 << 16;
@@ -34,6 +35,8 @@ pub struct Bench<'a> {
     plan: &'a Plan,
     limits: Limits,
     runners: Vec<Box<dyn Runner>>,
+    /// For each variant with a rule of the user's, its position.
+    auditors: Vec<(usize, Auditor<'a>)>,
     /// What the runners were last warmed up on.
     warm_kind: Option<Kind>,
     scheduler: Scheduler<'a>,
@@ -52,6 +55,11 @@ impl<'a> Bench<'a> {
             plan,
             limits: plan.settings.limits().with_stop(stop),
             runners: runners.collect(),
+            auditors: Vec::from_iter(plan.variants.iter().enumerate().filter_map(
+                |(at, variant)| {
+                    Some((at, Auditor::new(variant.extended()?, plan.settings.timeout())))
+                },
+            )),
             warm_kind: None,
             scheduler,
             referee: Referee::new(&plan.variants, &plan.settings, stop),
@@ -99,6 +107,29 @@ impl<'a> Bench<'a> {
         self.pace.add_job(job.dataset, job.range.len(), start.elapsed().min(solving.sum()));
         self.referee.keep_later_faults(job.puzzles(), &mut self.measurements);
     }
+
+    /// Marks the outcomes on which a user's rule is unsound. It returns what each variant's rules did.
+    fn audit(&mut self, job: &Job) -> Vec<(usize, Vec<RuleTally>)> {
+        let audit = |(variant, auditor): &mut (usize, Auditor)| {
+            let mut rules = Vec::new();
+            let each = job
+                .puzzles()
+                .iter()
+                .zip(job.first() + 1..)
+                .zip(&mut self.measurements[*variant].outcomes);
+            for ((puzzle, position), outcome) in each.filter(|(_, outcome)| !outcome.has_failed()) {
+                match auditor.audit(puzzle, position, &self.limits) {
+                    Ok(Findings { unsound: Some(cause), .. }) => {
+                        outcome.ending = Ending::Unsound(cause.into())
+                    }
+                    Ok(findings) => RuleTally::merge(&mut rules, &findings.rules),
+                    Err(ending) => outcome.ending = ending,
+                }
+            }
+            (*variant, rules)
+        };
+        self.auditors.iter_mut().map(audit).collect()
+    }
 }
 
 impl Stage for Bench<'_> {
@@ -120,6 +151,7 @@ impl Stage for Bench<'_> {
     fn work(&mut self, job: Job) -> Result<Measured> {
         let blocks = self.blocks(&job);
         self.measure(&job, &blocks);
+        let audited = self.audit(&job);
         let timings: Vec<Timing> =
             self.runners.iter().map(|runner| runner.timing(job.kind())).collect();
         let by_variant: Vec<_> = self.measurements.iter().map(|each| &each.outcomes[..]).collect();
@@ -127,6 +159,9 @@ impl Stage for Bench<'_> {
         let mut results = self.summariser.summarise(&outcomes, &blocks, &self.limits);
         for (tally, measurement) in results.variants.iter_mut().zip(&self.measurements) {
             tally.interference = Some(measurement.interference);
+        }
+        for (variant, rules) in audited.into_iter().filter(|_| self.plan.settings.count_rules) {
+            results.variants[variant].rules = rules;
         }
         let puzzles_csv =
             if self.plan.settings.per_puzzle { outcomes.puzzle_rows() } else { Vec::new() };

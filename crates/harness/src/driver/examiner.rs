@@ -25,9 +25,14 @@ impl Examiner {
     pub fn new(variant: &Variant, settings: &Settings, stop: &Stop) -> Self {
         Self {
             runner: variant.runner(settings.timeout()),
-            referee: Referee::new(std::slice::from_ref(variant), settings, stop).trusting_nobody(),
+            referee: Referee::new(std::slice::from_ref(variant), settings, stop),
             limits: settings.limits().with_stop(stop),
         }
+    }
+
+    /// It checks a built-in variant as it does any other.
+    pub fn strict(self) -> Self {
+        Self { referee: self.referee.trusting_nobody(), ..self }
     }
 
     pub fn warm_up(&mut self, kind: Kind) {

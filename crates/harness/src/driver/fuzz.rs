@@ -76,7 +76,7 @@ impl Fuzz<'_> {
             let examiners = self
                 .settings
                 .iter()
-                .map(|settings| Examiner::new(self.variant, settings, &cut_off));
+                .map(|settings| Examiner::new(self.variant, settings, &cut_off).strict());
             (examiners.collect::<Vec<_>>(), ISOMORPHS)
         };
         let mut jobs = 0..;
@@ -134,7 +134,7 @@ impl Fuzz<'_> {
     /// Fills in one blank after another, as long as the solver goes wrong in the same way.
     fn shrunk(&self, suspect: Suspect, time: Duration) -> Option<Failure> {
         let (settings, start) = (&self.settings[suspect.settings], Instant::now());
-        let mut examiner = Examiner::new(self.variant, settings, &Stop::default());
+        let mut examiner = Examiner::new(self.variant, settings, &Stop::default()).strict();
         let solve = |puzzle: &Puzzle| {
             Auto::default().solve(puzzle, &until_timeout(&Limits::default(), settings.timeout()))
         };

@@ -33,6 +33,7 @@ mod session;
 mod solve;
 mod store;
 mod summarise;
+mod tune;
 
 pub use adversary::Adversary;
 pub use checkpoint::RejectedCsv;
@@ -47,3 +48,5 @@ pub use referee::Referee;
 pub use resume::check_unchanged;
 pub use solve::{AnswerLines, Answerer};
 pub use store::{Provenance, store, write_reports};
+pub(crate) use summarise::rule_tallies;
+pub use tune::{Jury, Space, Tuner};

@@ -9,13 +9,15 @@ use std::time::UNIX_EPOCH;
 use corpus::error::{Result, bail};
 use corpus::{Archive, Builtin, Origin, Source};
 use results::record::{
-    Ablation, Dataset, FORMAT_VERSION, Mixes, Place, Results, Run, Settings, StoredPlan, paths,
+    Ablation, Dataset, FORMAT_VERSION, Mixes, Pair, Place, Results, Run, Settings, Step,
+    StoredPlan, Tuning, paths,
 };
 use solver::Stop;
 use solver::grid::Kind;
 
 use super::session::Session;
 use super::{ProgressDisplay, machine, read_options};
+use crate::rules::{Extended, UserRule};
 use crate::variant::{self, Implementation, Variant};
 
 /// Datasets and variants to measure.
@@ -28,6 +30,7 @@ pub struct Plan {
     pub reference: Option<usize>,
     pub ablation: Option<Ablation>,
     pub mixes: Mixes,
+    pub tuning: Option<Tuning>,
     pub threads: usize,
 }
 
@@ -47,6 +50,7 @@ impl Plan {
             reference: None,
             ablation: None,
             mixes: Mixes::default(),
+            tuning: None,
             threads: machine::cores(),
         }
     }
@@ -58,6 +62,21 @@ impl Plan {
                 bail!("two datasets are named {}; give one a label, as LABEL=DATASET", source.name);
             }
             self.sources.push(source);
+        }
+        Ok(self)
+    }
+
+    /// Puts all variants of the model on one search, and adds one that shows what calling a user's rule costs.
+    pub fn made_fair(mut self) -> Result<Self> {
+        variant::put_on_one_search(&mut self.variants);
+        let reference = self.reference.unwrap_or(self.variants.len().saturating_sub(1));
+        let is_users =
+            |pair: &Pair| matches!(pair.change, Step::Switch(_)) && self.tuning.is_none();
+        let steps = variant::pairs(&self.variants, reference).into_iter().filter(is_users);
+        if let Some(model) = steps.filter_map(|pair| self.variants[pair.from].model()).next() {
+            let control = Extended::new(model, vec![UserRule::no_op()])?;
+            Variant::from(Implementation::Extended(control)).add_to(&mut self.variants)?;
+            self.reference = Some(reference);
         }
         Ok(self)
     }
@@ -93,6 +112,7 @@ impl Plan {
                 })
                 .collect(),
             mixes: self.mixes.clone(),
+            tuning: self.tuning.clone(),
         };
         let kinds = corpus::kinds(&self.sources, &read_options(&self.settings, stop))?;
         let dataset = |(source, kind): (&Source, Kind)| {
@@ -151,6 +171,7 @@ impl Plan {
             reference: is_whole.then(|| stored.reference()),
             ablation: stored.ablation.clone().filter(|_| is_whole),
             mixes: if is_whole { stored.mixes.clone() } else { Mixes::default() },
+            tuning: stored.tuning.clone().filter(|_| is_whole),
             ..Self::new()
         })
     }

@@ -220,6 +220,7 @@ impl Referee {
         match outcome.ending {
             Ending::TimedOut(_) if self.on_timeout == OnTimeout::Capped => return Status::Capped,
             Ending::Failed(_) | Ending::TimedOut(_) => return Status::Failed,
+            Ending::Unsound(_) => return Status::Wrong,
             Ending::Finished | Ending::Capped => {}
         }
         match (self.mistake(variant, puzzle, outcome, truth), outcome.solutions) {
@@ -244,7 +245,9 @@ impl Referee {
         if !self.status(variant, puzzle, outcome, truth).is_fault() {
             return None;
         }
-        if let Some(cause) = outcome.failure() {
+        if let Ending::Unsound(cause) = &outcome.ending {
+            return Some(format!("unsound rule: {cause}"));
+        } else if let Some(cause) = outcome.failure() {
             return Some(format!("failed: {cause}"));
         }
         let found = counted(outcome.solutions, "solution");

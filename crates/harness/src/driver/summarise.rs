@@ -13,7 +13,7 @@ use results::stats::Histogram;
 use results::tables::rows::{self, PuzzleRow};
 use solver::Limits;
 use solver::grid::Puzzle;
-use solver::search::{Model, Rule, RuleCounts, Search};
+use solver::search::{Model, Rule, RuleCounts};
 
 use super::blocks::Block;
 use super::referee::Truth;
@@ -175,7 +175,7 @@ impl<'a> JobOutcomes<'a> {
             ))
         };
         let models = (0..variants.len())
-            .filter(|&at| !variants[solver].is_built_in() && variants[at].model().is_some());
+            .filter(|&at| variants[solver].is_foreign() && variants[at].model().is_some());
         models.take(MAX_MODELS).filter_map(against).collect()
     }
 
@@ -183,7 +183,7 @@ impl<'a> JobOutcomes<'a> {
         let (Id { index, isomorph }, outcome) = (self.job.ids()[at], &self.outcomes[variant][at]);
         let (nodes, time_ns) = (outcome.nodes, outcome.time_ns.unwrap_or(0));
         let (puzzle, capped) = (self.puzzles[at].clone(), outcome.was_cut_short());
-        let guesses = outcome.guesses.filter(|_| !self.plan.variants[variant].is_built_in());
+        let guesses = outcome.guesses.filter(|_| self.plan.variants[variant].is_foreign());
         Worst { index, isomorph, puzzle, nodes, guesses, time_ns, capped }
     }
 
@@ -232,9 +232,21 @@ impl<'a> Summariser<'a> {
 
     pub fn summarise(&mut self, job: &JobOutcomes, blocks: &[Block], limits: &Limits) -> Results {
         let tally = |(at, variant): (usize, &Variant)| {
-            let model = variant.model().filter(|_| job.plan.settings.count_rules);
-            let rules = model.map_or(Vec::new(), |model| count_rules(model, job.puzzles, limits));
-            Tally { rules, ..self.tally(job, blocks, at) }
+            let (settings, mut tally) = (&job.plan.settings, self.tally(job, blocks, at));
+            let is_wanted = |model: &Model| {
+                settings.count_dead_ends || (settings.count_rules && !model.rules.is_empty())
+            };
+            if let Some(model) = variant.model().filter(is_wanted) {
+                // A second search, outside any clock, sees what each rule does.
+                let (mut counts, mut search) = (RuleCounts::default(), model.search(Vec::new()));
+                job.puzzles
+                    .iter()
+                    .for_each(|puzzle| search.count_rules(puzzle, limits, &mut counts));
+                tally.rules =
+                    if settings.count_rules { rule_tallies(model, &counts) } else { Vec::new() };
+                tally.dead_ends = settings.count_dead_ends.then_some(counts.dead_ends);
+            }
+            tally
         };
         let variants: Vec<Tally> = job.plan.variants.iter().enumerate().map(tally).collect();
         let sets = Vec::from_iter(
@@ -373,13 +385,7 @@ impl Costliest {
     }
 }
 
-/// Searches again, outside any clock, to see what each rule does.
-fn count_rules(model: Model, puzzles: &[Puzzle], limits: &Limits) -> Vec<RuleTally> {
-    let mut counts = RuleCounts::default();
-    if !model.rules.is_empty() {
-        let mut search = Search::new(model.branching, model.rules);
-        puzzles.iter().for_each(|puzzle| search.count_rules(puzzle, limits, &mut counts));
-    }
+pub fn rule_tallies(model: Model, counts: &RuleCounts) -> Vec<RuleTally> {
     let tally = |rule: Rule| {
         let work = counts.of(rule);
         RuleTally {
@@ -389,7 +395,7 @@ fn count_rules(model: Model, puzzles: &[Puzzle], limits: &Limits) -> Vec<RuleTal
             removed: work.removed,
         }
     };
-    model.rules.iter().map(tally).collect()
+    model.rules.pruning().iter().map(tally).collect()
 }
 
 fn fixed_log(nodes: u64) -> u64 {

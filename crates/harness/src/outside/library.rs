@@ -1,18 +1,20 @@
-//! Calls a C function with tdoku's signature. This runs only inside a worker process, since the
+//! Calls a C function: a solver with tdoku's signature, or a rule. This runs inside a worker process, since the
 //! function may keep global state, crash or hang. It is the crate's only unsafe code.
 #![allow(unsafe_code)]
 
 use std::collections::HashSet;
 use std::error::Error;
-use std::ffi::c_char;
+use std::ffi::{c_char, c_int};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::protocol::LARGEST_NUMBER;
 use crate::timing::{Outcome, Stopwatch, WaitClock};
 use crate::timing::{RunReport, Runner, scramble_branch_predictor};
 use results::record::Timing;
 use solver::Limits;
-use solver::grid::{Kind, Puzzle, Solution, Symbols};
+use solver::grid::{Kind, Layout, Puzzle, Solution, Symbols};
+use solver::search::Prune;
 
 type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
 
@@ -32,20 +34,56 @@ const UNTOUCHED: usize = usize::MAX;
 /// After this many requests, the predictor has forgotten the first.
 const MAX_RECENT: usize = 4096;
 
+/// # Safety
+///
+/// The symbol must have the type `F`, and must not be used after the library is dropped.
+unsafe fn load<F: Copy>(path: &Path, symbol: &str) -> Result<(libloading::Library, F), String> {
+    let explain = |cause: libloading::Error| {
+        cause.source().map_or_else(|| cause.to_string(), ToString::to_string)
+    };
+    // A bare name would be looked for among the system's libraries only.
+    let path = if path.is_file() { Path::new(".").join(path) } else { path.to_owned() };
+    // SAFETY: the user vouches for the library, and the caller for the type.
+    unsafe {
+        let loaded = libloading::Library::new(&path).map_err(explain)?;
+        let function = *loaded.get::<F>(symbol.as_bytes()).map_err(explain)?;
+        Ok((loaded, function))
+    }
+}
+
+/// `int prune(uint32_t *candidates, int side, int box_rows)`
+#[derive(Clone)]
+pub struct LibraryRule {
+    function: unsafe extern "C" fn(*mut u32, c_int, c_int) -> c_int,
+    _loaded: Arc<libloading::Library>,
+}
+
+impl LibraryRule {
+    pub fn load(path: &Path, symbol: &str) -> Result<Self, String> {
+        // SAFETY: the user vouches for the signature.
+        let (loaded, function) = unsafe { load(path, symbol)? };
+        Ok(Self { function, _loaded: loaded.into() })
+    }
+}
+
+impl Prune for LibraryRule {
+    fn prune(&mut self, candidates: &mut [u32], layout: &Layout) -> bool {
+        // SAFETY: there is a set for each of the side² cells.
+        unsafe {
+            (self.function)(
+                candidates.as_mut_ptr(),
+                layout.side as c_int,
+                layout.boxes.rows() as c_int,
+            ) == 0
+        }
+    }
+}
+
 impl Library {
     pub fn load(path: &Path, symbol: &str, flags: u32, count_only: bool) -> Result<Self, String> {
-        let explain = |cause: libloading::Error| {
-            cause.source().map_or_else(|| cause.to_string(), ToString::to_string)
-        };
-        // A bare name would be looked for among the system's libraries only.
-        let path = if path.is_file() { Path::new(".").join(path) } else { path.to_owned() };
-        // SAFETY: the user vouches for the library and its signature. If they are wrong, only this
-        // worker process suffers. The function is not used after the library is dropped.
-        unsafe {
-            let loaded = libloading::Library::new(&path).map_err(explain)?;
-            let function = *loaded.get::<Function>(symbol.as_bytes()).map_err(explain)?;
-            Ok(Self { function, flags, count_only, _loaded: loaded, recent: HashSet::new() })
-        }
+        // SAFETY: the user vouches for the signature. If they are wrong, only this worker suffers.
+        let (loaded, function) = unsafe { load::<Function>(path, symbol)? };
+        Ok(Self { function, flags, count_only, _loaded: loaded, recent: HashSet::new() })
     }
 
     fn call(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {

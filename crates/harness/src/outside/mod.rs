@@ -3,6 +3,7 @@
 mod call;
 mod cnf;
 mod command;
+mod conversation;
 mod library;
 mod observations;
 mod process;
@@ -18,6 +19,7 @@ mod usage;
 mod worker;
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -30,7 +32,9 @@ use solver::grid::{BoxShape, Kind, Puzzle};
 use solver::{Limits, Solver, Stop};
 
 pub use cnf::{Encoding, formula};
-pub use protocol::serve;
+pub use conversation::Conversation;
+pub use library::LibraryRule;
+pub use protocol::{GREETING, serve};
 pub use shell::run_in_shell;
 pub use spec::{spec_hint, starts_with_options};
 
@@ -70,8 +74,13 @@ impl Outside {
     }
 
     /// The built-in variant `spec`, as the dokubench at `binary` has it.
-    pub fn served_by(binary: &Path, spec: &str, boxes: Option<BoxShape>) -> Self {
-        Self::new(spec, Form::Served { binary: binary.to_owned(), boxes })
+    pub fn served_by(
+        binary: &Path,
+        spec: &str,
+        boxes: Option<BoxShape>,
+        flags: Vec<OsString>,
+    ) -> Self {
+        Self::new(spec, Form::Served { binary: binary.to_owned(), boxes, flags })
     }
 
     fn new(spec: &str, form: Form) -> Self {
@@ -235,6 +244,11 @@ impl Outside {
         Box::new(Supervisor::new(solver, self.log.clone()))
     }
 
+    /// For a worker that greets as usual, and then answers each line with a line.
+    pub fn conversation(&self, timeout: Duration) -> Conversation {
+        Conversation(self.worker(timeout))
+    }
+
     /// What its runners have seen. It is an error if one of them was stopped by a fault of ours.
     pub fn observed(&self) -> Result<Observed> {
         let seen = self.log.lock().clone();
@@ -276,10 +290,11 @@ impl Outside {
             Form::Command { words, .. } | Form::Worker { words, .. } | Form::Sat { words, .. } => {
                 words.clone()
             }
-            Form::Served { binary, boxes } => {
+            Form::Served { binary, boxes, flags } => {
                 let unusual = boxes.filter(|boxes| !boxes.is_usual());
                 let flag = unusual.map(|boxes| format!("--box={boxes}").into());
-                [serving(binary.clone(), self.spec.clone()), Vec::from_iter(flag)].concat()
+                [serving(binary.clone(), self.spec.clone()), Vec::from_iter(flag), flags.clone()]
+                    .concat()
             }
             Form::Library { path, .. } => serving(this_binary(), self.library_spec(path)),
         };

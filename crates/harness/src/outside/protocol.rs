@@ -59,7 +59,7 @@ fn write_reply(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
     let capped = match ending {
         Ending::Finished => "",
         Ending::Capped => " capped",
-        Ending::Failed(cause) | Ending::TimedOut(cause) => {
+        Ending::Failed(cause) | Ending::TimedOut(cause) | Ending::Unsound(cause) => {
             return Err(io::Error::other(cause.to_string()));
         }
     };

@@ -40,6 +40,8 @@ pub enum Form {
     Served {
         binary: PathBuf,
         boxes: Option<BoxShape>,
+        /// Further flags of `dokubench worker`.
+        flags: Vec<OsString>,
     },
 }
 

@@ -21,7 +21,11 @@ pub struct BuiltIn {
 
 impl BuiltIn {
     pub fn model(model: Model) -> Self {
-        Self { copies: vec![model.solver()], current: 0, engine: None, rounds: Vec::new() }
+        Self::of(model.solver())
+    }
+
+    pub fn of(solver: Box<dyn Solver>) -> Self {
+        Self { copies: vec![solver], current: 0, engine: None, rounds: Vec::new() }
     }
 
     pub fn engine(engine: Engine) -> Self {

@@ -26,6 +26,8 @@ pub enum Ending {
     Failed(Arc<str>),
     /// The solver failed by giving no answer in time. The outcome has the time that it used.
     TimedOut(Arc<str>),
+    /// A rule of the user's did what no rule may do, as the text says.
+    Unsound(Arc<str>),
 }
 
 impl From<Answer> for Outcome {
@@ -84,7 +86,7 @@ impl Outcome {
     #[inline]
     pub fn failure(&self) -> Option<&str> {
         match &self.ending {
-            Ending::Failed(cause) | Ending::TimedOut(cause) => Some(cause),
+            Ending::Failed(cause) | Ending::TimedOut(cause) | Ending::Unsound(cause) => Some(cause),
             Ending::Finished | Ending::Capped => None,
         }
     }

@@ -8,7 +8,8 @@ use solver::grid::members;
 use solver::random::{Purpose, Rng};
 use solver::search::RuleSet;
 
-use super::{Implementation, Variant};
+use super::Variant;
+use crate::rules::UserRule;
 
 const MAX_RULES_EXACT: usize = 8;
 /// Sampling stops before it needs more variants than the largest exact ablation.
@@ -17,39 +18,62 @@ pub(super) const MAX_VARIANTS: usize = 1 << MAX_RULES_EXACT;
 pub fn design_ablation(
     base: &str,
     words: &[String],
+    user_rules: &[UserRule],
     seed: u64,
 ) -> Result<(Vec<Variant>, Ablation)> {
-    let Some(base) = Variant::parse(base)?.model() else {
+    let base_variant = Variant::with_rules(base, user_rules)?;
+    let Some((model, theirs_in_base)) = base_variant.words() else {
         bail!(
             "--base must be a variant of the search model, such as mrv+singles; `{base}` takes no rules"
         )
     };
-    let (mut rules, mut names, mut taken) = (Vec::new(), Vec::new(), base.rules);
-    for word in words.iter().map(|word| word.trim()) {
-        let Some(rule) = RuleSet::from_word(word) else {
-            let instead = suggestion(word, RuleSet::vocabulary().map(|(word, _)| word));
-            bail!("`{word}` is not a rule; {instead}");
+    let (base, words) = (
+        base_variant.implementation.spec(),
+        Vec::from_iter(words.iter().map(|word| word.trim().to_owned())),
+    );
+    let mut taken = model.rules;
+    for (at, word) in words.iter().enumerate() {
+        let overlaps = match RuleSet::from_word(word) {
+            Some(rule) => {
+                let overlaps = rule - taken != rule;
+                taken = taken | rule;
+                overlaps
+            }
+            None if user_rules.iter().any(|rule| rule.name == *word) => {
+                theirs_in_base.contains(&word.as_str()) || words[..at].contains(word)
+            }
+            None => {
+                let theirs = user_rules.iter().map(|rule| rule.name.as_str());
+                bail!(
+                    "`{word}` is not a rule; {}",
+                    suggestion(word, theirs.chain(RuleSet::vocabulary().map(|(word, _)| word)))
+                );
+            }
         };
-        if rule - taken != rule {
+        if overlaps {
             bail!(
                 "--rules cannot have `{word}`: it overlaps the base `{base}`, or a rule before it"
             );
         }
-        taken = taken | rule;
-        rules.push(rule);
-        names.push(word.to_owned());
     }
-    let model_of =
-        |subset: u32| base.with(members(subset).fold(RuleSet::NONE, |all, at| all | rules[at]));
-    let full = (1 << rules.len()) - 1;
-    if let Err(cause) = model_of(full) {
+    if words.is_empty() {
+        bail!("an ablation needs at least one rule");
+    }
+    let variant_of = |subset: u32| {
+        Variant::with_rules(
+            &members(subset).fold(base.clone(), |spec, at| spec + "+" + &words[at]),
+            user_rules,
+        )
+    };
+    if let Err(cause) = variant_of((1 << words.len()) - 1) {
         bail!("the base `{base}` with all of --rules is not allowed: {cause}");
     }
-
     let ablation =
-        choose_subsets(base.to_string(), names, |&subset| model_of(subset).is_ok(), seed);
-    let models = ablation.subsets.iter().filter_map(|&subset| model_of(subset).ok());
-    Ok((models.map(|model| Implementation::Model(model).into()).collect(), ablation))
+        choose_subsets(base.clone(), words.clone(), |&subset| variant_of(subset).is_ok(), seed);
+    Ok((
+        ablation.subsets.iter().map(|&subset| variant_of(subset)).collect::<Result<_>>()?,
+        ablation,
+    ))
 }
 
 /// All that are allowed, or of many rules a sample. The smallest come first.

@@ -1,6 +1,7 @@
 //! From a name to a solver.
 
 mod ablation;
+mod nearest;
 mod own;
 mod pairs;
 mod suite;
@@ -10,20 +11,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use corpus::Source;
-use corpus::error::{Error, Result, bail, nearest};
+use corpus::error::{Error, Result, bail};
 use results::record::{Abilities, Build, Observed, StoredVariant, Timing};
 use solver::Stop;
 use solver::engines::Engine;
 use solver::grid::Kind;
-use solver::search::{Branching, Model, NameError, RuleSet};
+use solver::search::{Model, NameError};
 
 pub use ablation::design_ablation;
 pub use own::{OwnSolver, Switch};
 pub use pairs::{own_steps, pairs};
-pub use suite::{SUITES, suite};
+pub use suite::{SUITES, TEXTBOOK, suite};
 
 use crate::outside::{Outside, spec_hint, starts_with_options};
+use crate::rules::{Extended, UserRule};
 use crate::timing::{BuiltIn, Runner};
+use nearest::nearest_variant;
 
 #[derive(Clone)]
 pub struct Variant {
@@ -34,6 +37,7 @@ pub struct Variant {
 #[derive(Clone)]
 pub enum Implementation {
     Model(Model),
+    Extended(Extended),
     Engine(Engine),
     Outside(Outside),
     /// A library user's own.
@@ -58,6 +62,7 @@ impl Variant {
             spec_hint(spec).or_else(|| label.and(spec_hint(spec.split_once(' ')?.1)))
             && !spec.contains(':')
             && Implementation::parse(spec).is_err()
+            && !nearest::is_from_a_textbook(spec)
         {
             let is_assignment = spec_hint(spec).is_none();
             let cure = if is_assignment { format!("cmd:env {text}") } else { typed };
@@ -65,6 +70,39 @@ impl Variant {
             bail!("`{spec}` is no built-in variant; for a solver of your own, write `{cure}`{why}");
         }
         Self::from(Implementation::parse(spec)?).labelled(label)
+    }
+
+    /// As `parse`, but the spec may name these rules too.
+    pub fn with_rules(text: &str, rules: &[UserRule]) -> Result<Self> {
+        let (label, spec) = split_label(text);
+        let known = || rules.iter().cloned().chain([UserRule::no_op()]);
+        let named: Vec<UserRule> =
+            known().filter(|rule| spec.split('+').any(|word| word == rule.name)).collect();
+        if named.is_empty() || spec.contains(':') {
+            return Self::parse(text);
+        }
+        let ours = spec
+            .split('+')
+            .filter(|word| named.iter().all(|rule| rule.name != *word))
+            .collect::<Vec<_>>()
+            .join("+");
+        match Self::parse(&ours).map(|variant| variant.model()) {
+            Ok(Some(model)) => Self::of_model(model, named)?.labelled(label),
+            Err(cause) if !ours.is_empty() => Err(cause),
+            _ => bail!(
+                "a rule goes with a branching and `singles`: type `mrv+singles+{}`",
+                named[0].name
+            ),
+        }
+    }
+
+    pub fn of_model(model: Model, rules: Vec<UserRule>) -> Result<Self> {
+        Ok(if rules.is_empty() {
+            Implementation::Model(model)
+        } else {
+            Implementation::Extended(Extended::new(model, rules)?)
+        }
+        .into())
     }
 
     fn labelled(self, label: Option<&str>) -> Result<Self> {
@@ -84,7 +122,12 @@ impl Variant {
 
     /// The variant that a run in `folder` stored.
     pub fn from_stored(stored: &StoredVariant, folder: &Path) -> Result<Self> {
-        let implementation = match (&stored.launch, Implementation::parse(&stored.spec)) {
+        let rules = stored.user_rules.iter().map(|rule| UserRule::from_stored(rule, folder));
+        let parsed = match rules.collect::<Result<Vec<_>>>()? {
+            none if none.is_empty() => Implementation::parse(&stored.spec),
+            rules => Self::with_rules(&stored.spec, &rules).map(|variant| variant.implementation),
+        };
+        let implementation = match (&stored.launch, parsed) {
             (Some(launch), _) => {
                 Implementation::Outside(Outside::from_launch(&stored.spec, launch, folder)?)
             }
@@ -106,6 +149,12 @@ impl Variant {
                 None
             },
             launch: self.outside().map(|outside| outside.launch(folder)).transpose()?,
+            user_rules: self
+                .extended()
+                .into_iter()
+                .flat_map(|extended| &extended.rules)
+                .map(|rule| rule.to_stored(folder))
+                .collect::<Result<_>>()?,
             observed: Observed::default(),
         })
     }
@@ -114,11 +163,40 @@ impl Variant {
         if let Implementation::Model(model) = self.implementation { Some(model) } else { None }
     }
 
+    pub fn extended(&self) -> Option<&Extended> {
+        if let Implementation::Extended(extended) = &self.implementation {
+            Some(extended)
+        } else {
+            None
+        }
+    }
+
+    /// Its model, and the names of any rules of the user's.
+    pub fn words(&self) -> Option<(Model, Vec<&str>)> {
+        let extended = self.extended().map(|extended| {
+            (extended.model, extended.rules.iter().map(|rule| rule.name.as_str()).collect())
+        });
+        extended.or(self.model().map(|model| (model, Vec::new())))
+    }
+
+    /// Whether it has a search of its own, which is not ours.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.implementation, Implementation::Outside(_) | Implementation::Custom { .. })
+    }
+
+    /// The user's code that it would start, whatever name a stored run gives it.
+    pub fn launched(&self) -> Vec<String> {
+        self.extended()
+            .map_or(Vec::from_iter(self.outside().map(Outside::launched)), Extended::libraries)
+    }
+
     pub fn built_in_runner(&self) -> Option<BuiltIn> {
         match self.implementation {
             Implementation::Model(model) => Some(BuiltIn::model(model)),
             Implementation::Engine(engine) => Some(BuiltIn::engine(engine)),
-            Implementation::Outside(_) | Implementation::Custom { .. } => None,
+            Implementation::Extended(_)
+            | Implementation::Outside(_)
+            | Implementation::Custom { .. } => None,
         }
     }
 
@@ -151,7 +229,9 @@ impl Variant {
                 Abilities { timing, ..Abilities::ALL }
             }
             Implementation::Outside(outside) => outside.abilities(),
-            Implementation::Model(_) | Implementation::Custom { .. } => Abilities::ALL,
+            Implementation::Model(_)
+            | Implementation::Extended(_)
+            | Implementation::Custom { .. } => Abilities::ALL,
         }
     }
 
@@ -179,6 +259,7 @@ impl Variant {
 
     /// It must be called before `runner`, with the kinds of puzzle to come.
     pub fn prepare(&self, kinds: &[Kind], timeout: Duration, stop: &Stop) -> Result<()> {
+        self.extended().map_or(Ok(()), |extended| extended.prepare(kinds, timeout, stop))?;
         let Some(outside) = self.outside() else { return Ok(()) };
         match outside.prepare(kinds, timeout, stop)? {
             None => Ok(()),
@@ -192,7 +273,10 @@ impl Variant {
 
     /// It is an error if one of its runners was stopped by a fault of ours.
     pub fn observed(&self) -> Result<Observed> {
-        self.outside().map_or(Ok(Observed::default()), Outside::observed)
+        let worker = self.outside().or_else(|| self.extended()?.worker());
+        let mut observed = worker.map_or(Ok(Observed::default()), Outside::observed)?;
+        observed.remarks.extend(self.extended().and_then(Extended::remark));
+        Ok(observed)
     }
 
     /// A runner for one thread. `timeout` is for one puzzle of an outside solver.
@@ -200,6 +284,7 @@ impl Variant {
         match &self.implementation {
             &Implementation::Model(model) => Box::new(BuiltIn::model(model)),
             &Implementation::Engine(engine) => Box::new(BuiltIn::engine(engine)),
+            Implementation::Extended(extended) => extended.runner(timeout),
             Implementation::Outside(outside) => outside.runner(timeout),
             Implementation::Custom { make, .. } => make(),
         }
@@ -219,6 +304,21 @@ impl Variant {
     }
 }
 
+/// A gain between the vector board and the general search would be that of the search, and not of a rule.
+pub fn put_on_one_search(variants: &mut [Variant]) {
+    let needs_general =
+        |variant: &Variant| variant.words().is_some_and(|(model, _)| !model.rules.fits_vectors());
+    if variants.iter().any(needs_general) {
+        for variant in variants.iter_mut().filter(|variant| !needs_general(variant)) {
+            if let Implementation::Model(model) | Implementation::Extended(Extended { model, .. }) =
+                &mut variant.implementation
+            {
+                model.general = !model.rescan;
+            }
+        }
+    }
+}
+
 fn split_label(text: &str) -> (Option<&str>, &str) {
     match text.split_once('=') {
         Some((label, spec)) if !label.contains(':') && !starts_with_options(text) => {
@@ -228,7 +328,7 @@ fn split_label(text: &str) -> (Option<&str>, &str) {
     }
 }
 
-fn check_name(name: &str, what: &str) -> Result<()> {
+pub(crate) fn check_name(name: &str, what: &str) -> Result<()> {
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c)) {
         bail!("`{name}` cannot be a {what}: a {what} is letters, digits and _.-");
     }
@@ -265,6 +365,7 @@ impl Implementation {
     pub fn spec(&self) -> String {
         match self {
             Self::Model(model) => model.to_string(),
+            Self::Extended(extended) => extended.spec(),
             Self::Engine(engine) => engine.name().to_owned(),
             Self::Outside(outside) => outside.spec().to_owned(),
             Self::Custom { .. } => Variant::CUSTOM_SPEC.to_owned(),
@@ -272,41 +373,9 @@ impl Implementation {
     }
 }
 
-/// Mends each word, and then the whole. `None` if any word is like none of ours.
-fn nearest_variant(spec: &str) -> Option<String> {
-    let rules = || RuleSet::vocabulary().map(|(word, _)| word).chain([Model::RESCAN]);
-    let branchings = Branching::ALL.map(Branching::word);
-    let everything = || rules().chain(branchings).chain(Engine::ALL.map(Engine::name));
-    let words: Vec<&str> = spec
-        .split(['+', ',', ' '])
-        .map(|word| nearest(word, everything()))
-        .collect::<Option<_>>()?;
-    if let Some(engine) = Engine::ALL.iter().find(|engine| words[0] == engine.name()) {
-        return Some(engine.name().to_owned());
-    }
-    let branching = words.iter().find(|word| branchings.contains(word)).unwrap_or(&"mrv");
-    let rules = words.iter().filter(|word| rules().any(|rule| rule == **word));
-    match rules.fold(branching.to_string(), |name, word| name + "+" + word).parse::<Model>() {
-        Ok(model) | Err(NameError::NeedsSingles { instead: model, .. }) => Some(model.to_string()),
-        Err(_) => Some(branching.to_string()),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_nearest_name_is_valid() {
-        let typed = ["mvr+singels", "lane", "singles+locked", "mrv+xwing", "hidden+first"];
-        let found = typed.map(|name| nearest_variant(name).unwrap());
-        assert_eq!(
-            found,
-            ["mrv+singles", "lanes", "mrv+singles+locked", "mrv+singles+x-wing", "first+hidden"]
-        );
-        assert!(found.iter().all(|name| Variant::parse(name).is_ok()));
-        assert_eq!(["main", "HEAD", ""].map(nearest_variant), [None, None, None]);
-    }
 
     #[test]
     fn an_equals_sign_inside_a_command_is_no_label() {

@@ -13,11 +13,13 @@ use super::ablation::{MAX_VARIANTS, choose_subsets};
 use super::{Implementation, Variant, check_name, split_label};
 use crate::builds::{Builder, OUT, Repository, fill};
 use crate::outside::Outside;
+use crate::rules::UserRule;
 
 pub(super) const GIT: &str = "git:";
 const SWITCHES: &str = "switches";
 /// Placeholders that have a meaning already.
 const RESERVED: [&str; 5] = [OUT, SWITCHES, "input", "output", "puzzle"];
+const MAX_RULES: usize = 8;
 const MAX_SWITCHES: usize = 20;
 
 #[derive(Clone)]
@@ -33,6 +35,8 @@ pub struct OwnSolver {
     build: Option<String>,
     pub switches: Vec<Switch>,
     pub mixes: Mixes,
+    /// Pruning rules, for variants of our model.
+    pub rules: Vec<UserRule>,
     /// Variants with one build share it.
     builders: RefCell<Vec<Arc<Builder>>>,
 }
@@ -44,7 +48,14 @@ impl OwnSolver {
         switches: Vec<Switch>,
         mixes: Mixes,
     ) -> Result<Self> {
-        let own = Self { solver, build, switches, mixes, builders: RefCell::default() };
+        let own = Self {
+            solver,
+            build,
+            switches,
+            mixes,
+            rules: Vec::new(),
+            builders: RefCell::default(),
+        };
         own.check()?;
         Ok(own)
     }
@@ -94,6 +105,22 @@ impl OwnSolver {
         Ok(())
     }
 
+    /// Each is `NAME=PATH#SYMBOL`.
+    pub fn with_rules(mut self, rules: &[String]) -> Result<Self> {
+        for text in rules {
+            let rule = UserRule::parse(text)?;
+            if self.rules.iter().any(|known| known.name == rule.name)
+                || self.rules.len() == MAX_RULES
+            {
+                bail!(
+                    "there can be up to {MAX_RULES} rules of your own, each with a name of its own"
+                );
+            }
+            self.rules.push(rule);
+        }
+        Ok(self)
+    }
+
     pub fn is_given(&self) -> bool {
         self.solver.is_some()
     }
@@ -107,7 +134,7 @@ impl OwnSolver {
                 let commit = Repository::around(Path::new("."))?.commit(revision)?;
                 self.revision(spec, BuildSource::Commit(commit))
             }
-            None => return Variant::parse(text),
+            None => return Variant::with_rules(text, &self.rules),
         }?
         .labelled(label)
     }

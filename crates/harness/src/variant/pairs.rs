@@ -11,7 +11,16 @@ pub fn pairs(variants: &[Variant], reference: usize) -> Vec<Pair> {
     let positions = || 0..variants.len();
     let all = positions().flat_map(|to| positions().map(move |from| (from, to)));
     let steps = all.filter_map(|(from, to)| {
-        let change = change(variants[from].model()?, variants[to].model()?, from < to)?;
+        let [(ours_before, theirs_before), (ours, theirs)] =
+            [variants[from].words()?, variants[to].words()?];
+        let added: Vec<_> = theirs.iter().filter(|name| !theirs_before.contains(name)).collect();
+        let change = match added[..] {
+            [] if theirs == theirs_before => change(ours_before, ours, from < to)?,
+            [name] if ours == ours_before && theirs.len() == theirs_before.len() + 1 => {
+                Step::Switch((*name).to_owned())
+            }
+            _ => return None,
+        };
         Some(Pair { change, from, to })
     });
     let others = positions().filter(|&from| from != reference);
@@ -44,6 +53,9 @@ fn change(from: Model, to: Model, in_plan_order: bool) -> Option<Step> {
     if from.branching != to.branching {
         let only_that = Model { branching: to.branching, ..from } == to && in_plan_order;
         return only_that.then_some(Step::Branch { from: from.branching, to: to.branching });
+    }
+    if from.general != to.general {
+        return None;
     }
     if from.rescan || to.rescan {
         return (from.rescan && Model { rescan: false, ..from } == to).then_some(Step::DropRescan);

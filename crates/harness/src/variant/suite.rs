@@ -19,6 +19,8 @@ pub enum Kinds {
     All,
 }
 
+pub const TEXTBOOK: &str = "textbook";
+
 /// Of those with one name, the first that fits every dataset is used.
 pub const SUITES: &[Suite] = &[
     Suite {
@@ -65,6 +67,18 @@ pub const SUITES: &[Suite] = &[
             "widest+singles",
             "mrv+hidden",
             "mrv+singles",
+        ],
+    },
+    Suite {
+        name: TEXTBOOK,
+        kinds: Kinds::All,
+        variants: &[
+            "backtracking=first",
+            "forward-checking=first+forward",
+            "AC-3=first+forward+naked",
+            "MRV=mrv+forward+naked",
+            "degree=degree+forward+naked",
+            "LCV=degree+forward+naked+lcv",
         ],
     },
     Suite {

@@ -6,7 +6,7 @@ use corpus::words::printable;
 use results::explain::{Explanation, Traced, fold};
 use serde_json::json;
 use solver::grid::Symbols;
-use solver::search::{Detail, Rule};
+use solver::search::Detail;
 
 use super::sentences::failure_text;
 
@@ -30,9 +30,19 @@ pub fn json(explanation: &Explanation) -> String {
         "symbols": Symbols::PLAIN.first(puzzle.side()).to_string(),
         "box": (puzzle.kind().boxes().rows(), puzzle.kind().boxes().columns()),
         "cells": puzzle.all_candidates(),
-        "rules": Rule::ALL.iter().map(|rule| rule.phrase()).collect::<Vec<_>>(),
     });
     format!(r#"{{"puzzle":{about},"trees":[{}]}}"#, trees.join(","))
+}
+
+/// The failures and the names of rules, each stored once.
+#[derive(Default)]
+struct Texts(BTreeMap<String, usize>);
+
+impl Texts {
+    fn number(&mut self, text: String) -> usize {
+        let next = self.0.len();
+        *self.0.entry(text).or_insert(next)
+    }
 }
 
 fn tree_within(explanation: &Explanation, search: &Traced, bytes: usize) -> String {
@@ -50,22 +60,22 @@ fn tree_within(explanation: &Explanation, search: &Traced, bytes: usize) -> Stri
 }
 
 fn tree(explanation: &Explanation, search: &Traced, shown: &[usize]) -> String {
-    let mut failures: BTreeMap<String, usize> = BTreeMap::new();
+    let mut texts = Texts::default();
     let node = |(&at, detail): (&usize, Detail)| {
         let own = search.tree.nodes[at];
         let (cell, digit, is_guess) =
             own.choice.map_or((0, 0, false), |choice| (choice.cell, choice.digit, choice.is_guess));
         let (below, guess, result) = (search.sizes[at] - 1, u8::from(is_guess), own.result as u8);
-        let failure = detail.failure.map_or(0, |failure| {
-            let next = failures.len();
-            *failures.entry(failure_text(failure, explanation.puzzle.side())).or_insert(next)
-        });
+        let failure = detail
+            .failure
+            .map_or(0, |failure| texts.number(failure_text(failure, explanation.puzzle.side())));
         let steps = detail.steps.iter().map(|step| {
             let placed: Vec<usize> =
                 step.placed.iter().flat_map(|placed| [placed.cell, placed.digit]).collect();
             let removed: Vec<usize> =
                 step.removed.iter().flat_map(|&(cell, digits)| [cell, digits as usize]).collect();
-            format!(",[{},{placed:?},{removed:?}]", step.rule as u8).replace(' ', "")
+            format!(",[{},{placed:?},{removed:?}]", texts.number(search.phrase_of(step.rule)))
+                .replace(' ', "")
         });
         format!(
             "[{at},{below},{cell},{digit},{guess},{result},{failure}{}]",
@@ -74,12 +84,11 @@ fn tree(explanation: &Explanation, search: &Traced, shown: &[usize]) -> String {
     };
     let nodes: Vec<String> =
         shown.iter().zip(explanation.details(search, shown)).map(node).collect();
-    let failures: BTreeMap<usize, String> =
-        failures.into_iter().map(|(text, at)| (at, text)).collect();
+    let texts: BTreeMap<usize, String> = texts.0.into_iter().map(|(text, at)| (at, text)).collect();
     let about = json!({
         "name": printable(&search.name),
         "isCapped": search.tree.answer.is_capped(),
-        "failures": failures.values().collect::<Vec<_>>(),
+        "texts": texts.values().collect::<Vec<_>>(),
     });
     format!(r#"{{"about":{about},"nodes":[{}]}}"#, nodes.join(","))
 }

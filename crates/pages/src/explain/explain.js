@@ -1,11 +1,11 @@
 // Reads the trees, and follows the reader's choice of a tree and a node.
 
 /**
- * @typedef {{symbols: string, box: [number, number], cells: number[], rules: string[]}} Puzzle
+ * @typedef {{symbols: string, box: [number, number], cells: number[]}} Puzzle
  * @typedef {[rule: number, cellsAndDigits: number[], cellsAndSets: number[]]} Step
  * @typedef {[index: number, below: number, cell: number, digit: number, isGuess: number,
  *     result: number, failure: number, ...steps: Step[]]} StoredNode
- * @typedef {{about: {name: string, isCapped: boolean, failures: string[]}, nodes: StoredNode[]}} StoredTree
+ * @typedef {{about: {name: string, isCapped: boolean, texts: string[]}, nodes: StoredNode[]}} StoredTree
  * @typedef {"branch" | "dead-end" | "solution"} Result
  * @typedef {{index: number, position: number, below: number, cell: number, digit: number,
  *     isGuess: boolean, result: Result, failure: string, steps: Step[], parent: TreeNode | null,
@@ -32,7 +32,7 @@ function linked({ about, nodes }) {
     /** @type {TreeNode} */
     const node = {
       ...{ index, position, below, cell, digit, steps, parent, children: [] },
-      ...{ isGuess: guess === 1, result: RESULTS[result], failure: about.failures[failure] },
+      ...{ isGuess: guess === 1, result: RESULTS[result], failure: about.texts[failure] },
     };
     parent?.children.push(node);
     parent = node;
@@ -78,7 +78,7 @@ function stepsInWords(node) {
   const placing = ([cell, digit]) => `${puzzle.symbols[digit]} in ${gridView.nameOf(cell)}`;
   const choice = `${node.isGuess ? "Guess" : "The only choice left"}: ${placing([node.cell, node.digit])}.`;
   const work = node.steps.flatMap(([rule, placed, removed]) => {
-    const name = puzzle.rules[rule][0].toUpperCase() + puzzle.rules[rule].slice(1);
+    const name = current().texts[rule].replace(/^./, (letter) => letter.toUpperCase());
     const removals = pairs(removed).map(([cell, set]) => `${gridView.symbolsOf(set)} from ${gridView.nameOf(cell)}`);
     if (placed.length) return [`${name} put ${pairs(placed).map(placing).join(", ")}.`];
     return removals.length ? [`${name} remove ${removals.join("; ")}.`] : [];

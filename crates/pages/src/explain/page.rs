@@ -123,7 +123,7 @@ fn terms(explanation: &Explanation) -> Vec<(String, String)> {
     let rules = Rule::ALL
         .iter()
         .filter(is_used)
-        .map(|rule| (rule.phrase().to_owned(), format!("The rule: {}.", rule.summary())));
+        .map(|rule| (rule.phrase().to_owned(), crate::phrases::capitalised(rule.summary()) + "."));
     TERMS
         .iter()
         .map(|&(term, meaning)| (term.to_owned(), meaning.to_owned()))

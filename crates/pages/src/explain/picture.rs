@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use corpus::words::{counted, lines};
 use maud::{Markup, PreEscaped, html};
 use results::explain::{Explanation, Folded, Traced, fold};
-use solver::search::{NodeResult, Rule};
+use solver::search::{NodeResult, Reason, Rule};
 
 use crate::chart::{BAD, COLOURS, INK, MUTED, PAPER, at, label};
 
@@ -29,11 +29,11 @@ const FAMILIES: [(&str, &str); 4] = [
     ("a stronger rule", COLOURS[3]),
 ];
 
-fn family(rule: Option<Rule>) -> usize {
+fn family(rule: Option<Reason>) -> usize {
     match rule {
-        None => 0,
-        Some(Rule::Naked | Rule::Hidden) => 1,
-        Some(Rule::Pointing | Rule::Claiming) => 2,
+        None | Some(Reason::Rule(Rule::Forward)) => 0,
+        Some(Reason::Rule(Rule::Naked | Rule::Hidden)) => 1,
+        Some(Reason::Rule(Rule::Pointing | Rule::Claiming)) => 2,
         Some(_) => 3,
     }
 }

@@ -35,7 +35,7 @@ fn why(&Parting { node, searches: [own, other], ref difference }: &Parting, side
             });
             format!(
                 "{} put {} in {}, {because}",
-                rule.phrase(),
+                own.phrase_of(rule),
                 digit_name(digit),
                 cell_name(cell, side)
             )
@@ -43,14 +43,15 @@ fn why(&Parting { node, searches: [own, other], ref difference }: &Parting, side
         Difference::Removed { rule, cell, digits } => {
             format!(
                 "{} remove {} from {}",
-                rule.phrase(),
+                own.phrase_of(rule),
                 listed(members(digits).map(digit_name)),
                 cell_name(cell, side)
             )
         }
         Difference::Failed { rule, failure } => {
-            let finder = rule
-                .map_or(format!("`{}` finds", own.name), |rule| format!("{} show", rule.phrase()));
+            let finder = rule.map_or(format!("`{}` finds", own.name), |rule| {
+                format!("{} show", own.phrase_of(rule))
+            });
             format!("{finder} that {}", failure_text(failure, side))
         }
     };
@@ -65,7 +66,11 @@ fn what_it_does(search: &Traced, node: usize, side: usize) -> String {
         format!("{}{}", if is_cut_off { "at least " } else { "" }, counted(nodes_below, "node"));
     match (guess, result) {
         (Some(guess), _) => {
-            format!("guesses at {} and spends {nodes} there", cell_name(guess.cell.into(), side))
+            format!(
+                "guesses {} in {} and spends {nodes} there",
+                digit_name(guess.digit.into()),
+                cell_name(guess.cell.into(), side)
+            )
         }
         (None, NodeResult::Branch) => {
             format!("makes no guess, but spends {nodes} on placing digits one by one")
@@ -84,7 +89,7 @@ pub fn failure_text(failure: Failure, side: usize) -> String {
         Failure::NoPlace { unit, digit } => {
             format!("{} has no place in {}", digit_name(digit), unit_name(unit, side))
         }
-        Failure::NoAssignment => "some row, column or box cannot be filled".to_owned(),
+        Failure::Refuted => "the grid cannot be completed".to_owned(),
     }
 }
 

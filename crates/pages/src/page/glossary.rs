@@ -39,6 +39,16 @@ pub fn section(run: &Run) -> Vec<Element> {
             "share of a batch",
             "A solver that works on many puzzles at once has no time for one alone, so its time is shared out among them.",
         ),
+        (
+            run.plan.settings.count_dead_ends,
+            "dead end",
+            "A node at which the grid cannot be finished, so that the search goes back. Textbooks often call it a backtrack.",
+        ),
+        (
+            run.plan.settings.count_dead_ends,
+            "assignment",
+            "A textbook counts each digit that is placed. Here the start is a node too, a digit that clashes with a placed one is never tried, and a digit that a rule places is no node.",
+        ),
         (has_capped(run), "node cap", &cap),
         (
             true,
@@ -70,13 +80,13 @@ pub fn section(run: &Run) -> Vec<Element> {
         .plan
         .variants
         .iter()
-        .filter(|variant| run.plan.ablation.is_none() || variant.model().is_none());
+        .filter(|variant| run.plan.ablation.is_none() || variant.our_part().is_none());
     let base = run
         .plan
         .ablation
         .as_ref()
         .and(run.plan.variants.first())
-        .filter(|base| base.model().is_some());
+        .filter(|base| base.our_part().is_some());
     let variants = base
         .into_iter()
         .chain(described)
@@ -113,6 +123,14 @@ pub fn in_brief(run: &Run, has_details: bool) -> String {
         sentences.push("A node is one state of the grid that a search visits.".to_owned());
     }
     sentences.extend(names_in_brief(run));
+    if run.plan.settings.count_dead_ends {
+        sentences.push(format!(
+            "By our names, {}.",
+            listed(
+                run.plan.variants.iter().map(|each| format!("{} is `{}`", each.name, each.spec))
+            )
+        ));
+    }
     if has_capped(run) {
         sentences.push(format!(
             "≥ is at least and ≤ at most: searches are capped at {} nodes.",
@@ -150,15 +168,16 @@ fn has_capped(run: &Run) -> bool {
 }
 
 fn models(run: &Run) -> impl Iterator<Item = Model> {
-    run.plan.variants.iter().filter_map(StoredVariant::model)
+    run.plan.variants.iter().filter_map(StoredVariant::our_part)
 }
 
 fn describe(variant: &StoredVariant) -> String {
-    match (variant.model(), variant.engine()) {
-        (Some(Model { branching, rules, rescan }), _) => {
+    match (variant.our_part(), variant.engine()) {
+        (Some(Model { branching, rules, rescan, .. }), _) => {
             let rules =
                 rules.words().into_iter().filter_map(RuleSet::from_word).map(RuleSet::phrase);
-            let with = match listed(rules) {
+            let own = variant.user_rules.iter().map(|rule| rule.name.clone());
+            let with = match listed(rules.map(str::to_owned).chain(own)) {
                 _ if rescan => "no rules, and no table of candidates".to_owned(),
                 none if none.is_empty() => "no rules".to_owned(),
                 some => some,

@@ -13,12 +13,13 @@ mod revisions;
 mod rules;
 mod tables;
 mod trend;
+mod tuning;
 
 use corpus::words::shortened;
 use results::analysis::{History, all_faults, changes, warnings};
 use results::record::{Dataset, Run};
 
-pub use ranking::{rank, why_unranked};
+pub use ranking::{rank, search_figures, why_unranked};
 
 use super::document::{Document, Element};
 
@@ -94,6 +95,7 @@ fn answers(run: &Run, medium: Medium) -> Vec<Element> {
     {
         questions.reverse();
     }
+    elements.extend(tuning::section(run));
     elements.extend(revisions::section(run, medium));
     elements.extend(questions.into_iter().flatten());
     elements.extend(groups::section(run, medium));

@@ -36,11 +36,13 @@ pub fn plan_line(run: &Run) -> String {
     };
     let mut parts =
         Vec::from_iter(selection.take.map(|take| format!("the first {}", grouped(take))));
-    parts.extend(
-        selection
-            .sample
-            .map(|size| format!("a sample of {} (seed {})", grouped(size), selection.seed)),
-    );
+    parts.extend(selection.sample.map(|size| {
+        format!(
+            "a sample of {} (seed {})",
+            grouped(size.saturating_sub(selection.tuned_on)),
+            selection.seed
+        )
+    }));
     parts.extend(
         selection.isomorphs.map(|count| format!("{} of each", counted(count.into(), "isomorph"))),
     );

@@ -55,6 +55,15 @@ pub fn why_unranked(standing: &Standing) -> String {
     those.map(|(count, what)| format!("{} {what}", grouped(count))).collect::<Vec<_>>().join(", ")
 }
 
+/// The nodes and the dead ends of a puzzle. They are empty unless the run counted dead ends.
+pub fn search_figures(standing: &Standing) -> [String; 2] {
+    let at_least = if standing.capped > 0 { "≥" } else { "" };
+    standing
+        .search_per_puzzle
+        .map(|counts| counts.map(|count| format!("{at_least}{}", rounded(count))))
+        .unwrap_or_default()
+}
+
 pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
     let reference = &run.plan.variants[reference_of(run)].name;
     let is_page = matches!(medium, Medium::Page(_));
@@ -77,6 +86,7 @@ pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
         let parts = [why_unranked(standing), speed].into_iter().filter(|part| !part.is_empty());
         let at_least = if standing.capped > 0 { "≥" } else { "" };
         let time = standing.time.filter(|_| standing.wrong == 0);
+        let [nodes, dead_ends] = search_figures(standing);
         vec![
             rank(standing),
             label(run, standing),
@@ -85,8 +95,11 @@ pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
             time.map(phrases::rate).unwrap_or_default(),
             standing
                 .guesses_per_puzzle
+                .filter(|_| is_page || standing.search_per_puzzle.is_none())
                 .map(|guesses| format!("{at_least}{}", rounded(guesses)))
                 .unwrap_or_default(),
+            nodes,
+            dead_ends,
         ]
     };
     let has_intervals = rows.iter().any(|row| row.speed.and_then(phrases::interval).is_some());
@@ -94,8 +107,10 @@ pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
     let against = format!("against {name}{}", if has_intervals { " (95% interval)" } else { "" });
     let (rate, guesses) =
         if is_page { ("puzzles a second", "guesses a puzzle") } else { ("puzzles/s", "guesses") };
+    let (nodes, dead_ends) =
+        if is_page { ("nodes a puzzle", "dead ends a puzzle") } else { ("nodes", "dead ends") };
     let table = Table::new(
-        &["#", "solver", &against, "time a puzzle", rate, guesses],
+        &["#", "solver", &against, "time a puzzle", rate, guesses, nodes, dead_ends],
         3,
         rows.iter().map(row),
     );

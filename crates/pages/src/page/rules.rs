@@ -1,7 +1,7 @@
 //! Which rules pay?
 
 use corpus::words::{counted, grouped, listed, some_of, those_that_apply};
-use results::analysis::{Bound, Change, Conclusion, Metric, Payoff};
+use results::analysis::{Bound, Change, Conclusion, Contrast, Metric, Payoff};
 use results::record::Run;
 
 use super::headline::{has_intervals, headline};
@@ -48,12 +48,14 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
         elements.push(Element::Table(table(run, &main)));
         elements.extend(about_left_out(run, &main));
         elements.extend(about_averages(run).map(Element::Text));
+        elements.extend(about_calling(run));
         return elements;
     };
     let picture =
         |changes, name| Element::Charts(vec![chart::matrix(&matrix(run, changes), prefix, name)]);
     elements.push(picture(&main, "rules"));
     elements.extend(about_left_out(run, &main));
+    elements.extend(about_calling(run));
     if !repeats.is_empty() {
         let title = "The same rules by other routes".to_owned();
         elements.push(Element::Folded(
@@ -66,6 +68,20 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
     elements
 }
 
+/// What it costs to call a rule of the user's, whatever the rule does.
+fn about_calling(run: &Run) -> Option<Element> {
+    let pair = run.plan.pairs.iter().find(|pair| pair.adds_no_op())?;
+    let time = Contrast::between(pair.from, pair.to).over(run, &run.measured(), Metric::Time)?;
+    let speed = phrases::with_interval(
+        phrases::speed_against(time, &run.plan.variants[pair.from].name),
+        time,
+    );
+    let name = &run.plan.variants[pair.to].name;
+    Some(Element::Text(format!(
+        "The time of your rule includes the cost of calling it. With a rule that does nothing, {name} is {speed}."
+    )))
+}
+
 fn star(gain: &Payoff) -> &'static str {
     if gain.left_out > 0 { "*" } else { "" }
 }
@@ -74,14 +90,20 @@ fn about_left_out(run: &Run, changes: &[&Change]) -> Option<Element> {
     let datasets = run.measured();
     let who = if run.plan.ablation.is_some() { "every set" } else { "at least one side" };
     let each = changes.iter().flat_map(|change| {
+        let step = if run.plan.ablation.is_some() {
+            String::new()
+        } else {
+            format!(" for {}", change.subject)
+        };
         let partial = change.payoffs.iter().zip(&datasets).filter(|(gain, _)| gain.left_out > 0);
         partial.map(move |(gain, dataset)| {
             let [finished, all] =
                 [dataset.results.puzzles - gain.left_out, dataset.results.puzzles].map(grouped);
-            format!("{finished} of {all} in {} for {}", dataset.name, change.subject)
+            format!("{finished} of {all} in {}{step}", dataset.name)
         })
     });
-    let each = listed(some_of(each, 6));
+    let mut seen = std::collections::HashSet::new();
+    let each = listed(some_of(each.filter(|text| seen.insert(text.clone())), 6));
     (!each.is_empty())
         .then(|| Element::Text(format!("* On the puzzles that {who} finished: {each}.")))
 }

@@ -141,9 +141,9 @@ impl<'a> Lattice<'a> {
     }
 }
 
-/// The switches of the smallest sets that were wrong or failed, as bits. None, if the base was too.
+/// The switches or rules of the smallest sets that were wrong or failed, as bits. None, if the base was too.
 pub fn faulty_switches(run: &Run) -> u32 {
-    let Some(ablation) = run.plan.ablation.as_ref().filter(|ablation| ablation.has_switches) else {
+    let Some(ablation) = run.plan.ablation.as_ref() else {
         return 0;
     };
     let has_faults = |&(variant, _): &(usize, &u32)| {

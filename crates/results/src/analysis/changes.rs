@@ -124,7 +124,7 @@ impl Payoff {
 pub fn changes(run: &Run) -> Vec<Change> {
     let datasets = run.measured();
     match &run.plan.ablation {
-        _ if datasets.is_empty() => Vec::new(),
+        _ if datasets.is_empty() || run.plan.tuning.is_some() => Vec::new(),
         Some(ablation) => rules(run, &datasets, &ablation.rules),
         None if run.plan.mixes.is_empty() => steps(run, &datasets),
         None => settings(run, &datasets),
@@ -225,14 +225,24 @@ fn steps(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
             .collect();
         let [from, to] = [pair.from, pair.to].map(|at| &run.plan.variants[at].name);
         let (subject, adds_rule) = (subject_of(&pair.change).to_owned(), pair.adds_rules());
+        let has_faults =
+            |at: usize| datasets.iter().any(|dataset| run.summary(dataset, at).faults() > 0);
+        let breaks = has_faults(pair.to) && !has_faults(pair.from);
+        let judged = |payoff: Payoff| {
+            if breaks {
+                Payoff { conclusion: Conclusion::ChangesAnswers, ..payoff }
+            } else {
+                payoff
+            }
+        };
         all.push(Change {
             is_repeat: is_short_cut || all.iter().any(|earlier| earlier.subject == subject),
             subject,
             adds_rule,
-            is_users: false,
+            is_users: matches!(pair.change, Step::Switch(_)),
             place: format!("{from} → {to}"),
-            overall: Payoff::over(&payoffs),
-            payoffs,
+            overall: judged(Payoff::over(&payoffs)),
+            payoffs: payoffs.into_iter().map(judged).collect(),
         });
     }
     all
@@ -240,8 +250,12 @@ fn steps(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
 
 /// One unbroken chain of steps up to the last variant that has any, and the other steps.
 fn ladder(run: &Run) -> (Vec<&Pair>, Vec<&Pair>) {
-    let mut rest: Vec<&Pair> =
-        run.plan.pairs.iter().filter(|pair| pair.change != Step::Reference).collect();
+    let mut rest: Vec<&Pair> = run
+        .plan
+        .pairs
+        .iter()
+        .filter(|pair| pair.change != Step::Reference && !pair.adds_no_op())
+        .collect();
     let (mut chain, mut top) = (Vec::new(), rest.iter().map(|pair| pair.to).max());
     // Going down, rules come off before the branching changes.
     while let Some(at) = (0..rest.len())

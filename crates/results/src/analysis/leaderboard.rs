@@ -19,6 +19,8 @@ pub struct Standing<'a> {
     /// The reference's time ÷ its own.
     pub speed: Option<Factor>,
     pub guesses_per_puzzle: Option<f64>,
+    /// Nodes and dead ends, if the run counted those.
+    pub search_per_puzzle: Option<[f64; 2]>,
     /// Counts of puzzles.
     pub capped: u64,
     pub timed_out: u64,
@@ -86,6 +88,16 @@ fn standing<'a>(
         speed: if variant == reference { speed.map(itself) } else { speed },
         guesses_per_puzzle: guesses
             .map(|guesses| guesses / total(|summary| summary.puzzles()).max(1) as f64),
+        search_per_puzzle: each()
+            .all(|summary| summary.tally.dead_ends.is_some())
+            .then(|| {
+                let totals = [
+                    total(|summary| summary.tally.nodes.total),
+                    total(|summary| summary.tally.dead_ends.unwrap_or(0)),
+                ];
+                totals.map(|count| count as f64 / total(|summary| summary.puzzles()).max(1) as f64)
+            })
+            .filter(|_| run.plan.settings.count_dead_ends),
         capped: total(|summary| summary.capped()),
         timed_out: total(|summary| summary.tally.timed_out),
         wrong: total(|summary| summary.tally.statuses.wrong),

@@ -34,7 +34,7 @@ const COUNTS: [(&str, FingerprintOf); 2] =
 
 pub fn twins(run: &Run) -> Vec<Twin<'_>> {
     let variants = run.plan.variants.iter().enumerate();
-    let others = variants.filter(|(_, other)| other.model().is_none() && other.engine().is_none());
+    let others = variants.filter(|(_, other)| other.is_foreign());
     others.filter_map(|(solver, _)| twin_of(run, solver)).collect()
 }
 

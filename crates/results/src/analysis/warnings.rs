@@ -1,6 +1,6 @@
 //! What a reader must know before trusting a run's figures.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use corpus::words::{counted, grouped, listed, some_of};
 
@@ -131,14 +131,19 @@ pub fn warnings(run: &Run) -> Vec<String> {
             "A solver that stops at the first solution ({first_only}) does less work than one that proves uniqueness; --max-solutions 1 compares like with like."
         ));
     }
+    // Many variants may share the rule that a remark is about.
+    let mut seen = HashSet::new();
     for variant in &run.plan.variants {
-        all.extend(
-            variant.observed.remarks.iter().map(|remark| format!("{}: {remark}", variant.name)),
-        );
+        let remarks = variant.observed.remarks.iter();
+        let new = remarks.filter(|&remark| {
+            variant.user_rules.is_empty() || seen.insert(remark.split(':').next())
+        });
+        all.extend(new.map(|remark| format!("{}: {remark}", variant.name)));
     }
     if let Some(ablation) = &run.plan.ablation {
+        let noun = if ablation.has_switches { "switch" } else { "rule" };
         all.extend(members(faulty_switches(run)).map(|switch| format!(
-            "The switch {} changes answers: with it, the solver is wrong or fails. The credits of the others include those builds.",
+            "The {noun} {} changes answers: with it, the solver is wrong or fails. The credits of the others include the sets that have it.",
             ablation.rules[switch]
         )));
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use solver::search::{Node, NodeResult, Rule};
+use solver::search::{Node, NodeResult};
 
 use crate::explain::{Explanation, Traced};
 
@@ -41,7 +41,7 @@ impl Serialize for Nodes<'_> {
                         "guess": choice.is_guess,
                     })),
                     "result": result_name(result),
-                    "rule": strongest_rule.map(Rule::word),
+                    "rule": strongest_rule.map(|rule| self.search.word_of(rule)),
                 })
             },
         ))

@@ -1,6 +1,6 @@
 //! The first node at which two searches differ, and why.
 
-use solver::search::{Choice, Detail, Failure, NodeResult, Rule};
+use solver::search::{Choice, Detail, Failure, NodeResult, Reason, Rule};
 
 use super::{Explanation, Traced};
 
@@ -14,18 +14,18 @@ pub struct Parting<'a> {
 pub enum Difference {
     /// `unit` is where that was the digit's only place, unless it was the cell's only candidate.
     Placed {
-        rule: Rule,
+        rule: Reason,
         cell: usize,
         digit: usize,
         unit: Option<usize>,
     },
     Removed {
-        rule: Rule,
+        rule: Reason,
         cell: usize,
         digits: u32,
     },
     Failed {
-        rule: Option<Rule>,
+        rule: Option<Reason>,
         failure: Failure,
     },
     /// They have the same state, and branch in different places.
@@ -58,24 +58,29 @@ impl Explanation {
             (self.details(first, &[at]).pop()?, self.details(second, &[at]).pop()?);
         let ways =
             [([second, first], &of_second, &of_first), ([first, second], &of_first, &of_second)];
-        let found = ways.iter().find_map(|&(searches, own, other)| {
-            Some((searches, advantage(own, other, searches[1])?))
-        });
+        let found = ways
+            .iter()
+            .find_map(|&(searches, own, other)| Some((searches, advantage(own, other, searches)?)));
         let (searches, difference) = found.unwrap_or(([second, first], Difference::Branching));
         Some(Parting { node: at, searches, difference })
     }
 }
 
 /// The first thing that a rule which the other search lacks did, and that the other did not.
-fn advantage(own: &Detail, other: &Detail, other_search: &Traced) -> Option<Difference> {
-    let steps = || own.steps.iter().filter(|step| !other_search.model.rules.contains(step.rule));
+fn advantage(
+    own: &Detail,
+    other: &Detail,
+    [search, other_search]: [&Traced; 2],
+) -> Option<Difference> {
+    let steps =
+        || own.steps.iter().filter(|step| !other_search.has_rule(search.word_of(step.rule)));
     let placed_by_other =
         |cell| other.steps.iter().flat_map(|step| &step.placed).any(|p| p.cell == cell);
     let deduction = steps().filter(|_| other.failure.is_none()).find_map(|step| {
         let rule = step.rule;
         let placed =
             step.placed.iter().filter(|placed| !placed_by_other(placed.cell)).find_map(|placed| {
-                let unit = if rule == Rule::Naked {
+                let unit = if rule == Reason::Rule(Rule::Naked) {
                     placed.was_only_candidate.then_some(None)
                 } else {
                     placed.only_place_in.map(Some)

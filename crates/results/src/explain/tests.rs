@@ -22,7 +22,7 @@ proptest! {
     fn a_traced_tree_has_the_counted_nodes(puzzle in prop_oneof![nine_by_nine(), any_puzzle()], name in prop::sample::select(&VARIANTS[..])) {
         let (model, limits): (Model, _) = (name.parse().unwrap(), Limits::default().with_max_nodes(400));
         let counted = model.solver().solve(&puzzle, &limits);
-        let explanation = Explanation::new(puzzle.clone(), vec![(name.to_owned(), model)], limits);
+        let explanation = Explanation::new(puzzle.clone(), vec![(name.to_owned(), model, Vec::new())], limits);
         let search = &explanation.searches[0];
         prop_assert_eq!(&search.tree.answer, &counted);
         prop_assert_eq!([search.tree.nodes.len() as u64, search.sizes[0].into()], [counted.nodes; 2]);

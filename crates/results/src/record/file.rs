@@ -6,7 +6,7 @@ use corpus::error::{Context, Error, Result};
 use serde::Deserialize;
 
 use super::migration::migrate;
-use super::{BINS, FORMAT_VERSION, RUN_JSON, Run, Status, Tally};
+use super::{BINS, FORMAT_VERSION, Part, RUN_JSON, Run, Status, Tally, Without};
 
 /// The `run.json` that a RUN stands for: itself, or the one in that folder.
 pub fn run_file(path: &Path) -> PathBuf {
@@ -82,6 +82,11 @@ impl Run {
                 && results.pairs.len() == pairs.len()
                 && results.variants.iter().all(|tally| tally_fits(tally, results.puzzles))
         });
+        let tuning_fits = self.plan.tuning.as_ref().is_none_or(|tuning| {
+            let fits =
+                |part: &Part| !matches!(part.without, Without::Variant(at) if at >= variants);
+            tuning.parts.iter().all(fits)
+        });
         let checks = [
             (variants > 0 && !self.datasets.is_empty(), "variants and datasets"),
             (pairs.iter().all(|pair| pair.from.max(pair.to) < variants), "pairs"),
@@ -93,6 +98,7 @@ impl Run {
             (ablation_fits, "ablation's subsets"),
             ((1..=variants).contains(&self.plan.mixes.count()), "settings"),
             (self.plan.revisions.iter().all(|&revision| revision < variants), "revisions"),
+            (tuning_fits, "tuning's parts"),
             (results_fit, "results"),
         ];
         checks.into_iter().find(|&(fits, _)| !fits).map(|(_, part)| part)

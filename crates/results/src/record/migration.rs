@@ -56,8 +56,17 @@ impl Run {
         let is_classic = self.datasets.iter().all(|dataset| dataset.kind.is_classic());
         let has_switches =
             self.plan.ablation.as_ref().is_some_and(|ablation| ablation.has_switches);
-        let has_builds = self.plan.variants.iter().any(|variant| variant.build().is_some());
-        if has_switches || has_builds || !self.plan.mixes.is_empty() {
+        let has_builds = self
+            .plan
+            .variants
+            .iter()
+            .any(|variant| variant.build().is_some() || !variant.user_rules.is_empty());
+        if has_switches
+            || has_builds
+            || self.plan.tuning.is_some()
+            || settings.count_dead_ends
+            || !self.plan.mixes.is_empty()
+        {
             FORMAT_VERSION
         } else if is_classic && settings.symbols.is_none() && settings.by.is_none() {
             1

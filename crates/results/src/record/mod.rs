@@ -34,7 +34,8 @@ pub use migration::without_line_column;
 pub use mixes::{Mixes, Setting};
 pub use pair::{Pair, Step};
 pub use plan::{
-    Ablation, Build, BuildSource, Launch, Observed, OnTimeout, Settings, StoredPlan, StoredVariant,
+    Ablation, Build, BuildSource, Launch, NO_OP, Observed, OnTimeout, Part, Settings, StoredPlan,
+    StoredRule, StoredVariant, Tuning, Without,
 };
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
 pub use tally::{
@@ -42,8 +43,8 @@ pub use tally::{
     Status, Tally, Unfinished, Worst,
 };
 
-/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. Version 3 adds builds, switches and
-/// settings. A run is stored as the oldest version that can hold it.
+/// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. Version 3 adds builds, switches,
+/// settings, the user's rules and tuning. A run is stored as the oldest version that can hold it.
 pub const FORMAT_VERSION: u64 = 3;
 
 /// A finished or interrupted run: its plan, and exact totals and histograms of what happened.

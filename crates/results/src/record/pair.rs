@@ -26,8 +26,13 @@ impl PartialEq for Pair {
 }
 
 impl Pair {
+    /// Whether it shows what calling a rule costs.
+    pub fn adds_no_op(&self) -> bool {
+        matches!(&self.change, Step::Switch(name) if name == super::NO_OP)
+    }
+
     pub fn adds_rules(&self) -> bool {
-        matches!(self.change, Step::AddRules(_))
+        matches!(self.change, Step::AddRules(_) | Step::Switch(_))
     }
 }
 
@@ -40,7 +45,7 @@ pub enum Step {
         to: Branching,
     },
     DropRescan,
-    /// Turns on a switch of the user's solver.
+    /// Turns on a switch of the user's solver, or adds a rule of theirs.
     Switch(String),
     /// Gives a setting of the user's solver another value, as `NAME=VALUE`.
     Set(String),

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use corpus::error::{Context, Result};
 
-use super::{Place, Run};
+use super::{Place, Run, StoredVariant};
 
 /// The folder that holds a file.
 pub fn folder_of(file: &Path) -> &Path {
@@ -67,8 +67,14 @@ impl Run {
             Place::File { path } | Place::Zip { path, .. } | Place::Pool { path } => Some(path),
             Place::Builtin { .. } | Place::Pipe => None,
         });
-        let launches = self.plan.variants.iter_mut().filter_map(|variant| variant.launch.as_mut());
-        for path in datasets.chain(launches.map(|launch| &mut launch.directory)) {
+        let solvers = self.plan.variants.iter_mut().flat_map(
+            |StoredVariant { launch, user_rules, .. }| {
+                let libraries =
+                    user_rules.iter_mut().filter_map(|rule| Some(&mut rule.library.as_mut()?.0));
+                libraries.chain(launch.as_mut().map(|launch| &mut launch.directory))
+            },
+        );
+        for path in datasets.chain(solvers) {
             let mut target = from.clone();
             for part in decode(path).components() {
                 match part {

@@ -21,6 +21,8 @@ pub struct StoredPlan {
     pub revisions: Vec<usize>,
     #[serde(default, skip_serializing_if = "Mixes::is_empty")]
     pub mixes: Mixes,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +43,9 @@ pub struct Settings {
     pub skip_bad: bool,
     pub per_puzzle: bool,
     pub count_rules: bool,
+    /// Whether the leaderboard has nodes and dead ends, as a textbook's tables do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub count_dead_ends: bool,
     pub timeout_ms: u64,
     /// Exactly this many passes. Otherwise the scheduler decides.
     pub repeat: Option<u32>,
@@ -72,6 +77,7 @@ impl Default for Settings {
             skip_bad: false,
             per_puzzle: false,
             count_rules: false,
+            count_dead_ends: false,
             timeout_ms: 10_000,
             repeat: None,
             warmup_ms: 0,
@@ -118,8 +124,46 @@ pub struct StoredVariant {
     pub revision: Option<u32>,
     /// How to start an outside solver.
     pub launch: Option<Launch>,
+    /// The user's rules that its spec names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub user_rules: Vec<StoredRule>,
     #[serde(flatten)]
     pub observed: Observed,
+}
+
+/// The name of the rule that does nothing, which shows what calling a rule costs.
+pub const NO_OP: &str = "no-op";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredRule {
+    pub name: String,
+    /// A path relative to `run.json`, and a symbol. A rule in a Rust program has none.
+    pub library: Option<(String, String)>,
+}
+
+/// How `tune` chose the run's first variant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tuning {
+    pub tried: u64,
+    pub is_for_nodes: bool,
+    pub parts: Vec<Part>,
+}
+
+/// A word, a switch or a setting of the first variant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    pub name: String,
+    pub without: Without,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Without {
+    /// The position of the variant that lacks just that part.
+    Variant(usize),
+    /// That variant failed, or cost over so many times as much on the puzzles that were tuned on.
+    TooCostly(u64),
+    NotAllowed,
 }
 
 /// What was seen of an outside solver's processes.
@@ -214,6 +258,7 @@ impl StoredPlan {
                 skip_bad,
                 per_puzzle,
                 count_rules,
+                count_dead_ends,
                 timeout_ms: _,
                 repeat: _,
                 warmup_ms: _,
@@ -235,6 +280,8 @@ impl StoredPlan {
                 ("--skip-bad", skip_bad.to_string()),
                 ("--per-puzzle", per_puzzle.to_string()),
                 ("--on-timeout", format!("{on_timeout:?}").to_lowercase()),
+                ("the counting of dead ends", count_dead_ends.to_string()),
+                ("the number of puzzles that were tuned on", selection.tuned_on.to_string()),
                 ("--count-rules", count_rules.to_string()),
                 ("the number of variants", plan.variants.len().to_string()),
             ]
@@ -268,6 +315,20 @@ impl StoredPlan {
 impl StoredVariant {
     pub fn model(&self) -> Option<Model> {
         self.spec.parse().ok()
+    }
+
+    /// Its model, less any rules of the user's.
+    pub fn our_part(&self) -> Option<Model> {
+        let ours = self
+            .spec
+            .split('+')
+            .filter(|word| self.user_rules.iter().all(|rule| rule.name != *word));
+        ours.collect::<Vec<_>>().join("+").parse().ok()
+    }
+
+    /// Whether it is a program or a function of someone else's, with a search of its own.
+    pub fn is_foreign(&self) -> bool {
+        self.model().is_none() && self.engine().is_none() && self.user_rules.is_empty()
     }
 
     pub fn build(&self) -> Option<&Build> {

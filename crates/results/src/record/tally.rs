@@ -159,6 +159,8 @@ pub struct Tally {
     /// The first few wrong answers and failures.
     pub faults: Vec<Fault>,
     pub rules: Vec<RuleTally>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dead_ends: Option<u64>,
     /// These two are kept in a run with a solver that is not built in.
     #[serde(default, skip_serializing_if = "Fingerprint::is_empty")]
     pub nodes_fingerprint: Fingerprint,
@@ -341,6 +343,8 @@ impl Tally {
         self.guesses = self.guesses.into_iter().chain(other.guesses).reduce(u64::saturating_add);
         self.nodes_fingerprint.merge(other.nodes_fingerprint);
         self.guesses_fingerprint.merge(other.guesses_fingerprint);
+        self.dead_ends =
+            self.dead_ends.into_iter().chain(other.dead_ends).reduce(u64::saturating_add);
         self.no_guess += other.no_guess;
         self.log_nodes += other.log_nodes;
         self.nodes.merge(&other.nodes);
@@ -372,14 +376,20 @@ impl Tally {
         self.faults.sort_by_key(|fault| (fault.index, fault.isomorph));
         self.faults.truncate(Self::FAULTS_KEPT);
 
-        if self.rules.is_empty() {
-            self.rules.clone_from(&other.rules);
-        } else {
-            for (ours, theirs) in self.rules.iter_mut().zip(&other.rules) {
-                ours.runs += theirs.runs;
-                ours.changes += theirs.changes;
-                ours.removed += theirs.removed;
-            }
+        RuleTally::merge(&mut self.rules, &other.rules);
+    }
+}
+
+impl RuleTally {
+    /// Each list is empty, or has the same rules.
+    pub fn merge(all: &mut Vec<Self>, others: &[Self]) {
+        if all.is_empty() {
+            return all.extend_from_slice(others);
+        }
+        for (ours, theirs) in all.iter_mut().zip(others) {
+            ours.runs += theirs.runs;
+            ours.changes += theirs.changes;
+            ours.removed += theirs.removed;
         }
     }
 }

@@ -19,7 +19,7 @@ const FILES: &[(&str, &str, RowsOf)] = &[
         "variant,puzzles,unique,multiple,solved,unsolvable,capped,wrong,failed,nodes_total,nodes_geomean,\
          nodes_p50,nodes_p99,nodes_max,guesses_total,no_guess,time_total_ns,ns_per_puzzle,p50_ns,p90_ns,\
          p99_ns,p999_ns,max_ns,timing,spec,max_solutions,max_nodes,threads,ns_low,ns_high,\
-         timed_out,retimed,waited_ns,in_doubt,startup_ns,peak_memory_bytes",
+         timed_out,retimed,waited_ns,in_doubt,startup_ns,peak_memory_bytes,dead_ends_total",
         summary,
     ),
     (
@@ -126,6 +126,7 @@ fn summary(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
             cell(tally.interference.map(|_| is_in_doubt(&summary))),
             cell(variant.observed.startup_ns),
             cell(variant.observed.peak_memory_bytes),
+            cell(tally.dead_ends),
         ]);
         row
     };

@@ -18,6 +18,13 @@ impl Puzzle {
         }
     }
 
+    /// Turned by half a circle, so that its cells come in the opposite order.
+    #[must_use]
+    pub fn upside_down(&self) -> Self {
+        let cells = self.values().chunks(self.values().len() / self.kind().cells());
+        Self::new(self.kind(), &cells.rev().flatten().copied().collect::<Vec<u8>>())
+    }
+
     #[inline(always)]
     fn shuffled(&self, boxes: BoxShape, rng: &mut Rng) -> Self {
         let side = boxes.side();

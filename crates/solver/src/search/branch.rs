@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::state::OPEN;
 use crate::board::{
-    Board, BoxLanes, CELL_NUMBERS, Stored, Triads, boxes_in, line_sums, majority,
+    Board, BoxLanes, CELL_NUMBERS, PEER_MASKS, Stored, Triads, boxes_in, line_sums, majority,
     swap_columns_and_boxes, swap_rows_and_boxes,
 };
 use crate::grid::{ALL_DIGITS, CELLS, UNITS, members};
@@ -132,6 +132,29 @@ impl Alternatives {
     pub fn take(&mut self) -> (usize, u16) {
         let next = self.untried & self.untried.wrapping_neg();
         self.untried ^= next;
+        self.meaning_of(next)
+    }
+
+    /// Takes the first of those whose digit is a candidate of the fewest open peers.
+    #[inline(always)]
+    pub fn take_least_constraining<S: Simd>(&mut self, board: &Board<S>) -> (usize, u16) {
+        let (mut best, mut fewest) = (0, u16::MAX);
+        for member in members(self.untried) {
+            let (cell, digit) = self.meaning_of(1 << member);
+            let peers = PEER_MASKS[cell].load(board.simd()).0;
+            // A placed peer never has the digit.
+            let count = fold!(+, 9 of unroll!([k in 9] => (board.0[k] & peers[k] & digit).min(1)))
+                .reduce_sum();
+            if count < fewest {
+                (best, fewest) = (1 << member, count);
+            }
+        }
+        self.untried ^= best;
+        self.meaning_of(best)
+    }
+
+    #[inline(always)]
+    fn meaning_of(&self, next: u16) -> (usize, u16) {
         match self.of {
             Subject::Cell(cell) => (cell.into(), next),
             Subject::Digit { unit, digit } => {

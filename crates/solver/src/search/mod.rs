@@ -10,6 +10,7 @@ mod name;
 mod rescan;
 mod rules;
 mod state;
+mod user;
 mod vector;
 
 pub use branch::Branching;
@@ -17,6 +18,7 @@ pub use difficulty::{Difficulty, Grader};
 pub use general::{Choice, Detail, Failure, GeneralSearch, Node, NodeResult, Tree, trace};
 pub use name::{Model, NameError};
 pub use rules::{Rule, RuleCounts, RuleSet};
+pub use user::{Prune, Reason, UserRules};
 pub use vector::VectorSearch;
 
 use crate::grid::Puzzle;
@@ -25,37 +27,56 @@ use crate::{Answer, Limits, Solver};
 pub struct Search {
     branching: Branching,
     rules: RuleSet,
-    vector: VectorSearch,
-    /// For the layout of the latest puzzle that was not 9×9.
+    /// `None` if every puzzle goes to the general search.
+    vector: Option<VectorSearch>,
+    /// For the layout of the latest puzzle that went there.
     general: Option<GeneralSearch>,
+    /// They are lent to whichever search is at work.
+    user_rules: UserRules,
 }
 
 impl Search {
     pub fn new(branching: Branching, rules: RuleSet) -> Self {
-        Self { branching, rules, vector: VectorSearch::new(branching, rules), general: None }
+        let vector = rules.fits_vectors().then(|| VectorSearch::new(branching, rules));
+        Self { branching, rules, vector, general: None, user_rules: Vec::new() }
     }
 
-    /// Searches as `solve` does, but slower, adding what each rule does to `counts`.
+    /// Searches as `solve` does, but slower, adding what each of our rules does to `counts`.
     pub fn count_rules(&mut self, puzzle: &Puzzle, limits: &Limits, counts: &mut RuleCounts) {
-        match puzzle.side() {
-            9 => self.vector.count_rules(puzzle, limits, counts),
-            _ => drop(self.general_for(puzzle).search(puzzle, limits, Some(counts))),
-        }
+        self.search(puzzle, limits, Some(counts));
     }
 
-    fn general_for(&mut self, puzzle: &Puzzle) -> &mut GeneralSearch {
+    #[inline(always)]
+    fn search(
+        &mut self,
+        puzzle: &Puzzle,
+        limits: &Limits,
+        counts: Option<&mut RuleCounts>,
+    ) -> Answer {
+        if let Some(vector) = self.vector.as_mut().filter(|_| puzzle.side() == 9) {
+            std::mem::swap(&mut vector.user_rules, &mut self.user_rules);
+            let answer = match counts {
+                Some(counts) => vector.count_rules(puzzle, limits, counts),
+                None => vector.solve(puzzle, limits),
+            };
+            std::mem::swap(&mut vector.user_rules, &mut self.user_rules);
+            return answer;
+        }
         let layout = puzzle.layout();
         self.general.take_if(|general| general.layout().boxes != layout.boxes);
-        self.general.get_or_insert_with(|| GeneralSearch::new(self.branching, self.rules, layout))
+        let general = self
+            .general
+            .get_or_insert_with(|| GeneralSearch::new(self.branching, self.rules, layout));
+        std::mem::swap(general.user_rules(), &mut self.user_rules);
+        let answer = general.search(puzzle, limits, counts.map(|counts| counts as _));
+        std::mem::swap(general.user_rules(), &mut self.user_rules);
+        answer
     }
 }
 
 impl Solver for Search {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
-        match puzzle.side() {
-            9 => self.vector.solve(puzzle, limits),
-            _ => self.general_for(puzzle).search(puzzle, limits, None),
-        }
+        self.search(puzzle, limits, None)
     }
 }
 
@@ -64,7 +85,13 @@ impl Model {
         if self.rescan {
             Box::new(rescan::Rescan(self.branching))
         } else {
-            Box::new(Search::new(self.branching, self.rules))
+            Box::new(self.search(Vec::new()))
         }
+    }
+
+    /// The user's rules need `singles`.
+    pub fn search(self, user_rules: UserRules) -> Search {
+        let search = Search::new(self.branching, self.rules);
+        Search { vector: search.vector.filter(|_| !self.general), user_rules, ..search }
     }
 }

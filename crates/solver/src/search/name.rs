@@ -10,6 +10,8 @@ pub struct Model {
     pub branching: Branching,
     pub rules: RuleSet,
     pub rescan: bool,
+    /// Whether 9×9 puzzles too go to the general search. It changes time only.
+    pub general: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -26,6 +28,12 @@ impl fmt::Display for NameError {
         match self {
             Self::NoBranching(word) => write!(f, "`{word}` is not a branching"),
             Self::NoRule(word) => write!(f, "`{word}` is not a rule"),
+            Self::TwoBranchings("mrv", "degree") | Self::TwoBranchings("degree", "mrv") => {
+                write!(
+                    f,
+                    "`degree` is `mrv` with the degree heuristic for ties: type `degree` alone"
+                )
+            }
             Self::TwoBranchings(a, b) => write!(f, "it has two branchings, `{a}` and `{b}`"),
             Self::Rescan => {
                 write!(f, "`rescan` goes with no rule: type `first+rescan` or `mrv+rescan`")
@@ -39,6 +47,7 @@ impl fmt::Display for NameError {
 
 impl Model {
     pub const RESCAN: &str = "rescan";
+    pub const GENERAL: &str = "general";
 
     /// This variant with more rules, if the result is allowed.
     pub fn with(self, rules: RuleSet) -> Result<Self, NameError> {
@@ -65,12 +74,14 @@ impl FromStr for Model {
         let mut words = name.split('+');
         let first = words.next().unwrap_or_default();
         let branching = branching_of(first).ok_or_else(|| NameError::NoBranching(first.into()))?;
-        let mut model = Self { branching, rules: RuleSet::NONE, rescan: false };
+        let mut model = Self { branching, rules: RuleSet::NONE, rescan: false, general: false };
         for word in words.filter(|&word| word != first) {
             if let Some(rules) = RuleSet::from_word(word) {
                 model.rules = model.rules | rules;
             } else if word == Self::RESCAN {
                 model.rescan = true;
+            } else if word == Self::GENERAL {
+                model.general = true;
             } else if let Some(second) = branching_of(word) {
                 return Err(NameError::TwoBranchings(branching.word(), second.word()));
             } else {
@@ -87,6 +98,7 @@ impl fmt::Display for Model {
         let mut words = vec![self.branching.word()];
         words.extend(self.rules.words());
         words.extend(self.rescan.then_some(Self::RESCAN));
+        words.extend(self.general.then_some(Self::GENERAL));
         f.write_str(&words.join("+"))
     }
 }

@@ -3,9 +3,11 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::branch::{Alternatives, Branching, OpenCells};
-use super::rules::{RuleCounter, RuleCounts, RuleSet, Uncounted, propagate};
+use super::rules::{Rule, RuleCounter, RuleCounts, RuleSet, Uncounted, propagate};
+use super::state::{Contradiction, OPEN};
+use super::user::{self, UserRules};
 use crate::board::{Board, Stored};
-use crate::grid::{CELLS, Puzzle};
+use crate::grid::{ALL_DIGITS, BoxShape, CELLS, Layout, Puzzle};
 use crate::simd::{self, out_of_line};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits};
@@ -13,6 +15,8 @@ use crate::{Answer, Limits};
 pub struct VectorSearch {
     branching: Branching,
     rules: RuleSet,
+    has_lcv: bool,
+    pub(super) user_rules: UserRules,
     level: Level,
     /// The states with untried alternatives. Each has more cells placed than the one before.
     stack: Box<[Fork; CELLS + 1]>,
@@ -27,7 +31,14 @@ struct Fork {
 impl VectorSearch {
     pub fn new(branching: Branching, rules: RuleSet) -> Self {
         let fork = Fork { state: Stored::ZERO, alternatives: Alternatives::NONE };
-        Self { branching, rules, level: simd::level(), stack: Box::new([fork; CELLS + 1]) }
+        Self {
+            branching,
+            rules: rules.pruning(),
+            has_lcv: rules.contains(Rule::Lcv),
+            user_rules: Vec::new(),
+            level: simd::level(),
+            stack: Box::new([fork; CELLS + 1]),
+        }
     }
 
     pub fn at_level(self, level: Level) -> Self {
@@ -48,8 +59,13 @@ impl VectorSearch {
         Some((0..CELLS).map(|cell| stored.get(cell).into()).collect())
     }
 
-    pub fn count_rules(&mut self, puzzle: &Puzzle, limits: &Limits, counts: &mut RuleCounts) {
-        dispatch!(self.level, simd => self.search(simd, puzzle, limits, counts));
+    pub fn count_rules(
+        &mut self,
+        puzzle: &Puzzle,
+        limits: &Limits,
+        counts: &mut RuleCounts,
+    ) -> Answer {
+        dispatch!(self.level, simd => self.search(simd, puzzle, limits, counts))
     }
 
     #[inline(always)]
@@ -64,7 +80,7 @@ impl VectorSearch {
         // The tracker knows why a search halted.
         let _ = match Board::with_givens(simd, puzzle) {
             Ok(root) => self.descend(&root, &mut tracker, counter),
-            Err(_) => tracker.visit(),
+            Err(_) => tracker.visit().map(|()| counter.dead_end()),
         };
         tracker.answer()
     }
@@ -93,17 +109,30 @@ impl VectorSearch {
         loop {
             tracker.visit()?;
             let mut alternatives = Alternatives::NONE;
-            if propagate(self.rules, &mut board, counter).is_ok() {
-                let fork = &mut self.stack[depth];
-                fork.state = board.store();
-                let chosen = match &turns {
-                    Some(cells) => cells.after(last_placed, &fork.state),
-                    None => self.branching.choose(&board, &fork.state),
-                };
-                match chosen {
-                    Some(chosen) => alternatives = chosen,
-                    None => tracker.record_solution(&board)?,
+            let is_alive = loop {
+                if propagate(self.rules, &mut board, counter).is_err() {
+                    break false;
                 }
+                let state = &mut self.stack[depth].state;
+                *state = board.store();
+                if self.user_rules.is_empty() {
+                    break true;
+                }
+                match call_user_rules(&mut self.user_rules, state) {
+                    Ok(true) => board = state.load(board.simd()),
+                    stalled => break stalled.is_ok(),
+                }
+            };
+            let state = &self.stack[depth].state;
+            let chosen = match &turns {
+                _ if !is_alive => Some(Alternatives::NONE),
+                Some(cells) => cells.after(last_placed, state),
+                None => self.branching.choose(&board, state),
+            };
+            match chosen {
+                Some(chosen) if chosen.is_empty() => counter.dead_end(),
+                Some(chosen) => alternatives = chosen,
+                None => tracker.record_solution(&board)?,
             }
             if alternatives.is_empty() {
                 let Some(parent) = depth.checked_sub(1) else { return Ok(()) };
@@ -111,7 +140,10 @@ impl VectorSearch {
                 board = self.stack[depth].state.load(board.simd());
                 alternatives = self.stack[depth].alternatives;
             }
-            let (cell, digit) = alternatives.take();
+            let (cell, digit) = match self.has_lcv {
+                true => alternatives.take_least_constraining(&board),
+                false => alternatives.take(),
+            };
             self.stack[depth].alternatives = alternatives;
             let is_guess = !alternatives.is_empty();
             tracker.guesses += u64::from(is_guess);
@@ -120,4 +152,19 @@ impl VectorSearch {
             last_placed = cell;
         }
     }
+}
+
+/// Stops at the first rule that removes something, and says whether one did.
+#[inline(never)]
+fn call_user_rules(rules: &mut UserRules, state: &mut Stored) -> Result<bool, Contradiction> {
+    let before: [u32; CELLS] = std::array::from_fn(|cell| (state.get(cell) & ALL_DIGITS).into());
+    let mut after = [0; CELLS];
+    for rule in rules {
+        user::call(rule.as_mut(), Layout::of(BoxShape::CLASSIC), &before, &mut after)?;
+        if after != before {
+            *state = Stored::from_cells(|cell| state.get(cell) & OPEN | after[cell] as u16);
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -28,7 +28,7 @@ fn add_solutions(puzzle: &Puzzle, grid: &mut [u32], found: &mut [u32], most: &mu
 }
 
 fn pruned(puzzle: &Puzzle, rules: RuleSet) -> Option<Vec<u32>> {
-    if puzzle.side() != 9 {
+    if puzzle.side() != 9 || !rules.fits_vectors() {
         return GeneralSearch::new(Branching::Mrv, rules, puzzle.layout())
             .pruned(&puzzle.all_candidates());
     }
@@ -40,7 +40,8 @@ fn with_its_needs(rules: RuleSet) -> RuleSet {
 }
 
 fn any_model() -> impl Strategy<Value = (Branching, RuleSet)> {
-    let rules = prop::sample::subsequence(Rule::ALL, 0..4);
+    let fitting = Rule::ALL.iter().copied().filter(|&rule| RuleSet::of(&[rule]).fits_vectors());
+    let rules = prop::sample::subsequence(fitting.collect::<Vec<_>>(), 0..4);
     let rules = rules.prop_map(|rules| with_its_needs(RuleSet::of(&rules)));
     (prop::sample::select(&Branching::ALL[..]), rules)
 }
@@ -109,8 +110,10 @@ fn the_cap_stops_a_search_only_if_it_would_be_passed() {
 fn every_rule_is_seen_to_remove_something() {
     let large = include_str!("../../../../datasets/16x16.txt").lines().take(3);
     let large = large.map(|line| line.parse().unwrap()).collect();
-    for (puzzles, &rule) in
-        [vec![hard()], large].iter().flat_map(|all| Rule::ALL.iter().map(move |rule| (all, rule)))
+    for (puzzles, &rule) in [vec![hard()], large]
+        .iter()
+        .flat_map(|all| Rule::ALL.iter().map(move |rule| (all, rule)))
+        .filter(|(_, rule)| rule.has_vector_form() && **rule != Rule::Forward)
     {
         let (mut counts, limits) = (RuleCounts::default(), Limits::default().with_max_nodes(2000));
         let mut search = Search::new(Branching::Mrv, with_its_needs(RuleSet::of(&[rule])));

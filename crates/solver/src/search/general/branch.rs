@@ -30,6 +30,20 @@ impl Alternatives {
         self.untried &= self.untried - 1;
         state.candidate(self.set, member)
     }
+
+    /// Takes the first of those whose digit is a candidate of the fewest open peers.
+    pub fn take_least_constraining(&mut self, state: &State) -> (usize, usize) {
+        let constrained = |&member: &usize| {
+            let (cell, digit) = state.candidate(self.set, member);
+            let peers = state.layout.peers(cell).iter();
+            peers
+                .filter(|&&peer| state.set(peer.into()) & (PLACED | 1 << digit) == 1 << digit)
+                .count()
+        };
+        let member = crate::grid::members(self.untried).min_by_key(constrained).unwrap_or(0);
+        self.untried ^= 1 << member;
+        state.candidate(self.set, member)
+    }
 }
 
 /// `None` if every cell is placed.

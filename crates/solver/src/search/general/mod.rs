@@ -15,7 +15,7 @@ mod xy_wing;
 
 pub use trace::{Choice, Detail, Failure, Node, NodeResult, Tree, trace};
 
-use super::{Branching, Rule, RuleCounts, RuleSet};
+use super::{Branching, Reason, Rule, RuleCounts, RuleSet, UserRules};
 use crate::grid::{Layout, Puzzle};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits};
@@ -27,19 +27,31 @@ use state::State;
 pub trait Observer {
     fn before_rule(&mut self, _: &State) {}
     /// `has_changed` includes failing.
-    fn after_rule(&mut self, rule: Rule, state: &State, has_changed: bool, removed: u64);
+    fn after_rule(&mut self, rule: Reason, state: &State, has_changed: bool, removed: u64);
     fn after_node(&mut self, _: &State, _: NodeResult) {}
+    fn givens_clash(&mut self) {}
     fn chosen(&mut self, _cell: usize, _digit: usize, _is_guess: bool) {}
 }
 
 impl Observer for RuleCounts {
-    fn after_rule(&mut self, rule: Rule, _: &State, has_changed: bool, removed: u64) {
-        self.add(rule, has_changed, removed);
+    fn after_rule(&mut self, rule: Reason, _: &State, has_changed: bool, removed: u64) {
+        if let Reason::Rule(rule) = rule {
+            self.add(rule, has_changed, removed);
+        }
+    }
+
+    fn after_node(&mut self, _: &State, result: NodeResult) {
+        self.dead_ends += u64::from(result == NodeResult::DeadEnd);
+    }
+
+    fn givens_clash(&mut self) {
+        self.dead_ends += 1;
     }
 }
 
 pub struct GeneralSearch {
     branching: Branching,
+    has_lcv: bool,
     state: State,
     propagator: Propagator,
     /// The nodes with untried alternatives, and their states one after another.
@@ -53,12 +65,17 @@ impl GeneralSearch {
         let (state, propagator) = (State::new(layout), Propagator::new(rules, layout));
         Self {
             branching,
+            has_lcv: rules.contains(Rule::Lcv),
             state,
             propagator,
             forks: Vec::new(),
             saved: Vec::new(),
             solution: Vec::new(),
         }
+    }
+
+    pub(super) fn user_rules(&mut self) -> &mut UserRules {
+        &mut self.propagator.user_rules
     }
 
     pub fn layout(&self) -> &'static Layout {
@@ -78,7 +95,7 @@ impl GeneralSearch {
         // The tracker knows why a search halted.
         let _ = match self.state.load(|cell| puzzle.candidates(cell)) {
             Ok(()) => self.walk(&mut tracker, &mut observer),
-            Err(_) => tracker.visit(),
+            Err(_) => tracker.visit().map(|()| observer.map_or((), Observer::givens_clash)),
         };
         tracker.answer_with(&self.solution)
     }
@@ -95,7 +112,7 @@ impl GeneralSearch {
         tracker: &mut Tracker,
         observer: &mut Option<&mut dyn Observer>,
     ) -> Result<(), Halt> {
-        let Self { branching, state, propagator, forks, saved, solution } = self;
+        let Self { branching, has_lcv, state, propagator, forks, saved, solution } = self;
         loop {
             tracker.visit()?;
             let chosen =
@@ -122,7 +139,11 @@ impl GeneralSearch {
                     saved.truncate(start);
                 }
             }
-            let (cell, digit) = alternatives.take(state);
+            let (cell, digit) = if *has_lcv {
+                alternatives.take_least_constraining(state)
+            } else {
+                alternatives.take(state)
+            };
             if let Some(observer) = observer {
                 observer.chosen(cell, digit, alternatives.count() > 0);
             }

@@ -4,10 +4,11 @@ use fearless_simd::{Level, dispatch};
 
 use super::alldiff::Alldiff;
 use super::probe::Probe;
-use super::state::{Changes, NO_CHANGES, State};
+use super::state::{Changes, NO_CHANGES, PLACED, State};
 use super::{Observer, locked, singles, subsets, xy_wing};
 use crate::grid::Layout;
-use crate::search::state::Pruned;
+use crate::search::state::{Pruned, fail_if};
+use crate::search::user::{self, Reason, UserRules};
 use crate::search::{Rule, RuleSet};
 use crate::simd;
 
@@ -18,13 +19,25 @@ pub struct Propagator {
     later: Vec<(Rule, Changes)>,
     alldiff: Alldiff,
     pub probe: Probe,
+    pub user_rules: UserRules,
+    /// Each cell's candidates before the call of a user's rule, and after it.
+    grids: [Vec<u32>; 2],
 }
 
 impl Propagator {
     pub fn new(rules: RuleSet, layout: &Layout) -> Self {
-        let later = (rules - RuleSet::SINGLES).iter().map(|rule| (rule, NO_CHANGES)).collect();
+        let later =
+            (rules.pruning() - RuleSet::SINGLES).iter().map(|rule| (rule, NO_CHANGES)).collect();
         let (alldiff, probe) = (Alldiff::new(layout), Probe::default());
-        Self { rules, level: simd::level(), later, alldiff, probe }
+        Self {
+            rules,
+            level: simd::level(),
+            later,
+            alldiff,
+            probe,
+            user_rules: Vec::new(),
+            grids: Default::default(),
+        }
     }
 
     pub fn propagate(
@@ -45,10 +58,10 @@ impl Propagator {
         'changed: loop {
             let mut changes = NO_CHANGES;
             if self.rules.contains(Rule::Naked) && !state.short_cells.is_empty() {
-                self.watch(Rule::Naked, state, &changes, observer)?;
+                self.watch(Reason::Rule(Rule::Naked), state, &changes, observer)?;
             }
             if self.rules.contains(Rule::Hidden) && !state.short_places.is_empty() {
-                self.watch(Rule::Hidden, state, &changes, observer)?;
+                self.watch(Reason::Rule(Rule::Hidden), state, &changes, observer)?;
                 continue;
             }
             changes = std::mem::replace(&mut state.changes, NO_CHANGES);
@@ -56,12 +69,18 @@ impl Propagator {
                 let (rule, unseen) = &mut self.later[at];
                 let (rule, before) = (*rule, state.removals);
                 add(&mut changes, &std::mem::replace(unseen, NO_CHANGES));
-                self.watch(rule, state, &changes, observer)?;
+                self.watch(Reason::Rule(rule), state, &changes, observer)?;
                 if state.removals != before {
-                    self.later
-                        .get_mut(at + 1)
-                        .into_iter()
-                        .for_each(|next| add(&mut next.1, &changes));
+                    if let Some((_, unseen)) = self.later.get_mut(at + 1) {
+                        add(unseen, &changes);
+                    }
+                    continue 'changed;
+                }
+            }
+            let before = state.removals;
+            for at in 0..self.user_rules.len() {
+                self.watch(Reason::User(at as u8), state, &changes, observer)?;
+                if state.removals != before {
                     continue 'changed;
                 }
             }
@@ -72,7 +91,7 @@ impl Propagator {
     #[inline(always)]
     fn watch(
         &mut self,
-        rule: Rule,
+        rule: Reason,
         state: &mut State,
         changes: &Changes,
         observer: &mut Option<&mut dyn Observer>,
@@ -91,9 +110,29 @@ impl Propagator {
         result
     }
 
-    fn apply(&mut self, rule: Rule, state: &mut State, changes: &Changes) -> Pruned {
+    fn call_user_rule(&mut self, at: usize, state: &mut State) -> Pruned {
+        let [before, after] = &mut self.grids;
+        before.clear();
+        before.extend(state.cells().iter().map(|set| set & !PLACED));
+        after.resize(before.len(), 0);
+        user::call(self.user_rules[at].as_mut(), state.layout, before, after)?;
+        for cell in (0..before.len()).filter(|&cell| before[cell] != after[cell]) {
+            // A placed cell keeps its flag, so `naked` would not see it empty.
+            fail_if(after[cell] == 0 && state.set(cell) & PLACED != 0)?;
+            state.remove_digits(cell, !after[cell]);
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, reason: Reason, state: &mut State, changes: &Changes) -> Pruned {
+        let rule = match reason {
+            Reason::Rule(rule) => rule,
+            Reason::User(at) => return self.call_user_rule(at.into(), state),
+        };
         let level = self.level;
         match rule {
+            Rule::Lcv => {}
+            Rule::Forward => singles::forward(state)?,
             Rule::Naked => singles::naked(state)?,
             Rule::Hidden => singles::hidden(state)?,
             Rule::Pointing => dispatch!(level, simd => locked::pointing(simd, state, changes))?,

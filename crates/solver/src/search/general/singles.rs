@@ -17,6 +17,11 @@ pub fn hidden(state: &mut State) -> Pruned {
     Ok(())
 }
 
+/// Forward checking: the failure of `naked`, without its placing.
+pub fn forward(state: &State) -> Pruned {
+    fail_if(state.cells().iter().fold(false, |any, &set| any | (set == 0)))
+}
+
 /// Both rules, until they stall.
 pub fn exhaust(state: &mut State) -> Pruned {
     while !(state.short_cells.is_empty() && state.short_places.is_empty()) {

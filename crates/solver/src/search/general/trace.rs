@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::state::{PLACED, State};
 use super::{GeneralSearch, Observer};
 use crate::grid::{Layout, Puzzle, members};
-use crate::search::{Model, Rule};
+use crate::search::{Model, Reason, Rule, UserRules};
 use crate::{Answer, Limits};
 
 /// The nodes are in the order of their visits, so a subtree is a run of them.
@@ -20,7 +20,7 @@ pub struct Node {
     pub choice: Option<Choice>,
     pub result: NodeResult,
     /// The last rule in the table that changed anything here, or that failed.
-    pub strongest_rule: Option<Rule>,
+    pub strongest_rule: Option<Reason>,
     /// A hash of the state that the rules left.
     pub state: u64,
 }
@@ -51,7 +51,7 @@ pub struct Detail {
 
 /// One pass of a rule.
 pub struct Step {
-    pub rule: Rule,
+    pub rule: Reason,
     /// What follows from placing is not listed as removed.
     pub placed: Vec<Placement>,
     /// Cells, each with a set of digits.
@@ -76,19 +76,21 @@ pub enum Failure {
         unit: usize,
         digit: usize,
     },
-    /// Only `alldiff` finds this.
-    NoAssignment,
+    /// A rule found that the grid cannot be finished, though no set is empty.
+    Refuted,
 }
 
 /// The tree of a variant, and the details of the nodes at `wanted`, which must ascend.
 pub fn trace(
     model: Model,
+    user_rules: UserRules,
     puzzle: &Puzzle,
     limits: &Limits,
     wanted: &[usize],
 ) -> (Tree, Vec<Detail>) {
     let mut tracer = Tracer { wanted, ..Tracer::default() };
     let mut search = GeneralSearch::new(model.branching, model.rules, puzzle.layout());
+    *search.user_rules() = user_rules;
     let answer = search.search(puzzle, limits, Some(&mut tracer));
     if tracer.nodes.is_empty() {
         tracer.nodes.push(Node {
@@ -117,7 +119,7 @@ struct Tracer<'a> {
     has_branched: bool,
     /// These four describe the node at hand.
     choice: Option<Choice>,
-    strongest_rule: Option<Rule>,
+    strongest_rule: Option<Reason>,
     steps: Vec<Step>,
     before: Vec<u32>,
 }
@@ -127,7 +129,7 @@ impl Tracer<'_> {
         self.wanted.get(self.details.len()) == Some(&self.nodes.len())
     }
 
-    fn step(&self, rule: Rule, state: &State) -> Step {
+    fn step(&self, rule: Reason, state: &State) -> Step {
         let (mut placed, mut removed) = (Vec::new(), Vec::new());
         for (cell, (&before, &after)) in self.before.iter().zip(state.cells()).enumerate() {
             let digit = after.trailing_zeros() as usize;
@@ -141,7 +143,7 @@ impl Tracer<'_> {
                     only_place_in,
                     was_only_candidate: before.is_power_of_two(),
                 });
-            } else if before != after && !matches!(rule, Rule::Naked | Rule::Hidden) {
+            } else if before != after && !matches!(rule, Reason::Rule(Rule::Naked | Rule::Hidden)) {
                 removed.push((cell, before & !after));
             }
         }
@@ -156,10 +158,9 @@ impl Observer for Tracer<'_> {
         }
     }
 
-    fn after_rule(&mut self, rule: Rule, state: &State, has_changed: bool, _removed: u64) {
+    fn after_rule(&mut self, rule: Reason, state: &State, has_changed: bool, _removed: u64) {
         if has_changed {
-            self.strongest_rule =
-                self.strongest_rule.into_iter().chain([rule]).max_by_key(|&rule| rule as u8);
+            self.strongest_rule = self.strongest_rule.max(Some(rule));
             if self.is_wanted() {
                 self.steps.push(self.step(rule, state));
             }
@@ -199,5 +200,5 @@ fn failure_in(state: &State) -> Failure {
     };
     let no_candidates =
         state.cells().iter().position(|&set| set == 0).map(|cell| Failure::NoCandidates { cell });
-    no_candidates.or_else(|| (0..3 * side).find_map(no_place)).unwrap_or(Failure::NoAssignment)
+    no_candidates.or_else(|| (0..3 * side).find_map(no_place)).unwrap_or(Failure::Refuted)
 }

@@ -1,6 +1,7 @@
-//! The pruning rules. On 9×9, a rule is one function over the board and one row of the table below.
+//! The table of rules, and their forms for the 9×9 vector board.
 //!
-//! A rule makes one pass, on all cells at once; `propagate` repeats the passes until nothing changes.
+//! There, a rule makes one pass over all cells; `propagate` repeats the passes until nothing changes. A
+//! rule with no such form makes a variant use the general search.
 
 mod alldiff;
 mod locked;
@@ -21,8 +22,8 @@ use crate::board::Board;
 use crate::simd::out_of_line;
 
 macro_rules! rules {
-    ($($rule:ident, $word:literal, $function:path, $phrase:literal, $summary:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    ($($rule:ident $(as $function:path)?, $word:literal, $phrase:literal, $summary:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Rule { $($rule),* }
 
         impl Rule {
@@ -41,28 +42,35 @@ macro_rules! rules {
                 match self { $(Self::$rule => $summary),* }
             }
 
+            pub fn has_vector_form(self) -> bool {
+                match self { $(Self::$rule => false $(|| !stringify!($function).is_empty())?),* }
+            }
+
             #[inline(always)]
             fn apply<S: Simd>(self, board: &mut Board<S>) -> Pruned {
-                match self { $(Self::$rule => out_of_line!(board.simd(), $function(board))),* }
+                match self { $(Self::$rule => { $(out_of_line!(board.simd(), $function(board))?;)? }),* }
+                Ok(())
             }
         }
     };
 }
 
-// In the order of canonical names, which is also the order of application. The rules after
-// `claiming` need `singles`, and only ever see a board on which it has nothing left to do.
+// In the order of canonical names, which is also the order of application. The rules from
+// `naked-pair` to `probe` need `singles`, and only ever see a board on which it has nothing left to do.
 rules! {
-    Naked, "naked", singles::naked, "naked singles", "place the only candidate of a cell";
-    Hidden, "hidden", singles::hidden, "hidden singles", "place a digit that has one place in a row, column or box";
-    Pointing, "pointing", locked::pointing, "pointing candidates", "a box holds a digit in one line: clear the rest of the line";
-    Claiming, "claiming", locked::claiming, "claiming candidates", "a line holds a digit in one box: clear the rest of the box";
-    NakedPair, "naked-pair", subsets::naked::<S, 2>, "naked pairs", "two cells of a row, column or box hold only two digits: clear those from its other cells";
-    NakedTriple, "naked-triple", subsets::naked::<S, 3>, "naked triples", "up to three cells of a row, column or box hold only as many digits: clear those from its other cells";
-    HiddenPair, "hidden-pair", subsets::hidden::<S, 2>, "hidden pairs", "two digits have only two places in a row, column or box: clear other digits from them";
-    HiddenTriple, "hidden-triple", subsets::hidden::<S, 3>, "hidden triples", "up to three digits have only as many places in a row, column or box: clear other digits from them";
-    XWing, "x-wing", subsets::fish::<S, 2>, "x-wings", "two lines hold a digit in only two crossing lines: clear the rest of those";
-    Swordfish, "swordfish", subsets::fish::<S, 3>, "swordfish", "up to three lines hold a digit in only as many crossing lines: clear the rest of those";
-    XyWing, "xy-wing", xy_wing::xy_wing, "xy-wings", "a cell {x,y} sees {x,z} and {y,z}: no cell that sees both of those holds z";
-    Alldiff, "alldiff", alldiff::alldiff, "all-different checks", "remove a candidate with which its row, column or box cannot be completed";
-    Probe, "probe", probe::probe, "probes", "remove one of two candidates if placing it makes singles fail";
+    Forward as singles::forward, "forward", "forward checks", "fail as soon as a cell has no candidate, and remove nothing";
+    Naked as singles::naked, "naked", "naked singles", "place the only candidate of a cell";
+    Hidden as singles::hidden, "hidden", "hidden singles", "place a digit that has one place in a row, column or box";
+    Pointing as locked::pointing, "pointing", "pointing candidates", "a box holds a digit in one line: clear the rest of the line";
+    Claiming as locked::claiming, "claiming", "claiming candidates", "a line holds a digit in one box: clear the rest of the box";
+    NakedPair as subsets::naked::<S, 2>, "naked-pair", "naked pairs", "two cells of a row, column or box hold only two digits: clear those from its other cells";
+    NakedTriple as subsets::naked::<S, 3>, "naked-triple", "naked triples", "up to three cells of a row, column or box hold only as many digits: clear those from its other cells";
+    HiddenPair as subsets::hidden::<S, 2>, "hidden-pair", "hidden pairs", "two digits have only two places in a row, column or box: clear other digits from them";
+    HiddenTriple as subsets::hidden::<S, 3>, "hidden-triple", "hidden triples", "up to three digits have only as many places in a row, column or box: clear other digits from them";
+    XWing as subsets::fish::<S, 2>, "x-wing", "x-wings", "two lines hold a digit in only two crossing lines: clear the rest of those";
+    Swordfish as subsets::fish::<S, 3>, "swordfish", "swordfish", "up to three lines hold a digit in only as many crossing lines: clear the rest of those";
+    XyWing as xy_wing::xy_wing, "xy-wing", "xy-wings", "a cell {x,y} sees {x,z} and {y,z}: no cell that sees both of those holds z";
+    Alldiff as alldiff::alldiff, "alldiff", "all-different checks", "remove a candidate with which its row, column or box cannot be completed";
+    Probe as probe::probe, "probe", "probes", "remove one of two candidates if placing it makes singles fail";
+    Lcv, "lcv", "least constraining values", "try first the digit that is a candidate of the fewest open peers";
 }

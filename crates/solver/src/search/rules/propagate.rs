@@ -36,6 +36,7 @@ pub fn propagate<S: Simd, O: RuleCounter>(
         if board.differs_from(&before) {
             continue;
         }
+        apply_inline!(Forward => singles::forward);
         for rule in rules.advanced().iter() {
             // A copy goes out of line, so that the board itself can stay in registers.
             let mut pruned = *board;
@@ -54,6 +55,9 @@ pub trait RuleCounter {
     const IS_COUNTING: bool;
 
     fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned;
+
+    #[inline(always)]
+    fn dead_end(&mut self) {}
 }
 
 /// The timed search, which pays for no counting.
@@ -69,7 +73,10 @@ impl RuleCounter for Uncounted {
 }
 
 #[derive(Default)]
-pub struct RuleCounts([RuleWork; Rule::ALL.len()]);
+pub struct RuleCounts {
+    by_rule: [RuleWork; Rule::ALL.len()],
+    pub dead_ends: u64,
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct RuleWork {
@@ -82,11 +89,11 @@ pub struct RuleWork {
 
 impl RuleCounts {
     pub fn of(&self, rule: Rule) -> RuleWork {
-        self.0[rule as usize]
+        self.by_rule[rule as usize]
     }
 
     pub fn add(&mut self, rule: Rule, has_changed: bool, candidates: u64) {
-        let work = &mut self.0[rule as usize];
+        let work = &mut self.by_rule[rule as usize];
         work.runs += 1;
         work.changes += u64::from(has_changed);
         work.removed += candidates;
@@ -95,6 +102,10 @@ impl RuleCounts {
 
 impl RuleCounter for RuleCounts {
     const IS_COUNTING: bool = true;
+
+    fn dead_end(&mut self) {
+        self.dead_ends += 1;
+    }
 
     fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned {
         let before = *board;

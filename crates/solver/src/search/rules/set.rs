@@ -72,7 +72,18 @@ impl RuleSet {
     /// The rules that need `singles`.
     #[inline(always)]
     pub fn advanced(self) -> Self {
-        self - Self::SINGLES - Self::LOCKED
+        Self(self.0 & ((2 << Rule::Probe as u32) - (1 << Rule::NakedPair as u32)))
+    }
+
+    /// Without the words that prune nothing by themselves.
+    #[inline(always)]
+    pub fn pruning(self) -> Self {
+        self - Self::of(&[Rule::Lcv])
+    }
+
+    /// Whether the vector board can search with them.
+    pub fn fits_vectors(self) -> bool {
+        self.pruning().iter().all(Rule::has_vector_form)
     }
 
     #[inline(always)]

@@ -1,0 +1,77 @@
+//! What did `tune` choose, and what is each part of that worth?
+
+use corpus::words::{counted, grouped};
+use results::analysis::{Contrast, Metric};
+use results::record::{Part, Run, Tuning, Without};
+
+use crate::document::{Element, Table};
+use crate::phrases::{self, COUNT, NODES, SPEED};
+
+pub fn section(run: &Run) -> Vec<Element> {
+    let Some(tuning) = &run.plan.tuning else { return Vec::new() };
+    let row = |Part { name, without }: &Part| {
+        let gain = |from: usize, metric, words| {
+            let factor = Contrast::between(from, 0).over(run, &run.measured(), metric);
+            factor
+                .map(|factor| phrases::with_interval(phrases::brief(factor, words), factor))
+                .unwrap_or_default()
+        };
+        let [time, nodes] = match *without {
+            Without::Variant(from) => {
+                [gain(from, Metric::Time, SPEED), gain(from, Metric::Nodes, COUNT)]
+            }
+            Without::TooCostly(times) => [format!("over {times}× while tuning"), String::new()],
+            Without::NotAllowed => ["the other rules need it".to_owned(), String::new()],
+        };
+        vec![name.clone(), time, nodes]
+    };
+    let mut elements =
+        vec![Element::Heading("Which mix is best?".into()), Element::Answer(answer(run, tuning))];
+    if !tuning.parts.is_empty() {
+        elements.push(Element::Table(
+            Table::new(
+                &["part of the winner", "time (95% interval)", "nodes"],
+                1,
+                tuning.parts.iter().map(row),
+            )
+            .trimmed(),
+        ));
+        elements.push(Element::Text(
+            "Each row compares the winner with the same variant, less that one part.".into(),
+        ));
+    }
+    elements
+}
+
+fn answer(run: &Run, tuning: &Tuning) -> String {
+    let (datasets, variants) = (run.measured(), &run.plan.variants);
+    let (metric, words, goal) = if tuning.is_for_nodes {
+        (Metric::Nodes, NODES, "needed the fewest nodes")
+    } else {
+        (Metric::Time, SPEED, "was the fastest")
+    };
+    let tuned_on = run.plan.settings.selection.tuned_on;
+    let each = if run.datasets.len() > 1 { " of each dataset" } else { "" };
+    let others = (1..variants.len())
+        .filter(|&at| datasets.iter().all(|dataset| run.summary(dataset, at).faults() == 0));
+    let gains =
+        others.filter_map(|at| Some((at, Contrast::between(0, at).over(run, &datasets, metric)?)));
+    let outcome = match gains
+        .filter(|(_, gain)| gain.surely_pays())
+        .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+    {
+        Some((at, gain)) => format!(
+            ", on which {} did better: {}",
+            variants[at].name,
+            phrases::with_interval(phrases::in_words(gain, words), gain)
+        ),
+        None if variants.len() > 1 => ", on which no other finalist did clearly better".to_owned(),
+        None => String::new(),
+    };
+    format!(
+        "The winner is {}. Of the {} tried, it {goal} on up to {} puzzles{each}. The figures below are from other puzzles{outcome}.",
+        variants[0].name,
+        counted(tuning.tried, "variant"),
+        grouped(tuned_on),
+    )
+}
