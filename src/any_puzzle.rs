@@ -15,7 +15,8 @@ const BOXES: &str = "+boxes=";
 ///
 /// Its text is a line of cells in reading order: `1` to `9`, then `A` to `P`, and `.` for a blank.
 /// In a pencilmark puzzle each cell takes nine characters, with each digit that it may hold in that
-/// digit's place, and `.` in the others. With serde it is that text, followed by any unusual box
+/// digit's place, and `.` in the others. Any regions, extra units and cages follow, as in
+/// `+diagonal+cages=12:0-1-9/7:2-3`. With serde it is that text, followed by any unusual box
 /// shape, as in `+boxes=3x2`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct AnyPuzzle(pub(crate) grid::Puzzle);
@@ -43,6 +44,25 @@ impl AnyPuzzle {
         }
     }
 
+    /// The groups of cells that hold every digit once: the rows, the columns, the boxes or regions, and then any others.
+    pub fn units(&self) -> Vec<Vec<usize>> {
+        let cells = self.0.parts().unit_cells(self.0.kind().boxes());
+        cells
+            .chunks(self.side())
+            .map(|unit| unit.iter().map(|&cell| cell.into()).collect())
+            .collect()
+    }
+
+    /// The cages of a killer, each with its sum if it has one, and its cells. A cage's digits differ.
+    pub fn cages(&self) -> Vec<(Option<u32>, Vec<usize>)> {
+        self.0
+            .parts()
+            .cages
+            .iter()
+            .map(|cage| ((cage.sum != 0).then_some(cage.sum.into()), cage.cells().collect()))
+            .collect()
+    }
+
     /// The digits that the puzzle allows in a cell, with bit `d - 1` for digit `d`. Cells count
     /// from 0 in reading order. A blank allows every digit, whatever its peers hold.
     ///
@@ -54,7 +74,7 @@ impl AnyPuzzle {
         self.0.candidates(cell)
     }
 
-    /// Whether these digits, in reading order, are allowed in their cells and come once in each unit.
+    /// Whether these digits, in reading order, are allowed in their cells, come once in each unit, and keep every cage.
     pub fn is_solved_by(&self, digits: &[u8]) -> bool {
         self.0.is_solved_by(digits)
     }

@@ -153,7 +153,12 @@ impl Plan {
     /// A plan can be run again, and its files may have been replaced by then.
     fn ready(&self) -> Result<driver::Plan, Error> {
         machine::apply_simd_variable().map_err(Error::new)?;
-        let sources = self.0.sources.iter().map(Source::unopened).collect();
-        driver::Plan { sources, ..self.0.clone() }.made_fair().map_err(Error::new)
+        let sources: Vec<Source> = self.0.sources.iter().map(Source::unopened).collect();
+        let kinds = corpus::kinds(
+            &sources,
+            &driver::read_options(&self.0.settings, &solver::Stop::default()),
+        )
+        .map_err(Error::new)?;
+        driver::Plan { sources, ..self.0.clone() }.made_fair(&kinds).map_err(Error::new)
     }
 }

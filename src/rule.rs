@@ -76,7 +76,18 @@ impl<'a> Grid<'a> {
     /// The groups of cells that hold every digit once: the rows, then the columns, then the others.
     pub fn units(&self) -> impl Iterator<Item = &'a [u16]> + use<'a> {
         let layout = self.layout;
-        (0..3 * layout.side).map(|unit| layout.unit(unit))
+        (0..layout.unit_count()).map(|unit| layout.unit(unit))
+    }
+
+    /// The cages of a killer, each with its sum if it has one, and its cells. A cage's digits differ.
+    pub fn cages(
+        &self,
+    ) -> impl Iterator<Item = (Option<u32>, impl Iterator<Item = usize> + Clone + use<'a>)> + use<'a>
+    {
+        self.layout
+            .cages
+            .iter()
+            .map(|cage| ((cage.sum != 0).then_some(cage.sum.into()), cage.cells()))
     }
 }
 

@@ -77,7 +77,12 @@ fn generate_repeats_the_built_in_datasets_on_any_number_of_threads() {
             built_in
         );
     }
-    for (name, flag) in [("16x16", "--size 16"), ("pencilmarks", "--pencilmarks")] {
+    for (name, flag) in [
+        ("16x16", "--size 16"),
+        ("pencilmarks", "--pencilmarks"),
+        ("killer", "--constraints cages"),
+        ("jigsaw", "--constraints regions"),
+    ] {
         let built_in = here.ok(&format!("convert builtin:{name} --take 2")).stdout;
         assert_eq!(here.ok(&format!("generate {flag} -n 2 --seed 1")).stdout, built_in);
     }

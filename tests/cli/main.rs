@@ -14,6 +14,7 @@ mod kinds;
 mod leaderboard;
 mod long_runs;
 mod outside;
+mod parts;
 mod rate;
 mod released_library;
 mod released_runs;

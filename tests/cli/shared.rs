@@ -190,3 +190,28 @@ fn no_sample_is_misread_in_silence() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn each_sample_with_constraints_is_its_puzzle_or_is_refused() {
+    let (here, puzzles) = (Scratch::new(), crate::parts::reference_puzzles());
+    for row in read_csv(shared("inputs/constraints.csv").as_ref()) {
+        let command =
+            format!("convert '{}'", shared(&format!("inputs/constraints/{}", row["file"])));
+        match (puzzles.get(&row["puzzle"]), row["file"].as_str()) {
+            (Some(puzzle), _) => assert_eq!(here.ok(&command).stdout.trim(), puzzle),
+            (None, "thermometers.json") => here.refuses(&command, ":1: `thermos` is not read"),
+            (None, "cage-overlap.txt") => here.refuses(&command, ":1: cages overlap: cell 1"),
+            (None, _) => here.refuses(&command, "is 8, and a region needs 9 cells"),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_puzzle_of_the_corpora_with_parts_has_one_solution() {
+    let here = Scratch::new();
+    here.ok(&format!("run '{}' -v auto --max-nodes 0 -o run", shared("corpora/more")));
+    let rows = here.csv("run/summary.csv");
+    assert_eq!((rows.len(), column(&rows, "unique")), (8, column(&rows, "puzzles")));
+}

@@ -32,7 +32,7 @@ pub struct Args {
     /// The clauses of --to dimacs [default: extended]
     #[arg(long, value_parser = one_of(&Encoding::ALL, |encoding| (encoding.name(), encoding.summary())))]
     encoding: Option<Encoding>,
-    /// Keep only the first of each class of isomorphs; for classic 9x9
+    /// Keep only the first of each class of isomorphs
     #[arg(long)]
     unique: bool,
     /// Drop the puzzles that have an isomorph in this dataset; repeatable
@@ -68,7 +68,8 @@ struct Classifier(Canoniser);
 
 impl Classifier {
     fn class_of(&mut self, puzzle: &Puzzle) -> Option<Class> {
-        Some(xxh3_128(&self.0.canonical(puzzle.classic()?)))
+        let form = self.0.canonical(puzzle)?;
+        Some(xxh3_128(&[form.values(), form.parts().to_string().as_bytes()].concat()))
     }
 }
 
@@ -124,7 +125,7 @@ impl Args {
         let (form, stream) = (self.form()?, self.stream.open()?);
         let needs_classes = self.unique || !self.without.is_empty();
         if needs_classes {
-            stream::check_classic("finding isomorphs", &stream.kinds()?)?;
+            stream::check_canonical("finding isomorphs", &stream.kinds()?)?;
         } else if stream.settings.boxes.is_some() || stream.settings.symbols.is_some() {
             // This refuses a flag that fits no dataset.
             stream.kinds()?;
@@ -134,7 +135,8 @@ impl Args {
         let print = |mut pieces: Vec<(Option<Class>, Vec<u8>)>| {
             pieces.retain(|&(class, _)| {
                 let is_banned = class.is_some_and(|class| banned.contains(&class));
-                let is_repeat = !is_banned && self.unique && !seen.insert(class.unwrap_or(0));
+                let is_repeat =
+                    !is_banned && self.unique && class.is_some_and(|class| !seen.insert(class));
                 dropped += u64::from(is_banned);
                 repeats += u64::from(is_repeat);
                 !is_banned && !is_repeat
@@ -175,7 +177,7 @@ impl Args {
         let mut classes = HashSet::new();
         if !self.without.is_empty() {
             let other = main.whole(&self.without)?;
-            stream::check_classic("finding isomorphs", &other.kinds()?)?;
+            stream::check_canonical("finding isomorphs", &other.kinds()?)?;
             let collect = |found: Vec<Class>| {
                 classes.extend(found);
                 Ok(())

@@ -70,8 +70,8 @@ impl Args {
     pub fn run(mut self) -> Result<Exit> {
         let own = self.flags.fill_from(&Config::load()?)?;
         let mut sides = [own.parse(&self.old)?, own.parse(&self.new)?];
-        put_on_one_search(&mut sides);
         let arena = self.flags.arena()?;
+        put_on_one_search(&mut sides, &arena.kinds);
         let sides = [arena.ready(&sides[0])?, arena.ready(&sides[1])?];
         let outputs = self.flags.verdict.open()?;
 

@@ -10,7 +10,7 @@ use corpus::{BUILTINS, Origin, Selection, Source};
 use harness::driver::machine;
 use results::record::{Folder, OnTimeout, Opening, Run, Settings};
 use solver::Stop;
-use solver::grid::{BoxShape, Symbols};
+use solver::grid::{BoxShape, PartSet, Symbols};
 
 use super::config::{Config, as_flag};
 
@@ -52,6 +52,21 @@ pub struct NotationFlags {
     /// The character for each digit, such as 0123456789ABCDEF, where the file leaves doubt
     #[arg(long, value_name = "STRING", help_heading = "Puzzles")]
     symbols: Option<Symbols>,
+    /// Extra units that every puzzle has, though its file does not say so: diagonal, windows or disjoint
+    #[arg(long, value_name = "A,B", value_parser = named_parts, help_heading = "Puzzles")]
+    constraints: Option<PartSet>,
+}
+
+fn named_parts(text: &str) -> Result<PartSet, String> {
+    let parts: PartSet = text.parse()?;
+    match parts.iter().find(|&part| !PartSet::NAMED.has(part)) {
+        Some(part) => Err(format!(
+            "{} differ from puzzle to puzzle, so the file must give them; this flag takes {}",
+            part.word(),
+            PartSet::NAMED
+        )),
+        None => Ok(parts),
+    }
 }
 
 impl NotationFlags {
@@ -60,6 +75,7 @@ impl NotationFlags {
             column: self.column.clone(),
             boxes: self.boxes,
             symbols: self.symbols,
+            constraints: self.constraints.unwrap_or_default(),
             ..settings
         }
     }

@@ -8,8 +8,8 @@ use corpus::words::grouped;
 use harness::driver::{Adversary, in_parallel};
 use results::record::{OnTimeout, Settings};
 use solver::Stop;
-use solver::generate::{Recipe, generate};
-use solver::grid::{BoxShape, Kind, plain_lines};
+use solver::generate::{Recipe, generate, has_grid};
+use solver::grid::{BoxShape, Kind, MAX_SIDE_WITH_CAGES, Part, PartSet, plain_lines};
 
 use super::config::Config;
 use super::flags::{self, Threads, one_of};
@@ -26,12 +26,13 @@ Examples:
   dokubench generate --kind hard -n 100 --seed 7 > hard.txt
   dokubench generate --kind hard --against 'lib:./mine.so#solve' --budget 30
   dokubench generate --size 16
+  dokubench generate --constraints cages
   dokubench generate --pencilmarks")]
 pub struct Args {
     /// What sort of puzzle
     #[arg(long = "kind", value_name = "KIND", default_value = "minimal", value_parser = one_of(&Recipe::ALL, |recipe| (recipe.name(), recipe.summary())))]
     recipe: Recipe,
-    /// The side of the grid: 4 to 25, and not a prime [default: 9]
+    /// The side of the grid: 4 to 25; a prime needs --constraints regions [default: 9]
     #[arg(long, value_name = "N", value_parser = kind_of_side)]
     size: Option<Kind>,
     /// The rows and columns of a box, such as 3x2 [default: the squarest, and wider than high]
@@ -40,6 +41,9 @@ pub struct Args {
     /// Make 9x9 pencilmark puzzles, in which a clue rules out one candidate
     #[arg(long)]
     pencilmarks: bool,
+    /// Parts that every puzzle gets: regions, diagonal, windows, disjoint, units or cages
+    #[arg(long, value_name = "A,B", conflicts_with = "pencilmarks")]
+    constraints: Option<PartSet>,
     /// How many
     #[arg(short, value_name = "N", default_value_t = 10)]
     n: u64,
@@ -138,14 +142,24 @@ impl Args {
 
     fn puzzle_kind(&self) -> Result<Kind> {
         let kind = self.boxes.map(Kind::Givens).or(self.size).unwrap_or_default();
+        let (parts, side) = (self.constraints.unwrap_or_default(), kind.side());
+        if !kind.boxes().is_real() && !parts.has(Part::Regions) {
+            bail!("a side of {side} is a prime, which has no boxes; add --constraints regions");
+        } else if parts.has(Part::Cages) && side > MAX_SIDE_WITH_CAGES {
+            bail!("cages are for sides up to {MAX_SIDE_WITH_CAGES}");
+        } else if parts.has(Part::Windows) && side != 9 {
+            bail!("windows are for 9x9 puzzles");
+        } else if !has_grid(kind.with_parts(parts)) {
+            bail!("no {side}x{side} grid was found that has {}; there may be none", parts.listed());
+        }
         match self.size.filter(|size| size.side() != kind.side()) {
             Some(size) => bail!("--box {} does not fit --size {}", kind.boxes(), size.side()),
             None if self.pencilmarks && !kind.is_classic() => bail!("a pencilmark puzzle is 9x9"),
-            None => Ok(if self.pencilmarks { Kind::Pencilmarks } else { kind }),
+            None => Ok(if self.pencilmarks { Kind::Pencilmarks } else { kind.with_parts(parts) }),
         }
     }
 }
 
 fn kind_of_side(side: &str) -> Result<Kind, &'static str> {
-    side.parse().ok().and_then(Kind::of_side).ok_or("a side is 4 to 25, and not a prime")
+    side.parse().ok().and_then(BoxShape::usual_or_rows).map(Kind::Givens).ok_or("a side is 4 to 25")
 }

@@ -8,6 +8,7 @@ use corpus::words::{counted, listed};
 use harness::driver::{Rater, Ratings, RatingsCsv};
 use harness::variant::Variant;
 use results::record::Settings;
+use solver::grid::Part;
 use solver::search::Difficulty;
 
 use super::flags::Threads;
@@ -20,6 +21,8 @@ A table keeps its own columns. With no dataset it reads standard input. Here --i
 row for each puzzle, with the geometric mean of K isomorphs' counts.
 
 The levels are naked, hidden, locked, pairs, triples, fish, xy-wing, alldiff, probe and search.
+Killers, jigsaws and extra units also have combinations, just before locked, and after it common-peers,
+leftovers, permutations and innies.
 
 Examples:
   dokubench rate kaggle.csv > rated.csv
@@ -30,10 +33,10 @@ pub struct Args {
     /// Keep only the puzzles of these levels, ends included; either end may be left out
     #[arg(long, value_name = "A..B", value_parser = levels)]
     level: Option<RangeInclusive<Difficulty>>,
-    /// Add `canonical`, the least line among all isomorphs; for classic 9x9
+    /// Add `canonical`, the least line among all isomorphs
     #[arg(long)]
     canonical: bool,
-    /// Whose nodes and guesses [default: mrv+singles+locked; above 9x9, with degree and alldiff]
+    /// Whose nodes and guesses [default: mrv+singles+locked; with cages, also the rules for sums; above 9x9, with degree and alldiff]
     #[arg(short, long, value_name = "SPEC")]
     variant: Option<String>,
     /// Stop at N solutions
@@ -58,9 +61,11 @@ impl Args {
         }
         let kinds = stream.kinds()?;
         if self.canonical {
-            stream::check_classic("--canonical", &kinds)?;
+            stream::check_canonical("--canonical", &kinds)?;
         }
-        let default = if kinds[0].side() <= 9 {
+        let default = if kinds[0].parts().has(Part::Cages) {
+            "mrv+singles+locked+bounds+combinations+required+innies"
+        } else if kinds[0].side() <= 9 {
             "mrv+singles+locked"
         } else {
             "degree+singles+locked+alldiff"

@@ -95,7 +95,7 @@ pub struct Args {
 }
 
 /// The variants that a run starts with, and how they relate.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Design {
     pub variants: Vec<Variant>,
     pub ablation: Option<Ablation>,
@@ -140,7 +140,7 @@ impl Args {
         } else {
             Design { variants: vec![own.whole()?], ..Design::default() }
         };
-        self.measure(design, &own)
+        self.measure(|_| Ok(design.clone()), &own)
     }
 
     pub fn fill_from_file(&mut self) -> Result<Config> {
@@ -155,8 +155,13 @@ impl Args {
     }
 
     /// Runs the variants of the design, and after them those that the flags name.
-    pub fn measure(&self, design: Design, own: &OwnSolver) -> Result<Exit> {
+    pub fn measure(
+        &self,
+        design: impl Fn(&[Kind]) -> Result<Design>,
+        own: &OwnSolver,
+    ) -> Result<Exit> {
         // A mistyped flag must not wait for a pipe.
+        design(&[])?;
         self.suite.iter().try_for_each(|name| suite(name, &[]).map(drop))?;
         let named = self.variants.iter().map(|text| own.parse(text)).collect::<Result<_>>()?;
         let stop = console::stop_on_interrupt()?;
@@ -168,7 +173,7 @@ impl Args {
             );
         }
         let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
-        let plan = Plan { sources, ..self.plan(design, named, &kinds)? };
+        let plan = Plan { sources, ..self.plan(design(&kinds)?, named, &kinds)? };
         build_all(&plan.variants, &stop)?;
 
         let bar = Bar::new(plan.settings.selection.sample.is_none());
@@ -222,7 +227,7 @@ impl Args {
             threads: self.threads.count(),
             ..Plan::new()
         }
-        .made_fair()
+        .made_fair(kinds)
     }
 }
 

@@ -8,7 +8,7 @@ use corpus::{Damage, ReadOptions, Selection, Source};
 use harness::driver::{Event, Feed, RejectedCsv, Sink, read_options};
 use results::record::{Folder, Settings};
 use solver::Stop;
-use solver::grid::Kind;
+use solver::grid::{Canoniser, Kind};
 
 use super::console;
 use super::flags::{InputFlags, open_folder};
@@ -109,9 +109,11 @@ impl Stream {
     }
 }
 
-pub fn check_classic(feature: &str, kinds: &[Kind]) -> Result<()> {
-    match kinds.iter().find(|kind| !kind.is_classic()) {
-        Some(kind) => bail!("{feature} is for classic 9x9 puzzles, and these are {kind} puzzles"),
+pub fn check_canonical(feature: &str, kinds: &[Kind]) -> Result<()> {
+    match kinds.iter().find(|kind| !Canoniser::takes(**kind)) {
+        Some(kind) => bail!(
+            "{feature} is for classic 9x9 puzzles, for 4x4 and 6x6, and for those with regions, extra units or cages, and these are {kind} puzzles"
+        ),
         None => Ok(()),
     }
 }

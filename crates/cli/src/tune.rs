@@ -76,6 +76,7 @@ impl Args {
             .map(|source| Ok(Reader::survey(source, &options)?.puzzles))
             .collect::<Result<_>>()?;
         let available = settings.selection.sample.unwrap_or(u64::MAX).min(2 * MAX_PUZZLES);
+        let largest = sizes.iter().copied().max().unwrap_or(0);
         let tuned_on = sizes.iter().fold(available, |least, &size| least.min(size)) / 2;
         if tuned_on == 0 {
             bail!(
@@ -104,9 +105,13 @@ impl Args {
             stop: &stop,
         };
         let build = &|variant: &_| build_all([variant], &stop);
-        let tuned = Tuner { space: Space::new(&own), jury, start, threads, build }.tune()?;
+        let tuned =
+            Tuner { space: Space::new(&own, &kinds), jury, start, threads, build }.tune()?;
 
-        let settings = sampled(available.min(tuned_on.saturating_add(tuned.affordable)), tuned_on);
+        let settings = sampled(
+            available.min(largest).min(tuned_on.saturating_add(tuned.affordable)),
+            tuned_on,
+        );
         let plan = Plan {
             sources,
             variants: tuned.variants,

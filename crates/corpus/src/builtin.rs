@@ -29,6 +29,8 @@ pub const BUILTINS: &[Builtin] = &[
     builtin!("unsolvable", true, "no solution, though no two givens clash"),
     builtin!("16x16", false, "16x16, with one solution, and no clue can go"),
     builtin!("pencilmarks", false, "pencilmarks, with one solution, and no clue can go"),
+    builtin!("killer", false, "killers, with one solution, and no given can go"),
+    builtin!("jigsaw", false, "jigsaws, with one solution, and no clue can go"),
     builtin!("poj3074", false, "the two samples of problem 3074 of the POJ judge"),
 ];
 

@@ -1,8 +1,8 @@
 //! Where every format puts what it finds. It also tells stated answers from puzzles.
 
-use solver::grid::{Kind, Puzzle};
+use solver::grid::{Kind, PartSet, Puzzle};
 
-use super::{Metadata, diagnose};
+use super::{Metadata, diagnose, parts};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Damage {
@@ -38,14 +38,16 @@ pub struct Collector {
     pub marks_in_rows: usize,
     pub has_ambiguous_columns: bool,
     pub keeps_rows: bool,
+    /// The kind of dataset, and the parts that every puzzle gets.
     kind: Kind,
+    constraints: PartSet,
     alternation: Alternation,
     answer_lines: u64,
 }
 
 impl Collector {
-    pub fn new(kind: Kind) -> Self {
-        Self { kind, ..Self::default() }
+    pub fn new(kind: Kind, constraints: PartSet) -> Self {
+        Self { kind, constraints, ..Self::default() }
     }
 
     pub fn total(&self) -> u64 {
@@ -61,11 +63,23 @@ impl Collector {
         !matches!(self.alternation, Alternation::Broken)
     }
 
+    fn has_cells_of(&self, puzzle: &Puzzle) -> bool {
+        puzzle.kind().with_parts(self.kind.parts()) == self.kind
+    }
+
     /// A grid that its place in the file shows to be a puzzle.
     pub fn puzzle(&mut self, line: u64, puzzle: Puzzle, stated: Metadata) {
-        if puzzle.kind() != self.kind {
-            return self.damaged(line, diagnose::mixed_kinds(puzzle.kind(), self.kind));
-        }
+        let puzzle = match parts::completed(puzzle, self.constraints) {
+            Ok(puzzle) if !self.has_cells_of(&puzzle) => {
+                return self.damaged(line, diagnose::mixed_kinds(puzzle.kind(), self.kind));
+            }
+            Ok(puzzle) if puzzle.has_parts() && self.kind.parts().is_empty() => {
+                let kind = puzzle.kind();
+                return self.damaged(line, format!("this is a {kind} puzzle, and those that start the dataset are plain; put one like it first, or give it a file of its own"));
+            }
+            Ok(puzzle) => puzzle,
+            Err(cause) => return self.damaged(line, cause),
+        };
         self.first_line.get_or_insert(line);
         self.alternation = Alternation::Broken;
         if self.keeps_rows || stated != Metadata::default() {
@@ -78,7 +92,7 @@ impl Collector {
     pub fn lone_grid(&mut self, line: u64, grid: Puzzle) {
         match &self.alternation {
             Alternation::PuzzleNext
-                if grid.kind() == self.kind && (!grid.is_full() || self.answer_lines > 0) =>
+                if self.has_cells_of(&grid) && (!grid.is_full() || self.answer_lines > 0) =>
             {
                 self.puzzle(line, grid.clone(), Metadata::default());
                 self.alternation = Alternation::AnswerNext(grid);
@@ -188,7 +202,7 @@ enum Relation {
 
 /// How `grid` stands to the puzzle before it. One wrong cell among 17 givens is no coincidence.
 fn relation(puzzle: &Puzzle, grid: &Puzzle) -> Relation {
-    if grid.kind() == Kind::Pencilmarks {
+    if !matches!(grid.kind(), Kind::Givens(_)) {
         return Relation::Unrelated;
     }
     let (cells, clues) = (grid.kind().cells(), puzzle.clues());

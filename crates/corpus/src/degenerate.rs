@@ -40,7 +40,8 @@ pub struct Evidence {
 impl Evidence {
     pub fn add(&mut self, Parsed { puzzles, metadata, .. }: &Parsed) {
         self.has_blank = self.has_blank || !puzzles.iter().all(Puzzle::is_full);
-        self.has_clue = self.has_clue || puzzles.iter().any(|puzzle| puzzle.clues() > 0);
+        self.has_clue = self.has_clue
+            || puzzles.iter().any(|puzzle| puzzle.clues() > 0 || puzzle.parts().has_sums());
         let is_known_unsolvable = |at: usize| {
             let stated = metadata.binary_search_by_key(&at, |&(position, _)| position);
             stated.is_ok_and(|found| metadata[found].1.count == Some(StatedCount::Exactly(0)))

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
-use solver::grid::{Kind, Symbols};
+use solver::grid::{BoxShape, Kind, Part, PartSet, Symbols};
 
 use super::collector::Collector;
 use super::format::Format;
@@ -12,7 +12,7 @@ use super::input::{Input, refusal};
 use super::notation::Notation;
 use super::reading::{Reading, kind_of, with_or_without_margins};
 use super::text::margins;
-use super::{ReadOptions, blanks, diagnose, foreign};
+use super::{ReadOptions, blanks, diagnose, foreign, parts};
 
 /// Unless its first puzzle is classic, this much of a file decides, or more if it has no puzzle yet.
 const USUAL_HEAD: usize = 64 << 10;
@@ -20,6 +20,8 @@ const LONGEST_HEAD: usize = 256 << 10;
 /// A reading ends after this many damaged lines, or so many titles with no puzzle among them.
 const MAX_DAMAGE: usize = 32;
 const MAX_TITLES: u64 = 200;
+/// The parts of so many puzzles make the kind of a dataset.
+const PUZZLES_FOR_PARTS: usize = 1000;
 
 /// How the input behaves.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +45,7 @@ pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io:
         let (bytes, length) = (input.buffered().into(), input.buffered().len());
         let head = Head { bytes, is_whole, options, terminal: arrival.terminal };
         if let Some(notation) = head.plainly_classic() {
-            return Ok(notation);
+            return Ok(head.with_parts(notation));
         }
         let is_all = is_whole || length >= LONGEST_HEAD;
         if is_all || arrival.may_pause || length >= USUAL_HEAD {
@@ -55,7 +57,7 @@ pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io:
                     .iter()
                     .any(|reading| reading.found.first_line.is_some() || reading.has_ended)
             {
-                return head.choose(readings);
+                return head.choose(readings).map(|notation| head.with_parts(notation));
             }
         }
         // Trying again after every small read would take quadratic time.
@@ -68,24 +70,45 @@ pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io:
 }
 
 /// Those that the options allow: classic first, and then from the smallest up.
-fn notations(options: &ReadOptions) -> impl Iterator<Item = Notation> {
-    let kinds = [Kind::CLASSIC].into_iter().chain(Kind::all().filter(|kind| !kind.is_classic()));
+fn notations<'a>(options: &'a ReadOptions, head: &'a [u8]) -> impl Iterator<Item = Notation> + 'a {
+    let primes = std::iter::once(head)
+        .flat_map(parts::prime_sides_in)
+        .filter_map(BoxShape::whole_rows)
+        .map(Kind::Givens);
+    let kinds = [Kind::CLASSIC]
+        .into_iter()
+        .chain(Kind::all().filter(|kind| !kind.is_classic()))
+        .chain(primes);
     let kinds = kinds.map(|kind| kind.with_boxes(options.boxes));
-    kinds.filter(|&kind| options.kind.is_none_or(|only| only == kind)).flat_map(
-        |kind| match options.symbols.filter(|symbols| symbols.characters().len() == kind.side()) {
-            Some(symbols) => vec![Notation::stated(kind, symbols)],
-            None => Notation::usual(kind).collect(),
-        },
-    )
+    kinds
+        .filter(|&kind| options.kind.is_none_or(|only| only == kind.with_parts(only.parts())))
+        .flat_map(|kind| {
+            match options.symbols.filter(|symbols| symbols.characters().len() == kind.side()) {
+                Some(symbols) => vec![Notation::stated(kind, symbols)],
+                None => Notation::usual(kind).collect(),
+            }
+        })
 }
 
 impl Head<'_> {
+    /// With the parts of its first puzzles, of the dataset's earlier files, and of `--constraints`.
+    fn with_parts(&self, mut notation: Notation) -> Notation {
+        let first = self.try_in(notation.clone(), PUZZLES_FOR_PARTS).found.puzzles;
+        let kinds = first.iter().map(|puzzle| puzzle.kind()).chain(self.options.kind);
+        let own = kinds.fold(self.options.constraints, |parts, kind| parts.union(kind.parts()));
+        notation.parts =
+            self.options.kind.filter(|kind| kind.parts().is_empty()).map_or(own, Kind::parts);
+        notation
+    }
+
     /// A full grid proves nothing: it may be a row of a candidate grid, or the answer to one.
     fn plainly_classic(&self) -> Option<Notation> {
         if self.widest_margin().is_some() {
             return None;
         }
-        let first = notations(self.options).next().filter(|notation| notation.kind.is_classic())?;
+        let first = notations(self.options, &self.bytes)
+            .next()
+            .filter(|notation| notation.kind.is_classic())?;
         let Reading { notation, found, .. } = self.try_in(first, 1);
         let is_sound = found.damage.first().is_none_or(|&(position, _)| position > 0);
         (is_sound && !found.puzzles.first()?.is_full()).then_some(notation)
@@ -97,7 +120,7 @@ impl Head<'_> {
             return readings;
         }
         let mut readings: Vec<Reading> =
-            notations(self.options).map(|way| self.try_in(way, usize::MAX)).collect();
+            notations(self.options, &self.bytes).map(|way| self.try_in(way, usize::MAX)).collect();
         let usual = readings.iter().filter(|reading| reading.starts_with_blanks());
         let usual_start =
             usual.filter_map(|reading| reading.found.first_line).min().unwrap_or(u64::MAX);
@@ -105,7 +128,8 @@ impl Head<'_> {
             readings.iter().any(|reading| reading.starts_with_blanks() && reading.is_clean());
         if !is_read && self.bytes.len() < LONGEST_HEAD {
             for blank in blanks::likely(&String::from_utf8_lossy(&self.bytes)) {
-                let ways = notations(self.options).filter_map(|way| way.with_blank(blank));
+                let ways =
+                    notations(self.options, &self.bytes).filter_map(|way| way.with_blank(blank));
                 let others = ways.map(|way| self.try_in(way, usize::MAX));
                 readings.extend(others.filter(|reading| {
                     reading.starts_with_blanks()
@@ -115,7 +139,7 @@ impl Head<'_> {
             }
         }
         for left in self.widest_margin().into_iter().flat_map(|widest| 0..=widest) {
-            let ways = notations(self.options).map(|way| way.with_left_margin(left));
+            let ways = notations(self.options, &self.bytes).map(|way| way.with_left_margin(left));
             readings.extend(ways.map(|way| self.try_in(way, usize::MAX)));
         }
         readings
@@ -125,12 +149,16 @@ impl Head<'_> {
     /// Lines of a puzzle under 9×9 could also be the rows of a large grid.
     fn readings_as_whole_lines(&self) -> Option<Vec<Reading>> {
         let mut lines = self.bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"#"))?;
+        let first = lines
+            .find(|line| !line.is_empty() && !line.starts_with(b"#"))?
+            .split(|&byte| byte == b'+')
+            .next()?;
         let kind = Kind::of_width(first.len())?;
         if kind.side() < 9 || kind.is_classic() || self.widest_margin().is_some() {
             return None;
         }
-        let ways = notations(self.options).filter(|way| way.kind.width() == first.len());
+        let ways =
+            notations(self.options, &self.bytes).filter(|way| way.kind.width() == first.len());
         let readings: Vec<Reading> = ways.map(|way| self.try_in(way, usize::MAX)).collect();
         let is_whole = |reading: &Reading| {
             reading.starts_with_blanks()
@@ -153,7 +181,10 @@ impl Head<'_> {
     }
 
     fn try_in(&self, notation: Notation, most_puzzles: usize) -> Reading {
-        let mut found = Collector::new(notation.kind);
+        let mut found = Collector::new(
+            notation.kind.with_parts(Part::ALL.into_iter().collect()),
+            PartSet::NONE,
+        );
         let input =
             Input::new(Cursor::new(self.bytes.clone()).chain(End { is_real: self.is_whole }));
         let mut format = Format::of(input, &notation, self.options.column.clone(), self.terminal);

@@ -12,6 +12,9 @@ const LONGEST_IDENTIFIER: usize = 70;
 impl Notation {
     /// Whether a word that is not a puzzle is too like one to pass over.
     pub fn is_suspect(&self, word: &str) -> bool {
+        if self.word_with_parts(word).is_some() {
+            return true;
+        }
         // A word processor makes one character of three dots or two dashes.
         if word.contains(['…', '—', '–']) {
             return self.is_suspect(&word.replace('…', "...").replace(['—', '–'], "--"));
@@ -80,6 +83,9 @@ impl Notation {
 
     /// What is wrong with `word`, which has `offset` characters before it on its line.
     pub fn cause(&self, word: &str, offset: usize) -> String {
+        if let Some(Err(cause)) = self.word_with_parts(word) {
+            return cause;
+        }
         let word = &*self.narrowed(word);
         if self.is_rounded_number(word) {
             return format!(

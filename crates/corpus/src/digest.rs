@@ -18,7 +18,9 @@ pub struct Contents {
 impl Contents {
     pub fn of(puzzles: &[Puzzle], digest: bool) -> Self {
         let add = |digest: u64, puzzle: &Puzzle| {
-            digest.wrapping_mul(BASE).wrapping_add(xxh3_64(puzzle.values()))
+            let of_parts =
+                if puzzle.has_parts() { xxh3_64(puzzle.parts().to_string().as_bytes()) } else { 0 };
+            digest.wrapping_mul(BASE).wrapping_add(xxh3_64(puzzle.values()) ^ of_parts)
         };
         let digest = if digest { puzzles.iter().fold(0, add) } else { 0 };
         Self { puzzles: puzzles.len() as u64, digest }

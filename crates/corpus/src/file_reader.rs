@@ -57,13 +57,13 @@ impl FileReader {
     /// It leaves a pipe to be read from its start.
     pub fn kind_of(source: &Source, options: &ReadOptions) -> Result<Kind> {
         if let Some(notation) = source.notation.get() {
-            return Ok(notation.kind);
+            return Ok(notation.dataset_kind());
         }
         let arrival = arrival_of(source, options);
         let (input, notation) =
             recognise(&source.location(), source.open(), &source.notation, options, arrival)?;
         source.put_back(input);
-        Ok(notation.kind)
+        Ok(notation.dataset_kind())
     }
 
     pub(super) fn new(
@@ -80,14 +80,14 @@ impl FileReader {
             .find_map(|line| line.trim_start().lines().next().map(excerpt))
             .unwrap_or_default();
         let format = Format::of(input, &notation, options.column.clone(), arrival.terminal);
-        let mut collector = Collector::new(notation.kind);
+        let mut collector = Collector::new(notation.dataset_kind(), options.constraints);
         collector.keeps_rows = options.keeps_rows;
         if notation.is_margin_in_doubt {
             collector.notes.push(format!("read from the first column, but {}", margins::IN_DOUBT));
         }
         Ok(Self {
             format: format.map_err(|cause| Error::new(format_args!("{location}: {cause}")))?,
-            kind: notation.kind,
+            kind: notation.dataset_kind(),
             symbols: notation.symbols,
             location,
             start,

@@ -1,5 +1,7 @@
 //! Text that is about Sudoku, but in a form that is not read. It is refused by its true name.
 
+use solver::grid::Part;
+
 use crate::words::excerpt;
 
 /// The cause, if a file that starts with `head`, and has no puzzle, is of a known form.
@@ -37,4 +39,22 @@ pub fn hodoku_line(line: &str) -> Option<String> {
     };
     (puzzle.len() >= 81)
         .then(|| format!("a HoDoKu line with {extra} is not read; export it as a candidate grid"))
+}
+
+/// The cause, if this is a line that gives constraints in a form that is not read: `.Thermo~R1C1~R1C2`, or parts on their own.
+pub fn constraint_line(line: &str) -> Option<String> {
+    if let Some(word) = line.strip_prefix('+').and_then(|rest| rest.split(['=', '+']).next()) {
+        return word
+            .parse::<Part>()
+            .is_ok()
+            .then(|| format!("`+{word}` must follow the givens of its puzzle, on the same line"));
+    }
+    let mut constraints =
+        line.strip_prefix('.')?.split('.').filter_map(|piece| Some(piece.split_once('~')?.0));
+    let name =
+        constraints.find(|name| name.len() > 3 && name.chars().all(|c| c.is_ascii_alphabetic()))?;
+    Some(format!(
+        "a constraint string with `{}` is not read; dokubench stops at units and sums, as in GIVENS+cages=12:0-1-9/7:2-3",
+        excerpt(name)
+    ))
 }

@@ -25,6 +25,7 @@ mod json;
 mod metadata;
 mod notation;
 mod options;
+mod parts;
 mod pipe;
 mod read_ahead;
 mod reader;

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use solver::grid::{Kind, Puzzle, Symbols, parse_plain};
+use solver::grid::{Kind, PartSet, Puzzle, Symbols, parse_plain};
 
 /// The mark of an empty field. Any other mark is the cell's own character, or stands for a number.
 pub const EMPTY: u8 = b' ';
@@ -16,7 +16,9 @@ const WIDE_BLANK: &str = "~";
 
 #[derive(Clone)]
 pub struct Notation {
+    /// That of the cells alone, and the parts that the first puzzles have.
     pub kind: Kind,
+    pub parts: PartSet,
     pub symbols: Symbols,
     /// By mark: its digit, or 0 for a blank.
     values: [u8; 256],
@@ -61,6 +63,7 @@ impl Notation {
         }
         Self {
             kind,
+            parts: PartSet::NONE,
             symbols,
             values,
             may_doubt_zero: false,
@@ -172,9 +175,15 @@ impl Notation {
         }
     }
 
-    /// The grid that a word or a line is, with a character for each mark.
+    /// The puzzle that a word or a line is, with any parts.
     #[inline]
     pub fn word(&self, word: &[u8]) -> Option<Puzzle> {
+        self.plain_word(word).or_else(|| self.word_with_parts(str::from_utf8(word).ok()?)?.ok())
+    }
+
+    /// The grid that a word is, with a character for each mark.
+    #[inline]
+    pub fn plain_word(&self, word: &[u8]) -> Option<Puzzle> {
         if self.is_classic()
             && !self.needs_other_blank
             && let Some(puzzle) = parse_plain(word)

@@ -1,7 +1,7 @@
 //! How to read a dataset.
 
 use solver::Stop;
-use solver::grid::{BoxShape, Kind, Symbols};
+use solver::grid::{BoxShape, Kind, PartSet, Symbols};
 
 /// The most puzzles in a batch: enough to keep SIMD lanes busy, few enough to stay in cache.
 pub const BATCH: usize = 4096;
@@ -12,6 +12,8 @@ pub struct ReadOptions {
     /// These two are for the datasets whose side they fit.
     pub boxes: Option<BoxShape>,
     pub symbols: Option<Symbols>,
+    /// Named parts that every puzzle gets.
+    pub constraints: PartSet,
     /// The only kind to expect, where a dataset's first file has fixed it.
     pub kind: Option<Kind>,
     pub skip_bad: bool,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::io;
 
-use solver::grid::{CELLS, Kind, Puzzle};
+use solver::grid::{CELLS, Kind, Layout, Puzzle};
 
 use super::collector::Collector;
 use super::input::refusal;
@@ -32,7 +32,9 @@ impl Reading {
         let (blanks, side) =
             (first.values().iter().filter(|&&value| value == 0).count(), first.side());
         let has_every_digit = (1..=side as u8).all(|digit| first.values().contains(&digit));
-        blanks < first.values().len() && (blanks > side || (blanks == side && has_every_digit))
+        first.has_parts()
+            || (blanks < first.values().len()
+                && (blanks > side || (blanks == side && has_every_digit)))
     }
 
     /// One row alone may be a count or a title.
@@ -117,7 +119,8 @@ pub fn kind_of(readings: &[Reading]) -> Kind {
             Reverse((reading.marks_in_rows(), reading.found.has_ambiguous_columns)),
         )
     });
-    let chosen = earliest.filter(|reading| reading.notation.side() >= 9);
+    let chosen = earliest
+        .filter(|reading| reading.notation.side() >= 9 || reading.found.puzzles[0].has_parts());
     let chosen = chosen.or_else(|| fitting().min_by_key(|reading| Reverse(reading.marks)));
     chosen.or(nearest).map_or(Kind::CLASSIC, |reading| reading.notation.kind)
 }
@@ -131,8 +134,11 @@ fn is_plausible(puzzle: &Puzzle) -> bool {
 
 /// Whether its lines repeat many digits, or it has a classic puzzle's givens and room to spare.
 fn seems_smaller(puzzle: &Puzzle) -> bool {
+    if puzzle.has_parts() {
+        return false;
+    }
     let givens_in = |line: usize| -> Vec<u8> {
-        let cells = puzzle.layout().unit(line).iter();
+        let cells = Layout::of(puzzle.kind().boxes()).unit(line).iter();
         cells.map(|&cell| puzzle.values()[usize::from(cell)]).filter(|&value| value != 0).collect()
     };
     let lines: Vec<Vec<u8>> = (0..2 * puzzle.side()).map(givens_in).collect();

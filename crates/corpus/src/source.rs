@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use solver::Stop;
+use solver::grid::{Kind, Part, split_parts};
 
 use super::compression::Compression;
 use super::input::{Input, refusal};
@@ -69,9 +70,15 @@ impl Source {
             .filter(|text| text.len() >= 16 && std::fs::symlink_metadata(text).is_err())?;
         let cells = text.chars().filter(|c| !c.is_lowercase()).count();
         let input = || Arc::new(Mutex::new(Some(Input::new(io::Cursor::new(text.to_owned())))));
-        let is_puzzle = cells * 2 > text.len()
-            && !text.contains('/')
-            && (text.len() > 100 || cells + 2 > text.len());
+        let has_parts = Part::ALL.iter().any(|part| text.contains(&format!("+{}", part.word())))
+            && text.find('+') >= Some(16)
+            && !split_parts(text).0.contains('/');
+        let is_killer = Notation::plain(Kind::CLASSIC).word_with_parts(text).is_some();
+        let is_puzzle = has_parts
+            || is_killer
+            || (cells * 2 > text.len()
+                && !text.contains('/')
+                && (text.len() > 100 || cells + 2 > text.len()));
         let (name, path) = ("the puzzle".to_owned(), Some("the puzzle".into()));
         is_puzzle.then(|| Self::new(name, Origin::Pipe { path, input: input(), terminal: false }))
     }

@@ -6,6 +6,7 @@ use solver::grid::{LARGEST_SIDE, Puzzle};
 use super::collector::Collector;
 use super::columns::{self, Holds};
 use super::notation::{EMPTY, Notation, mark_of_number, number_of};
+use super::parts::{Named, Tree};
 use super::text::grid_in_field;
 use super::{Fields, Metadata, StatedCount, diagnose};
 use crate::words::excerpt;
@@ -23,6 +24,8 @@ pub enum Value {
     Collected,
     /// The start of a string that is none of the above.
     Text(String),
+    /// It lies under a key that names a part.
+    Part(Tree),
     Other,
 }
 
@@ -117,6 +120,10 @@ pub struct Container {
     /// Set if it is a column of a data frame, which shows when its first key is `0`.
     is_column: bool,
     as_column: Column,
+    /// Set if it lies under a key that names a part. It then keeps its items as they are.
+    as_part: Option<Tree>,
+    /// An object's keys that name parts, with their values.
+    parts: Vec<(Named, Tree)>,
     /// An object's fields that matter, with their lines.
     fields: Vec<(String, Value, u64)>,
     /// Its keys that have plain values, and those as text.
@@ -157,7 +164,13 @@ impl Container {
             }
             _ => Column::Puzzles,
         };
-        Self { is_object, line, is_answer, as_column, ..Self::default() }
+        let as_part = parent.is_some_and(Self::expects_part).then(|| Tree::Items(Vec::new()));
+        Self { is_object, line, is_answer, as_column, as_part, ..Self::default() }
+    }
+
+    /// Whether the next value belongs to a part.
+    pub fn expects_part(&self) -> bool {
+        self.as_part.is_some() || (self.is_object && Named::of(&self.key).is_some())
     }
 
     fn key_names_puzzle(&self) -> bool {
@@ -166,6 +179,14 @@ impl Container {
 
     pub fn add(&mut self, value: Value, line: u64, notation: &Notation, collector: &mut Collector) {
         match value {
+            Value::Part(item) => match &mut self.as_part {
+                Some(tree) => tree.push(&self.key, item),
+                None => self.parts.extend(
+                    Named::of(&self.key)
+                        .filter(|_| item.says_something() && self.parts.len() < MAX_FIELDS)
+                        .map(|name| (name, item)),
+                ),
+            },
             Value::Collected => {
                 self.has_puzzles = true;
                 self.has_named_puzzles |= self.is_object && self.key_names_puzzle();
@@ -233,8 +254,18 @@ impl Container {
         notation: &Notation,
         collector: &mut Collector,
     ) -> Value {
+        if let Some(tree) = self.as_part {
+            return Value::Part(tree);
+        }
         match (self.is_object, self.has_puzzles) {
             (true, _) if self.is_answer => Value::Other,
+            (true, false) if !self.parts.is_empty() => {
+                self.close_record(column, notation, collector)
+            }
+            (true, true) if !self.parts.is_empty() => {
+                collector.unreadable(self.line, "constraints stand beside a list of puzzles here; each puzzle's own record must have them");
+                Value::Collected
+            }
             (true, false) if column.is_some() || !self.is_list_by_name() => {
                 self.close_record(column, notation, collector)
             }
@@ -317,6 +348,18 @@ impl Container {
         notation: &Notation,
         collector: &mut Collector,
     ) -> Value {
+        if self
+            .fields
+            .iter()
+            .all(|(key, ..)| columns::names_answer(key) || columns::names_count(key))
+            && Named::fill_grid(&self.parts, notation.side())
+        {
+            self.fields.push((
+                "puzzle".to_owned(),
+                Value::Grid(Puzzle::empty(notation.kind)),
+                self.line,
+            ));
+        }
         let names: Vec<_> =
             self.fields.iter().map(|(key, value, _)| (key.as_str(), value.holds())).collect();
         // A record with nothing like a grid is damaged only if a key promises a puzzle.
@@ -336,6 +379,11 @@ impl Container {
         let Some(chosen) = chosen else {
             if names.iter().any(|&(_, holds)| holds != Holds::Other) {
                 collector.damaged(self.line, "this record has an answer, but no puzzle");
+            } else if let Err(cause) = Named::add_all(Puzzle::empty(notation.kind), &self.parts) {
+                collector.damaged(self.line, cause);
+            } else if !self.parts.is_empty() {
+                collector
+                    .damaged(self.line, "this record has constraints, but no puzzle beside them");
             }
             return Value::Other;
         };
@@ -368,7 +416,9 @@ impl Container {
             collector.keeps_rows.then(|| Fields { names: keys.into(), values, are_columns: false });
         let (key, value, line) = self.fields.swap_remove(chosen);
         let is_named = column.is_some() || columns::puzzle_rank(&key) > 0;
-        match value.into_puzzle(notation) {
+        let with_parts =
+            |grid| if self.parts.is_empty() { Ok(grid) } else { Named::add_all(grid, &self.parts) };
+        match value.into_puzzle(notation).and_then(with_parts) {
             Ok(grid) if !is_named && collector.take_as_answer(&grid) => {}
             Ok(puzzle) => collector.puzzle(
                 line,

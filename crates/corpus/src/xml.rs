@@ -14,6 +14,7 @@ use super::Metadata;
 use super::collector::Collector;
 use super::input::{Input, LONGEST_LINE, refusal, too_long};
 use super::notation::Notation;
+use super::parts::Tree;
 use super::text::grid_in_field;
 use super::values::{self, Container, DEEPEST_NESTING, Value};
 
@@ -161,7 +162,7 @@ impl Nesting {
             return values::of_text(text.trim(), &self.notation).stand_alone(line, collector);
         };
         match value {
-            Value::Other if !text.is_empty() => {
+            Value::Other | Value::Part(_) if !text.is_empty() => {
                 self.add_text_field(&mut parent.fields, &text, line, collector)
             }
             value => parent.fields.add(value, line, &self.notation, collector),
@@ -179,7 +180,12 @@ impl Nesting {
         if collector.keeps_rows {
             fields.keep_plain(text);
         }
-        fields.add(values::of_text(text.trim(), &self.notation), line, &self.notation, collector);
+        let value = if fields.expects_part() {
+            Value::Part(Tree::Text(text.trim().to_owned()))
+        } else {
+            values::of_text(text.trim(), &self.notation)
+        };
+        fields.add(value, line, &self.notation, collector);
     }
 }
 

@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::Solver;
 use crate::engines::Engine;
-use crate::grid::{BoxShape, CELLS, Kind, Puzzle};
+use crate::grid::{BoxShape, CELLS, Kind, Part, PartSet, Puzzle};
 use crate::random::{Purpose, Rng};
 use crate::search::Model;
 
@@ -71,7 +71,7 @@ pub fn puzzle_of(kind: Kind, seed: u64) -> Puzzle {
     for (at, value) in puzzle.values_mut().iter_mut().enumerate() {
         match kind {
             _ if rng.below(100) >= percent => {}
-            Kind::Givens(_) => *value = grid.values()[at],
+            Kind::Givens(_) | Kind::Constrained(..) => *value = grid.values()[at],
             Kind::Pencilmarks if *value != grid.values()[at / 9] => *value = 0,
             Kind::Pencilmarks => {}
         }
@@ -79,7 +79,7 @@ pub fn puzzle_of(kind: Kind, seed: u64) -> Puzzle {
     if rng.below(3) == 0 {
         let (cell, digit) = (rng.below(kind.cells()), rng.below(kind.side()) as u8 + 1);
         match kind {
-            Kind::Givens(_) => puzzle.values_mut()[cell] = digit,
+            Kind::Givens(_) | Kind::Constrained(..) => puzzle.values_mut()[cell] = digit,
             Kind::Pencilmarks => {
                 puzzle.values_mut()[9 * cell + usize::from(grid.values()[cell]) - 1] = 0;
             }
@@ -96,4 +96,33 @@ pub fn any_puzzle() -> impl Strategy<Value = Puzzle> {
 pub fn nine_by_nine() -> impl Strategy<Value = Puzzle> {
     let pencilmarks = any::<u64>().prop_map(|seed| puzzle_of(Kind::Pencilmarks, seed));
     prop_oneof![3 => classic_puzzle(), 1 => pencilmarks]
+}
+
+/// With any parts, on a side up to 10. It has none, one or many solutions.
+pub fn puzzle_with_parts() -> impl Strategy<Value = Puzzle> {
+    let sides = prop::sample::select(&[4, 5, 6, 7, 9, 9, 9, 9, 9, 10][..]);
+    (sides, prop::sample::subsequence(&Part::ALL[..], 1..=2), any::<u64>()).prop_map(
+        |(side, parts, seed)| {
+            let (boxes, mut rng) = (BoxShape::usual_or_rows(side).unwrap(), rng(seed));
+            let parts = PartSet::from_iter(
+                parts.into_iter().chain((!boxes.is_real()).then_some(Part::Regions)),
+            );
+            let mut puzzle = Puzzle::patterned(Kind::Constrained(boxes, parts), rng.below(side), 0)
+                .isomorph(&mut rng);
+            let percent = if parts.has(Part::Cages) { 12 } else { 22 } + side + rng.below(10);
+            puzzle
+                .values_mut()
+                .iter_mut()
+                .for_each(|digit| *digit *= u8::from(rng.below(100) < percent));
+            let mut parts = puzzle.parts().clone();
+            parts.cages.retain(|_| rng.below(12) > 0);
+            parts.cages.iter_mut().for_each(|cage| cage.sum *= u16::from(rng.below(12) > 0));
+            match (rng.below(5), parts.cages.first_mut()) {
+                (0, Some(cage)) => cage.sum += 1,
+                (1, _) => puzzle.values_mut()[rng.below(side * side)] = 1,
+                _ => {}
+            }
+            puzzle.with_parts(parts).unwrap()
+        },
+    )
 }

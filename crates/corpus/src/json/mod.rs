@@ -7,6 +7,7 @@ use std::io;
 use super::collector::Collector;
 use super::input::Input;
 use super::notation::Notation;
+use super::parts::Tree;
 use super::values::{self, Container, DEEPEST_NESTING, Value};
 use lexer::{Lexer, Token};
 
@@ -136,6 +137,11 @@ impl Json {
                     object.key.clone_from(&key);
                 }
                 self.expect = Colon;
+            }
+            (Token::Text(text) | Token::Word(text), Value | ValueOrClose)
+                if self.open.last().is_some_and(Container::expects_part) =>
+            {
+                self.deliver(values::Value::Part(Tree::Text(text.clone())), line, collector)
             }
             (Token::Text(text), Value | ValueOrClose) => {
                 self.deliver(values::of_text(&text, &self.notation), line, collector)

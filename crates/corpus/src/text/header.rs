@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use solver::grid::Puzzle;
+use solver::grid::{Part, Puzzle};
 
 use super::fields::{Field, grid_in_field, mark_in_field, unguarded};
 use crate::columns::{self, Holds};
 use crate::notation::Notation;
+use crate::parts::{Named, Tree, is_map};
 use crate::words::counted;
 use crate::{Metadata, StatedCount};
 
@@ -18,6 +19,8 @@ pub struct Header {
     count: Option<usize>,
     /// The column of our own `puzzles.csv` that says how far its count can be trusted.
     status: Option<usize>,
+    /// The columns that hold parts.
+    parts: Vec<(usize, Named)>,
     pub width: usize,
     /// Whether a name in the header vouches for the columns.
     pub is_named: bool,
@@ -29,6 +32,16 @@ fn holds(field: &str, notation: &Notation) -> Holds {
         None if !notation.is_suspect(unguarded(field)) => Holds::Other,
         _ => Holds::Puzzle,
     }
+}
+
+/// A column holds parts if its name says so, or if it has a map of regions.
+fn named_parts(names: &[String], row: &[Field], notation: &Notation) -> Vec<(usize, Named)> {
+    let has_map =
+        |at: usize| row.get(at).is_some_and(|field| is_map(unguarded(field), notation.side()));
+    let named = |(at, name): (usize, &String)| {
+        Some((at, Named::of(name).or(has_map(at).then_some(Named::Part(Part::Regions)))?))
+    };
+    names.iter().enumerate().filter_map(named).collect()
 }
 
 /// Whether a line could be the header of a table with a column for each cell.
@@ -62,6 +75,7 @@ impl Header {
                 answer,
                 count: None,
                 status: None,
+                parts: named_parts(names, row, notation),
                 width: names.len(),
                 is_named: true,
             };
@@ -75,10 +89,14 @@ impl Header {
             return Ok(None);
         }
         let name_at = |at: usize| names.get(at).map_or("", String::as_str);
+        let parts = named_parts(names, row, notation);
+        let is_part = |at: usize| parts.iter().any(|&(own, _)| own == at);
         let columns: Vec<_> = row
             .iter()
             .enumerate()
-            .map(|(at, field)| (name_at(at), holds(field, notation)))
+            .map(|(at, field)| {
+                (name_at(at), if is_part(at) { Holds::Other } else { holds(field, notation) })
+            })
             .collect();
         let find = |test: &dyn Fn(&str) -> bool| names.iter().position(|name| test(name));
         Ok(columns::choose(&columns, wanted)?.map(|puzzle| Self {
@@ -87,6 +105,7 @@ impl Header {
             answer: columns::answer_beside(&columns, puzzle).map(|at| vec![at]),
             count: find(&columns::names_count),
             status: find(&|name| name == "status"),
+            parts,
             width: names.len(),
             is_named,
         }))
@@ -116,7 +135,13 @@ impl Header {
         if self.puzzle.len() > 1 && row.iter().skip(self.width).any(|field| !field.is_empty()) {
             return Err(format!("{} fields where the header has {}", row.len(), self.width));
         }
-        let puzzle = self.grid_at(row, &self.puzzle)?;
+        let mut puzzle = self.grid_at(row, &self.puzzle)?;
+        if !self.parts.is_empty() {
+            let value = |(at, name): &(usize, Named)| {
+                Some((name.clone(), Tree::Text(unguarded(row.get(*at)?).to_owned())))
+            };
+            puzzle = Named::add_all(puzzle, &Vec::from_iter(self.parts.iter().filter_map(value)))?;
+        }
         let answer = self.answer.as_ref().and_then(|place| match self.grid_at(row, place) {
             Ok(grid) if grid.clues() > 0 => Some(Metadata::answer(&grid)),
             // Words such as "no solution" are no answer.

@@ -124,7 +124,7 @@ impl Parser {
     }
 
     fn takes_plain_lines(&self) -> bool {
-        self.is_idle() && self.notation.is_classic()
+        self.is_idle() && self.notation.is_classic() && self.notation.parts.is_empty()
     }
 
     fn line(&mut self, number: u64, line: &str, collector: &mut Collector) {
@@ -146,7 +146,9 @@ impl Parser {
         } else if is_fence(text) {
             self.grids.interrupt(collector);
             self.tables.close(collector);
-        } else if let Some(cause) = foreign::hodoku_line(text) {
+        } else if let Some(cause) =
+            foreign::hodoku_line(text).or_else(|| foreign::constraint_line(text))
+        {
             self.grids.interrupt(collector);
             collector.damaged(number, cause);
         } else if self.tables.line(number, line, collector) {

@@ -1,6 +1,6 @@
 //! The full grids in what a program prints. All else is passed over, since it is no one's data.
 
-use solver::grid::{Kind, Puzzle, Solution};
+use solver::grid::{BoxShape, Kind, Part, Puzzle, Solution};
 
 use super::row::Shape;
 use super::words::Scan;
@@ -10,12 +10,22 @@ pub struct PrintedGrids {
     notation: Notation,
     /// The digits of full rows that have come one after another, and are not yet a valid grid.
     rows: Vec<u8>,
+    /// A grid that solves this is valid.
+    empty: Puzzle,
 }
 
 impl PrintedGrids {
     /// For the answers to puzzles of this kind.
     pub fn new(kind: Kind) -> Self {
-        Self { notation: Notation::plain(kind.of_solutions()), rows: Vec::new() }
+        // Regions differ from puzzle to puzzle, so only the rows and columns can be checked here.
+        let boxes = BoxShape::whole_rows(kind.side())
+            .filter(|_| kind.parts().has(Part::Regions))
+            .unwrap_or(kind.boxes());
+        Self {
+            notation: Notation::plain(kind.of_solutions()),
+            rows: Vec::new(),
+            empty: Puzzle::empty(Kind::Givens(boxes)),
+        }
     }
 
     /// The grids that end on this line, or that it shows to have ended.
@@ -25,9 +35,14 @@ impl PrintedGrids {
             let grids = grids.iter().filter(|grid| grid.is_full());
             grids.map(|grid| Solution::new(grid.values())).collect()
         };
-        // A label or a colour code may touch the digits.
-        let fields =
-            line.split(|c: char| !(c == '.' || c.is_alphanumeric() && notation.is_cell(c)));
+        // A label or a colour code may touch the digits. The map in an echoed jigsaw is no answer.
+        let pieces = line
+            .split("+regions=")
+            .enumerate()
+            .map(|(at, piece)| piece.get(at.min(1) * notation.kind.cells()..).unwrap_or(piece));
+        let fields = pieces.flat_map(|piece| {
+            piece.split(|c: char| !(c == '.' || c.is_alphanumeric() && notation.is_cell(c)))
+        });
         let words =
             fields.filter_map(|field| notation.word(field.trim_end_matches('.').as_bytes()));
         let words = full(words.collect());
@@ -59,7 +74,7 @@ impl PrintedGrids {
         let kind = self.notation.kind;
         self.rows.extend(marks.iter().filter_map(|&mark| self.notation.value(mark)));
         match self.rows.len().checked_sub(kind.cells()) {
-            Some(start) if Puzzle::empty(kind).is_solved_by(&self.rows[start..]) => {
+            Some(start) if self.empty.is_solved_by(&self.rows[start..]) => {
                 let grid = Solution::new(&self.rows.split_off(start));
                 [self.finish(), vec![grid]].concat()
             }

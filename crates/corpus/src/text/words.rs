@@ -19,6 +19,8 @@ pub struct Scan<'a> {
     suspect: Option<(usize, &'a str)>,
     /// How many cells stand in words that are no grids.
     other_cells: usize,
+    /// What is wrong with the parts beside a grid.
+    flaw: Option<String>,
 }
 
 /// A line of dashes or stars is a ruler, even if it is as long as a puzzle.
@@ -30,8 +32,40 @@ fn is_separator(character: char) -> bool {
     character.is_whitespace() || ",;:|\"'`=()[]{}<>#/“”".contains(character)
 }
 
+/// A puzzle with parts is one word, though it has characters that otherwise separate words.
+fn next_word<'a>(rest: &mut &'a str, notation: &Notation) -> Option<&'a str> {
+    let separates = |c: char| !notation.is_cell(c) && is_separator(c);
+    // Arrows start a line, or follow a space. Looking further than they could reach would take quadratic time.
+    let ahead = rest.trim_start();
+    let arrows = ahead
+        .bytes()
+        .take(100)
+        .position(|byte| byte.is_ascii_whitespace())
+        .or(Some(ahead.len()).filter(|&length| length < 100));
+    let killer = arrows.map(|end| &ahead[..end]).filter(|word| word.contains(['<', '>', '^']));
+    let text = rest.trim_start_matches(separates);
+    let up_to = |ends: &dyn Fn(char) -> bool| &text[..text.find(ends).unwrap_or(text.len())];
+    let short = up_to(&separates);
+    let long = (short.contains('+') || short == "3x3").then(|| {
+        let long = up_to(&|c| separates(c) && !"=:/".contains(c));
+        // A colon that no cell of a cage follows starts a count of solutions.
+        let is_count = |&(at, _): &(usize, &str)| {
+            short != "3x3" && !long[..at].trim_end_matches(char::is_numeric).ends_with(['=', '/'])
+        };
+        &long[..long.match_indices(':').find(is_count).map_or(long.len(), |(at, _)| at)]
+    });
+    let word = killer
+        .into_iter()
+        .chain(long)
+        .find(|word| notation.word_with_parts(word).is_some())
+        .unwrap_or(short);
+    *rest = &rest[word.as_ptr().addr() - rest.as_ptr().addr() + word.len()..];
+    Some(word).filter(|word| !word.is_empty())
+}
+
 impl<'a> Scan<'a> {
     pub fn of(line: &'a str, notation: &'a Notation) -> Self {
+        let mut flaw = None;
         let (mut other_marks, mut has_suspect_after_grid) = (0, false);
         let mut scan = Self {
             line,
@@ -40,10 +74,10 @@ impl<'a> Scan<'a> {
             after_first_grid: "",
             suspect: None,
             other_cells: 0,
+            flaw: None,
         };
-        for word in
-            line.split(|c| !notation.is_cell(c) && is_separator(c)).filter(|word| !word.is_empty())
-        {
+        let mut rest = line;
+        while let Some(word) = next_word(&mut rest, notation) {
             let cells = || word.chars().filter(|&c| notation.is_cell(c)).count();
             if word.len() < SHORTEST_SUSPECT {
                 other_marks += word.len();
@@ -52,9 +86,14 @@ impl<'a> Scan<'a> {
             }
             let offset = word.as_ptr().addr() - line.as_ptr().addr();
             match grid_of_word(word.as_bytes(), notation) {
-                Some(grid) => {
+                Some(mut grid) => {
+                    match notation.parts_beside(&grid, rest).filter(|_| !grid.has_parts()) {
+                        Some((Ok(whole), after)) => (grid, rest) = (whole, after),
+                        Some((Err(cause), after)) => (flaw, rest) = (Some(cause), after),
+                        None => {}
+                    }
                     if scan.grids.is_empty() {
-                        scan.after_first_grid = &line[offset + word.len()..];
+                        scan.after_first_grid = rest;
                     }
                     scan.grids.push(grid);
                 }
@@ -76,7 +115,7 @@ impl<'a> Scan<'a> {
         {
             scan.suspect.take_if(is_id);
         }
-        scan
+        Self { flaw, ..scan }
     }
 
     pub fn has_grids(&self) -> bool {
@@ -88,7 +127,9 @@ impl<'a> Scan<'a> {
     }
 
     pub fn collect_into(&self, number: u64, column: Option<&str>, collector: &mut Collector) {
-        if let Some((offset, word)) = self.suspect {
+        if let Some(cause) = &self.flaw {
+            return collector.damaged(number, cause);
+        } else if let Some((offset, word)) = self.suspect {
             return collector
                 .damaged(number, self.notation.cause(word, self.line[..offset].chars().count()));
         }

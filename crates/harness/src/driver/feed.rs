@@ -83,6 +83,7 @@ pub fn read_options(settings: &Settings, stop: &Stop) -> ReadOptions {
         column: settings.column.clone(),
         boxes: settings.boxes,
         symbols: settings.symbols,
+        constraints: settings.constraints,
         skip_bad: settings.skip_bad,
         take: settings.selection.take,
         digest: true,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use corpus::error::Result;
 use results::record::{Settings, Status};
 use solver::engines::Auto;
-use solver::generate::{Recipe, generate, spoiled};
+use solver::generate::{Recipe, generate, has_grid, spoiled};
 use solver::grid::{Kind, Puzzle, members};
 use solver::random::{Purpose, Rng};
 use solver::{Answer, Limits, Solver, Stop};
@@ -177,6 +177,7 @@ impl Fuzz<'_> {
 fn quick_recipes(kind: Kind) -> &'static [Recipe] {
     match kind.side() {
         _ if kind == Kind::Pencilmarks => &[Recipe::Easy],
+        _ if !has_grid(kind) => &[],
         ..6 => &[Recipe::Easy, Recipe::Minimal, Recipe::Multi],
         6..=9 => &[Recipe::Easy, Recipe::Minimal, Recipe::Multi, Recipe::Unsolvable],
         10..=16 => &[Recipe::Easy],

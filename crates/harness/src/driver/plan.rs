@@ -67,8 +67,8 @@ impl Plan {
     }
 
     /// Puts all variants of the model on one search, and adds one that shows what calling a user's rule costs.
-    pub fn made_fair(mut self) -> Result<Self> {
-        variant::put_on_one_search(&mut self.variants);
+    pub fn made_fair(mut self, kinds: &[Kind]) -> Result<Self> {
+        variant::put_on_one_search(&mut self.variants, kinds);
         let reference = self.reference.unwrap_or(self.variants.len().saturating_sub(1));
         let is_users =
             |pair: &Pair| matches!(pair.change, Step::Switch(_)) && self.tuning.is_none();

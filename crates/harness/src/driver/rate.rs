@@ -96,10 +96,11 @@ impl<'a> Rater<'a> {
             mean(log_nodes, 0.0),
             mean(log_guesses, 1.0),
         ];
-        let classic = puzzle.classic().filter(|_| self.ratings.canonical);
-        cells.extend(
-            classic.map(|classic| Puzzle::from(self.canoniser.canonical(classic)).to_string()),
-        );
+        if self.ratings.canonical {
+            cells.push(
+                self.canoniser.canonical(puzzle).map(|form| form.to_string()).unwrap_or_default(),
+            );
+        }
         (cells, is_capped)
     }
 }

@@ -252,8 +252,11 @@ impl Referee {
         }
         let found = counted(outcome.solutions, "solution");
         let what = match self.mistake(variant, puzzle, outcome, truth)? {
-            Mistake::Grid if outcome.digits().is_some_and(|grid| Puzzle::empty(puzzle.kind()).is_solved_by(grid)) => {
+            Mistake::Grid if outcome.digits().is_some_and(|grid| puzzle.cells_changed_in(grid) > 0 && Puzzle::empty(puzzle.kind()).is_solved_by(grid)) => {
                 "its grid does not keep the givens".to_owned()
+            }
+            Mistake::Grid if outcome.digits().is_some_and(|grid| puzzle.without_parts().is_solved_by(grid)) => {
+                format!("its grid solves the plain puzzle, and ignores the {}", puzzle.kind().parts().listed())
             }
             Mistake::Grid => "its grid is not a valid solution".to_owned(),
             Mistake::NoGrid => "it counted a solution but gave no grid; if it only counts, add the option `count-only`".to_owned(),

@@ -94,6 +94,7 @@ impl Answerer {
         let limit = self.limits.max_solutions();
         if self.count {
             symbols.write(puzzle.values(), line);
+            line.extend_from_slice(puzzle.parts().to_string().as_bytes());
             line.push(b':');
         }
         match (status, outcome.digits(), self.count) {

@@ -1,13 +1,14 @@
 //! A puzzle as a formula for a SAT solver, in DIMACS form.
 //!
 //! Variable `side × cell + digit` is true if the cell, from 0 in reading order, holds the digit.
+//! After those, a cage has a variable for each set of digits that makes its sum.
 //! The two encodings are those of Lynce and Ouaknine, "Sudoku as a SAT Problem" (2006).
 
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use solver::grid::{BoxShape, Kind, Layout, Puzzle, Solution};
+use solver::grid::{BoxShape, Kind, Layout, Puzzle, Solution, sets_with_sum};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Encoding {
@@ -48,7 +49,9 @@ pub fn formula(puzzle: &Puzzle, encoding: Encoding, blocked: &[Solution]) -> Vec
     for (at, &value) in puzzle.values().iter().enumerate() {
         match (puzzle.kind(), value) {
             (Kind::Pencilmarks, 0) => clause(&mut own, "-", [at + 1]),
-            (Kind::Givens(_), 1..) => clause(&mut own, "", [variable(side, at, value.into())]),
+            (Kind::Givens(_) | Kind::Constrained(..), 1..) => {
+                clause(&mut own, "", [variable(side, at, value.into())])
+            }
             _ => {}
         }
     }
@@ -56,13 +59,18 @@ pub fn formula(puzzle: &Puzzle, encoding: Encoding, blocked: &[Solution]) -> Vec
         let cells = solution.digits().iter().enumerate();
         clause(&mut own, "-", cells.map(|(cell, &digit)| variable(side, cell, digit.into())));
     }
-    let rules = cached_rules(layout, encoding);
-    let (variables, clauses) = (side * layout.cells(), rules.count + own.lines().count());
+    let rules = if puzzle.has_parts() {
+        rules(&layout, encoding).into()
+    } else {
+        cached_rules(&layout, encoding)
+    };
+    let (variables, clauses) = (rules.variables, rules.count + own.lines().count());
     format!("c {puzzle}\np cnf {variables} {clauses}\n{}{own}", rules.text).into_bytes()
 }
 
 /// The clauses that all puzzles of one layout share.
 struct Rules {
+    variables: usize,
     count: usize,
     text: String,
 }
@@ -89,11 +97,35 @@ fn rules(layout: &Layout, encoding: Encoding) -> Rules {
     for cell in 0..layout.cells() {
         constrain((1..=side).map(|digit| variable(side, cell, digit)).collect(), true, is_extended);
     }
-    for (unit, digit) in (0..3 * side).flat_map(|unit| (1..=side).map(move |digit| (unit, digit))) {
+    for (unit, digit) in
+        (0..layout.unit_count()).flat_map(|unit| (1..=side).map(move |digit| (unit, digit)))
+    {
         let places = layout.unit(unit).iter().map(|&cell| variable(side, cell.into(), digit));
         constrain(places.collect(), is_extended, true);
     }
-    Rules { count: text.lines().count(), text }
+    for cage in &layout.cages {
+        (1..=side).for_each(|digit| {
+            constrain(cage.cells().map(|cell| variable(side, cell, digit)).collect(), false, true)
+        });
+    }
+    let mut variables = side * layout.cells();
+    for cage in layout.cages.iter().filter(|cage| cage.sum != 0) {
+        let sets = sets_with_sum(side, cage.cells().len(), cage.sum.into());
+        clause(&mut text, "", variables + 1..=variables + sets.len());
+        for set in sets {
+            variables += 1;
+            for digit in 1..=side {
+                let places = cage.cells().map(|cell| variable(side, cell, digit));
+                if set >> (digit - 1) & 1 == 1 {
+                    text += &format!("-{variables} ");
+                    clause(&mut text, "", places);
+                } else {
+                    places.for_each(|place| clause(&mut text, "-", [variables, place]));
+                }
+            }
+        }
+    }
+    Rules { variables, count: text.lines().count(), text }
 }
 
 fn clause(text: &mut String, sign: &str, variables: impl IntoIterator<Item = usize>) {

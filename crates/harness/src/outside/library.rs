@@ -27,7 +27,7 @@ pub struct Library {
     recent: HashSet<Puzzle>,
 }
 
-/// Room for the longest puzzle and its zero, and for a solver that reads or writes whole vectors.
+/// Room for the longest grid and its zero, and for a solver that reads or writes whole vectors.
 const BUFFER: usize = 832;
 /// Left in the count of guesses by a solver that has none.
 const UNTOUCHED: usize = usize::MAX;
@@ -73,7 +73,7 @@ impl Prune for LibraryRule {
             (self.function)(
                 candidates.as_mut_ptr(),
                 layout.side as c_int,
-                layout.boxes.rows() as c_int,
+                if layout.has_regions { 1 } else { layout.boxes.rows() as c_int },
             ) == 0
         }
     }
@@ -87,8 +87,11 @@ impl Library {
     }
 
     fn call(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
-        let (mut text, mut answer, mut guesses) = ([0u8; BUFFER], [0u8; BUFFER], UNTOUCHED);
-        text[..puzzle.values().len()].copy_from_slice(puzzle.to_string().as_bytes());
+        let (mut text, mut answer, mut guesses) =
+            (puzzle.to_string().into_bytes(), vec![0u8; BUFFER], UNTOUCHED);
+        // A solver may copy the whole puzzle to its answer, parts and all.
+        let room = text.len() + BUFFER;
+        [&mut text, &mut answer].into_iter().for_each(|buffer| buffer.resize(room, 0));
         // SAFETY: both buffers hold any puzzle and a zero, and they outlive the call.
         let (solutions, time) = watch.time(|| unsafe {
             (self.function)(
@@ -100,7 +103,7 @@ impl Library {
             )
         });
         let grid = solution_of_text(&answer[..puzzle.kind().cells()]);
-        let has_grid = solutions > 0 && !self.count_only && answer != [0; BUFFER];
+        let has_grid = solutions > 0 && !self.count_only && answer.iter().any(|&byte| byte != 0);
         Outcome {
             solutions: (solutions as u64).min(LARGEST_NUMBER),
             solution: has_grid.then_some(grid),

@@ -39,6 +39,7 @@ pub use shell::run_in_shell;
 pub use spec::{spec_hint, starts_with_options};
 
 use crate::builds::Builder;
+use crate::timing::Outcome;
 use crate::timing::{Runner, until_timeout};
 use command::CommandSolver;
 use observations::{Log, Topic};
@@ -182,21 +183,63 @@ impl Outside {
     }
 
     /// Starts it before any solving, so that a mistyped name is an error, and to learn how it reads and writes.
-    /// It returns any of `kinds` that the solver fails on, though it can do a classic puzzle.
-    pub fn prepare(&self, kinds: &[Kind], timeout: Duration, stop: &Stop) -> Result<Option<Kind>> {
+    /// If it fails on one of `kinds`, though it works, this returns the end of a sentence that says so.
+    pub fn prepare(
+        &self,
+        kinds: &[Kind],
+        timeout: Duration,
+        stop: &Stop,
+    ) -> Result<Option<String>> {
         self.builder().map_or(Ok(()), |builder| builder.ensure(stop))?;
         self.start(kinds.first().copied().unwrap_or_default(), timeout, stop)?;
-        let can_solve = |kind: Kind| {
-            let (puzzles, mut outcomes) = ([Puzzle::trivial(kind, 0)], Vec::new());
-            let limits = Limits::default().with_max_solutions(1).with_stop(stop);
-            self.runner(trial_time_limit(timeout)).run(&puzzles, &limits, &mut outcomes);
-            outcomes[0].solutions == 1
-                && outcomes[0].solution.iter().all(|grid| grid.solves(&puzzles[0]))
+        let attempt = |puzzle: &Puzzle| {
+            let (limits, mut outcomes) =
+                (Limits::default().with_max_solutions(1).with_stop(stop), Vec::new());
+            self.runner(trial_time_limit(timeout)).run(
+                std::slice::from_ref(puzzle),
+                &limits,
+                &mut outcomes,
+            );
+            outcomes.swap_remove(0)
         };
-        let takes_any = matches!(self.form, Form::Sat { .. });
-        let mut others = Kind::distinct(kinds.iter().copied()).into_iter();
-        let refused = others.find(|&kind| !takes_any && !kind.is_classic() && !can_solve(kind));
-        Ok(refused.filter(|_| can_solve(Kind::CLASSIC)))
+        let solves = |outcome: &Outcome, puzzle: &Puzzle| {
+            outcome.solutions == 1 && outcome.solution.iter().all(|grid| grid.solves(puzzle))
+        };
+        let can_solve = |puzzle: Puzzle| solves(&attempt(&puzzle), &puzzle);
+        for kind in Kind::distinct(kinds.iter().copied())
+            .into_iter()
+            .filter(|kind| !kind.is_classic() && !matches!(self.form, Form::Sat { .. }))
+        {
+            let puzzle = if kind.parts().is_empty() {
+                Puzzle::trivial(kind, 0)
+            } else {
+                Puzzle::needing_parts(kind)
+            };
+            let outcome = attempt(&puzzle);
+            if solves(&outcome, &puzzle) {
+                continue;
+            } else if puzzle.has_parts()
+                && outcome.solution.is_some_and(|grid| grid.solves(&puzzle.without_parts()))
+            {
+                return Ok(Some(format!(
+                    "ignores the {} of {kind} puzzles: it solved this trial puzzle as a plain one: {puzzle}",
+                    puzzle.kind().parts().listed()
+                )));
+            } else if can_solve(Puzzle::trivial(Kind::CLASSIC, 0)) {
+                let why = if puzzle.has_parts() {
+                    format!(
+                        "not this trial puzzle, so it may ignore its {}: {puzzle}",
+                        puzzle.kind().parts().listed()
+                    )
+                } else {
+                    format!("no trivial {kind} one")
+                };
+                return Ok(Some(format!(
+                    "cannot take {kind} puzzles: it solves a trivial 9x9 puzzle, but {why}"
+                )));
+            }
+        }
+        Ok(None)
     }
 
     fn start(&self, kind: Kind, timeout: Duration, stop: &Stop) -> Result<()> {

@@ -38,7 +38,12 @@ pub fn parse_reply(line: &str) -> Option<Outcome> {
         solution: if solution == UNKNOWN {
             None
         } else {
-            Some(Solution::new(solution.parse::<Puzzle>().ok()?.values()))
+            let digits: Vec<u8> = solution
+                .bytes()
+                .map(|symbol| Symbols::PLAIN.value(symbol))
+                .collect::<Option<_>>()?;
+            let side = digits.len().isqrt();
+            Some((side >= 4 && side * side == digits.len()).then(|| Solution::new(&digits))?)
         },
         time_ns: Some(number(time)?),
         nodes: optional(nodes)?,

@@ -53,7 +53,9 @@ impl Outcome {
         match ending {
             solver::Ending::Finished => self.ending = Ending::Finished,
             solver::Ending::Capped => self.ending = Ending::Capped,
-            solver::Ending::Unsupported => *self = Self::failed("it takes only 9x9 puzzles"),
+            solver::Ending::Unsupported => {
+                *self = Self::failed("it does not take this kind of puzzle; auto does")
+            }
         }
     }
 

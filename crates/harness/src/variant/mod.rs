@@ -15,7 +15,7 @@ use corpus::error::{Error, Result, bail};
 use results::record::{Abilities, Build, Observed, StoredVariant, Timing};
 use solver::Stop;
 use solver::engines::Engine;
-use solver::grid::Kind;
+use solver::grid::{Kind, Part};
 use solver::search::{Model, NameError};
 
 pub use ablation::design_ablation;
@@ -247,7 +247,13 @@ impl Variant {
         let name = &self.name;
         match self.implementation {
             Implementation::Engine(engine) if !engine.takes(kind) => {
-                bail!("{name} takes only 9x9 puzzles, and {dataset} has {kind} puzzles; use auto")
+                let limit = match engine {
+                    Engine::Lanes | Engine::Band if kind.side() != 9 => "takes only 9x9 puzzles",
+                    Engine::Lanes | Engine::Band => "takes no regions, other units or cages",
+                    _ if kind.parts().has(Part::Cages) => "cannot express a sum",
+                    _ => "has no room for so many extra units",
+                };
+                bail!("{name} {limit}, and {dataset} has {kind} puzzles; use auto")
             }
             Implementation::Custom { takes_any: false, .. } if !kind.is_classic() => bail!(
                 "{name} takes only classic 9x9 puzzles, and {dataset} has {kind} puzzles; \
@@ -263,11 +269,7 @@ impl Variant {
         let Some(outside) = self.outside() else { return Ok(()) };
         match outside.prepare(kinds, timeout, stop)? {
             None => Ok(()),
-            Some(kind) => bail!(
-                "{} cannot take {kind} puzzles: it solves a trivial 9x9 puzzle, but no trivial \
-                 {kind} one; auto can",
-                self.name
-            ),
+            Some(cause) => bail!("{} {cause}; auto can take them", self.name),
         }
     }
 
@@ -305,10 +307,10 @@ impl Variant {
 }
 
 /// A gain between the vector board and the general search would be that of the search, and not of a rule.
-pub fn put_on_one_search(variants: &mut [Variant]) {
+pub fn put_on_one_search(variants: &mut [Variant], kinds: &[Kind]) {
     let needs_general =
         |variant: &Variant| variant.words().is_some_and(|(model, _)| !model.rules.fits_vectors());
-    if variants.iter().any(needs_general) {
+    if variants.iter().any(needs_general) && kinds.iter().any(|kind| kind.fits_board()) {
         for variant in variants.iter_mut().filter(|variant| !needs_general(variant)) {
             if let Implementation::Model(model) | Implementation::Extended(Extended { model, .. }) =
                 &mut variant.implementation

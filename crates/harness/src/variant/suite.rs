@@ -1,7 +1,7 @@
 //! Named lists of variants. A name may have several, each for some kinds of puzzle.
 
 use corpus::error::{Result, bail, suggestion};
-use solver::grid::Kind;
+use solver::grid::{Kind, Part};
 
 use super::Variant;
 
@@ -17,12 +17,57 @@ pub enum Kinds {
     Small,
     NineByNine,
     All,
+    /// These three apply if any dataset has such puzzles.
+    Killer,
+    Jigsaw,
+    ExtraUnits,
 }
 
 pub const TEXTBOOK: &str = "textbook";
 
-/// Of those with one name, the first that fits every dataset is used.
+/// Of those with one name, the first that fits the datasets is used.
 pub const SUITES: &[Suite] = &[
+    Suite {
+        name: "ladder",
+        kinds: Kinds::Killer,
+        variants: &[
+            "degree+singles+bounds",
+            "degree+singles+bounds+combinations",
+            "degree+singles+bounds+combinations+innies",
+            "degree+singles+bounds+combinations+required+innies",
+            "degree+singles+locked+bounds+combinations+required+innies",
+            "auto",
+        ],
+    },
+    Suite {
+        name: "ladder",
+        kinds: Kinds::Jigsaw,
+        variants: &[
+            "degree+singles",
+            "degree+singles+locked",
+            "degree+singles+locked+common-peers",
+            "degree+singles+locked+leftovers",
+            "degree+singles+locked+alldiff",
+            "auto",
+        ],
+    },
+    Suite {
+        name: "ladder",
+        kinds: Kinds::ExtraUnits,
+        variants: &[
+            "degree+naked",
+            "degree+singles",
+            "degree+singles+locked",
+            "degree+singles+locked+common-peers",
+            "degree+singles+locked+alldiff",
+            "auto",
+        ],
+    },
+    Suite {
+        name: "engines",
+        kinds: Kinds::Killer,
+        variants: &["degree+singles+locked+bounds+combinations+required+innies", "auto"],
+    },
     Suite {
         name: "ladder",
         kinds: Kinds::Classic,
@@ -94,12 +139,19 @@ pub const SUITES: &[Suite] = &[
 ];
 
 impl Kinds {
-    fn include(self, kind: Kind) -> bool {
+    fn fit(self, kinds: &[Kind]) -> bool {
+        let (all, any) = (
+            |test: fn(&Kind) -> bool| kinds.iter().all(test),
+            |test: fn(&Kind) -> bool| kinds.iter().any(test),
+        );
         match self {
-            Self::Classic => kind.is_classic(),
-            Self::NineByNine => kind.side() == 9,
-            Self::Small => kind.side() <= 9 && kind != Kind::Pencilmarks,
+            Self::Classic => all(Kind::is_classic),
+            Self::NineByNine => all(|kind| kind.fits_board()),
+            Self::Small => all(|kind| kind.side() <= 9 && *kind != Kind::Pencilmarks),
             Self::All => true,
+            Self::Killer => any(|kind| kind.parts().has(Part::Cages)),
+            Self::Jigsaw => any(|kind| kind.parts().has(Part::Regions)),
+            Self::ExtraUnits => any(|kind| kind.parts().has_extra_units()),
         }
     }
 
@@ -109,13 +161,15 @@ impl Kinds {
             Self::NineByNine => "9x9 with pencilmarks or not",
             Self::Small => "up to 9x9",
             Self::All => "any kind",
+            Self::Killer => "killers",
+            Self::Jigsaw => "jigsaws",
+            Self::ExtraUnits => "extra units",
         }
     }
 }
 
 pub fn suite(name: &str, kinds: &[Kind]) -> Result<Vec<Variant>> {
-    let fits =
-        |suite: &&Suite| suite.name == name && kinds.iter().all(|&kind| suite.kinds.include(kind));
+    let fits = |suite: &&Suite| suite.name == name && suite.kinds.fit(kinds);
     let Some(suite) = SUITES.iter().find(fits) else {
         let instead = suggestion(name, SUITES.iter().map(|suite| suite.name));
         bail!("there is no suite `{name}`; {instead}");

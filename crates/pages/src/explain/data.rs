@@ -9,6 +9,7 @@ use solver::grid::Symbols;
 use solver::search::Detail;
 
 use super::sentences::failure_text;
+use crate::grid::is_shaded;
 
 const MAX_BYTES: usize = 4_500_000;
 /// So many nodes show how many bytes a tree's nodes take.
@@ -26,9 +27,14 @@ pub fn json(explanation: &Explanation) -> String {
         trees[at] = tree_within(explanation, &searches[at], bytes_left / (searches.len() - done));
         bytes_left = bytes_left.saturating_sub(trees[at].len());
     }
+    let layout = puzzle.layout();
+    let cells = || 0..layout.cells();
     let about = json!({
         "symbols": Symbols::PLAIN.first(puzzle.side()).to_string(),
-        "box": (puzzle.kind().boxes().rows(), puzzle.kind().boxes().columns()),
+        "peers": Vec::from_iter(cells().map(|cell| layout.peers(cell))),
+        "regions": Vec::from_iter(cells().map(|cell| layout.units_of(cell)[2])),
+        "shaded": Vec::from_iter(cells().filter(|&cell| is_shaded(puzzle, &layout, cell))),
+        "cages": Vec::from_iter(layout.cages.iter().map(|cage| json!({"sum": cage.sum, "cells": Vec::from_iter(cage.cells())}))),
         "cells": puzzle.all_candidates(),
     });
     format!(r#"{{"puzzle":{about},"trees":[{}]}}"#, trees.join(","))
@@ -68,7 +74,7 @@ fn tree(explanation: &Explanation, search: &Traced, shown: &[usize]) -> String {
         let (below, guess, result) = (search.sizes[at] - 1, u8::from(is_guess), own.result as u8);
         let failure = detail
             .failure
-            .map_or(0, |failure| texts.number(failure_text(failure, explanation.puzzle.side())));
+            .map_or(0, |failure| texts.number(failure_text(failure, &explanation.puzzle)));
         let steps = detail.steps.iter().map(|step| {
             let placed: Vec<usize> =
                 step.placed.iter().flat_map(|placed| [placed.cell, placed.digit]).collect();

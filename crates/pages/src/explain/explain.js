@@ -1,7 +1,8 @@
 // Reads the trees, and follows the reader's choice of a tree and a node.
 
 /**
- * @typedef {{symbols: string, box: [number, number], cells: number[]}} Puzzle
+ * @typedef {{symbols: string, cells: number[], peers: number[][], regions: number[], shaded: number[],
+ *     cages: {sum: number, cells: number[]}[]}} Puzzle
  * @typedef {[rule: number, cellsAndDigits: number[], cellsAndSets: number[]]} Step
  * @typedef {[index: number, below: number, cell: number, digit: number, isGuess: number,
  *     result: number, failure: number, ...steps: Step[]]} StoredNode

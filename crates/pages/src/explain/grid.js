@@ -63,13 +63,8 @@ class GridView {
 
   /** @param {Grid} grid @param {number} cell @param {number} digit */
   place(grid, cell, digit) {
-    const [[high, wide], [row, column], side] = [this.puzzle.box, this.placeOf(cell), this.side];
-    const [top, left] = [row - (row % high), column - (column % wide)];
-    for (let at = 0; at < side; at++) {
-      const inBox = (top + Math.floor(at / wide)) * side + left + (at % wide);
-      for (const peer of [row * side + at, at * side + column, inBox]) {
-        if (!grid.isPlaced[peer]) grid.sets[peer] &= ~(1 << digit);
-      }
+    for (const peer of this.puzzle.peers[cell]) {
+      if (!grid.isPlaced[peer]) grid.sets[peer] &= ~(1 << digit);
     }
     grid.sets[cell] = 1 << digit;
     grid.isPlaced[cell] = true;
@@ -105,11 +100,29 @@ class GridView {
     return written.length <= 4 ? written : [...written.slice(0, 3), element("span", "…")];
   }
 
+  /** @param {number} cell */
+  cageOf(cell) {
+    return this.puzzle.cages.find(({ cells }) => cells.includes(cell));
+  }
+
+  /** The piece of its cage's outline, and in the first cell the sum. @param {number} cell */
+  cageMarks(cell) {
+    const cage = this.cageOf(cell);
+    if (!cage) return [];
+    const outline = element("i", "", "cage");
+    const column = cell % this.side;
+    const around = [cell - this.side, column + 1 < this.side ? cell + 1 : -1, cell + this.side, column > 0 ? cell - 1 : -1];
+    const isEdge = around.map((other) => !cage.cells.includes(other));
+    outline.style.borderWidth = isEdge.map((edge) => (edge ? "1px" : "0")).join(" ");
+    outline.style.inset = isEdge.map((edge) => (edge ? "2px" : "0")).join(" ");
+    return cage.sum && cell === cage.cells[0] ? [outline, element("b", String(cage.sum), "sum")] : [outline];
+  }
+
   /** @param {TreeNode} node */
   draw(node) {
     this.node = node;
     const [givens, before, after] = [null, node.parent, node].map((each) => this.gridAfter(each));
-    const [side, [high, wide]] = [this.side, this.puzzle.box];
+    const [side, { regions, shaded }] = [this.side, this.puzzle];
     const across = Math.ceil(Math.sqrt(side));
     const isCramped = this.board.clientWidth / (side + 1) / across < SMALLEST_DIGIT;
     this.board.style.setProperty("--across", String(isCramped ? 2 : across));
@@ -128,11 +141,14 @@ class GridView {
         empty: set === 0,
         top: row === 0,
         left: column === 0,
-        right: column % wide === wide - 1,
-        bottom: row % high === high - 1,
+        right: column === side - 1 || regions[cell + 1] !== regions[cell],
+        bottom: regions[cell + side] !== regions[cell],
+        shaded: shaded.includes(cell),
+        caged: this.puzzle.cages.length > 0,
       };
       for (const [name, applies] of Object.entries(marks)) box.classList.toggle(name, applies);
       if (!isPlaced) box.append(...this.candidates(before.sets[cell], set, isCramped));
+      box.append(...this.cageMarks(cell));
       return column === 0 ? [numbers[row].cloneNode(true), box] : [box];
     });
     this.board.replaceChildren(element("div", ""), ...numbers, ...boxes);
@@ -143,7 +159,8 @@ class GridView {
   describe(before, after) {
     const cell = this.inspected;
     if (cell === null) return "Click a cell, or use the arrow keys, to list its candidates.";
-    const [name, set] = [this.nameOf(cell), after.sets[cell]];
+    const sum = this.cageOf(cell)?.sum;
+    const [name, set] = [this.nameOf(cell) + (sum ? `, in a cage of ${sum},` : ""), after.sets[cell]];
     if (after.isPlaced[cell]) return `${name} holds ${this.symbolsOf(set)}.`;
     const removed = this.symbolsOf(before.sets[cell] & ~set);
     return `${name} may hold ${this.symbolsOf(set) || "nothing"}${removed && `; it lost ${removed} here`}.`;

@@ -2,36 +2,40 @@
 
 use corpus::words::{counted, grouped, listed};
 use results::explain::{Difference, Explanation, Move, Parting, Traced};
-use solver::grid::{Symbols, members};
+use solver::grid::{Puzzle, Symbols, members};
 use solver::search::{Failure, NodeResult};
 
 /// One for each variant and the next.
 pub fn partings(explanation: &Explanation) -> Vec<String> {
-    let side = explanation.puzzle.side();
+    let puzzle = &explanation.puzzle;
     let sentence = |two: &[Traced]| {
         let names = format!("`{}` and `{}`", two[0].name, two[1].name);
         match explanation.parting(&two[0], &two[1]) {
             None => format!("{names} walk the same tree."),
             Some(parting @ Parting { node: 0, .. }) => {
-                format!("{names} part at the start: {}.", why(&parting, side))
+                format!("{names} part at the start: {}.", why(&parting, puzzle))
             }
             Some(parting) => format!(
                 "{names} part at node {}: {}.",
                 grouped(parting.node as u64 + 1),
-                why(&parting, side)
+                why(&parting, puzzle)
             ),
         }
     };
     explanation.searches.windows(2).map(sentence).collect()
 }
 
-fn why(&Parting { node, searches: [own, other], ref difference }: &Parting, side: usize) -> String {
+fn why(
+    &Parting { node, searches: [own, other], ref difference }: &Parting,
+    puzzle: &Puzzle,
+) -> String {
+    let side = puzzle.side();
     let does = |search: &Traced| format!("`{}` {}", search.name, what_it_does(search, node, side));
     let deduction = match *difference {
         Difference::Branching => return format!("{}, while {}", does(other), does(own)),
         Difference::Placed { rule, cell, digit, unit } => {
             let because = unit.map_or("that cell's only candidate".to_owned(), |unit| {
-                format!("its only place in {}", unit_name(unit, side))
+                format!("its only place in {}", unit_name(unit, puzzle))
             });
             format!(
                 "{} put {} in {}, {because}",
@@ -52,7 +56,7 @@ fn why(&Parting { node, searches: [own, other], ref difference }: &Parting, side
             let finder = rule.map_or(format!("`{}` finds", own.name), |rule| {
                 format!("{} show", own.phrase_of(rule))
             });
-            format!("{finder} that {}", failure_text(failure, side))
+            format!("{finder} that {}", failure_text(failure, puzzle))
         }
     };
     format!("{deduction}; without that, {}", does(other))
@@ -80,14 +84,18 @@ fn what_it_does(search: &Traced, node: usize, side: usize) -> String {
     }
 }
 
-pub fn failure_text(failure: Failure, side: usize) -> String {
+pub fn failure_text(failure: Failure, puzzle: &Puzzle) -> String {
+    let side = puzzle.side();
     match failure {
         Failure::GivensClash => "two givens clash".to_owned(),
         Failure::NoCandidates { cell } => {
             format!("{} has no candidate left", cell_name(cell, side))
         }
         Failure::NoPlace { unit, digit } => {
-            format!("{} has no place in {}", digit_name(digit), unit_name(unit, side))
+            format!("{} has no place in {}", digit_name(digit), unit_name(unit, puzzle))
+        }
+        Failure::WrongSum { cell, sum } => {
+            format!("the cage at {} is full, and does not add up to {sum}", cell_name(cell, side))
         }
         Failure::Refuted => "the grid cannot be completed".to_owned(),
     }
@@ -101,6 +109,12 @@ fn cell_name(cell: usize, side: usize) -> String {
     format!("r{}c{}", cell / side + 1, cell % side + 1)
 }
 
-fn unit_name(unit: usize, side: usize) -> String {
-    format!("{} {}", ["row", "column", "box"][unit / side], unit % side + 1)
+fn unit_name(unit: usize, puzzle: &Puzzle) -> String {
+    let (side, layout) = (puzzle.side(), puzzle.layout());
+    let cell = |at: usize| cell_name(layout.cell_at(unit, at), side);
+    match unit / side {
+        2 if layout.has_regions => format!("the region at {}", cell(0)),
+        family @ ..3 => format!("{} {}", ["row", "column", "box"][family], unit % side + 1),
+        _ => format!("the unit from {} to {}", cell(0), cell(side - 1)),
+    }
 }

@@ -57,7 +57,7 @@ fn answer(run: &Run, tuning: &Tuning) -> String {
     let gains =
         others.filter_map(|at| Some((at, Contrast::between(0, at).over(run, &datasets, metric)?)));
     let outcome = match gains
-        .filter(|(_, gain)| gain.surely_pays())
+        .filter(|(_, gain)| gain.surely_pays() && gain.value >= 1.02)
         .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
     {
         Some((at, gain)) => format!(

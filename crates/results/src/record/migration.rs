@@ -2,6 +2,7 @@
 
 use corpus::words::duration;
 use serde_json::{Value, json};
+use solver::search::{Rule, RuleSet};
 
 use super::{FORMAT_VERSION, Run, Summary, Tally};
 
@@ -61,7 +62,12 @@ impl Run {
             .variants
             .iter()
             .any(|variant| variant.build().is_some() || !variant.user_rules.is_empty());
+        let has_parts = self.datasets.iter().any(|dataset| !dataset.kind.parts().is_empty());
+        let newer_words = RuleSet::FOR_PARTS | RuleSet::of(&[Rule::Forward, Rule::Lcv]);
+        let mut models = self.plan.variants.iter().filter_map(|variant| variant.model());
         if has_switches
+            || has_parts
+            || models.any(|model| model.general || model.rules.overlaps(newer_words))
             || has_builds
             || self.plan.tuning.is_some()
             || settings.count_dead_ends

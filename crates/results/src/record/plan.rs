@@ -4,7 +4,7 @@ use corpus::Selection;
 use serde::{Deserialize, Serialize};
 use solver::Limits;
 use solver::engines::Engine;
-use solver::grid::{BoxShape, Kind, Symbols};
+use solver::grid::{BoxShape, Kind, PartSet, Symbols};
 use solver::search::Model;
 
 use super::{Abilities, Mixes, Pair, Step, Timing, text};
@@ -37,6 +37,8 @@ pub struct Settings {
     pub boxes: Option<BoxShape>,
     #[serde(default, skip_serializing_if = "Option::is_none", with = "text::optional")]
     pub symbols: Option<Symbols>,
+    #[serde(default, skip_serializing_if = "PartSet::is_empty", with = "text")]
+    pub constraints: PartSet,
     /// `clues`, `level`, or the name of a column.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
@@ -73,6 +75,7 @@ impl Default for Settings {
             column: None,
             boxes: None,
             symbols: None,
+            constraints: PartSet::NONE,
             by: None,
             skip_bad: false,
             per_puzzle: false,
@@ -93,7 +96,7 @@ impl Settings {
     /// Hard pencilmark puzzles take some hundred thousand nodes, and those are quick.
     pub fn fitted_to(self, kinds: &[Kind]) -> Self {
         let is_quick =
-            kinds.contains(&Kind::Pencilmarks) && kinds.iter().all(|kind| kind.side() == 9);
+            kinds.contains(&Kind::Pencilmarks) && kinds.iter().all(|kind| kind.fits_board());
         Self { max_nodes: self.max_nodes * if is_quick { 10 } else { 1 }, ..self }
     }
 
@@ -254,6 +257,7 @@ impl StoredPlan {
                 column,
                 boxes,
                 symbols,
+                constraints,
                 by,
                 skip_bad,
                 per_puzzle,
@@ -276,6 +280,10 @@ impl StoredPlan {
                 ("--column", shown(column.clone())),
                 ("--box", shown(boxes.map(|boxes| boxes.to_string()))),
                 ("--symbols", shown(symbols.map(|symbols| symbols.to_string()))),
+                (
+                    "--constraints",
+                    shown((!constraints.is_empty()).then(|| constraints.to_string())),
+                ),
                 ("--by", shown(by.clone())),
                 ("--skip-bad", skip_bad.to_string()),
                 ("--per-puzzle", per_puzzle.to_string()),

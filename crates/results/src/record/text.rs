@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use solver::grid::{BoxShape, Kind};
+use solver::grid::{BoxShape, Kind, PartSet};
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Kind", rename_all = "lowercase")]
@@ -13,6 +13,16 @@ pub enum StoredKind {
     #[serde(rename = "boxes", with = "self")]
     Givens(BoxShape),
     Pencilmarks,
+    Constrained(
+        #[serde(serialize_with = "serialize", deserialize_with = "boxes_or_rows")] BoxShape,
+        #[serde(with = "self")] PartSet,
+    ),
+}
+
+fn boxes_or_rows<'a, D: Deserializer<'a>>(from: D) -> Result<BoxShape, D::Error> {
+    let text = String::deserialize(from)?;
+    let rows = text.strip_prefix("1x").and_then(|side| BoxShape::whole_rows(side.parse().ok()?));
+    rows.map_or_else(|| text.parse().map_err(Error::custom), Ok)
 }
 
 pub fn serialize<S: Serializer>(value: &impl Display, out: S) -> Result<S::Ok, S::Error> {

@@ -3,14 +3,16 @@
 //! | Kind | Starts with | Then |
 //! |---|---|---|
 //! | 9×9, classic or pencilmarks | `lanes` | `weighted` |
-//! | 16×16 | `weighted` | `learn` |
-//! | any other | the model, with `alldiff` | `learn` |
+//! | 9×9 with parts | `parts` | |
+//! | 16×16 with no parts | `weighted` | `learn` |
+//! | any other | the model, with its strong rules | `learn`, if that takes the kind |
 
 use std::cell::LazyCell;
+use std::collections::HashMap;
 
 use super::weighted::Weighted;
-use super::{Band, Learn, lanes};
-use crate::grid::{BoxShape, Puzzle};
+use super::{Band, Engine, Learn, WithParts, lanes};
+use crate::grid::{Kind, Puzzle};
 use crate::search::{Branching, RuleSet, Search};
 use crate::{Answer, Limits, Receiver, Solver, simd};
 
@@ -21,6 +23,7 @@ pub struct Auto {
     lanes: LazyCell<Box<dyn Solver>>,
     band: LazyCell<Band>,
     sixteen: LazyCell<Weighted<4>>,
+    with_parts: LazyCell<WithParts>,
     other: LazyCell<ModelFirst<Learn>>,
 }
 
@@ -30,6 +33,7 @@ impl Default for Auto {
             lanes: LazyCell::new(|| lanes::at_level(simd::level())),
             band: LazyCell::new(|| Band::new(simd::level())),
             sixteen: LazyCell::new(|| Weighted::new(simd::level())),
+            with_parts: LazyCell::new(|| WithParts::new(simd::level())),
             other: LazyCell::new(|| ModelFirst::new(NODES_BEFORE_LEARNING)),
         }
     }
@@ -38,15 +42,18 @@ impl Default for Auto {
 impl Solver for Auto {
     /// For one 9×9 puzzle, `band` gives what `lanes` would.
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
-        match puzzle.kind().boxes() {
-            BoxShape::CLASSIC => self.band.solve(puzzle, limits),
-            boxes if boxes == BoxShape::square(4) => self.sixteen.solve(puzzle, limits),
+        match puzzle.kind() {
+            kind if kind.fits_board() => self.band.solve(puzzle, limits),
+            kind if kind.side() == 9 => self.with_parts.solve(puzzle, limits),
+            Kind::Givens(boxes) if boxes.side() == 16 && boxes.is_square() => {
+                self.sixteen.solve(puzzle, limits)
+            }
             _ => self.other.solve(puzzle, limits),
         }
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, receiver: &mut dyn Receiver) {
-        if puzzles.iter().all(|puzzle| puzzle.side() == 9) {
+        if puzzles.iter().all(|puzzle| puzzle.kind().fits_board()) {
             return self.lanes.solve_batch(puzzles, limits, receiver);
         }
         for (at, puzzle) in puzzles.iter().enumerate() {
@@ -55,25 +62,30 @@ impl Solver for Auto {
     }
 }
 
-/// The model gets so many nodes. If they are not enough, `S` starts again from the root.
+/// The model gets so many nodes. If they are not enough, `S` starts again from the root, unless the kind is beyond it.
 pub struct ModelFirst<S> {
-    model: Search,
+    models: HashMap<Kind, Search>,
     nodes: u64,
     second: LazyCell<S>,
 }
 
 impl<S: Default> ModelFirst<S> {
     pub fn new(nodes: u64) -> Self {
-        let model = Search::new(Branching::Degree, RuleSet::UP_TO_ALLDIFF);
-        Self { model, nodes, second: LazyCell::new(S::default) }
+        Self { models: HashMap::new(), nodes, second: LazyCell::new(S::default) }
     }
 }
 
 impl<S: Solver> Solver for ModelFirst<S> {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
-        let cap = limits.max_nodes();
-        let first = self
-            .model
+        let (cap, kind) = (limits.max_nodes(), puzzle.kind());
+        let model = self
+            .models
+            .entry(kind)
+            .or_insert_with(|| Search::new(Branching::Degree, RuleSet::strong_for(kind)));
+        if !Engine::Learn.takes(kind) {
+            return model.solve(puzzle, limits);
+        }
+        let first = model
             .solve(puzzle, &limits.clone().with_max_nodes(self.nodes.min(cap.unwrap_or(u64::MAX))));
         if !first.is_capped() || cap.is_some_and(|cap| cap <= self.nodes) {
             return first;

@@ -85,7 +85,7 @@ impl Band {
 
 impl Solver for Band {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
-        if puzzle.side() != 9 {
+        if !puzzle.kind().fits_board() {
             return Answer::UNSUPPORTED;
         }
         let root = dispatch!(self.level, simd => Board::candidates_of(simd, puzzle).store());

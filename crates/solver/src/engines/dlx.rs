@@ -1,10 +1,11 @@
 //! Knuth's dancing links. It walks the same tree as the model's `exact`.
 //!
 //! The columns are the cells, then each (unit, digit). A row is a (cell, digit), and has four
-//! links side by side, so that only the vertical links need storing.
+//! links side by side, so that only the vertical links need storing. With extra units, rows differ in length,
+//! and are rings.
 
 use crate::fixed::FixedArray;
-use crate::grid::{Layout, Puzzle, members};
+use crate::grid::{Home, Layout, Puzzle, members};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
 
@@ -34,42 +35,54 @@ pub struct Dlx {
     root: u16,
     /// Each row's cell and digit.
     rows: Vec<(u16, u8)>,
+    /// By link, the next of its row, and the number of that row. They are kept only with extra units.
+    rings: Vec<(u16, u16)>,
+    /// The columns that the chosen rows have covered, in order.
+    covered: Vec<u16>,
     grid: Vec<u8>,
     solution: Vec<u8>,
 }
 
 impl Solver for Dlx {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
-        let mut tracker = Tracker::new(limits);
+        let (mut tracker, layout) = (Tracker::new(limits), puzzle.layout());
         // The tracker knows why a search halted.
-        let _ = if self.build(puzzle) { self.visit(&mut tracker) } else { tracker.visit() };
+        let _ = match self.build(puzzle, &layout) {
+            _ if !layout.cages.is_empty() => return Answer::UNSUPPORTED,
+            Err(Obstacle::TooManyLinks) => return Answer::UNSUPPORTED,
+            Err(Obstacle::GivensClash) => tracker.visit(),
+            Ok(()) if layout.has_more => self.visit::<true>(&mut tracker),
+            Ok(()) => self.visit::<false>(&mut tracker),
+        };
         tracker.answer_with(&self.solution)
     }
 }
 
-fn columns_of(layout: &Layout, cell: usize, digit: usize) -> [u16; 4] {
-    let [row, column, square] = layout.units_of(cell);
-    let of_unit = |unit: usize| (layout.cells() + unit * layout.side + digit) as u16;
-    [cell as u16, of_unit(row), of_unit(column), of_unit(square)]
+enum Obstacle {
+    GivensClash,
+    /// Only a nearly empty grid of the largest sides has so many.
+    TooManyLinks,
+}
+
+fn columns_of(layout: &Layout, cell: usize, digit: usize) -> impl Iterator<Item = u16> {
+    let of_unit =
+        move |home: &Home| (layout.cells() + usize::from(home.unit) * layout.side + digit) as u16;
+    std::iter::once(cell as u16).chain(layout.all_homes(cell).map(of_unit))
 }
 
 impl Dlx {
-    /// Builds the matrix that the givens leave. False if two of them clash.
-    fn build(&mut self, puzzle: &Puzzle) -> bool {
-        let layout = puzzle.layout();
-        let Some(givens) = layout.givens_by_unit(|cell| puzzle.candidates(cell)) else {
-            return false;
-        };
+    /// Builds the matrix that the givens leave.
+    fn build(&mut self, puzzle: &Puzzle, layout: &Layout) -> Result<(), Obstacle> {
+        let givens =
+            layout.givens_by_unit(|cell| puzzle.candidates(cell)).ok_or(Obstacle::GivensClash)?;
         let mut covered = [false; COLUMN_SLOTS];
         self.grid.resize(layout.cells(), 0);
         for cell in (0..layout.cells()).filter(|&cell| puzzle.candidates(cell).is_power_of_two()) {
             let digit = puzzle.candidates(cell).trailing_zeros() as usize;
             self.grid[cell] = digit as u8 + 1;
-            for column in columns_of(layout, cell, digit) {
-                covered[usize::from(column)] = true;
-            }
+            columns_of(layout, cell, digit).for_each(|column| covered[usize::from(column)] = true);
         }
-        self.root = 4 * layout.cells() as u16;
+        self.root = (layout.cells() + layout.unit_count() * layout.side) as u16;
         let mut last = self.root;
         for head in (0..=self.root).filter(|&head| !covered[usize::from(head)]) {
             *self.link(head) = Link { up: head, down: head, column: head };
@@ -78,43 +91,84 @@ impl Dlx {
             last = head;
         }
         self.rows.clear();
+        self.rings.clear();
+        self.covered.clear();
+        let mut end = usize::from(self.root) + 4;
         for cell in (0..layout.cells()).filter(|&cell| !covered[cell]) {
             for digit in members(puzzle.candidates(cell) & !layout.seen_from(cell, &givens)) {
+                let first = end;
+                end += 4 + layout.more_homes(cell).len();
+                if end > LINK_SLOTS {
+                    return Err(Obstacle::TooManyLinks);
+                }
+                columns_of(layout, cell, digit)
+                    .enumerate()
+                    .for_each(|(at, column)| self.append((first + at) as u16, column));
+                if layout.has_more {
+                    self.rings.resize(first, (0, 0));
+                    self.rings.extend(
+                        (first + 1..end)
+                            .chain([first])
+                            .map(|next| (next as u16, self.rows.len() as u16)),
+                    );
+                }
                 self.rows.push((cell as u16, digit as u8 + 1));
-                self.append_row(columns_of(layout, cell, digit));
             }
         }
-        true
+        Ok(())
     }
 
-    fn append_row(&mut self, columns: [u16; 4]) {
-        for (link, column) in (self.root + 4 * self.rows.len() as u16..).zip(columns) {
-            let up = std::mem::replace(&mut self.link(column).up, link);
-            self.link(up).down = link;
-            *self.link(link) = Link { up, down: column, column };
-            self.column(column).size += 1;
+    #[inline(always)]
+    fn append(&mut self, link: u16, column: u16) {
+        let up = std::mem::replace(&mut self.link(column).up, link);
+        self.link(up).down = link;
+        *self.link(link) = Link { up, down: column, column };
+        self.column(column).size += 1;
+    }
+
+    /// Calls `act` on the other links of a row.
+    #[inline(always)]
+    fn across<const RINGS: bool>(&mut self, link: u16, mut act: impl FnMut(&mut Self, u16)) {
+        if RINGS {
+            let mut other = self.rings[usize::from(link)].0;
+            while other != link {
+                act(self, other);
+                other = self.rings[usize::from(other)].0;
+            }
+        } else {
+            for offset in [1, 2, 3] {
+                act(self, link ^ offset);
+            }
         }
     }
 
-    fn visit(&mut self, tracker: &mut Tracker) -> Result<(), Halt> {
+    fn visit<const RINGS: bool>(&mut self, tracker: &mut Tracker) -> Result<(), Halt> {
         tracker.visit()?;
         let Some(column) = self.smallest_column() else {
             return tracker.record_digits(&mut self.solution, self.grid.iter().copied());
         };
-        self.cover(column);
+        self.cover::<RINGS>(column);
         let mut row = self.link(column).down;
         while row != column {
-            let (cell, digit) = self.rows[usize::from(row - self.root) / 4 - 1];
+            let number =
+                if RINGS { self.rings[usize::from(row)].1 } else { (row - self.root) / 4 - 1 };
+            let (cell, digit) = self.rows[usize::from(number)];
             self.grid[usize::from(cell)] = digit;
-            let others =
-                [self.link(row ^ 1).column, self.link(row ^ 2).column, self.link(row ^ 3).column];
+            let start = self.covered.len();
+            self.across::<RINGS>(row, |this, other| {
+                let column = this.link(other).column;
+                this.covered.push(column);
+                this.cover::<RINGS>(column);
+            });
             row = self.link(row).down;
             tracker.guesses += u64::from(row != column);
-            others.into_iter().for_each(|other| self.cover(other));
-            self.visit(tracker)?;
-            others.into_iter().rev().for_each(|other| self.uncover(other));
+            self.visit::<RINGS>(tracker)?;
+            for at in (start..self.covered.len()).rev() {
+                self.uncover::<RINGS>(self.covered[at]);
+            }
+            self.covered.truncate(start);
         }
-        self.uncover(column);
+        self.uncover::<RINGS>(column);
         Ok(())
     }
 
@@ -131,31 +185,31 @@ impl Dlx {
         best
     }
 
-    fn cover(&mut self, head: u16) {
+    fn cover<const RINGS: bool>(&mut self, head: u16) {
         let Column { left, right, .. } = *self.column(head);
         self.column(left).right = right;
         self.column(right).left = left;
         let mut row = self.link(head).down;
         while row != head {
-            for offset in [1, 2, 3] {
-                let Link { up, down, column } = *self.link(row ^ offset);
-                self.link(up).down = down;
-                self.link(down).up = up;
-                self.column(column).size -= 1;
-            }
+            self.across::<RINGS>(row, |this, other| {
+                let Link { up, down, column } = *this.link(other);
+                this.link(up).down = down;
+                this.link(down).up = up;
+                this.column(column).size -= 1;
+            });
             row = self.link(row).down;
         }
     }
 
-    fn uncover(&mut self, head: u16) {
+    fn uncover<const RINGS: bool>(&mut self, head: u16) {
         let mut row = self.link(head).up;
         while row != head {
-            for offset in [3, 2, 1] {
-                let Link { up, down, column } = *self.link(row ^ offset);
-                self.link(up).down = row ^ offset;
-                self.link(down).up = row ^ offset;
-                self.column(column).size += 1;
-            }
+            self.across::<RINGS>(row, |this, other| {
+                let Link { up, down, column } = *this.link(other);
+                this.link(up).down = other;
+                this.link(down).up = other;
+                this.column(column).size += 1;
+            });
             row = self.link(row).up;
         }
         let Column { left, right, .. } = *self.column(head);

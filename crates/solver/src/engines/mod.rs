@@ -10,6 +10,7 @@ mod choose;
 mod dlx;
 pub mod lanes;
 mod learn;
+mod parts;
 mod prune;
 mod weighted;
 
@@ -18,10 +19,11 @@ pub use band::Band;
 pub use choose::NODES_BEFORE_HAND_OVER;
 pub use dlx::Dlx;
 pub use learn::Learn;
+pub use parts::WithParts;
 pub use weighted::Weighted;
 
 use crate::Solver;
-use crate::grid::Kind;
+use crate::grid::{Kind, Part};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -53,7 +55,9 @@ impl Engine {
             Self::Learn => {
                 "our engine that learns a clause from each dead end, as a SAT solver does"
             }
-            Self::Auto => "our fastest engine for the kind of puzzle; on 9x9, that is lanes",
+            Self::Auto => {
+                "our fastest engine for the kind of puzzle; on classic 9x9, that is lanes"
+            }
         }
     }
 
@@ -79,12 +83,22 @@ impl Engine {
     }
 
     pub fn takes(self, kind: Kind) -> bool {
-        !matches!(self, Self::Lanes | Self::Band) || kind.side() == 9
+        /// Above this, extra units could need more clauses than `learn` has room for.
+        const MAX_SIDE_WITH_CLAUSES: usize = 12;
+        let parts = kind.parts();
+        match self {
+            Self::Lanes | Self::Band => kind.fits_board(),
+            Self::Learn if parts.has_extra_units() && kind.side() > MAX_SIDE_WITH_CLAUSES => {
+                parts.iter().all(|part| matches!(part, Part::Regions | Part::Diagonal))
+            }
+            Self::Dlx | Self::Learn => !parts.has(Part::Cages),
+            Self::Auto => true,
+        }
     }
 
     /// Whether it works on many puzzles of this kind at once.
     pub fn shares_work(self, kind: Kind) -> bool {
-        matches!((self, kind.side()), (Self::Lanes, _) | (Self::Auto, 9))
+        self == Self::Lanes || (self == Self::Auto && kind.fits_board())
     }
 
     pub fn solver(self) -> Box<dyn Solver> {

@@ -36,7 +36,8 @@ pub fn set_random_clue(puzzle: &mut Puzzle, at: usize, rng: &mut Rng) -> bool {
     } else {
         let mut digits: Vec<u8> = (1..=puzzle.side() as u8).collect();
         rng.shuffle(&mut digits);
-        let (peers, values) = (puzzle.layout().peers(at), puzzle.values());
+        let layout = puzzle.layout();
+        let (peers, values) = (layout.peers(at), puzzle.values());
         digits
             .into_iter()
             .find(|&digit| peers.iter().all(|&peer| values[usize::from(peer)] != digit))

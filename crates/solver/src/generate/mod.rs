@@ -3,6 +3,8 @@
 
 mod clues;
 mod hard;
+mod parts;
+mod trivial;
 
 use crate::engines::Auto;
 use crate::grid::{Kind, Puzzle};
@@ -11,7 +13,9 @@ use crate::search::{Branching, RuleSet, Search};
 use crate::{Limits, Solver};
 use clues::{any_position, has_clue, set_random_clue, without_clue};
 
-/// Above this side, proving a puzzle minimal can take days. A clue then stays if `strong` cannot do
+pub use trivial::has_grid;
+
+/// Above this side, or above 9 with parts, proving a puzzle minimal can take days. A clue then stays if `strong` cannot do
 /// without it in `NODES_FOR_PROOF`.
 const LARGEST_MINIMAL: usize = 16;
 const NODES_FOR_PROOF: u64 = 1000;
@@ -43,7 +47,7 @@ impl Recipe {
         match self {
             Self::Easy => "Singles suffice",
             Self::Minimal => {
-                "One solution, and no clue can go (above 16x16: none that a short search can do without)"
+                "One solution, and no clue can go (above 16x16, or 9x9 with --constraints: none that a short search can do without)"
             }
             Self::Hard => "One solution, and searched for to cost many nodes",
             Self::Multi => "Two or more solutions",
@@ -71,10 +75,12 @@ struct Generator {
     strong: Search,
 }
 
+/// The kind must pass `has_grid`.
 pub fn generate(recipe: Recipe, kind: Kind, seed: u64, position: u64) -> Puzzle {
     let stream = recipe as u64 + if kind.is_classic() { 0 } else { (kind.width() as u64) << 8 };
     let mut generator = Generator::new(kind, Rng::new(Purpose::Generate, seed, [stream, position]));
     match recipe {
+        _ if !kind.parts().is_empty() => generator.with_parts(recipe),
         Recipe::Easy => generator.easy(),
         Recipe::Minimal => generator.minimal(),
         Recipe::Hard => generator.hard(),
@@ -88,14 +94,26 @@ pub fn neighbour(puzzle: &Puzzle, rng: &mut Rng) -> Option<Puzzle> {
     const TRIES: usize = 20;
     let own = Rng::new(Purpose::Generate, rng.below(usize::MAX) as u64, [u64::MAX, 0]);
     let mut generator = Generator::new(puzzle.kind(), own);
-    (0..TRIES).find_map(|_| generator.swap_a_clue(puzzle))
+    (0..TRIES).filter(|_| puzzle.clues() > 0).find_map(|_| generator.swap_a_clue(puzzle))
+}
+
+/// Less one clue, or if it has none, less one cage.
+fn loosened(puzzle: &Puzzle, rng: &mut Rng) -> Puzzle {
+    if puzzle.clues() > 0 {
+        return without_clue(puzzle, any_position(puzzle, true, rng));
+    }
+    let mut parts = puzzle.parts().clone();
+    if !parts.cages.is_empty() {
+        parts.cages.remove(rng.below(parts.cages.len()));
+    }
+    puzzle.with_parts(parts).expect("fewer cages are valid too")
 }
 
 /// With a few clues dropped, and perhaps one changed. It may have any number of solutions.
 pub fn spoiled(puzzle: &Puzzle, rng: &mut Rng) -> Puzzle {
     let mut spoiled = puzzle.clone();
-    for _ in 0..(1 + rng.below(3)).min(puzzle.clues()) {
-        spoiled = without_clue(&spoiled, any_position(&spoiled, true, rng));
+    for _ in 0..(1 + rng.below(3)).min(puzzle.clues() + puzzle.parts().cages.len()) {
+        spoiled = loosened(&spoiled, rng);
     }
     if rng.below(2) == 0 {
         let at = any_position(&spoiled, false, rng);
@@ -114,7 +132,7 @@ impl Generator {
             singles: Search::new(Branching::Mrv, RuleSet::SINGLES),
             locked: Search::new(Branching::Mrv, locked),
             degree: Search::new(Branching::Degree, locked),
-            strong: Search::new(Branching::Degree, RuleSet::UP_TO_ALLDIFF),
+            strong: Search::new(Branching::Degree, RuleSet::strong_for(kind)),
         }
     }
 
@@ -191,7 +209,7 @@ impl Generator {
     fn thin_out(
         &mut self,
         mut puzzle: Puzzle,
-        is_good: impl Fn(&mut Self, &Puzzle) -> bool,
+        mut is_good: impl FnMut(&mut Self, &Puzzle) -> bool,
     ) -> Puzzle {
         let mut order: Vec<usize> = (0..self.kind.width()).collect();
         self.rng.shuffle(&mut order);
@@ -207,7 +225,10 @@ impl Generator {
     /// 0, 1, or 2 for more. `None` if a large puzzle takes too long.
     fn solutions(&mut self, puzzle: &Puzzle) -> Option<u64> {
         let answer = match self.kind.side() {
-            ..=LARGEST_MINIMAL => self.counter.solve(puzzle, &Limits::default()),
+            ..=9 => self.counter.solve(puzzle, &Limits::default()),
+            10..=LARGEST_MINIMAL if !puzzle.has_parts() => {
+                self.counter.solve(puzzle, &Limits::default())
+            }
             _ => self.strong.solve(puzzle, &Limits::default().with_max_nodes(NODES_FOR_PROOF)),
         };
         (!answer.is_capped()).then_some(answer.solutions)

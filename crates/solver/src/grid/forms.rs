@@ -15,7 +15,17 @@ pub struct TextForm {
 
 impl TextForm {
     pub fn write(self, puzzles: &[Puzzle]) -> Vec<u8> {
-        if self.spaces {
+        if self != Self::default() && puzzles.iter().any(Puzzle::has_parts) {
+            // The parts follow the last cell, whatever the form of the cells.
+            let one = |puzzle: &Puzzle| {
+                [
+                    self.write(&[puzzle.without_parts()]).trim_ascii_end(),
+                    format!("{}\n", puzzle.parts()).as_bytes(),
+                ]
+                .concat()
+            };
+            return puzzles.iter().flat_map(one).collect();
+        } else if self.spaces {
             return puzzles.iter().flat_map(|puzzle| self.spaced(puzzle).into_bytes()).collect();
         }
         let mut text = plain_lines(puzzles);

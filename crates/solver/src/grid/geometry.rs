@@ -50,7 +50,7 @@ const fn box_of(cell: usize) -> usize {
 
 /// The positions of a set's bits, ascending.
 #[inline(always)]
-pub fn members(set: impl Into<u128>) -> impl Iterator<Item = usize> {
+pub fn members(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
     let mut rest = set.into();
     std::iter::from_fn(move || {
         let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize);

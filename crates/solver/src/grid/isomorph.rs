@@ -2,18 +2,28 @@
 
 use std::array::from_fn;
 
-use super::{BoxShape, Kind, LARGEST_SIDE, Puzzle};
+use super::{BoxShape, Kind, LARGEST_SIDE, Part, Puzzle};
 use crate::random::Rng;
 
 type Permutation = [u8; LARGEST_SIDE];
 
 impl Puzzle {
     /// This puzzle with its digits, rows, columns, bands and stacks shuffled. If its boxes are
-    /// square, it may also be transposed.
+    /// square, it may also be transposed. One with parts is only rotated or reflected, and keeps its digits if it has sums.
     pub fn isomorph(&self, rng: &mut Rng) -> Self {
         // A copy for the classic shape has its loops unrolled.
         match self.kind() {
             Kind::CLASSIC => self.shuffled(BoxShape::CLASSIC, rng),
+            Kind::Constrained(..) => {
+                let mut turned = self.turned(rng.below(self.turns()));
+                if !self.parts().has_sums() {
+                    let digits = permutation(self.side(), rng);
+                    for value in turned.values_mut().iter_mut().filter(|value| **value != 0) {
+                        *value = digits[usize::from(*value) - 1] + 1;
+                    }
+                }
+                turned
+            }
             kind => self.shuffled(kind.boxes(), rng),
         }
     }
@@ -21,8 +31,35 @@ impl Puzzle {
     /// Turned by half a circle, so that its cells come in the opposite order.
     #[must_use]
     pub fn upside_down(&self) -> Self {
-        let cells = self.values().chunks(self.values().len() / self.kind().cells());
-        Self::new(self.kind(), &cells.rev().flatten().copied().collect::<Vec<u8>>())
+        self.turned(3)
+    }
+
+    /// How many rotations and reflections keep its kind. Those from 4 on exchange rows and columns.
+    pub(super) fn turns(&self) -> usize {
+        let parts = self.kind().parts();
+        if self.kind().boxes().is_square()
+            || (parts.has(Part::Regions) && !parts.has(Part::Disjoint))
+        {
+            8
+        } else {
+            4
+        }
+    }
+
+    pub(super) fn turned(&self, turn: usize) -> Self {
+        let (side, width) = (self.side(), self.values().len() / self.kind().cells());
+        let mirrored =
+            |line: usize, bit: usize| if turn & bit == 0 { line } else { side - 1 - line };
+        let to = |cell: usize| {
+            let (row, column) = (mirrored(cell / side, 1), mirrored(cell % side, 2));
+            if turn < 4 { row * side + column } else { column * side + row }
+        };
+        let mut turned =
+            self.with_parts(self.parts().moved(to)).expect("a symmetry keeps the parts valid");
+        for (cell, values) in self.values().chunks(width).enumerate() {
+            turned.values_mut()[to(cell) * width..][..width].copy_from_slice(values);
+        }
+        turned
     }
 
     #[inline(always)]

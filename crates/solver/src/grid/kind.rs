@@ -1,13 +1,15 @@
-//! The kinds of puzzle: any size with its box shape, and 9×9 pencilmarks.
+//! The kinds of puzzle: any size with its box shape and its parts, and 9×9 pencilmarks.
 
 use std::fmt;
 use std::str::FromStr;
+
+use super::PartSet;
 
 pub const LARGEST_SIDE: usize = 25;
 /// The characters of a pencilmark puzzle, which are more than any other kind has.
 pub const LARGEST_WIDTH: usize = 9 * 81;
 
-/// Both are at least 2, and their product, the grid's side, is at most `LARGEST_SIDE`.
+/// Their product is the grid's side, which is at most `LARGEST_SIDE`. Both are at least 2, unless it is `whole_rows`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BoxShape {
     rows: u8,
@@ -34,6 +36,19 @@ impl BoxShape {
             .and_then(|rows| Self::new(rows, side / rows))
     }
 
+    /// Boxes that add nothing to the rows. They stand in where regions give a prime side its third units.
+    pub fn whole_rows(side: usize) -> Option<Self> {
+        (4..=LARGEST_SIDE).contains(&side).then_some(Self { rows: 1, columns: side as u8 })
+    }
+
+    pub fn usual_or_rows(side: usize) -> Option<Self> {
+        Self::usual(side).or(Self::whole_rows(side))
+    }
+
+    pub fn is_real(self) -> bool {
+        self.rows > 1
+    }
+
     #[inline]
     pub fn rows(self) -> usize {
         self.rows.into()
@@ -54,7 +69,7 @@ impl BoxShape {
     }
 
     pub fn is_usual(self) -> bool {
-        Self::usual(self.side()) == Some(self)
+        Self::usual_or_rows(self.side()) == Some(self)
     }
 }
 
@@ -64,6 +79,8 @@ pub enum Kind {
     Givens(BoxShape),
     /// A 9×9 grid in which each cell lists its candidates.
     Pencilmarks,
+    /// Givens and at least one part. A dataset's kind has the parts of all its first puzzles.
+    Constrained(BoxShape, PartSet),
 }
 
 impl Kind {
@@ -96,17 +113,36 @@ impl Kind {
     #[inline]
     pub fn boxes(self) -> BoxShape {
         match self {
-            Self::Givens(boxes) => boxes,
+            Self::Givens(boxes) | Self::Constrained(boxes, _) => boxes,
             Self::Pencilmarks => BoxShape::CLASSIC,
         }
     }
 
     /// With these boxes, if they fit its side.
     pub fn with_boxes(self, boxes: Option<BoxShape>) -> Self {
-        match (self, boxes) {
-            (Self::Givens(own), Some(boxes)) if own.side() == boxes.side() => Self::Givens(boxes),
-            _ => self,
+        let fitting =
+            boxes.filter(|boxes| boxes.side() == self.side() && self != Self::Pencilmarks);
+        fitting.map_or(self, |boxes| Self::Givens(boxes).with_parts(self.parts()))
+    }
+
+    #[inline]
+    pub fn parts(self) -> PartSet {
+        if let Self::Constrained(_, parts) = self { parts } else { PartSet::NONE }
+    }
+
+    /// With these parts in place of its own. Pencilmarks take none.
+    pub fn with_parts(self, parts: PartSet) -> Self {
+        match self {
+            Self::Pencilmarks => self,
+            _ if parts.is_empty() => Self::Givens(self.boxes()),
+            _ => Self::Constrained(self.boxes(), parts),
         }
+    }
+
+    /// Whether it is 9×9 with no parts, as the vector board needs.
+    #[inline]
+    pub fn fits_board(self) -> bool {
+        matches!(self, Self::CLASSIC | Self::Pencilmarks)
     }
 
     /// The kind of its solutions.
@@ -124,7 +160,7 @@ impl Kind {
         self.side() * self.side()
     }
 
-    /// How many characters its plain form has.
+    /// How many characters its plain form has before any parts.
     #[inline]
     pub fn width(self) -> usize {
         if self == Self::Pencilmarks { 9 * self.cells() } else { self.cells() }
@@ -171,6 +207,13 @@ impl fmt::Display for Kind {
             Self::Pencilmarks => f.write_str("pencilmark"),
             Self::Givens(boxes) if boxes.is_usual() => write!(f, "{0}x{0}", self.side()),
             Self::Givens(boxes) => write!(f, "{0}x{0} ({boxes} boxes)", self.side()),
+            Self::Constrained(boxes, parts) => {
+                write!(f, "{}", Self::Givens(boxes))?;
+                match parts.iter().count() {
+                    ..=2 => parts.iter().try_for_each(|part| write!(f, " {}", part.adjective())),
+                    _ => f.write_str(" mixed-constraint"),
+                }
+            }
         }
     }
 }

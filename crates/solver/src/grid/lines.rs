@@ -58,7 +58,7 @@ pub fn plain_lines(puzzles: &[Puzzle]) -> Vec<u8> {
         for puzzle in puzzles {
             let Some(cells) = puzzle.classic() else {
                 Symbols::PLAIN.write(puzzle.values(), &mut bytes);
-                bytes.push(b'\n');
+                bytes.extend(puzzle.parts().to_string().bytes().chain(*b"\n"));
                 continue;
             };
             let at = bytes.len();

@@ -1,23 +1,24 @@
 //! A puzzle and a solution of any kind. Classic ones need no allocation.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use super::{BoxShape, CELLS, Kind, Layout, Symbols, solves_classic};
+use super::{BoxShape, CELLS, Kind, Layout, PartSet, Parts, Symbols, solves_classic, split_parts};
 
 /// A Sudoku of any size from 4×4 to 25×25, or a 9×9 pencilmark puzzle.
 ///
 /// Its text is a line of cells in reading order: `1` to `9`, then `A` to `P`, and `.` for a blank.
 /// In a pencilmark puzzle each cell takes nine characters, with each digit that it may hold in that
-/// digit's place, and `.` in the others.
+/// digit's place, and `.` in the others. Any parts follow the cells.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Puzzle(Storage);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Storage {
     Classic([u8; CELLS]),
-    Other(Kind, Box<[u8]>),
+    Other(Kind, Box<[u8]>, Option<Arc<Parts>>),
 }
 
 /// A grid that someone offers as a solution.
@@ -28,17 +29,46 @@ pub enum Solution {
 }
 
 impl Puzzle {
-    /// `values` are as the method of that name gives them.
+    /// `values` are as the method of that name gives them. It has no parts yet, whatever the kind.
     pub fn new(kind: Kind, values: &[u8]) -> Self {
         assert_eq!(values.len(), kind.width());
-        Self(
-            values
-                .try_into()
-                .map_or_else(|_| Storage::Other(kind, values.into()), Storage::Classic),
-        )
+        Self(values.try_into().map_or_else(
+            |_| Storage::Other(kind.with_parts(PartSet::NONE), values.into(), None),
+            Storage::Classic,
+        ))
     }
 
-    /// With no givens, or with every candidate.
+    /// The same givens with these parts, in place of any others.
+    pub fn with_parts(&self, parts: Parts) -> Result<Self, String> {
+        let kind = self.kind().with_parts(parts.set());
+        if kind == Kind::Pencilmarks && !parts.set().is_empty() {
+            return Err("a pencilmark puzzle takes no regions, other units or cages".to_owned());
+        }
+        let parts = parts.checked(kind.boxes())?;
+        Ok(match kind {
+            Kind::Constrained(..) => {
+                Self(Storage::Other(kind, self.values().into(), Some(parts.into())))
+            }
+            _ => self.without_parts(),
+        })
+    }
+
+    #[must_use]
+    pub fn without_parts(&self) -> Self {
+        Self::new(self.kind(), self.values())
+    }
+
+    #[inline]
+    pub fn parts(&self) -> &Parts {
+        if let Storage::Other(.., Some(parts)) = &self.0 { parts } else { Parts::NONE }
+    }
+
+    #[inline]
+    pub fn has_parts(&self) -> bool {
+        matches!(self.0, Storage::Other(.., Some(_)))
+    }
+
+    /// With no givens and no parts, or with every candidate.
     pub fn empty(kind: Kind) -> Self {
         let grid = Self::new(kind.of_solutions(), &vec![0; kind.cells()]);
         if kind == Kind::Pencilmarks { grid.as_pencilmarks() } else { grid }
@@ -59,7 +89,9 @@ impl Puzzle {
     /// With these boxes, if they fit its side.
     pub fn with_boxes(self, boxes: Option<BoxShape>) -> Self {
         match self.0 {
-            Storage::Other(kind, values) => Self(Storage::Other(kind.with_boxes(boxes), values)),
+            Storage::Other(kind, values, parts) => {
+                Self(Storage::Other(kind.with_boxes(boxes), values, parts))
+            }
             Storage::Classic(_) => self,
         }
     }
@@ -87,33 +119,34 @@ impl Puzzle {
         (0..self.kind().cells()).map(|cell| self.candidates(cell)).collect()
     }
 
-    /// Whether these digits, in reading order, are allowed in their cells and come once in each unit.
+    /// Whether these digits, in reading order, are allowed in their cells, come once in each unit, and keep every cage.
     #[inline]
     pub fn is_solved_by(&self, digits: &[u8]) -> bool {
         if let Some(puzzle) = self.classic() {
             return digits.try_into().is_ok_and(|digits| solves_classic(digits, puzzle));
         }
-        let layout = self.layout();
         let set_of = |cell: usize| 1u32.checked_shl(digits[cell].into()).unwrap_or(0) >> 1;
-        let is_whole = |unit| {
-            let cells = layout.unit(unit).iter();
-            cells.fold(0, |set, &cell| set | set_of(cell.into())) == layout.full_set()
-        };
-        digits.len() == layout.cells()
-            && (0..layout.cells()).all(|cell| self.candidates(cell) & set_of(cell) != 0)
-            && (0..3 * layout.side).all(is_whole)
+        digits.len() == self.kind().cells()
+            && (0..digits.len()).all(|cell| self.candidates(cell) & set_of(cell) != 0)
+            && self.parts().are_kept_by(self.kind().boxes(), digits)
     }
 
     #[inline]
     pub fn kind(&self) -> Kind {
         match self.0 {
             Storage::Classic(_) => Kind::CLASSIC,
-            Storage::Other(kind, _) => kind,
+            Storage::Other(kind, ..) => kind,
         }
     }
 
-    pub fn layout(&self) -> &'static Layout {
-        Layout::of(self.kind().boxes())
+    /// With parts, it is built anew at each call.
+    pub fn layout(&self) -> Cow<'static, Layout> {
+        let boxes = self.kind().boxes();
+        if self.has_parts() {
+            Cow::Owned(Layout::new(boxes, self.parts()))
+        } else {
+            Cow::Borrowed(Layout::of(boxes))
+        }
     }
 
     #[inline]
@@ -126,7 +159,7 @@ impl Puzzle {
     pub fn values(&self) -> &[u8] {
         match &self.0 {
             Storage::Classic(puzzle) => puzzle,
-            Storage::Other(_, values) => values,
+            Storage::Other(_, values, _) => values,
         }
     }
 
@@ -134,7 +167,7 @@ impl Puzzle {
     pub fn values_mut(&mut self) -> &mut [u8] {
         match &mut self.0 {
             Storage::Classic(puzzle) => puzzle,
-            Storage::Other(_, values) => values,
+            Storage::Other(_, values, _) => values,
         }
     }
 
@@ -157,21 +190,21 @@ impl Puzzle {
         fuller
     }
 
-    /// Whether some digit is given twice in a unit.
+    /// Whether some digit is given twice in a unit or a cage.
     pub fn has_clash(&self) -> bool {
         self.layout().givens_by_unit(|cell| self.candidates(cell)).is_none()
     }
 
     /// Whether it could be a solution.
     pub fn is_full(&self) -> bool {
-        self.kind() != Kind::Pencilmarks && !self.values().contains(&0)
+        matches!(self.kind(), Kind::Givens(_)) && !self.values().contains(&0)
     }
 
     /// How many cells of a grid hold what this puzzle does not allow. A blank keeps no given.
     pub fn cells_changed_in(&self, digits: &[u8]) -> usize {
         let pairs = self.values().iter().zip(digits);
         match self.kind() {
-            Kind::Givens(_) => {
+            Kind::Givens(_) | Kind::Constrained(..) => {
                 pairs.filter(|&(&given, &digit)| given != 0 && given != digit).count()
             }
             Kind::Pencilmarks => {
@@ -217,7 +250,12 @@ impl FromStr for Puzzle {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let Some(kind) = Kind::of_width(text.len()) else {
+        let (text, parts) = split_parts(text);
+        let side =
+            Some(text.len().isqrt()).filter(|side| side * side == text.len() && !parts.is_empty());
+        let Some(kind) =
+            Kind::of_width(text.len()).or(side.and_then(BoxShape::whole_rows).map(Kind::Givens))
+        else {
             return Err(format!("no kind of puzzle has {} characters", text.chars().count()));
         };
         static VALUES: LazyLock<[u8; 256]> = LazyLock::new(|| {
@@ -227,14 +265,15 @@ impl FromStr for Puzzle {
         puzzle.values_mut().iter_mut().for_each(|byte| *byte = values[usize::from(*byte)]);
         match kind.first_misfit(puzzle.values()) {
             Some(at) => Err(format!("column {} does not hold a cell of a {kind} puzzle", at + 1)),
-            None => Ok(puzzle),
+            None if parts.is_empty() => Ok(puzzle),
+            None => puzzle.with_parts(Parts::parse(parts, kind.side())?),
         }
     }
 }
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&Symbols::PLAIN.text(self.values()))
+        write!(f, "{}{}", Symbols::PLAIN.text(self.values()), self.parts())
     }
 }
 

@@ -1,14 +1,21 @@
 //! How much reasoning a puzzle needs. It is the same for all isomorphs, which node counts are not.
 
+use std::collections::HashMap;
+
 use super::{Branching, Rule, RuleSet, Search};
-use crate::grid::Puzzle;
+use crate::grid::{Kind, Puzzle};
 use crate::{Limits, Solver};
 
-/// Each level's name, and the rules that it adds to those before it.
-const LEVELS: [(&str, &[Rule]); 10] = [
+/// Each level's name, and the rules that it adds to those before it. A puzzle skips the rules that cannot help its kind.
+const LEVELS: [(&str, &[Rule]); 15] = [
     ("naked", &[Rule::Naked]),
     ("hidden", &[Rule::Hidden]),
+    ("combinations", &[Rule::Bounds, Rule::Combinations]),
     ("locked", &[Rule::Pointing, Rule::Claiming]),
+    ("common-peers", &[Rule::CommonPeers, Rule::Required]),
+    ("leftovers", &[Rule::Leftovers]),
+    ("permutations", &[Rule::Permutations]),
+    ("innies", &[Rule::Innies]),
     ("pairs", &[Rule::NakedPair, Rule::HiddenPair]),
     ("triples", &[Rule::NakedTriple, Rule::HiddenTriple]),
     ("fish", &[Rule::XWing, Rule::Swordfish]),
@@ -38,26 +45,30 @@ impl Difficulty {
     }
 }
 
-/// A search for each level, with the rules of all up to it.
-pub struct Grader(Vec<Search>);
-
-impl Default for Grader {
-    fn default() -> Self {
-        let searches =
-            LEVELS[..Difficulty::SEARCH.0].iter().scan(RuleSet::NONE, |rules, (_, more)| {
-                *rules = *rules | RuleSet::of(more);
-                Some(Search::new(Branching::First, *rules))
-            });
-        Self(searches.collect())
-    }
-}
+/// By kind, a search for each level that applies, with the rules of all up to it.
+#[derive(Default)]
+pub struct Grader(HashMap<Kind, Vec<(Difficulty, Search)>>);
 
 impl Grader {
     /// The first level that solves or refutes it in one node.
     pub fn difficulty(&mut self, puzzle: &Puzzle) -> Difficulty {
         let root_only = Limits::default().with_max_nodes(1);
-        let level =
-            self.0.iter_mut().position(|search| !search.solve(puzzle, &root_only).is_capped());
-        level.map_or(Difficulty::SEARCH, Difficulty)
+        let searches = self.0.entry(puzzle.kind()).or_insert_with_key(|&kind| searches_for(kind));
+        let settling = searches.iter_mut().find_map(|(level, search)| {
+            (!search.solve(puzzle, &root_only).is_capped()).then_some(*level)
+        });
+        settling.unwrap_or(Difficulty::SEARCH)
     }
+}
+
+fn searches_for(kind: Kind) -> Vec<(Difficulty, Search)> {
+    let (mut rules, mut searches) = (RuleSet::NONE, Vec::new());
+    for (level, (_, more)) in LEVELS.iter().enumerate() {
+        let more = RuleSet::of(more).fitted_to(kind);
+        rules = rules | more;
+        if !more.is_empty() {
+            searches.push((Difficulty(level), Search::new(Branching::First, rules)));
+        }
+    }
+    searches
 }

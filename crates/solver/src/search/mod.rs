@@ -1,7 +1,7 @@
 //! The search model: a branching and a set of rules fix a search tree, whatever the machine.
 //! `docs/search-model.md` defines it. Its node counts never change.
 //!
-//! A 9×9 puzzle goes to the vector board, and any other to `general`.
+//! A 9×9 puzzle with no parts goes to the vector board, and any other to `general`.
 
 mod branch;
 mod difficulty;
@@ -29,7 +29,7 @@ pub struct Search {
     rules: RuleSet,
     /// `None` if every puzzle goes to the general search.
     vector: Option<VectorSearch>,
-    /// For the layout of the latest puzzle that went there.
+    /// It is made when a puzzle first needs it.
     general: Option<GeneralSearch>,
     /// They are lent to whichever search is at work.
     user_rules: UserRules,
@@ -53,7 +53,7 @@ impl Search {
         limits: &Limits,
         counts: Option<&mut RuleCounts>,
     ) -> Answer {
-        if let Some(vector) = self.vector.as_mut().filter(|_| puzzle.side() == 9) {
+        if let Some(vector) = self.vector.as_mut().filter(|_| puzzle.kind().fits_board()) {
             std::mem::swap(&mut vector.user_rules, &mut self.user_rules);
             let answer = match counts {
                 Some(counts) => vector.count_rules(puzzle, limits, counts),
@@ -62,11 +62,9 @@ impl Search {
             std::mem::swap(&mut vector.user_rules, &mut self.user_rules);
             return answer;
         }
-        let layout = puzzle.layout();
-        self.general.take_if(|general| general.layout().boxes != layout.boxes);
-        let general = self
-            .general
-            .get_or_insert_with(|| GeneralSearch::new(self.branching, self.rules, layout));
+
+        let general =
+            self.general.get_or_insert_with(|| GeneralSearch::new(self.branching, self.rules));
         std::mem::swap(general.user_rules(), &mut self.user_rules);
         let answer = general.search(puzzle, limits, counts.map(|counts| counts as _));
         std::mem::swap(general.user_rules(), &mut self.user_rules);

@@ -1,7 +1,7 @@
 //! `first` and `mrv` with no table of candidates: each look at a cell reads all its peers.
 
 use super::Branching;
-use crate::grid::{Layout, Puzzle};
+use crate::grid::{Cage, Layout, Puzzle};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
 
@@ -13,8 +13,8 @@ const SLOTS: usize = 1024;
 const HEAD: usize = SLOTS - 1;
 const CLASSIC_PEERS: usize = 20;
 
-struct Grid {
-    layout: &'static Layout,
+struct Grid<'a> {
+    layout: &'a Layout,
     branching: Branching,
     /// Each cell's placed digit as a set, which is empty while it is open.
     placed: [u32; SLOTS],
@@ -25,7 +25,7 @@ struct Grid {
 
 impl Solver for Rescan {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
-        let layout = puzzle.layout();
+        let layout = &*puzzle.layout();
         let mut grid = Grid {
             layout,
             branching: self.0,
@@ -55,9 +55,12 @@ impl Solver for Rescan {
     }
 }
 
-impl Grid {
+impl Grid<'_> {
     fn visit(&mut self, tracker: &mut Tracker) -> Result<(), Halt> {
         tracker.visit()?;
+        if self.layout.cages.iter().any(|cage| self.breaks(cage)) {
+            return Ok(());
+        }
         let Some((before, mut digits)) = self.choose() else {
             let cells = self.placed[..self.layout.cells()].iter();
             let digits = cells.map(|set| set.trailing_zeros() as u8 + 1);
@@ -73,6 +76,13 @@ impl Grid {
         }
         (self.placed[cell], self.next_open[before % SLOTS]) = (0, cell as u16);
         Ok(())
+    }
+
+    /// Whether a cage is full, and has the wrong sum.
+    fn breaks(&self, cage: &Cage) -> bool {
+        let total: Option<u32> =
+            cage.cells().map(|cell| Some(self.placed[cell].checked_ilog2()? + 1)).sum();
+        cage.sum != 0 && total.is_some_and(|total| total != cage.sum.into())
     }
 
     /// What comes before the chosen cell in the list, and the chosen cell's candidates.

@@ -1,36 +1,47 @@
 //! Properties of the model. Its exact counts are tested against a reference in `tests/`.
 
-use dokubench_solver::grid::{Puzzle, members};
-use dokubench_solver::samples::{any_puzzle, classic_puzzle, hard, nine_by_nine, rng, seeded};
+use dokubench_solver::grid::{Layout, Puzzle, members};
+use dokubench_solver::samples::{
+    any_puzzle, classic_puzzle, hard, nine_by_nine, puzzle_with_parts, rng, seeded, solver,
+};
 use dokubench_solver::search::*;
 use dokubench_solver::{Limits, Solver, simd};
 use proptest::prelude::*;
 
 /// Adds the digits of the solutions that are found in `most` nodes, by a search that shares no code
 /// with the model.
-fn add_solutions(puzzle: &Puzzle, grid: &mut [u32], found: &mut [u32], most: &mut u32) {
+fn add_solutions(
+    puzzle: &Puzzle,
+    layout: &Layout,
+    grid: &mut [u32],
+    found: &mut [u32],
+    most: &mut u32,
+) {
     let options = |cell: usize| {
-        let peers = puzzle.layout().peers(cell).iter();
+        let peers = layout.peers(cell).iter();
         peers.fold(puzzle.candidates(cell), |set, &peer| set & !grid[usize::from(peer)])
     };
     let open = (0..grid.len()).filter(|&cell| grid[cell] == 0).map(|cell| (cell, options(cell)));
     let Some((cell, digits)) = open.min_by_key(|&(_, digits)| digits.count_ones()) else {
-        return found.iter_mut().zip(grid).for_each(|(set, digit)| *set |= *digit);
+        if puzzle.is_solved_by(&Vec::from_iter(grid.iter().map(|digit| digit.ilog2() as u8 + 1))) {
+            found.iter_mut().zip(grid).for_each(|(set, digit)| *set |= *digit);
+        }
+        return;
     };
     for digit in members(digits) {
         if *most > 0 {
             *most -= 1;
             grid[cell] = 1 << digit;
-            add_solutions(puzzle, grid, found, most);
+            add_solutions(puzzle, layout, grid, found, most);
         }
     }
     grid[cell] = 0;
 }
 
 fn pruned(puzzle: &Puzzle, rules: RuleSet) -> Option<Vec<u32>> {
-    if puzzle.side() != 9 || !rules.fits_vectors() {
-        return GeneralSearch::new(Branching::Mrv, rules, puzzle.layout())
-            .pruned(&puzzle.all_candidates());
+    if !puzzle.kind().fits_board() || !rules.fits_vectors() {
+        return GeneralSearch::new(Branching::Mrv, rules)
+            .pruned(&puzzle.layout(), &puzzle.all_candidates());
     }
     VectorSearch::new(Branching::Mrv, rules).pruned(puzzle)
 }
@@ -51,10 +62,14 @@ proptest! {
 
     #[test]
     fn no_rule_removes_a_digit_of_any_solution(
-        puzzle in prop_oneof![classic_puzzle(), any_puzzle().prop_filter("quick", |p| p.side() <= 16)],
+        puzzle in prop_oneof![classic_puzzle(), puzzle_with_parts(), any_puzzle().prop_filter("quick", |p| p.side() <= 16)],
     ) {
         let mut needed = vec![0; puzzle.kind().cells()];
-        add_solutions(&puzzle, &mut needed.clone(), &mut needed, &mut 5000);
+        // The naive search reads no sums, so it would find few solutions of a killer.
+        if let Some(digits) = solver("auto").solve(&puzzle, &Limits::default()).digits().filter(|digits| puzzle.is_solved_by(digits)) {
+            needed = digits.iter().map(|digit| 1 << (digit - 1)).collect();
+        }
+        add_solutions(&puzzle, &puzzle.layout(), &mut vec![0; needed.len()], &mut needed, &mut 5000);
         let each = Rule::ALL.iter().map(|&rule| with_its_needs(RuleSet::of(&[rule])));
         for rules in each.chain([RuleSet::of(Rule::ALL)]) {
             let left = pruned(&puzzle, rules).unwrap_or(vec![0; needed.len()]);
@@ -83,7 +98,7 @@ proptest! {
         (branching, rules) in any_model(),
     ) {
         let limits = Limits::default().with_max_nodes(300);
-        let expected = GeneralSearch::new(branching, rules, puzzle.layout()).search(&puzzle, &limits, None);
+        let expected = GeneralSearch::new(branching, rules).search(&puzzle, &limits, None);
         for level in simd::available_levels() {
             prop_assert_eq!(&VectorSearch::new(branching, rules).at_level(level).solve(&puzzle, &limits), &expected);
         }

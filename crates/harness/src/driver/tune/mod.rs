@@ -211,10 +211,10 @@ impl Tournament<'_> {
                 score,
                 &mut collect,
             )?;
-            // Of equals, the one with fewer parts is better.
-            scores.sort_by(|a, b| {
-                a.cost().total_cmp(&b.cost()).then(parts_in(&a.point).cmp(&parts_in(&b.point)))
-            });
+            // A part must be worth more than the noise of a timing.
+            let price: f64 = if jury.is_for_nodes { 1.0001 } else { 1.01 };
+            let priced = |score: &Score| score.cost() * price.powi(parts_in(&score.point) as i32);
+            scores.sort_by(|a, b| priced(a).total_cmp(&priced(b)));
         }
         Ok(scores)
     }

@@ -1,6 +1,7 @@
 //! What `tune` can choose among: our branchings and rules, or the user's switches and settings.
 
 use corpus::error::Result;
+use solver::grid::Kind;
 use solver::search::{Branching, Model, Rule, RuleSet};
 
 use crate::variant::{OwnSolver, Variant};
@@ -21,11 +22,16 @@ pub enum Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(own: &'a OwnSolver) -> Self {
+    pub fn new(own: &'a OwnSolver, kinds: &[Kind]) -> Self {
         if own.is_given() {
             return Self::Own(own);
         }
-        Self::Model(Rule::ALL.to_vec(), own)
+        // Naked singles do all that a forward check does, and more.
+        let of_use = |rule: &Rule| {
+            *rule != Rule::Forward
+                && kinds.iter().any(|&kind| RuleSet::of_use_on(kind).contains(*rule))
+        };
+        Self::Model(Rule::ALL.iter().copied().filter(of_use).collect(), own)
     }
 
     /// How many options each dimension has.
@@ -144,7 +150,11 @@ impl<'a> Space<'a> {
             &[Rule::HiddenPair, Rule::Probe],
         ];
         let mut seeds = Vec::new();
-        for base in [RuleSet::SINGLES | RuleSet::LOCKED, RuleSet::SINGLES] {
+        let for_parts = RuleSet::FOR_PARTS - RuleSet::of(&[Rule::Permutations]);
+        for base in [
+            RuleSet::SINGLES | RuleSet::LOCKED | for_parts,
+            RuleSet::SINGLES | (for_parts - RuleSet::of(&[Rule::CommonPeers, Rule::Leftovers])),
+        ] {
             for (branching, added) in [1, 0, 2]
                 .into_iter()
                 .flat_map(|branching| additions.map(|added| (branching, added)))

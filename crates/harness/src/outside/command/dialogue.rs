@@ -170,7 +170,13 @@ impl Conversation {
     /// A trivial puzzle whose solution cannot be taken for more about the last puzzle.
     fn marker_after(&self, puzzle: &Puzzle) -> Puzzle {
         let trivial = |number| Puzzle::trivial(puzzle.kind(), number);
-        let solution = |number| Puzzle::patterned(puzzle.kind().of_solutions(), number, 0);
+        let solution = |number| {
+            Puzzle::patterned(
+                puzzle.kind().of_solutions().with_parts(puzzle.kind().parts()),
+                number,
+                0,
+            )
+        };
         let breaks = |number, other: &Puzzle| !other.is_solved_by(solution(number).values());
         let numbers = || (0..puzzle.side()).filter(|&number| breaks(number, &self.previous));
         trivial(

@@ -4,7 +4,7 @@
 //! puzzle that it solves, and only in the order of the puzzles.
 
 use corpus::PrintedGrids;
-use solver::grid::{Puzzle, Solution};
+use solver::grid::{PartSet, Puzzle, Solution};
 
 /// It ends at the last puzzle that has a grid. `None` is a puzzle that the program passed over.
 #[derive(Default)]
@@ -16,7 +16,9 @@ pub struct Answers {
 
 impl Answers {
     pub fn of(puzzles: &[Puzzle], lines: &[String]) -> Self {
-        let kind = puzzles.first().map(Puzzle::kind).unwrap_or_default();
+        let parts =
+            puzzles.iter().fold(PartSet::NONE, |all, puzzle| all.union(puzzle.kind().parts()));
+        let kind = puzzles.first().map(Puzzle::kind).unwrap_or_default().with_parts(parts);
         let (mut reader, mut answers, mut strays) =
             (PrintedGrids::new(kind), Self::default(), Vec::new());
         for line in lines.iter().map(Some).chain([None]) {

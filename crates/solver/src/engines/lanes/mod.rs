@@ -54,7 +54,7 @@ impl<S: Simd, V: DigitSets<S>> Solver for Lanes<S, V> {
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], limits: &Limits, receiver: &mut dyn Receiver) {
-        if puzzles.iter().any(|puzzle| puzzle.side() != 9) {
+        if puzzles.iter().any(|puzzle| !puzzle.kind().fits_board()) {
             return (0..puzzles.len()).for_each(|at| receiver.accept(at, 0, Answer::UNSUPPORTED));
         }
 

@@ -6,7 +6,7 @@ use super::formula::{Literal, VARIABLE_SLOTS};
 use crate::fixed::FixedArray;
 
 pub const CLAUSE_SLOTS: usize = 1 << 16;
-/// A clause with this glue blocks a solution, and is never dropped.
+/// A clause with this glue blocks a solution or stands for an extra unit, and is never dropped.
 pub const BLOCKING: u16 = 0;
 /// A clause that has not been used for so many conflicts is worth half as much.
 const AGE_THAT_HALVES: u64 = 5000;

@@ -98,6 +98,31 @@ impl Formula {
         true
     }
 
+    /// The clauses of the extra units: each digit has a place, and no two.
+    pub fn extra_clauses(&self, layout: &Layout, cells: &[u32]) -> Vec<Vec<Literal>> {
+        let mut clauses = Vec::new();
+        for unit in (3 * layout.side..layout.unit_count()).map(|unit| layout.unit(unit)) {
+            for digit in (0..layout.side).map(|digit| 1 << digit) {
+                if unit.iter().all(|&cell| cells[usize::from(cell)] != digit) {
+                    let open = unit
+                        .iter()
+                        .map(|&cell| self.open[usize::from(cell)])
+                        .filter(|(digits, _)| digits & digit != 0);
+                    let places = Vec::from_iter(open.map(|(digits, first)| {
+                        Literal::placed(
+                            usize::from(first) + (digits & (digit - 1)).count_ones() as usize,
+                        )
+                    }));
+                    for (at, &first) in places.iter().enumerate() {
+                        clauses.extend(places[..at].iter().map(|&second| vec![!first, !second]));
+                    }
+                    clauses.push(places);
+                }
+            }
+        }
+        clauses
+    }
+
     /// `which` of its four groups this is, for each of its members.
     fn add_group(&mut self, which: usize, variables: impl Iterator<Item = usize>) {
         let (group, mut end) = (self.groups, self.starts[self.groups]);

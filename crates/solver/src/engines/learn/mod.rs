@@ -9,6 +9,7 @@ mod formula;
 mod order;
 mod trail;
 
+use super::Engine;
 use crate::grid::{Layout, Puzzle};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
@@ -35,6 +36,8 @@ pub struct Learn {
     /// Decisions that come before any other. All solutions to the left of it have been counted.
     path: Vec<PathStep>,
     counters: Counters,
+    /// How many clauses belong to the puzzle itself.
+    lasting: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -58,9 +61,13 @@ struct Exhausted;
 
 impl Solver for Learn {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
+        if !Engine::Learn.takes(puzzle.kind()) {
+            return Answer::UNSUPPORTED;
+        }
         let (mut tracker, mut solution) = (Tracker::new(limits), Vec::new());
         // The tracker knows why a search halted.
-        let _ = self.search(puzzle.layout(), &puzzle.all_candidates(), &mut tracker, &mut solution);
+        let _ =
+            self.search(&puzzle.layout(), &puzzle.all_candidates(), &mut tracker, &mut solution);
         tracker.answer_with(&solution)
     }
 }
@@ -78,6 +85,11 @@ impl Learn {
             return tracker.visit();
         }
         self.trail.reset();
+        let extra = self.trail.formula.extra_clauses(layout, cells);
+        self.lasting = extra.len();
+        if !self.trail.require(extra) {
+            return tracker.visit();
+        }
         self.order.reset(&self.trail);
         self.path.clear();
         self.counters = Counters::default();
@@ -116,7 +128,7 @@ impl Learn {
         if counters.conflicts - counters.reduced_at >= BETWEEN_REDUCTIONS {
             counters.reduced_at = counters.conflicts;
             let most = MIN_KEPT + 10 * counters.conflicts.isqrt() as usize;
-            trail.reduce(most.min(CLAUSE_SLOTS * 3 / 4), counters.conflicts);
+            trail.reduce((most + self.lasting).min(CLAUSE_SLOTS * 3 / 4), counters.conflicts);
         } else if counters.conflicts - counters.restarted_at
             >= BETWEEN_RESTARTS * luby(counters.restarts + 1)
         {

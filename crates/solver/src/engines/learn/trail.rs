@@ -3,7 +3,7 @@
 //! Most removals only follow from a placed rival. They are not on the trail, and are never undone
 //! one by one: each level keeps a copy of the values and groups as they were.
 
-use super::clauses::{CLAUSE_SLOTS, Clauses, Merit, Watch};
+use super::clauses::{BLOCKING, CLAUSE_SLOTS, Clauses, Merit, Watch};
 use super::formula::{Formula, GROUP_SLOTS, Literal, VARIABLE_SLOTS};
 use crate::fixed::{FixedArray, Queue};
 use crate::grid::members;
@@ -94,6 +94,23 @@ impl Trail {
     #[inline(always)]
     pub fn level_of(&self, literal: Literal) -> usize {
         self.assignments[literal.variable()].level.into()
+    }
+
+    /// Adds clauses that are never dropped, before any propagation. False if they cannot hold.
+    pub fn require(&mut self, clauses: Vec<Vec<Literal>>) -> bool {
+        let (long, short): (Vec<_>, Vec<_>) =
+            clauses.into_iter().partition(|clause| clause.len() > 1);
+        for clause in long {
+            self.clauses.add(&clause, Merit { glue: BLOCKING, last_used: 0 });
+        }
+        for clause in short {
+            match clause.first().filter(|&&literal| !self.is_true(!literal)) {
+                None => return false,
+                Some(&literal) if self.is_true(literal) => {}
+                Some(&literal) => self.imply(literal, Reason::None),
+            }
+        }
+        true
     }
 
     /// Adds a clause whose first literal is open, and whose others are false.

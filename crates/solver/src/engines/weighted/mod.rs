@@ -53,9 +53,7 @@ impl<const N: usize> Weighted<N> {
             nodes_before_learning: NODES_BEFORE_LEARNING,
             pending: Vec::new(),
             blame: StoredCells::ZERO,
-            alldiff: LazyCell::new(|| {
-                GeneralSearch::new(Branching::Mrv, RuleSet::UP_TO_ALLDIFF, Self::layout())
-            }),
+            alldiff: LazyCell::new(|| GeneralSearch::new(Branching::Mrv, RuleSet::UP_TO_ALLDIFF)),
             learn: LazyCell::new(Learn::default),
             solution: Vec::new(),
         }
@@ -143,7 +141,7 @@ impl<const N: usize> Weighted<N> {
 
     #[inline(never)]
     fn after_alldiff(&mut self, state: &StoredCells<N>) -> Option<StoredCells<N>> {
-        let pruned = self.alldiff.pruned(&state.cells().collect::<Vec<_>>())?;
+        let pruned = self.alldiff.pruned(Self::layout(), &state.cells().collect::<Vec<_>>())?;
         Some(StoredCells::from_cells(|cell| pruned[cell]))
     }
 

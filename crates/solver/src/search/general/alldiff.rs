@@ -4,7 +4,7 @@
 //! matched to. A cell keeps only the digits that lead back to its own.
 
 use super::state::{Changes, State};
-use crate::grid::{Layout, members};
+use crate::grid::{MAX_UNITS, members};
 use crate::search::state::{Pruned, fail_if};
 
 pub struct Alldiff {
@@ -21,13 +21,29 @@ struct Matching<'a> {
     used: u32,
 }
 
-impl Alldiff {
-    pub fn new(layout: &Layout) -> Self {
-        Self { latest: vec![[0; 32]; 3 * layout.side] }
+impl Default for Alldiff {
+    fn default() -> Self {
+        Self { latest: vec![[0; 32]; MAX_UNITS] }
     }
+}
 
+/// Adds to `supported` the candidates that are in some assignment. The first `count` cells have `count` digits between them.
+pub fn add_supported(candidates: [u32; 32], count: usize, supported: &mut [u32; 32]) {
+    let mut matching = Matching { candidates, digits: &mut [0; 32], owners: [0; 32], used: 0 };
+    let mut rest =
+        if (0..count).all(|place| matching.augment(place, &mut 0)) { matching.used } else { 0 };
+    while rest != 0 {
+        let component = matching.component_of_lowest(rest);
+        for place in members(component).map(|digit| usize::from(matching.owners[digit % 32]) % 32) {
+            supported[place] |= candidates[place] & component;
+        }
+        rest ^= component;
+    }
+}
+
+impl Alldiff {
     pub fn apply(&mut self, state: &mut State, changes: &Changes) -> Pruned {
-        for (unit, digits) in self.latest.iter_mut().enumerate() {
+        for (unit, digits) in self.latest[..state.layout.unit_count()].iter_mut().enumerate() {
             // With three open cells or fewer, singles do as much.
             if changes[unit] != 0 && members(state.open_in(unit)).nth(3).is_some() {
                 let mut matching =

@@ -3,6 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::state::{PLACED, State};
+use crate::grid::MAX_WORDS;
 use crate::search::Branching;
 use crate::simd;
 
@@ -76,18 +77,35 @@ fn least_open(sets: &[u32], rank: impl Fn(u32) -> u32) -> Option<usize> {
 fn most_open_peers(state: &State) -> Option<usize> {
     let first = least_open(state.cells(), u32::count_ones)?;
     let (layout, count) = (state.layout, state.set(first).count_ones());
-    let (mut best, mut most) = (first, 0);
+    let (mut best, mut most, mut open_cells) = (first, 0, [0u64; MAX_WORDS]);
+    if layout.has_more {
+        for (word, cells) in open_cells.iter_mut().zip(state.cells().chunks(64)) {
+            *word = cells
+                .iter()
+                .enumerate()
+                .fold(0, |open, (at, &set)| open | u64::from(set < PLACED) << at);
+        }
+    }
     for (start, cells) in (0..).step_by(32).zip(state.cells().chunks(32)) {
         let mut tied = 0u32;
         for (at, &set) in cells.iter().enumerate() {
             tied |= u32::from((set < PLACED) & (set.count_ones() == count)) << at;
         }
         for cell in crate::grid::members(tied).map(|at| start + at) {
-            let ([row, column, square], [across, down]) =
-                (layout.units_of(cell), layout.segments[cell]);
-            let open = (state.open_in(row) & !across.in_line).count_ones()
-                + (state.open_in(column) & !down.in_line).count_ones()
-                + state.open_in(square).count_ones();
+            let [row, column, square] = layout.units_of(cell);
+            let open = if layout.has_more {
+                layout
+                    .peer_set(cell)
+                    .iter()
+                    .zip(open_cells)
+                    .map(|(peers, open)| (peers & open).count_ones())
+                    .sum()
+            } else {
+                let outside = |line: usize| {
+                    (state.open_in(line) & !layout.overlap(line, square)).count_ones()
+                };
+                outside(row) + outside(column) + state.open_in(square).count_ones()
+            };
             if open > most {
                 (best, most) = (cell, open);
             }

@@ -1,40 +1,62 @@
 //! Locked candidates: a digit that one unit confines to a segment leaves the other unit of that
 //! segment.
 
+use std::ops::Range;
+
 use fearless_simd::{prelude::*, u32x16};
 
-use super::state::{Changes, State};
+use super::state::{Changes, PLACED, State};
 use crate::grid::members;
 use crate::search::state::{Pruned, fail_if};
 
 #[inline(always)]
 pub fn pointing<S: Simd>(simd: S, state: &mut State, changes: &Changes) -> Pruned {
     let layout = state.layout;
-    for square in (2 * layout.side..3 * layout.side).filter(|&square| changes[square] != 0) {
-        for digit in members(changes[square] & confined_digits(simd, state, square)) {
-            let places = state.places_of(square, digit);
+    lock(simd, state, changes, 2 * layout.side..layout.unit_count(), 0)
+}
+
+#[inline(always)]
+pub fn claiming<S: Simd>(simd: S, state: &mut State, changes: &Changes) -> Pruned {
+    lock(simd, state, changes, 0..2 * state.layout.side, 2)
+}
+
+/// From these units to the others of their cells, of which the first `skipped` are left out.
+#[inline(always)]
+fn lock<S: Simd>(
+    simd: S,
+    state: &mut State,
+    changes: &Changes,
+    units: Range<usize>,
+    skipped: usize,
+) -> Pruned {
+    let layout = state.layout;
+    for unit in units.filter(|&unit| changes[unit] != 0) {
+        for digit in members(changes[unit] & confined_digits(simd, state, unit)) {
+            let places = state.places_of(unit, digit);
             fail_if(places == 0)?;
-            let cell = layout.cell_at(square, places.trailing_zeros() as usize);
-            for (line, segment) in layout.units_of(cell).into_iter().zip(layout.segments[cell]) {
-                if places & !segment.in_box == 0 {
-                    state.remove_places(line, digit, !segment.in_line);
+            let cell = layout.cell_at(unit, places.trailing_zeros() as usize);
+            layout.homes[cell][skipped..].iter().chain(layout.more_homes(cell)).for_each(|home| {
+                let other = home.unit.into();
+                if places & !layout.overlap(unit, other) == 0 {
+                    state.remove_places(other, digit, !layout.overlap(other, unit));
                 }
-            }
+            });
         }
     }
     Ok(())
 }
 
-#[inline(always)]
-pub fn claiming<S: Simd>(simd: S, state: &mut State, changes: &Changes) -> Pruned {
+/// Locked candidates for any shape: a digit leaves the cells that see all its places in some unit.
+pub fn common_peers(state: &mut State, changes: &Changes) -> Pruned {
     let layout = state.layout;
-    for line in (0..2 * layout.side).filter(|&line| changes[line] != 0) {
-        for digit in members(changes[line] & confined_digits(simd, state, line)) {
-            let places = state.places_of(line, digit);
+    for unit in 0..layout.unit_count() {
+        for digit in members(changes[unit]) {
+            let places = state.set(state.position_of(unit, digit));
             fail_if(places == 0)?;
-            let cell = layout.cell_at(line, places.trailing_zeros() as usize);
-            let segment = layout.segments[cell][usize::from(line >= layout.side)];
-            state.remove_places(layout.units_of(cell)[2], digit, !segment.in_box);
+            if places & PLACED == 0 {
+                let cells = members(places).map(|place| layout.cell_at(unit, place));
+                state.remove_from_common_peers(cells, digit, layout.unit_set(unit));
+            }
         }
     }
     Ok(())

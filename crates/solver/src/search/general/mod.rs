@@ -4,12 +4,15 @@
 
 mod alldiff;
 mod branch;
+mod innies;
+mod leftovers;
 mod locked;
 mod probe;
 mod propagate;
 mod singles;
 mod state;
 mod subsets;
+mod sums;
 mod trace;
 mod xy_wing;
 
@@ -21,7 +24,7 @@ use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits};
 use branch::Alternatives;
 use propagate::Propagator;
-use state::State;
+use state::{Buffers, State};
 
 /// Sees a search as it goes. The timed search has none.
 pub trait Observer {
@@ -52,7 +55,7 @@ impl Observer for RuleCounts {
 pub struct GeneralSearch {
     branching: Branching,
     has_lcv: bool,
-    state: State,
+    buffers: Option<Buffers>,
     propagator: Propagator,
     /// The nodes with untried alternatives, and their states one after another.
     forks: Vec<Alternatives>,
@@ -61,13 +64,12 @@ pub struct GeneralSearch {
 }
 
 impl GeneralSearch {
-    pub fn new(branching: Branching, rules: RuleSet, layout: &'static Layout) -> Self {
-        let (state, propagator) = (State::new(layout), Propagator::new(rules, layout));
+    pub fn new(branching: Branching, rules: RuleSet) -> Self {
         Self {
             branching,
             has_lcv: rules.contains(Rule::Lcv),
-            state,
-            propagator,
+            buffers: None,
+            propagator: Propagator::new(rules),
             forks: Vec::new(),
             saved: Vec::new(),
             solution: Vec::new(),
@@ -78,8 +80,9 @@ impl GeneralSearch {
         &mut self.propagator.user_rules
     }
 
-    pub fn layout(&self) -> &'static Layout {
-        self.state.layout
+    fn state_for<'a>(&mut self, layout: &'a Layout) -> State<'a> {
+        self.propagator.prepare(layout);
+        State::new(layout, self.buffers.take().unwrap_or_default())
     }
 
     pub fn search(
@@ -91,28 +94,35 @@ impl GeneralSearch {
         let mut tracker = Tracker::new(limits);
         self.forks.clear();
         self.saved.clear();
-        self.propagator.probe.rewind();
+        let layout = puzzle.layout();
+        let mut state = self.state_for(&layout);
         // The tracker knows why a search halted.
-        let _ = match self.state.load(|cell| puzzle.candidates(cell)) {
-            Ok(()) => self.walk(&mut tracker, &mut observer),
+        let _ = match state.load(|cell| puzzle.candidates(cell)) {
+            Ok(()) => self.walk(&mut state, &mut tracker, &mut observer),
             Err(_) => tracker.visit().map(|()| observer.map_or((), Observer::givens_clash)),
         };
+        self.buffers = Some(state.into_buffers());
         tracker.answer_with(&self.solution)
     }
 
     /// What the rules leave of each cell's candidates, unless they fail.
-    pub fn pruned(&mut self, cells: &[u32]) -> Option<Vec<u32>> {
-        self.state.load(|cell| cells[cell]).ok()?;
-        self.propagator.propagate(&mut self.state, &mut None).ok()?;
-        Some(self.state.all_candidates())
+    pub fn pruned(&mut self, layout: &Layout, cells: &[u32]) -> Option<Vec<u32>> {
+        let mut state = self.state_for(layout);
+        let result = state
+            .load(|cell| cells[cell])
+            .and_then(|()| self.propagator.propagate(&mut state, &mut None));
+        let left = result.ok().map(|()| state.all_candidates());
+        self.buffers = Some(state.into_buffers());
+        left
     }
 
     fn walk(
         &mut self,
+        state: &mut State,
         tracker: &mut Tracker,
         observer: &mut Option<&mut dyn Observer>,
     ) -> Result<(), Halt> {
-        let Self { branching, has_lcv, state, propagator, forks, saved, solution } = self;
+        let Self { branching, has_lcv, propagator, forks, saved, solution, .. } = self;
         loop {
             tracker.visit()?;
             let chosen =

@@ -3,8 +3,10 @@
 use fearless_simd::{Level, dispatch};
 
 use super::alldiff::Alldiff;
+use super::leftovers::Leftovers;
 use super::probe::Probe;
 use super::state::{Changes, NO_CHANGES, PLACED, State};
+use super::sums::{Sum, Sums};
 use super::{Observer, locked, singles, subsets, xy_wing};
 use crate::grid::Layout;
 use crate::search::state::{Pruned, fail_if};
@@ -18,25 +20,40 @@ pub struct Propagator {
     /// Each rule beyond singles, with the changes that the rule before it has seen, and it has not.
     later: Vec<(Rule, Changes)>,
     alldiff: Alldiff,
-    pub probe: Probe,
+    probe: Probe,
+    leftovers: Leftovers,
+    sums: Sums,
     pub user_rules: UserRules,
     /// Each cell's candidates before the call of a user's rule, and after it.
     grids: [Vec<u32>; 2],
 }
 
 impl Propagator {
-    pub fn new(rules: RuleSet, layout: &Layout) -> Self {
+    pub fn new(rules: RuleSet) -> Self {
         let later =
             (rules.pruning() - RuleSet::SINGLES).iter().map(|rule| (rule, NO_CHANGES)).collect();
-        let (alldiff, probe) = (Alldiff::new(layout), Probe::default());
+
         Self {
             rules,
             level: simd::level(),
             later,
-            alldiff,
-            probe,
+            alldiff: Alldiff::default(),
+            probe: Probe::default(),
+            leftovers: Leftovers::default(),
+            sums: Sums::default(),
             user_rules: Vec::new(),
             grids: Default::default(),
+        }
+    }
+
+    /// Gets ready for a puzzle.
+    pub fn prepare(&mut self, layout: &Layout) {
+        self.probe.rewind();
+        if self.rules.contains(Rule::Leftovers) {
+            self.leftovers.prepare(layout);
+        }
+        if self.rules.overlaps(RuleSet::READING_SUMS) {
+            self.sums.prepare(layout, self.rules.contains(Rule::Innies));
         }
     }
 
@@ -64,6 +81,7 @@ impl Propagator {
                 self.watch(Reason::Rule(Rule::Hidden), state, &changes, observer)?;
                 continue;
             }
+            fail_if(state.wrong_cage.is_some())?;
             changes = std::mem::replace(&mut state.changes, NO_CHANGES);
             for at in 0..self.later.len() {
                 let (rule, unseen) = &mut self.later[at];
@@ -84,7 +102,7 @@ impl Propagator {
                     continue 'changed;
                 }
             }
-            return Ok(());
+            return fail_if(state.wrong_cage.is_some());
         }
     }
 
@@ -117,9 +135,7 @@ impl Propagator {
         after.resize(before.len(), 0);
         user::call(self.user_rules[at].as_mut(), state.layout, before, after)?;
         for cell in (0..before.len()).filter(|&cell| before[cell] != after[cell]) {
-            // A placed cell keeps its flag, so `naked` would not see it empty.
-            fail_if(after[cell] == 0 && state.set(cell) & PLACED != 0)?;
-            state.remove_digits(cell, !after[cell]);
+            state.keep_digits(cell, after[cell])?;
         }
         Ok(())
     }
@@ -130,8 +146,17 @@ impl Propagator {
             Reason::User(at) => return self.call_user_rule(at.into(), state),
         };
         let level = self.level;
+        if RuleSet::FOR_PARTS.contains(rule) && !self.rules.contains(Rule::Naked) {
+            singles::forward(state)?;
+        }
         match rule {
-            Rule::Lcv => {}
+            Rule::Lcv | Rule::Innies => {}
+            Rule::CommonPeers => locked::common_peers(state, changes)?,
+            Rule::Leftovers => self.leftovers.apply(state)?,
+            Rule::Bounds => self.sums.apply(Sum::bounds, state, changes)?,
+            Rule::Combinations => self.sums.apply(Sum::combinations, state, changes)?,
+            Rule::Permutations => self.sums.apply(Sum::permutations, state, changes)?,
+            Rule::Required => self.sums.apply(Sum::required, state, changes)?,
             Rule::Forward => singles::forward(state)?,
             Rule::Naked => singles::naked(state)?,
             Rule::Hidden => singles::hidden(state)?,

@@ -28,7 +28,7 @@ pub fn exhaust(state: &mut State) -> Pruned {
         naked(state)?;
         hidden(state)?;
     }
-    Ok(())
+    fail_if(state.wrong_cage.is_some())
 }
 
 #[inline(always)]

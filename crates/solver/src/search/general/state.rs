@@ -6,8 +6,8 @@
 //! ```
 
 use crate::fixed::FixedArray;
-use crate::grid::{Layout, UNIT_SLOTS, members};
-use crate::search::state::{Contradiction, Pruned};
+use crate::grid::{Cage, Home, Layout, MAX_UNITS, UNIT_SLOTS, members};
+use crate::search::state::{Contradiction, Pruned, fail_if};
 
 /// Set in a cell that is placed, and in the places of a digit that is placed in that unit.
 pub const PLACED: u32 = 1 << 31;
@@ -15,12 +15,23 @@ pub const PLACED: u32 = 1 << 31;
 const SET_SLOTS: usize = 4096;
 const SHORT_SLOTS: usize = 8192;
 
-/// For each unit, the digits that have lost a place.
+/// For each unit, the digits that have lost a place. If the layout `has_more`, the cells that have lost a digit
+/// follow from `CHANGED_CELLS` on, 32 in each word.
 pub type Changes = [u32; UNIT_SLOTS];
 pub const NO_CHANGES: Changes = [0; UNIT_SLOTS];
 
-pub struct State {
-    pub layout: &'static Layout,
+pub const CHANGED_CELLS: usize = MAX_UNITS;
+
+/// What a state allocates. It is kept from one puzzle to the next, whatever their layouts.
+#[derive(Default)]
+pub struct Buffers(FixedArray<u32, SET_SLOTS>, ShortSets, ShortSets);
+
+pub struct State<'a> {
+    pub layout: &'a Layout,
+    /// A cage that is wholly placed, and has the wrong sum.
+    pub wrong_cage: Option<&'a Cage>,
+    /// A copy of the layout's, for the innermost loop.
+    has_more: bool,
     sets: FixedArray<u32, SET_SLOTS>,
     /// A unit takes `1 << unit_shift` sets. Those beyond its digits count as placed.
     unit_shift: u32,
@@ -65,28 +76,34 @@ impl ShortSets {
     }
 }
 
-impl State {
-    pub fn new(layout: &'static Layout) -> Self {
+impl<'a> State<'a> {
+    pub fn new(layout: &'a Layout, Buffers(sets, short_cells, short_places): Buffers) -> Self {
         let (unit_shift, first_places) = (layout.side.next_power_of_two().ilog2(), layout.cells());
         Self {
             layout,
-            sets: FixedArray::default(),
+            wrong_cage: None,
+            has_more: layout.has_more,
+            sets,
             unit_shift,
             first_places,
-            first_open: first_places + ((3 * layout.side) << unit_shift),
-            short_cells: ShortSets::default(),
-            short_places: ShortSets::default(),
+            first_open: first_places + (layout.unit_count() << unit_shift),
+            short_cells,
+            short_places,
             changes: NO_CHANGES,
             removals: 0,
             placements: 0,
         }
     }
 
+    pub fn into_buffers(self) -> Buffers {
+        Buffers(self.sets, self.short_cells, self.short_places)
+    }
+
     /// Makes it the root, with the givens placed. It fails if two of them clash.
     pub fn load(&mut self, candidates: impl Fn(usize) -> u32) -> Pruned {
         let layout = self.layout;
         let givens = layout.givens_by_unit(&candidates).ok_or(Contradiction)?;
-        self.sets.as_mut_slice()[self.first_places..].fill(0);
+        self.sets.as_mut_slice()[self.first_places..self.first_open + layout.unit_count()].fill(0);
         self.short_cells.clear();
         for cell in 0..layout.cells() {
             let digits = candidates(cell);
@@ -94,14 +111,14 @@ impl State {
             let taken = if placed == 0 { layout.seen_from(cell, &givens) } else { 0 };
             self.sets[cell] = digits & !taken | placed;
             self.short_cells.push_if_short(cell, self.sets[cell]);
-            for home in layout.homes[cell] {
+            layout.all_homes(cell).for_each(|home| {
                 let (unit, place) = (usize::from(home.unit), 1 << home.position);
                 self.sets[self.first_open + unit] |= if placed == 0 { place } else { 0 };
                 for digit in members(self.digits_of(cell)) {
                     let at = self.position_of(unit, digit);
                     self.sets[at] |= place | placed;
                 }
-            }
+            });
         }
         self.short_places.clear();
         for at in self.first_places..self.first_open {
@@ -110,12 +127,18 @@ impl State {
             }
             self.short_places.push_if_short(at, self.sets[at]);
         }
-        self.changes[..3 * layout.side].fill(layout.full_set());
+        self.changes[..layout.unit_count()].fill(layout.full_set());
+        self.changes[CHANGED_CELLS..].fill(u32::MAX);
+        for cage in &layout.cages {
+            for cell in cage.cells().filter(|&cell| candidates(cell).is_power_of_two()) {
+                self.place_in_cage(cage, cell, candidates(cell).ilog2() as usize);
+            }
+        }
         Ok(())
     }
 
     pub fn sets(&self) -> &[u32] {
-        &self.sets.as_slice()[..self.first_open + 3 * self.layout.side]
+        &self.sets.as_slice()[..self.first_open + self.layout.unit_count()]
     }
 
     /// Goes back to what `sets` gave when every rule had stalled.
@@ -124,6 +147,7 @@ impl State {
         self.short_cells.clear();
         self.short_places.clear();
         self.changes = NO_CHANGES;
+        self.wrong_cage = None;
     }
 
     /// With their flags.
@@ -213,8 +237,66 @@ impl State {
             self.sets[self.first_open + usize::from(home.unit)] ^= 1 << home.position;
         }
         self.remove_digits(cell, !(1 << digit));
+        if self.has_more {
+            self.place_in_more(cell, digit);
+        }
         for home in homes {
             self.remove_places(home.unit.into(), digit, !(1 << home.position));
+        }
+    }
+
+    #[inline(never)]
+    fn place_in_more(&mut self, cell: usize, digit: usize) {
+        let layout = self.layout;
+        for home in layout.more_homes(cell) {
+            let at = self.position_of(home.unit.into(), digit);
+            self.sets[at] |= PLACED;
+            self.sets[self.first_open + usize::from(home.unit)] ^= 1 << home.position;
+        }
+        for home in layout.more_homes(cell) {
+            self.remove_places(home.unit.into(), digit, !(1 << home.position));
+        }
+        if let Some(cage) = layout.cage_number(cell) {
+            self.place_in_cage(&layout.cages[cage], cell, digit);
+        }
+    }
+
+    fn place_in_cage(&mut self, cage: &'a Cage, cell: usize, digit: usize) {
+        let (mut total, mut all_placed) = (0, PLACED);
+        for other in cage.cells() {
+            if other != cell {
+                self.remove_digits(other, 1 << digit);
+            }
+            total += self.set(other).trailing_zeros() + 1;
+            all_placed &= self.set(other);
+        }
+        if all_placed != 0 && cage.sum != 0 && total != cage.sum.into() {
+            self.wrong_cage = Some(cage);
+        }
+    }
+
+    /// Leaves a cell only these digits. Unlike `naked`, it also sees a placed cell lose its digit.
+    #[inline]
+    pub fn keep_digits(&mut self, cell: usize, digits: u32) -> Pruned {
+        self.remove_digits(cell, !digits);
+        fail_if(self.digits_of(cell) == 0)
+    }
+
+    /// Removes a digit from the peers that all these cells share, except those in `skipped`.
+    #[inline(always)]
+    pub fn remove_from_common_peers(
+        &mut self,
+        cells: impl Iterator<Item = usize> + Clone,
+        digit: usize,
+        skipped: &[u64],
+    ) {
+        let layout = self.layout;
+        for (word, skipped) in skipped.iter().enumerate() {
+            let common =
+                cells.clone().fold(!skipped, |common, cell| common & layout.peer_set(cell)[word]);
+            for bit in members(common) {
+                self.remove_digits(64 * word + bit, 1 << digit);
+            }
         }
     }
 
@@ -238,10 +320,26 @@ impl State {
         self.sets[cell] ^= 1 << digit;
         self.short_cells.push_if_short(cell, self.set(cell));
         for home in self.layout.homes[cell] {
-            let at = self.position_of(home.unit.into(), digit);
-            self.sets[at] ^= 1 << home.position;
-            self.short_places.push_if_short(at, self.set(at));
-            self.changes[usize::from(home.unit) % UNIT_SLOTS] |= 1 << digit;
+            self.remove_place(home, digit);
         }
+        if self.has_more {
+            self.remove_from_more(cell, digit);
+        }
+    }
+
+    #[inline(never)]
+    fn remove_from_more(&mut self, cell: usize, digit: usize) {
+        self.changes[CHANGED_CELLS + cell / 32] |= 1 << (cell % 32);
+        for &home in self.layout.more_homes(cell) {
+            self.remove_place(home, digit);
+        }
+    }
+
+    #[inline(always)]
+    fn remove_place(&mut self, home: Home, digit: usize) {
+        let at = self.position_of(home.unit.into(), digit);
+        self.sets[at] ^= 1 << home.position;
+        self.short_places.push_if_short(at, self.set(at));
+        self.changes[usize::from(home.unit) % UNIT_SLOTS] |= 1 << digit;
     }
 }

@@ -10,7 +10,7 @@ const MIN_OPEN: u32 = 4;
 
 #[inline(always)]
 pub fn naked<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes) {
-    for unit in changed_units(changes, state.layout.side) {
+    for unit in changed_units(changes, state.layout.unit_count()) {
         if state.open_in(unit).count_ones() < MIN_OPEN {
             continue;
         }
@@ -27,7 +27,7 @@ pub fn naked<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Change
 #[inline(always)]
 pub fn hidden<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes) {
     let layout = state.layout;
-    for unit in changed_units(changes, state.layout.side) {
+    for unit in changed_units(changes, state.layout.unit_count()) {
         if state.open_in(unit).count_ones() < MIN_OPEN {
             continue;
         }
@@ -55,8 +55,8 @@ pub fn fish<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes
 }
 
 #[inline(always)]
-fn changed_units(changes: &Changes, side: usize) -> impl Iterator<Item = usize> {
-    (0..3 * side).filter(|&unit| changes[unit] != 0)
+fn changed_units(changes: &Changes, count: usize) -> impl Iterator<Item = usize> {
+    (0..count).filter(|&unit| changes[unit] != 0)
 }
 
 /// Finds each two, or up to `N`, of the first `count` sets that have only as many members between

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::state::{PLACED, State};
 use super::{GeneralSearch, Observer};
-use crate::grid::{Layout, Puzzle, members};
+use crate::grid::{Puzzle, members};
 use crate::search::{Model, Reason, Rule, UserRules};
 use crate::{Answer, Limits};
 
@@ -76,6 +76,11 @@ pub enum Failure {
         unit: usize,
         digit: usize,
     },
+    /// The cage that starts at this cell is full.
+    WrongSum {
+        cell: usize,
+        sum: u16,
+    },
     /// A rule found that the grid cannot be finished, though no set is empty.
     Refuted,
 }
@@ -89,7 +94,7 @@ pub fn trace(
     wanted: &[usize],
 ) -> (Tree, Vec<Detail>) {
     let mut tracer = Tracer { wanted, ..Tracer::default() };
-    let mut search = GeneralSearch::new(model.branching, model.rules, puzzle.layout());
+    let mut search = GeneralSearch::new(model.branching, model.rules);
     *search.user_rules() = user_rules;
     let answer = search.search(puzzle, limits, Some(&mut tracer));
     if tracer.nodes.is_empty() {
@@ -136,7 +141,8 @@ impl Tracer<'_> {
             if !before & after & PLACED != 0 {
                 let is_only =
                     |&unit: &usize| self.before[state.position_of(unit, digit)].is_power_of_two();
-                let only_place_in = state.layout.units_of(cell).into_iter().find(is_only);
+                let only_place_in =
+                    state.layout.all_homes(cell).map(|home| home.unit.into()).find(is_only);
                 placed.push(Placement {
                     cell,
                     digit,
@@ -192,13 +198,21 @@ impl Observer for Tracer<'_> {
 }
 
 fn failure_in(state: &State) -> Failure {
-    let Layout { side, .. } = *state.layout;
+    let wrong_sum = state
+        .wrong_cage
+        .and_then(|cage| Some(Failure::WrongSum { cell: cage.cells().next()?, sum: cage.sum }));
     let no_place = |unit| {
         let digit =
             members(state.layout.full_set()).find(|&digit| state.places_of(unit, digit) == 0)?;
         Some(Failure::NoPlace { unit, digit })
     };
-    let no_candidates =
-        state.cells().iter().position(|&set| set == 0).map(|cell| Failure::NoCandidates { cell });
-    no_candidates.or_else(|| (0..3 * side).find_map(no_place)).unwrap_or(Failure::Refuted)
+    let no_candidates = state
+        .cells()
+        .iter()
+        .position(|&set| set & !PLACED == 0)
+        .map(|cell| Failure::NoCandidates { cell });
+    no_candidates
+        .or(wrong_sum)
+        .or_else(|| (0..state.layout.unit_count()).find_map(no_place))
+        .unwrap_or(Failure::Refuted)
 }

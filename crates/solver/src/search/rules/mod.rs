@@ -63,6 +63,13 @@ rules! {
     Hidden as singles::hidden, "hidden", "hidden singles", "place a digit that has one place in a row, column or box";
     Pointing as locked::pointing, "pointing", "pointing candidates", "a box holds a digit in one line: clear the rest of the line";
     Claiming as locked::claiming, "claiming", "claiming candidates", "a line holds a digit in one box: clear the rest of the box";
+    CommonPeers, "common-peers", "common peers", "a cell sees all the places of a digit in some unit: it cannot hold that digit";
+    Leftovers, "leftovers", "leftovers", "in a jigsaw, the cells by which some regions stick out of some lines hold the same digits as the gaps that they leave";
+    Bounds, "bounds", "bounds on sums", "remove a candidate with which a sum would be too large or too small, whatever the other cells hold";
+    Combinations, "combinations", "combinations", "remove a candidate that is in no set of digits that makes a cage's sum";
+    Permutations, "permutations", "permutations", "remove a candidate that is in no way of filling its cage";
+    Required, "required", "required digits", "a digit is in every set that makes a cage's sum: clear it from the cells that see all its places there";
+    Innies, "innies", "innies and outies", "before the search, find more sums from the total of whole rows, columns and boxes: the rule of 45";
     NakedPair as subsets::naked::<S, 2>, "naked-pair", "naked pairs", "two cells of a row, column or box hold only two digits: clear those from its other cells";
     NakedTriple as subsets::naked::<S, 3>, "naked-triple", "naked triples", "up to three cells of a row, column or box hold only as many digits: clear those from its other cells";
     HiddenPair as subsets::hidden::<S, 2>, "hidden-pair", "hidden pairs", "two digits have only two places in a row, column or box: clear other digits from them";

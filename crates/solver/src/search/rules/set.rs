@@ -3,7 +3,7 @@
 use std::ops::{BitOr, Sub};
 
 use super::Rule;
-use crate::grid::members;
+use crate::grid::{Kind, Part, members};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RuleSet(u32);
@@ -14,6 +14,12 @@ impl RuleSet {
     pub const LOCKED: Self = Self::of(&[Rule::Pointing, Rule::Claiming]);
     pub const UP_TO_ALLDIFF: Self =
         Self(Self::SINGLES.0 | Self::LOCKED.0 | Self::of(&[Rule::Alldiff]).0);
+    pub const READING_SUMS: Self =
+        Self::of(&[Rule::Bounds, Rule::Combinations, Rule::Permutations, Rule::Required]);
+    /// On a puzzle with no parts, these do nothing that singles and locked candidates do not.
+    pub const FOR_PARTS: Self = Self(
+        Self::READING_SUMS.0 | Self::of(&[Rule::CommonPeers, Rule::Leftovers, Rule::Innies]).0,
+    );
     pub const ALIASES: [(&str, Self); 2] = [("singles", Self::SINGLES), ("locked", Self::LOCKED)];
 
     pub const fn of(mut rules: &[Rule]) -> Self {
@@ -69,6 +75,31 @@ impl RuleSet {
         (other - self).is_empty()
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// The rules that can help on this kind of puzzle.
+    pub fn of_use_on(kind: Kind) -> Self {
+        let (parts, rules) = (kind.parts(), Self::of(Rule::ALL));
+        let only_if = |applies: bool, rules: Self| if applies { rules } else { Self::NONE };
+        (rules - Self::FOR_PARTS)
+            | only_if(!parts.is_empty(), Self::of(&[Rule::CommonPeers]))
+            | only_if(parts.has(Part::Regions), Self::of(&[Rule::Leftovers]))
+            | only_if(parts.has(Part::Cages), Self::READING_SUMS | Self::of(&[Rule::Innies]))
+    }
+
+    /// Without those that cannot help on this kind of puzzle.
+    #[must_use]
+    pub fn fitted_to(self, kind: Kind) -> Self {
+        Self(self.0 & Self::of_use_on(kind).0)
+    }
+
+    /// A set with which few puzzles of this kind need many nodes.
+    pub fn strong_for(kind: Kind) -> Self {
+        (Self::UP_TO_ALLDIFF | Self::FOR_PARTS).fitted_to(kind)
+    }
+
     /// The rules that need `singles`.
     #[inline(always)]
     pub fn advanced(self) -> Self {
@@ -78,7 +109,7 @@ impl RuleSet {
     /// Without the words that prune nothing by themselves.
     #[inline(always)]
     pub fn pruning(self) -> Self {
-        self - Self::of(&[Rule::Lcv])
+        self - Self::of(&[Rule::Lcv, Rule::Innies])
     }
 
     /// Whether the vector board can search with them.

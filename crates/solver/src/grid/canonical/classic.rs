@@ -3,7 +3,7 @@
 //! It is built a row at a time, keeping every way that ties for the least rows so far. Columns that
 //! have held only blanks are not yet told apart, so a sparse puzzle has few such ways.
 
-use super::CELLS;
+use crate::grid::CELLS;
 
 /// Only a puzzle whose givens clash has more ways than this that differ in nothing but their past.
 const MANY_WAYS: usize = 50_000;
@@ -22,14 +22,14 @@ struct Way {
 }
 
 #[derive(Default)]
-pub struct Canoniser {
+pub struct RowByRow {
     ways: Vec<Way>,
     /// Those that give `least` as the next row.
     next_ways: Vec<Way>,
     least: [u8; 9],
 }
 
-impl Canoniser {
+impl RowByRow {
     pub fn canonical(&mut self, cells: &[u8; CELLS]) -> [u8; CELLS] {
         let grids = [*cells, std::array::from_fn(|cell| cells[cell % 9 * 9 + cell / 9])];
         let start = |is_transposed| Way {
@@ -48,7 +48,7 @@ impl Canoniser {
             self.least = [u8::MAX; 9];
             for at in 0..self.ways.len() {
                 let way = self.ways[at];
-                for next in super::members(next_rows(way.rows_used)) {
+                for next in crate::grid::members(next_rows(way.rows_used)) {
                     let cells = &grids[usize::from(way.is_transposed)].as_chunks().0[next];
                     self.arrange(Way { rows_used: way.rows_used | 1 << next, ..way }, cells, 0);
                 }
@@ -134,7 +134,7 @@ mod tests {
     use crate::samples::{classic_puzzle, easy, hard, rng, seeded};
 
     fn canonical(puzzle: &Puzzle) -> Puzzle {
-        Canoniser::default().canonical(puzzle.classic().unwrap()).into()
+        RowByRow::default().canonical(puzzle.classic().unwrap()).into()
     }
 
     /// All 3,359,232 orders of the cells, each with its digits named as they come.

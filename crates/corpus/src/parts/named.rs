@@ -1,0 +1,204 @@
+//! Parts under a column's name or a key.
+
+use solver::grid::{Cage, Part, PartSet, Parts, Puzzle};
+
+use super::Read;
+use crate::words::excerpt;
+
+/// The starts of names of constraints that are not read. To pass over one would be to solve another puzzle.
+const FOREIGN: [&str; 25] = [
+    "thermo",
+    "arrow",
+    "kropki",
+    "whitedot",
+    "blackdot",
+    "sandwich",
+    "whisper",
+    "germanwhisper",
+    "renban",
+    "palindrome",
+    "betweenline",
+    "littlekiller",
+    "killercage",
+    "antiknight",
+    "antiking",
+    "nonconsecutive",
+    "inequalit",
+    "greaterthan",
+    "skyscraper",
+    "quadruple",
+    "xv",
+    "extraregion",
+    "diagonal+",
+    "diagonal-",
+    "disjointgroups",
+];
+/// A value under such a name has at most so many items, at all depths together.
+const MAX_ITEMS: usize = 4096;
+
+/// The value of a column or key, as it was written.
+#[derive(Clone)]
+pub enum Tree {
+    Text(String),
+    /// The items of an array have empty keys.
+    Items(Vec<(String, Tree)>),
+}
+
+/// What a name stands for.
+#[derive(Clone, PartialEq)]
+pub enum Named {
+    Part(Part),
+    Foreign(String),
+}
+
+impl Named {
+    pub fn of(name: &str) -> Option<Self> {
+        let plain = name.trim().to_ascii_lowercase().replace(['_', ' '], "");
+        let is_foreign =
+            |start: &&str| plain.starts_with(start) || plain.replace('-', "").starts_with(start);
+        match plain.parse() {
+            Ok(part) => Some(Self::Part(part)),
+            Err(_) => FOREIGN.iter().any(is_foreign).then(|| Self::Foreign(excerpt(name))),
+        }
+    }
+
+    /// Adds the parts that these values hold.
+    pub fn add_all(puzzle: Puzzle, values: &[(Self, Tree)]) -> Read {
+        let (mut parts, side) = (puzzle.parts().clone(), puzzle.side());
+        for (name, value) in values.iter().filter(|(_, value)| value.says_something()) {
+            match (name, value) {
+                (Self::Foreign(name), _) => {
+                    return Err(format!("`{name}` is not read: dokubench stops at units and sums"));
+                }
+                // A number there only counts them, as a table of ratings might.
+                (Self::Part(Part::Regions | Part::Cages | Part::Units), Tree::Text(text))
+                    if text.len() < 4 && text.parse::<u16>().is_ok() => {}
+                (Self::Part(Part::Regions), _) => parts.regions = value.map()?,
+                (Self::Part(Part::Cages), Tree::Items(cages)) => {
+                    parts.cages =
+                        cages.iter().map(|(_, cage)| cage.cage(side)).collect::<Result<_, _>>()?
+                }
+                (Self::Part(Part::Cages), Tree::Text(text)) => {
+                    parts.cages = Parts::parse(&format!("+cages={text}"), side)?.cages
+                }
+                (Self::Part(Part::Units), Tree::Items(units)) => {
+                    parts.units =
+                        units.iter().map(|(_, unit)| unit.cells(side)).collect::<Result<_, _>>()?
+                }
+                (Self::Part(Part::Units), Tree::Text(text))
+                    if text.starts_with(char::is_numeric) =>
+                {
+                    parts.units = Parts::parse(&format!("+units={text}"), side)?.units
+                }
+                // It may be a unit of time.
+                (Self::Part(Part::Units), _) => {}
+                (Self::Part(named), Tree::Text(text))
+                    if ["true", "yes", "1"].contains(&text.to_ascii_lowercase().as_str()) =>
+                {
+                    parts.named = parts.named.union(PartSet::NONE.with(*named))
+                }
+                (Self::Part(named), _) => {
+                    return Err(format!("`{}` must be true or false", named.word()));
+                }
+            }
+        }
+        puzzle.with_parts(parts)
+    }
+
+    /// Whether these values have cages that reach the last row or column of this side, and so need no grid.
+    pub fn fill_grid(values: &[(Self, Tree)], side: usize) -> bool {
+        let mut cages = values
+            .iter()
+            .filter(|(name, _)| *name == Self::Part(Part::Cages))
+            .flat_map(|(_, cages)| cages.items());
+        cages.any(|(_, cage)| {
+            cage.cage(side)
+                .map_or(side == 9, |cage| cage.cells().any(|cell| cell / side == side - 1))
+        })
+    }
+}
+
+impl Tree {
+    pub fn push(&mut self, key: &str, item: Self) {
+        if let Self::Items(items) = self
+            && items.len() < MAX_ITEMS
+        {
+            items.push((excerpt(key), item));
+        }
+    }
+
+    pub fn says_something(&self) -> bool {
+        match self {
+            Self::Text(text) => !["", "0", "false", "no", "none", "null", "nan", "[]"]
+                .contains(&text.to_ascii_lowercase().as_str()),
+            Self::Items(items) => !items.is_empty(),
+        }
+    }
+
+    fn items(&self) -> &[(String, Self)] {
+        if let Self::Items(items) = self { items } else { &[] }
+    }
+
+    fn number(&self) -> Option<u64> {
+        if let Self::Text(text) = self { text.parse().ok() } else { None }
+    }
+
+    fn texts(&self) -> Vec<&str> {
+        match self {
+            Self::Text(text) => vec![text],
+            Self::Items(items) => items.iter().flat_map(|(_, item)| item.texts()).collect(),
+        }
+    }
+
+    /// A byte for each cell, from characters or from numbers, in rows or not.
+    fn map(&self) -> Result<Vec<u8>, String> {
+        let words: Vec<&str> = self
+            .texts()
+            .into_iter()
+            .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()))
+            .filter(|word| !word.is_empty())
+            .collect();
+        if words.iter().any(|word| word.len() > 2) {
+            return Ok(words.concat().into_bytes());
+        }
+        let number = |word: &&str| {
+            word.parse().ok().or(word
+                .bytes()
+                .next()
+                .filter(|_| word.len() == 1)
+                .map(|letter| letter | 0x80))
+        };
+        let map: Option<Vec<u8>> = words.iter().map(number).collect();
+        map.filter(|map| !map.is_empty())
+            .ok_or_else(|| "`regions` must have a symbol or a number for each cell".to_owned())
+    }
+
+    fn cells(&self, side: usize) -> Result<Vec<usize>, String> {
+        let cell = |(_, cell): &(String, Self)| match cell
+            .items()
+            .iter()
+            .map(|(key, at)| at.number().filter(|_| key.is_empty()))
+            .collect::<Option<Vec<u64>>>()
+            .as_deref()
+        {
+            Some(&[row, column]) if row.max(column) < side as u64 => {
+                Ok(row as usize * side + column as usize)
+            }
+            Some([row, column]) => Err(format!(
+                "the cell [{row}, {column}] is out of range: rows and columns count from 0 to {}",
+                side - 1
+            )),
+            _ => Err("a cell must be given as [row, column], from 0".to_owned()),
+        };
+        self.items().iter().map(cell).collect()
+    }
+
+    fn cage(&self, side: usize) -> Result<Cage, String> {
+        let under =
+            |name: &str| self.items().iter().find(|(key, _)| key == name).map(|(_, value)| value);
+        match (under("sum").and_then(Self::number), under("cells")) {
+            (Some(sum), Some(cells)) => Cage::new(sum, &cells.cells(side)?, side),
+            _ => Err("a cage must be an object with a number `sum`, and `cells`".to_owned()),
+        }
+    }
+}

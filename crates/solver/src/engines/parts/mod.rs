@@ -1,0 +1,151 @@
+//! The engine of `auto` for 9×9 puzzles with regions, extra units or cages.
+//!
+//! A grid is a row of 96 lanes, with a cell in each of the first 81. For each cell there is a mask of
+//! the lanes that it does not see, so every shape of unit or cage is pruned by the same few vector
+//! operations. The search branches where dead ends have lately been.
+
+mod areas;
+mod propagate;
+mod shape;
+mod sums;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use crate::grid::{ALL_DIGITS, CELLS, Puzzle, members};
+use crate::simd::out_of_line;
+use crate::tracker::{Halt, Tracker};
+use crate::{Answer, Limits, Solver};
+use propagate::{Pending, propagate};
+use shape::Shape;
+
+const LANES: usize = 96;
+const ALL_CELLS: u128 = (1 << CELLS) - 1;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([u16; LANES]);
+
+#[derive(Clone, Copy)]
+struct Grid {
+    cells: Lanes,
+    /// The cells whose digit has not yet been taken from their peers.
+    open: u128,
+}
+
+pub struct WithParts {
+    level: Level,
+    shape: Box<Shape>,
+    /// The second branches that are still to be tried, each with its cell and the digits that it keeps.
+    forks: Vec<(Grid, usize, u16)>,
+}
+
+/// How often each cell has had a part in a dead end. Later ones count for more.
+struct Blame {
+    by_cell: [f32; LANES],
+    step: f32,
+}
+
+impl WithParts {
+    pub fn new(level: Level) -> Self {
+        Self { level, shape: Box::default(), forks: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        puzzle: &Puzzle,
+        tracker: &mut Tracker,
+    ) -> Result<(), Halt> {
+        let Self { shape, forks, .. } = self;
+        let mut grid = Grid { cells: Lanes([ALL_DIGITS; LANES]), open: ALL_CELLS };
+        for (digits, &given) in grid.cells.0.iter_mut().zip(puzzle.values()) {
+            *digits = if given == 0 { ALL_DIGITS } else { 1 << (given - 1) };
+        }
+        out_of_line!(simd, shape.load(simd, puzzle.parts()));
+        forks.clear();
+        let mut blame = Blame { by_cell: [1.0; LANES], step: 1.0 };
+        let (mut pending, mut latest) = (shape.all_from(0), 0);
+        loop {
+            tracker.visit()?;
+            let pruned = loop {
+                let pruned = out_of_line!(simd, propagate(simd, shape, &mut grid, pending));
+                // Most puzzles fall to the sums that are quickest to find, so the root adds the others only when it stalls.
+                let is_stalled_root = tracker.nodes == 1 && pruned.is_ok() && grid.open != 0;
+                match is_stalled_root.then(|| out_of_line!(simd, shape.strengthen())).flatten() {
+                    Some(more) => pending = more,
+                    None => break pruned,
+                }
+            };
+            match pruned {
+                Ok(()) if grid.open == 0 => {
+                    if let Some(digits) = tracker.first_solution() {
+                        digits
+                            .iter_mut()
+                            .zip(grid.cells.0)
+                            .for_each(|(digit, set)| *digit = set.trailing_zeros() as u8 + 1);
+                    }
+                    tracker.count_solution()?;
+                }
+                Ok(()) => {
+                    latest = blame.worst(&grid);
+                    let digits = grid.cells.0[latest];
+                    let tried = digits & digits.wrapping_neg();
+                    tracker.guesses += 1;
+                    forks.push((grid, latest, digits ^ tried));
+                    grid.cells.0[latest] = tried;
+                    pending = shape.around(latest);
+                    continue;
+                }
+                Err(cells) => blame.add(cells, latest),
+            }
+            let Some((saved, cell, digits)) = forks.pop() else { return Ok(()) };
+            (grid, latest, pending) = (saved, cell, shape.around(cell));
+            grid.cells.0[cell] = digits;
+        }
+    }
+}
+
+impl Solver for WithParts {
+    /// The puzzle must be 9×9, with givens.
+    fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
+        let mut tracker = Tracker::new(limits);
+        // The tracker knows why a search halted.
+        let _ = dispatch!(self.level, simd => self.search(simd, puzzle, &mut tracker));
+        tracker.answer()
+    }
+}
+
+impl Blame {
+    /// The cell of the latest branch gets this part of a step. The cells of the failed unit or sum share a whole one.
+    const FOR_BRANCH: f32 = 0.3;
+    const GROWTH: f32 = 1.001;
+    const LARGEST_STEP: f32 = 1e20;
+
+    #[inline(always)]
+    fn add(&mut self, cells: u128, latest: usize) {
+        let share = self.step / cells.count_ones().max(1) as f32;
+        members(cells).for_each(|cell| self.by_cell[cell] += share);
+        self.by_cell[latest] += self.step * Self::FOR_BRANCH;
+        self.step *= Self::GROWTH;
+        if self.step > Self::LARGEST_STEP {
+            self.by_cell
+                .iter_mut()
+                .for_each(|blame| *blame = *blame / Self::LARGEST_STEP + f32::EPSILON);
+            self.step /= Self::LARGEST_STEP;
+        }
+    }
+
+    /// The open cell with the most blame for each guess that it needs.
+    #[inline(always)]
+    fn worst(&self, grid: &Grid) -> usize {
+        let (mut best, mut most) = (0, 0.0);
+        for cell in members(grid.open) {
+            let score = self.by_cell[cell] / (grid.cells.0[cell].count_ones() - 1) as f32;
+            if score > most {
+                (best, most) = (cell, score);
+            }
+        }
+        best
+    }
+}

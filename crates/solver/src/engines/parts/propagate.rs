@@ -1,0 +1,151 @@
+//! Pruning until nothing changes. Naked singles go first, then the cages and short sums, then the long sums, and then the units.
+
+use fearless_simd::{prelude::*, u16x32};
+
+use super::shape::{Shape, Unit};
+use super::{ALL_CELLS, Grid, Lanes};
+use crate::grid::{ALL_DIGITS, members};
+use crate::simd::{DigitSets, unroll};
+
+/// An error has the cells of the unit or sum that failed.
+pub type Pruned = Result<(), u128>;
+
+/// The units and sums in which a cell has changed.
+#[derive(Clone, Copy)]
+pub struct Pending {
+    pub units: u64,
+    pub sums: u128,
+}
+
+impl Pending {
+    pub const NONE: Self = Self { units: 0, sums: 0 };
+
+    #[inline(always)]
+    pub fn with(self, more: Self) -> Self {
+        Self { units: self.units | more.units, sums: self.sums | more.sums }
+    }
+}
+
+type Vectors<S> = [u16x32<S>; 3];
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &Lanes) -> Vectors<S> {
+    unroll!([third in 3] => u16x32::from_slice(simd, &lanes.0[32 * third..][..32]))
+}
+
+#[inline(always)]
+fn store<S: Simd>(vectors: Vectors<S>, lanes: &mut Lanes) {
+    unroll!(for third in 3 {
+        vectors[third].store_slice(&mut lanes.0[32 * third..][..32])
+    });
+}
+
+/// The cells in whose lanes two grids are equal.
+#[inline(always)]
+fn equal<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> u128 {
+    let [low, middle, high] = unroll!([third in 3] => a[third].simd_eq(b[third]).to_bitmask());
+    (u128::from(low | middle << 32) | u128::from(high) << 64) & ALL_CELLS
+}
+
+#[inline(always)]
+pub fn propagate<S: Simd>(simd: S, shape: &Shape, grid: &mut Grid, mut pending: Pending) -> Pruned {
+    let mut seen = load(simd, &grid.cells);
+    loop {
+        place_singles(simd, shape, grid)?;
+        let now = load(simd, &grid.cells);
+        for cell in members(ALL_CELLS ^ equal(now, seen)) {
+            pending = pending.with(shape.around(cell));
+        }
+        seen = now;
+        let quick = pending.sums & shape.quick_sums;
+        if pending.sums != 0 {
+            let sums = if quick != 0 { quick } else { pending.sums };
+            pending.sums ^= sums;
+            for sum in members(sums) {
+                shape.sums[sum].prune(simd, shape, grid)?;
+            }
+        } else if pending.units != 0 && grid.open != 0 {
+            for unit in members(std::mem::take(&mut pending.units)) {
+                prune_unit(simd, shape, &shape.units[unit], grid)?;
+            }
+        } else {
+            return Ok(());
+        }
+    }
+}
+
+#[inline(always)]
+fn place_singles<S: Simd>(simd: S, shape: &Shape, grid: &mut Grid) -> Pruned {
+    let (mut cells, zero) = (load(simd, &grid.cells), [u16x32::splat(simd, 0); 3]);
+    loop {
+        let empty = equal(cells, zero);
+        if empty != 0 {
+            return Err(empty);
+        }
+        let singles =
+            grid.open & equal(unroll!([third in 3] => cells[third].without_lowest()), zero);
+        if singles == 0 {
+            return Ok(());
+        }
+        grid.open ^= singles;
+        for cell in members(singles) {
+            let (others, unseen) =
+                (u16x32::splat(simd, !grid.cells.0[cell]), load(simd, &shape.unseen[cell]));
+            unroll!(for third in 3 {
+                cells[third] &= unseen[third] | others
+            });
+        }
+        store(cells, &mut grid.cells);
+    }
+}
+
+#[inline(always)]
+fn prune_unit<S: Simd>(simd: S, shape: &Shape, unit: &Unit, grid: &mut Grid) -> Pruned {
+    if unit.set & grid.open == 0 {
+        return Ok(());
+    }
+    let (mut once, mut twice, mut single) = (0, 0, 0);
+    for cell in unit.cells {
+        let digits = grid.cells.0[usize::from(cell)];
+        twice |= once & digits;
+        once |= digits;
+        single |= if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 };
+    }
+    if once != ALL_DIGITS {
+        return Err(unit.set & grid.open);
+    }
+    let hidden = once & !twice & !single;
+    if hidden != 0 {
+        for cell in unit.cells {
+            let digits = &mut grid.cells.0[usize::from(cell)];
+            let own = *digits & hidden;
+            // Two digits cannot have their only place in one cell.
+            *digits = if own == 0 {
+                *digits
+            } else if own.is_power_of_two() {
+                own
+            } else {
+                0
+            };
+        }
+    }
+    confine(simd, shape, &unit.cells, ALL_DIGITS, grid);
+    Ok(())
+}
+
+/// Each of these digits is in one of the cells, so it leaves any cell that sees all its places there.
+#[inline(always)]
+pub fn confine<S: Simd>(simd: S, shape: &Shape, cells: &[u8], digits: u16, grid: &mut Grid) {
+    let mut allowed = [u16x32::splat(simd, !digits); 3];
+    for &cell in cells {
+        let (own, unseen) = (
+            u16x32::splat(simd, grid.cells.0[usize::from(cell)]),
+            load(simd, &shape.unseen[usize::from(cell)]),
+        );
+        unroll!(for third in 3 {
+            allowed[third] |= unseen[third] & own
+        });
+    }
+    let before = load(simd, &grid.cells);
+    store(unroll!([third in 3] => before[third] & allowed[third]), &mut grid.cells);
+}

@@ -1,0 +1,186 @@
+//! One puzzle's units and sums, in the form that pruning reads.
+
+use fearless_simd::{prelude::*, u16x32};
+
+use super::areas::{Areas, Known};
+use super::sums::Sum;
+use super::{LANES, Lanes, Pending};
+use crate::grid::{BoxShape, CELLS, MAX_EXTRA_UNITS, Parts, members};
+use crate::simd::unroll;
+
+const MAX_QUICK_CELLS: usize = 4;
+const MAX_SUMS: usize = 128;
+/// A sum whose digits may repeat rarely prunes if it has more cells than this. One that takes some away has one fewer.
+const MAX_LOOSE_CELLS: u32 = 6;
+
+pub struct Shape {
+    /// By cell: all ones in its own lane, and in those of the cells that are not its peers.
+    pub unseen: [Lanes; CELLS],
+    peers: [u128; CELLS],
+    pub units: Vec<Unit>,
+    pub sums: Vec<Sum>,
+    /// The cages, and the other sums of few cells.
+    pub quick_sums: u128,
+    /// By cell, the units and sums that it is in.
+    around: [Pending; CELLS],
+    areas: Areas,
+    /// How often it has been strengthened.
+    stage: u8,
+}
+
+pub struct Unit {
+    pub cells: [u8; 9],
+    pub set: u128,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        const { assert!(27 + MAX_EXTRA_UNITS <= 64) };
+        Self {
+            unseen: [Lanes([0; LANES]); CELLS],
+            peers: [0; CELLS],
+            units: Vec::new(),
+            sums: Vec::new(),
+            around: [Pending::NONE; CELLS],
+            areas: Areas { cages: Vec::new(), cage_bits: [0; CELLS] },
+            stage: 0,
+            quick_sums: 0,
+        }
+    }
+}
+
+impl Shape {
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, parts: &Parts) {
+        self.units.clear();
+        self.sums.clear();
+        self.peers.fill(0);
+        self.around.fill(Pending::NONE);
+        for cells in parts.unit_cells(BoxShape::CLASSIC).as_chunks::<9>().0 {
+            let unit = Unit {
+                cells: unroll!([at in 9] => cells[at] as u8),
+                set: set_of(cells.iter().map(|&cell| cell.into())),
+            };
+            for cell in unit.cells.iter().map(|&cell| usize::from(cell)) {
+                self.peers[cell] |= unit.set;
+                self.around[cell].units |= 1 << self.units.len();
+            }
+            self.units.push(unit);
+        }
+        for cage in &parts.cages {
+            let set = set_of(cage.cells());
+            cage.cells().for_each(|cell| self.peers[cell] |= set);
+        }
+        for (cell, (peers, unseen)) in self.peers.iter_mut().zip(&mut self.unseen).enumerate() {
+            *peers ^= 1 << cell;
+            unroll!(for third in 3 {
+                let mask = <u16x32<S> as SimdBase<S>>::Mask::from_bitmask(
+                    simd,
+                    u64::from((*peers >> (32 * third)) as u32),
+                );
+                mask.select(u16x32::splat(simd, 0), u16x32::splat(simd, u16::MAX))
+                    .store_slice(&mut unseen.0[32 * third..][..32]);
+            });
+        }
+        self.stage = 0;
+        self.quick_sums = 0;
+        self.areas.cages.clear();
+        if parts.has_sums() {
+            self.add_first_sums(parts);
+        }
+    }
+
+    /// The cages, and what they leave over in each unit.
+    #[inline(always)]
+    fn add_first_sums(&mut self, parts: &Parts) {
+        self.areas.cage_bits.fill(0);
+        for cage in parts.cages.iter().filter(|cage| cage.sum != 0) {
+            let known = Known { set: set_of(cage.cells()), total: cage.sum.into() };
+            cage.cells().for_each(|cell| self.areas.cage_bits[cell] = 1 << self.areas.cages.len());
+            self.areas.cages.push(known);
+            self.push(Sum::distinct(known));
+        }
+        for at in 0..self.units.len() {
+            let inside = self.areas.covers_of(&self.units[at]).wholly;
+            if inside.set != 0 {
+                self.add_difference(Known::of_unit(&self.units[at]), inside);
+            }
+        }
+    }
+
+    /// Adds more ways to prune, and says where they apply. `None` if there are no more.
+    #[inline(always)]
+    pub fn strengthen(&mut self) -> Option<Pending> {
+        self.stage += 1;
+        match self.stage {
+            _ if self.sums.is_empty() => None,
+            1 => {
+                let (known, mut pairs) = (self.sums.len(), Vec::with_capacity(320));
+                self.areas.pairs(&self.units, &mut pairs);
+                for (area, cages) in pairs {
+                    self.add_difference(area, cages);
+                }
+                Some(Pending { units: 0, ..self.all_from(known) })
+            }
+            2 => {
+                self.sums.iter_mut().for_each(|sum| sum.watch_units(&self.units));
+                Some(Pending { units: 0, ..self.all_from(0) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The cells that only the first has, less those that only the second has, make the difference of their totals.
+    #[inline(always)]
+    fn add_difference(&mut self, first: Known, second: Known) {
+        let (set, count) = (first.set ^ second.set, (first.set ^ second.set).count_ones());
+        if count > 9 || self.sums.len() == MAX_SUMS {
+            return;
+        }
+        let (first, second) = if first.set & set == 0 { (second, first) } else { (first, second) };
+        let (added, taken) =
+            (Known { set: first.set & set, total: first.total - second.total }, second.set & set);
+        let is_distinct =
+            set != 0 && taken == 0 && members(set).all(|cell| set & !self.peers[cell] == 1 << cell);
+        let is_useful = match count {
+            0 => added.total != 0,
+            _ => is_distinct || count + u32::from(taken != 0) <= MAX_LOOSE_CELLS,
+        };
+        if is_useful
+            && !self.sums.iter().any(|sum| sum.set == set && sum.total.abs() == added.total.abs())
+        {
+            self.push(if is_distinct { Sum::distinct(added) } else { Sum::loose(added, taken) });
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, sum: Sum) {
+        sum.cells()
+            .iter()
+            .for_each(|&cell| self.around[usize::from(cell)].sums |= 1 << self.sums.len());
+        self.quick_sums |= u128::from(
+            sum.cells().len() <= MAX_QUICK_CELLS || self.sums.len() < self.areas.cages.len(),
+        ) << self.sums.len();
+        self.sums.push(sum);
+    }
+
+    #[inline(always)]
+    pub fn around(&self, cell: usize) -> Pending {
+        self.around[cell]
+    }
+
+    /// Every unit, and the sums from this one on.
+    #[inline(always)]
+    pub fn all_from(&self, first: usize) -> Pending {
+        let below = |count: usize| !u128::MAX.unbounded_shl(count as u32);
+        Pending {
+            units: below(self.units.len()) as u64,
+            sums: below(self.sums.len()) ^ below(first),
+        }
+    }
+}
+
+#[inline(always)]
+fn set_of(cells: impl Iterator<Item = usize>) -> u128 {
+    cells.fold(0, |set, cell| set | 1 << cell)
+}
