@@ -2,4 +2,5 @@
 module.exports = [
   require("@eslint/js").configs.recommended,
   { languageOptions: { sourceType: "script" }, rules: { "no-undef": "off" } },
+  { files: ["**/*.mjs"], languageOptions: { sourceType: "module" } },
 ];

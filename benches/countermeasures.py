@@ -59,9 +59,15 @@ def main(binary: str, rounds: str, *rows: str) -> None:
 
         def short_and_long(dataset: str, take: int, copies: int) -> list[Path]:
             short = dokubench.write(f"{take}", "convert", dataset, "--take", str(take))
-            return [short, dokubench.write(f"{take}+", "convert", short, "--isomorphs", str(copies))]
+            return [
+                short,
+                dokubench.write(f"{take}+", "convert", short, "--isomorphs", str(copies)),
+            ]
 
-        few, more = short_and_long("builtin:easy", 16, 100), short_and_long("builtin:easy", 1000, 25)
+        few, more = (
+            short_and_long("builtin:easy", 16, 100),
+            short_and_long("builtin:easy", 1000, 25),
+        )
         for seed in range(int(rounds)):
             for row, found in samples.items():
 
@@ -77,10 +83,13 @@ def main(binary: str, rounds: str, *rows: str) -> None:
                 twins = run(*more, *variants("twin=lanes", "lanes"), "-j", "1")
                 found.add_biases(twins)
                 found.covered += [
-                    float(each["time_low"]) <= 1 <= float(each["time_high"]) for each in twins.payoff
+                    float(each["time_low"]) <= 1 <= float(each["time_high"])
+                    for each in twins.payoff
                 ]
 
-    print("| Without | Model | `lanes` | `band` | `mrv+singles` | `dlx` | `lanes` | Covers | Cost |")
+    print(
+        "| Without | Model | `lanes` | `band` | `mrv+singles` | `dlx` | `lanes` | Covers | Cost |"
+    )
     for row, found in samples.items():
         errors = [f"{found.error(solvers):.1%}" for solvers in (MODEL, ["lanes"])]
         names = ("band", "mrv+singles", "dlx", "lanes")

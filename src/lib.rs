@@ -71,9 +71,6 @@ mod solvers;
 pub use any_puzzle::AnyPuzzle;
 pub use classic::{ParsePuzzleError, Puzzle, Solution};
 
-/// The program itself.
-#[doc(hidden)]
-pub use cli::main as program;
 pub use error::Error;
 pub use limits::Limits;
 pub use outcome::Outcome;
@@ -81,3 +78,9 @@ pub use plan::Plan;
 pub use rule::{Contradiction, Grid, Rule};
 pub use run::{Run, Summary};
 pub use solvers::{AnySolver, Solver, any_solver, solver};
+
+/// The program itself.
+#[doc(hidden)]
+pub fn program() -> std::process::ExitCode {
+    cli::main(std::env::args_os().collect()).into()
+}

@@ -22,6 +22,7 @@ mod reports;
 mod revisions;
 mod rules;
 mod run;
+mod score;
 mod shared;
 mod solve;
 mod support;

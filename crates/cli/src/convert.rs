@@ -5,10 +5,9 @@ use std::ffi::OsString;
 
 use corpus::error::{Result, bail};
 use corpus::words::{counted, those_that_apply};
-use harness::driver::{Job, Stage};
+use harness::driver::{Class, Classifier, Job, Stage};
 use harness::outside::{Encoding, formula};
-use solver::grid::{Canoniser, Puzzle, TextForm};
-use xxhash_rust::xxh3::xxh3_128;
+use solver::grid::{Puzzle, TextForm};
 
 use super::flags::{Threads, one_of};
 use super::{Exit, console, stream};
@@ -58,33 +57,6 @@ enum OutputForm {
     Dimacs(Encoding),
 }
 
-/// A hash of a canonical form. Among a billion, two are equal by chance once in 10^20 times.
-type Class = u128;
-
-const CLASSES_PER_JOB: usize = 256;
-
-#[derive(Default)]
-struct Classifier(Canoniser);
-
-impl Classifier {
-    fn class_of(&mut self, puzzle: &Puzzle) -> Option<Class> {
-        let form = self.0.canonical(puzzle)?;
-        Some(xxh3_128(&[form.values(), form.parts().to_string().as_bytes()].concat()))
-    }
-}
-
-impl Stage for Classifier {
-    type Output = Vec<Class>;
-
-    fn job_length(&self, _: &Job) -> usize {
-        CLASSES_PER_JOB
-    }
-
-    fn work(&mut self, job: Job) -> Vec<Class> {
-        job.puzzles().iter().filter_map(|puzzle| self.class_of(puzzle)).collect()
-    }
-}
-
 /// With `classifier`, it gives each puzzle's text apart, with its class.
 struct Writer {
     form: OutputForm,
@@ -98,7 +70,7 @@ impl Stage for Writer {
         match self.form {
             // A formula is thousands of times the size of a line.
             OutputForm::Dimacs(_) => 2,
-            OutputForm::Text(_) if self.classifier.is_some() => CLASSES_PER_JOB,
+            OutputForm::Text(_) if self.classifier.is_some() => Classifier::JOB,
             OutputForm::Text(_) => rest.range.len(),
         }
     }
@@ -125,16 +97,19 @@ impl Args {
         let (form, stream) = (self.form()?, self.stream.open()?);
         let needs_classes = self.unique || !self.without.is_empty();
         if needs_classes {
-            stream::check_canonical("finding isomorphs", &stream.kinds()?)?;
+            Classifier::check("finding isomorphs", &stream.kinds()?)?;
         } else if stream.settings.boxes.is_some() || stream.settings.symbols.is_some() {
             // This refuses a flag that fits no dataset.
             stream.kinds()?;
         }
-        let (banned, mut seen) = (self.classes_to_drop(&stream)?, HashSet::new());
+        let without = (!self.without.is_empty()).then(|| {
+            stream::Stream::whole(&self.without, &stream.settings)?.classes(self.threads.count())
+        });
+        let (banned, mut seen) = (without.transpose()?.unwrap_or_default(), HashSet::new());
         let (mut dropped, mut repeats) = (0, 0);
         let print = |mut pieces: Vec<(Option<Class>, Vec<u8>)>| {
             pieces.retain(|&(class, _)| {
-                let is_banned = class.is_some_and(|class| banned.contains(&class));
+                let is_banned = class.is_some_and(|class| banned.contains_key(&class));
                 let is_repeat =
                     !is_banned && self.unique && class.is_some_and(|class| !seen.insert(class));
                 dropped += u64::from(is_banned);
@@ -171,23 +146,5 @@ impl Args {
             false if self.encoding.is_some() => bail!("--encoding is for --to dimacs"),
             false => Ok(OutputForm::Text(text)),
         }
-    }
-
-    fn classes_to_drop(&self, main: &stream::Stream) -> Result<HashSet<Class>> {
-        let mut classes = HashSet::new();
-        if !self.without.is_empty() {
-            let other = main.whole(&self.without)?;
-            stream::check_canonical("finding isomorphs", &other.kinds()?)?;
-            let collect = |found: Vec<Class>| {
-                classes.extend(found);
-                Ok(())
-            };
-            other.feed().run(
-                self.threads.count(),
-                Classifier::default,
-                &mut other.sink(collect)?,
-            )?;
-        }
-        Ok(classes)
     }
 }

@@ -1,19 +1,23 @@
 //! `dokubench generate`.
 
+use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use corpus::Selection;
 use corpus::error::{Result, bail};
 use corpus::words::grouped;
-use harness::driver::{Adversary, in_parallel};
+use harness::driver::{Adversary, Generated, Generation};
 use results::record::{OnTimeout, Settings};
 use solver::Stop;
-use solver::generate::{Recipe, generate, has_grid};
-use solver::grid::{BoxShape, Kind, MAX_SIDE_WITH_CAGES, Part, PartSet, plain_lines};
+use solver::generate::Recipe;
+use solver::grid::{BoxShape, Kind, PartSet, Symbols, plain_lines};
+use solver::search::Difficulty;
 
 use super::config::Config;
 use super::flags::{self, Threads, one_of};
 use super::own::{OwnFlags, build_all};
+use super::stream::Stream;
 use super::{Exit, console};
 
 /// A search of ours stops here, so that one puzzle cannot take the whole budget.
@@ -25,6 +29,7 @@ const MAX_NODES_AGAINST: u64 = 100_000_000;
 Examples:
   dokubench generate --kind hard -n 100 --seed 7 > hard.txt
   dokubench generate --kind hard --against 'lib:./mine.so#solve' --budget 30
+  dokubench generate -n 500 --level pairs..probe --without train.csv --solutions > test.csv
   dokubench generate --size 16
   dokubench generate --constraints cages
   dokubench generate --pencilmarks")]
@@ -33,8 +38,8 @@ pub struct Args {
     #[arg(long = "kind", value_name = "KIND", default_value = "minimal", value_parser = one_of(&Recipe::ALL, |recipe| (recipe.name(), recipe.summary())))]
     recipe: Recipe,
     /// The side of the grid: 4 to 25; a prime needs --constraints regions [default: 9]
-    #[arg(long, value_name = "N", value_parser = kind_of_side)]
-    size: Option<Kind>,
+    #[arg(long, value_name = "N", value_parser = boxes_of_side)]
+    size: Option<BoxShape>,
     /// The rows and columns of a box, such as 3x2 [default: the squarest, and wider than high]
     #[arg(long = "box", value_name = "RxC")]
     boxes: Option<BoxShape>,
@@ -47,13 +52,22 @@ pub struct Args {
     /// How many
     #[arg(short, value_name = "N", default_value_t = 10)]
     n: u64,
+    /// Only puzzles of these levels, as `rate` gives them, and no two that are isomorphs
+    #[arg(long, value_name = "A..B", value_parser = Difficulty::range)]
+    level: Option<RangeInclusive<Difficulty>>,
+    /// Only puzzles with no isomorph in this dataset, or among each other; repeatable
+    #[arg(long, value_name = "DATASET")]
+    without: Vec<OsString>,
+    /// Write CSV, with the columns puzzle and solution
+    #[arg(long)]
+    solutions: bool,
     /// Fixes every random choice
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
     threads: Threads,
     /// With --kind hard, search for the puzzles that cost this solver most; the result depends on the clock
-    #[arg(long, value_name = "SOLVER")]
+    #[arg(long, value_name = "SOLVER", conflicts_with_all = ["level", "without", "solutions"])]
     against: Option<String>,
     /// How long that search goes on [default: 30]
     #[arg(long, value_name = "SECONDS", requires = "against", value_parser = flags::milliseconds)]
@@ -64,30 +78,38 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let kind = self.puzzle_kind()?;
-        if kind.side() < self.recipe.min_side() {
-            let (name, side) = (self.recipe.name(), self.recipe.min_side());
-            let why = match self.recipe {
-                Recipe::Unsolvable => format!("singles refute an unsolvable {kind} puzzle"),
-                _ => format!("no {kind} puzzle is {name}"),
-            };
-            bail!("{why}; --kind {name} needs a size of {side} or more");
+        let boxes = self.boxes.or(self.size).unwrap_or(BoxShape::CLASSIC);
+        if let Some(size) = self.size.filter(|size| size.side() != boxes.side()) {
+            bail!("--box {boxes} does not fit --size {}", size.side());
         }
+        let kind =
+            Generation::kind_of(boxes, self.constraints.unwrap_or_default(), self.pencilmarks)?;
+        let reading = Settings { boxes: self.boxes, ..Settings::default() };
+        let without = (!self.without.is_empty())
+            .then(|| Stream::whole(&self.without, &reading)?.classes(self.threads.count()));
+        let generation = Generation {
+            recipe: self.recipe,
+            kind,
+            seed: self.seed,
+            count: self.n,
+            levels: self.level.clone(),
+            without: without.transpose()?,
+            with_solutions: self.solutions,
+        };
+        generation.check()?;
         if let Some(solver) = &self.against {
             return self.search_against(solver, kind);
+        } else if self.solutions {
+            console::print("puzzle,solution\n")?;
         }
-        let mut positions = 0..self.n;
-        let next = |_: &()| Ok(positions.next());
-        let line =
-            |_: &mut (), position| plain_lines(&[generate(self.recipe, kind, self.seed, position)]);
-        in_parallel(
-            self.threads.count(),
-            &Stop::default(),
-            || (),
-            next,
-            line,
-            &mut console::print,
-        )?;
+        let mut print = |Generated { puzzle, solution, .. }| {
+            let solution =
+                solution.map(|solution| Symbols::PLAIN.text(solution.digits())).unwrap_or_default();
+            console::print(format!("{puzzle}{}{solution}\n", if self.solutions { "," } else { "" }))
+        };
+        if let Some(warning) = generation.run(self.threads.count(), &Stop::default(), &mut print)? {
+            console::say("warning", &warning);
+        }
         Ok(Exit::Done)
     }
 
@@ -139,27 +161,8 @@ impl Args {
         }
         Ok(if faulty.is_empty() { Exit::Done } else { Exit::Failed })
     }
-
-    fn puzzle_kind(&self) -> Result<Kind> {
-        let kind = self.boxes.map(Kind::Givens).or(self.size).unwrap_or_default();
-        let (parts, side) = (self.constraints.unwrap_or_default(), kind.side());
-        if !kind.boxes().is_real() && !parts.has(Part::Regions) {
-            bail!("a side of {side} is a prime, which has no boxes; add --constraints regions");
-        } else if parts.has(Part::Cages) && side > MAX_SIDE_WITH_CAGES {
-            bail!("cages are for sides up to {MAX_SIDE_WITH_CAGES}");
-        } else if parts.has(Part::Windows) && side != 9 {
-            bail!("windows are for 9x9 puzzles");
-        } else if !has_grid(kind.with_parts(parts)) {
-            bail!("no {side}x{side} grid was found that has {}; there may be none", parts.listed());
-        }
-        match self.size.filter(|size| size.side() != kind.side()) {
-            Some(size) => bail!("--box {} does not fit --size {}", kind.boxes(), size.side()),
-            None if self.pencilmarks && !kind.is_classic() => bail!("a pencilmark puzzle is 9x9"),
-            None => Ok(if self.pencilmarks { Kind::Pencilmarks } else { kind.with_parts(parts) }),
-        }
-    }
 }
 
-fn kind_of_side(side: &str) -> Result<Kind, &'static str> {
-    side.parse().ok().and_then(BoxShape::usual_or_rows).map(Kind::Givens).ok_or("a side is 4 to 25")
+fn boxes_of_side(side: &str) -> Result<BoxShape, &'static str> {
+    side.parse().ok().and_then(BoxShape::usual_or_rows).ok_or("a side is 4 to 25")
 }

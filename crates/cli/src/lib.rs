@@ -21,15 +21,17 @@ mod progress;
 mod rate;
 mod report;
 mod run;
+mod score;
 mod solve;
 mod stream;
 mod tune;
 mod verdict;
 mod worker;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::sync::OnceLock;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use corpus::error::Result;
 
 #[derive(Parser)]
@@ -60,6 +62,7 @@ enum Command {
     Tune(tune::Args),
     Explain(explain::Args),
     Rate(rate::Args),
+    Score(score::Args),
     Report(report::Args),
     Check(check::Args),
     Duel(duel::Args),
@@ -92,27 +95,57 @@ enum Exit {
     Interrupted = 130,
 }
 
-/// Runs the command that the process's arguments give.
-pub fn main() -> ExitCode {
-    let result = dispatch(Cli::parse().command);
+/// The commands by job, for the help.
+const JOBS: [(&str, &[&str]); 5] = [
+    ("Learn which rules pay", &["run", "ablate", "tune", "explain"]),
+    ("Guard a solver", &["duel", "check", "bisect", "fuzz", "init"]),
+    ("Work with puzzles and answers", &["solve", "score", "rate", "generate", "convert"]),
+    ("Work with stored runs", &["report", "merge"]),
+    ("Others", &["list", "worker", "completions"]),
+];
+
+static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// clap can only list commands under one heading.
+fn command_line() -> clap::Command {
+    let command = Cli::command();
+    let mut list = String::new();
+    for (job, names) in JOBS {
+        list += &format!("{job}:\n");
+        for known in names.iter().filter_map(|name| command.find_subcommand(name)) {
+            list +=
+                &format!("  {:13}{}\n", known.get_name(), known.get_about().unwrap_or_default());
+        }
+        list += "\n";
+    }
+    command.help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}Options:\n{{options}}{{after-help}}"
+    ))
+}
+
+/// Runs a command, and returns its exit code. The first argument is the program's name. A process may call it once.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let matches = command_line().get_matches_from(ARGUMENTS.get_or_init(|| arguments));
+    let result =
+        dispatch(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command);
     let exit = match result {
         _ if console::was_interrupted() => Exit::Interrupted,
         Ok(exit) => exit,
         // Whoever was reading has all that they want.
-        Err(_) if console::output_is_closed() => return ExitCode::SUCCESS,
+        Err(_) if console::output_is_closed() => return Exit::Done as u8,
         Err(_) => Exit::Error,
     };
     if let Err(error) = result {
         console::say("error", &error.to_string());
     }
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
 fn dispatch(command: Option<Command>) -> Result<Exit> {
     harness::driver::machine::apply_simd_variable()?;
     console::survive_file_size_limit()?;
     let Some(command) = command else {
-        console::print(Cli::command().render_help().to_string())?;
+        console::print(command_line().render_help().to_string())?;
         return Ok(Exit::Done);
     };
     if !matches!(command, Command::Run(_) | Command::Ablate(_) | Command::Tune(_)) {
@@ -124,6 +157,7 @@ fn dispatch(command: Option<Command>) -> Result<Exit> {
         Command::Tune(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Rate(args) => args.run(),
+        Command::Score(args) => args.run(),
         Command::Report(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Duel(args) => args.run(),

@@ -1,14 +1,14 @@
 //! `dokubench rate`.
 
+use std::ffi::OsString;
 use std::ops::RangeInclusive;
 
 use clap::value_parser;
-use corpus::error::{Result, bail};
-use corpus::words::{counted, listed};
-use harness::driver::{Rater, Ratings, RatingsCsv};
+use corpus::error::Result;
+use corpus::words::counted;
+use harness::driver::{Classifier, Rater, Ratings, RatingsCsv};
 use harness::variant::Variant;
 use results::record::Settings;
-use solver::grid::Part;
 use solver::search::Difficulty;
 
 use super::flags::Threads;
@@ -26,16 +26,20 @@ leftovers, permutations and innies.
 
 Examples:
   dokubench rate kaggle.csv > rated.csv
-  dokubench rate puzzles.txt --level pairs..probe --canonical")]
+  dokubench rate puzzles.txt --level pairs..probe --canonical
+  dokubench rate test.csv --seen-in train.csv")]
 pub struct Args {
     #[command(flatten)]
     stream: stream::Args,
-    /// Keep only the puzzles of these levels, ends included; either end may be left out
-    #[arg(long, value_name = "A..B", value_parser = levels)]
+    /// Keep only the puzzles that have one solution and one of these levels, ends included; either end may be left out
+    #[arg(long, value_name = "A..B", value_parser = Difficulty::range)]
     level: Option<RangeInclusive<Difficulty>>,
     /// Add `canonical`, the least line among all isomorphs
     #[arg(long)]
     canonical: bool,
+    /// Add `seen_in`, the line of an isomorph in this dataset, such as a training set
+    #[arg(long, value_name = "DATASET")]
+    seen_in: Option<OsString>,
     /// Whose nodes and guesses [default: mrv+singles+locked; with cages, also the rules for sums; above 9x9, with degree and alldiff]
     #[arg(short, long, value_name = "SPEC")]
     variant: Option<String>,
@@ -53,24 +57,23 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let named = self.variant.as_deref().map(Variant::built_in).transpose()?;
         let mut stream = self.stream.open()?;
-        if stream.sources.len() > 1 {
-            bail!(
-                "rate takes one dataset, and this is {}; --pool reads a folder or zip file as one",
-                stream.sources.len()
-            );
-        }
+        stream.check_single("rate")?;
+        corpus::check_stdin_once(
+            &[self.stream.input.datasets_or_stdin(), Vec::from_iter(self.seen_in.clone())].concat(),
+        )?;
         let kinds = stream.kinds()?;
-        if self.canonical {
-            stream::check_canonical("--canonical", &kinds)?;
+        if self.canonical || self.seen_in.is_some() {
+            Classifier::check(if self.canonical { "--canonical" } else { "--seen-in" }, &kinds)?;
         }
-        let default = if kinds[0].parts().has(Part::Cages) {
-            "mrv+singles+locked+bounds+combinations+required+innies"
-        } else if kinds[0].side() <= 9 {
-            "mrv+singles+locked"
-        } else {
-            "degree+singles+locked+alldiff"
-        };
-        let variant = named.map_or_else(|| Variant::built_in(default), Ok)?;
+        let seen_in = self.seen_in.map(|dataset| {
+            let other = stream::Stream {
+                keeps_rows: true,
+                ..stream::Stream::whole(&[dataset], &stream.settings)?
+            };
+            other.check_single("--seen-in").and_then(|()| other.classes(self.threads.count()))
+        });
+        let variant =
+            named.map_or_else(|| Variant::built_in(Ratings::usual_variant(&kinds)), Ok)?;
         variant.check_takes(&stream.sources, &kinds)?;
 
         let max_nodes = self.max_nodes.unwrap_or(Settings::default().fitted_to(&kinds).max_nodes);
@@ -82,7 +85,8 @@ impl Args {
                 ..Settings::default()
             }
             .limits(),
-            levels: self.level.unwrap_or(Difficulty::EASIEST..=Difficulty::SEARCH),
+            levels: self.level,
+            seen_in: seen_in.transpose()?,
             canonical: self.canonical,
             isomorphs: stream.settings.selection.isomorphs.take(),
             seed: stream.settings.selection.seed,
@@ -95,6 +99,15 @@ impl Args {
             || Rater::new(&ratings),
             &mut stream.sink(print)?,
         )?;
+        if csv.improper > 0 {
+            console::say(
+                "warning",
+                &format!(
+                    "--level left out {} with no solution or several; without it, every row is kept",
+                    counted(csv.improper, "puzzle")
+                ),
+            );
+        }
         if csv.capped > 0 {
             let puzzles = counted(csv.capped, "puzzle");
             console::say(
@@ -105,21 +118,5 @@ impl Args {
             );
         }
         Ok(Exit::Done)
-    }
-}
-
-fn levels(text: &str) -> Result<RangeInclusive<Difficulty>, String> {
-    let (low, high) = text.split_once("..").unwrap_or((text, text));
-    let level = |name: &str, open: Difficulty| match Difficulty::named(name) {
-        None if !name.is_empty() => {
-            Err(format!("`{name}` is no level; they are {}", listed(Difficulty::names())))
-        }
-        found => Ok(found.unwrap_or(open)),
-    };
-    let range = level(low, Difficulty::EASIEST)?..=level(high, Difficulty::SEARCH)?;
-    if range.is_empty() {
-        Err(format!("the easier level goes first: {high}..{low}"))
-    } else {
-        Ok(range)
     }
 }

@@ -86,6 +86,9 @@ pub struct Args {
     /// else 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Timing")]
     repeat: Option<u32>,
+    /// What an outside solver's wrong answer is: a fault, or a miss to count in a success rate
+    #[arg(long, value_name = "WHAT", default_value = "fault", value_parser = ["fault", "count"], help_heading = "Search")]
+    on_wrong: String,
     #[command(flatten)]
     warmup: Warmup,
     #[command(flatten)]
@@ -212,6 +215,7 @@ impl Args {
         settings.selection.shard = self.shard;
         settings.by.clone_from(&self.by);
         settings.repeat = self.repeat;
+        settings.count_misses = self.on_wrong == "count";
         settings.warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
         settings.per_puzzle = self.per_puzzle;
         settings.count_rules =
@@ -256,7 +260,12 @@ pub fn run_folder(out: Option<&Path>, force: bool, resume: bool) -> Result<Folde
 }
 
 pub fn provenance(tag: Option<String>) -> Provenance {
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words = super::ARGUMENTS
+        .get()
+        .into_iter()
+        .flatten()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned());
     Provenance {
         command: format!("dokubench {}", shell_words::join(words)),
         commit: current_commit(),

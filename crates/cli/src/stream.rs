@@ -1,14 +1,14 @@
-//! The two ends of the flow for `solve`, `convert` and `rate`, which print as they read.
+//! The two ends of the flow for `solve`, `convert`, `rate` and `score`, which work as they read.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use corpus::error::{Result, bail};
 use corpus::{Damage, ReadOptions, Selection, Source};
-use harness::driver::{Event, Feed, RejectedCsv, Sink, read_options};
+use harness::driver::{Classes, Classifier, Event, Feed, RejectedCsv, Sink, read_options};
 use results::record::{Folder, Settings};
 use solver::Stop;
-use solver::grid::{Canoniser, Kind};
+use solver::grid::Kind;
 
 use super::console;
 use super::flags::{InputFlags, open_folder};
@@ -34,16 +34,19 @@ pub struct Stream {
     pub settings: Settings,
     pub stop: Stop,
     pub keeps_rows: bool,
+    /// The columns that `score` judges.
+    pub answers: Vec<String>,
     /// Where `rejected.csv` goes.
-    folder: Option<Folder>,
+    pub folder: Option<Folder>,
 }
 
 impl Args {
     pub fn open(&self) -> Result<Stream> {
-        let stop = Stop::default();
         let folder = self.out.as_deref().map(|out| open_folder(out, self.force)).transpose()?;
-        let sources = self.input.sources_or_stdin(&stop)?;
-        Ok(Stream { sources, settings: self.input.settings(), stop, keeps_rows: false, folder })
+        Ok(Stream {
+            folder,
+            ..Stream::new(self.input.sources_or_stdin(&Stop::default())?, self.input.settings())
+        })
     }
 }
 
@@ -52,15 +55,47 @@ impl Stream {
         Feed::new(&self.sources, self.options(), self.settings.selection)
     }
 
-    /// Other datasets, read in the same way, with every puzzle selected.
-    pub fn whole(&self, datasets: &[OsString]) -> Result<Self> {
-        Ok(Self {
-            sources: corpus::resolve(datasets, false, &self.stop)?,
-            settings: Settings { selection: Selection::default(), ..self.settings.clone() },
-            stop: self.stop.clone(),
+    pub fn new(sources: Vec<Source>, settings: Settings) -> Self {
+        Self {
+            sources,
+            settings,
+            stop: Stop::default(),
             keeps_rows: false,
+            answers: Vec::new(),
             folder: None,
-        })
+        }
+    }
+
+    /// All of some other datasets, read as `settings` say.
+    pub fn whole(datasets: &[OsString], settings: &Settings) -> Result<Self> {
+        Ok(Self::new(
+            corpus::resolve(datasets, false, &Stop::default())?,
+            Settings { selection: Selection::default(), ..settings.clone() },
+        ))
+    }
+
+    pub fn classes(&self, threads: usize) -> Result<Classes> {
+        Classifier::check("finding isomorphs", &self.kinds()?)?;
+        let mut classes = Classes::new();
+        let collect = |found: Vec<_>| {
+            for (class, line) in found {
+                classes.entry(class).or_insert(line);
+            }
+            Ok(())
+        };
+        self.feed().run(threads, Classifier::default, &mut self.sink(collect)?)?;
+        Ok(classes)
+    }
+
+    /// For a command whose output is about one dataset.
+    pub fn check_single(&self, command: &str) -> Result<()> {
+        if self.sources.len() > 1 {
+            bail!(
+                "{command} takes one dataset, and this is {}; --pool reads a folder or zip file as one",
+                self.sources.len()
+            );
+        }
+        Ok(())
     }
 
     /// It waits for the first puzzle of each dataset.
@@ -68,11 +103,12 @@ impl Stream {
         corpus::kinds(&self.sources, &self.options())
     }
 
-    fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> ReadOptions {
         ReadOptions {
             promptly: true,
             digest: false,
             keeps_rows: self.keeps_rows,
+            answers: self.answers.clone(),
             ..read_options(&self.settings, &self.stop)
         }
     }
@@ -82,7 +118,12 @@ impl Stream {
         &self,
         mut print: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<impl Sink<Event<T>>> {
-        let mut csv = self.folder.as_ref().map(RejectedCsv::create).transpose()?;
+        let mut csv = self
+            .folder
+            .as_ref()
+            .filter(|_| self.settings.skip_bad)
+            .map(RejectedCsv::create)
+            .transpose()?;
         let mut named = 0;
         Ok(move |event| {
             match (event, &mut csv) {
@@ -106,15 +147,6 @@ impl Stream {
             }
             Ok(())
         })
-    }
-}
-
-pub fn check_canonical(feature: &str, kinds: &[Kind]) -> Result<()> {
-    match kinds.iter().find(|kind| !Canoniser::takes(**kind)) {
-        Some(kind) => bail!(
-            "{feature} is for classic 9x9 puzzles, for 4x4 and 6x6, and for those with regions, extra units or cages, and these are {kind} puzzles"
-        ),
-        None => Ok(()),
     }
 }
 

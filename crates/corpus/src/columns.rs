@@ -45,7 +45,9 @@ pub fn puzzle_rank(name: &str) -> u8 {
 pub const CERTAIN: u8 = 2;
 
 pub fn is_named(name: &str, wanted: &str) -> bool {
-    name.trim().to_lowercase() == wanted.trim().to_lowercase()
+    let (name, wanted) = (name.trim(), wanted.trim());
+    name.eq_ignore_ascii_case(wanted)
+        || (!name.is_ascii() && name.to_lowercase() == wanted.to_lowercase())
 }
 
 /// The puzzle's column, if there is one. `wanted` is the user's `--column`.

@@ -16,6 +16,8 @@ const HEAD: usize = 262;
 
 const UNPACK: &str = "unpack it first, or pipe it in";
 const EXPORT: &str = "save it as CSV";
+const IN_PYTHON: &str =
+    "load it in Python and pass it to the package `dokubench`, or save it as CSV";
 const TEXT: &str = "puzzles are read from text";
 
 /// The offset and bytes of a mark, the name of its format, and the cure.
@@ -26,8 +28,8 @@ const REFUSED: &[(usize, &[u8], &str, &str)] = &[
     (0, b"7z\xbc\xaf", "a 7z archive", UNPACK),
     (0, b"Rar!\x1a", "a RAR archive", UNPACK),
     (257, b"ustar", "a tar archive", UNPACK),
-    (0, b"PAR1", "a Parquet file", EXPORT),
-    (0, b"\x93NUMPY", "a NumPy array", EXPORT),
+    (0, b"PAR1", "a Parquet file", IN_PYTHON),
+    (0, b"\x93NUMPY", "a NumPy array", IN_PYTHON),
     (0, b"SQLite format 3", "an SQLite database", EXPORT),
     (0, b"%PDF", "a PDF document", TEXT),
     (0, b"\x89PNG", "a PNG image", TEXT),

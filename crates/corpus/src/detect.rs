@@ -80,14 +80,18 @@ fn notations<'a>(options: &'a ReadOptions, head: &'a [u8]) -> impl Iterator<Item
         .chain(Kind::all().filter(|kind| !kind.is_classic()))
         .chain(primes);
     let kinds = kinds.map(|kind| kind.with_boxes(options.boxes));
-    kinds
+    let ways = kinds
         .filter(|&kind| options.kind.is_none_or(|only| only == kind.with_parts(only.parts())))
         .flat_map(|kind| {
             match options.symbols.filter(|symbols| symbols.characters().len() == kind.side()) {
                 Some(symbols) => vec![Notation::stated(kind, symbols)],
                 None => Notation::usual(kind).collect(),
             }
-        })
+        });
+    ways.map(|mut notation| {
+        notation.answers.clone_from(&options.answers);
+        notation
+    })
 }
 
 impl Head<'_> {

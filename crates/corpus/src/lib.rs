@@ -33,6 +33,7 @@ mod reading;
 mod resolve;
 mod sample;
 mod select;
+mod single;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -51,5 +52,6 @@ pub use options::{BATCH, ReadOptions};
 pub use reader::{Reader, kinds};
 pub use resolve::{check_stdin_once, pool, resolve};
 pub use select::{Batch, Id, Selection, Selector, Shard};
+pub use single::{Offer, OfferReader, puzzle_of_text};
 pub use source::{Origin, Source};
 pub use text::PrintedGrids;

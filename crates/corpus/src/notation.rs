@@ -20,6 +20,8 @@ pub struct Notation {
     pub kind: Kind,
     pub parts: PartSet,
     pub symbols: Symbols,
+    /// See `ReadOptions::answers`.
+    pub answers: Vec<String>,
     /// By mark: its digit, or 0 for a blank.
     values: [u8; 256],
     /// Unless the user named the symbols, or the side is 9, each grid must show what `0` means.
@@ -65,6 +67,7 @@ impl Notation {
             kind,
             parts: PartSet::NONE,
             symbols,
+            answers: Vec::new(),
             values,
             may_doubt_zero: false,
             other_blank: None,
@@ -118,6 +121,10 @@ impl Notation {
         let lower_case = &mut values[usize::from(b'a')..=usize::from(b'z')];
         lower_case.iter_mut().filter(|value| **value != 0).for_each(|value| *value = NO_VALUE);
         Self { values, ..self.clone() }
+    }
+
+    pub fn is_answer_to_score(&self, name: &str) -> bool {
+        self.answers.iter().any(|answer| crate::columns::is_named(name, answer))
     }
 
     pub fn side(&self) -> usize {

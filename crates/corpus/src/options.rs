@@ -9,6 +9,8 @@ pub const BATCH: usize = 4096;
 #[derive(Clone, Default)]
 pub struct ReadOptions {
     pub column: Option<String>,
+    /// Columns or keys that hold answers to be scored. They are kept as text, and never taken for the puzzle.
+    pub answers: Vec<String>,
     /// These two are for the datasets whose side they fit.
     pub boxes: Option<BoxShape>,
     pub symbols: Option<Symbols>,

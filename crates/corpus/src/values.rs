@@ -24,8 +24,8 @@ pub enum Value {
     Collected,
     /// The start of a string that is none of the above.
     Text(String),
-    /// It lies under a key that names a part.
-    Part(Tree),
+    /// It lies under a key that names a part, or an answer to be scored.
+    Raw(Tree),
     Other,
 }
 
@@ -120,8 +120,8 @@ pub struct Container {
     /// Set if it is a column of a data frame, which shows when its first key is `0`.
     is_column: bool,
     as_column: Column,
-    /// Set if it lies under a key that names a part. It then keeps its items as they are.
-    as_part: Option<Tree>,
+    /// Set if it will be a `Value::Raw`. It then keeps its items as they are.
+    as_raw: Option<Tree>,
     /// An object's keys that name parts, with their values.
     parts: Vec<(Named, Tree)>,
     /// An object's fields that matter, with their lines.
@@ -148,7 +148,13 @@ enum Column {
 }
 
 impl Container {
-    pub fn new(is_object: bool, line: u64, parent: Option<&Self>, column: Option<&str>) -> Self {
+    pub fn new(
+        is_object: bool,
+        line: u64,
+        parent: Option<&Self>,
+        column: Option<&str>,
+        notation: &Notation,
+    ) -> Self {
         let is_answer = parent.is_some_and(|parent| {
             let is_wanted = column.is_some_and(|column| columns::is_named(&parent.key, column));
             parent.is_answer || (columns::names_answer(&parent.key) && !is_wanted)
@@ -164,13 +170,17 @@ impl Container {
             }
             _ => Column::Puzzles,
         };
-        let as_part = parent.is_some_and(Self::expects_part).then(|| Tree::Items(Vec::new()));
-        Self { is_object, line, is_answer, as_column, as_part, ..Self::default() }
+        let as_raw = parent
+            .is_some_and(|parent| parent.expects_raw(notation))
+            .then(|| Tree::Items(Vec::new()));
+        Self { is_object, line, is_answer, as_column, as_raw, ..Self::default() }
     }
 
-    /// Whether the next value belongs to a part.
-    pub fn expects_part(&self) -> bool {
-        self.as_part.is_some() || (self.is_object && Named::of(&self.key).is_some())
+    /// Whether the next value is to be kept as it was written.
+    pub fn expects_raw(&self, notation: &Notation) -> bool {
+        self.as_raw.is_some()
+            || (self.is_object
+                && (Named::of(&self.key).is_some() || notation.is_answer_to_score(&self.key)))
     }
 
     fn key_names_puzzle(&self) -> bool {
@@ -179,8 +189,13 @@ impl Container {
 
     pub fn add(&mut self, value: Value, line: u64, notation: &Notation, collector: &mut Collector) {
         match value {
-            Value::Part(item) => match &mut self.as_part {
+            Value::Raw(item) => match &mut self.as_raw {
                 Some(tree) => tree.push(&self.key, item),
+                None if notation.is_answer_to_score(&self.key) => {
+                    if matches!(item, Tree::Items(_)) {
+                        self.keep_plain(&item.texts().join(" "));
+                    }
+                }
                 None => self.parts.extend(
                     Named::of(&self.key)
                         .filter(|_| item.says_something() && self.parts.len() < MAX_FIELDS)
@@ -254,8 +269,8 @@ impl Container {
         notation: &Notation,
         collector: &mut Collector,
     ) -> Value {
-        if let Some(tree) = self.as_part {
-            return Value::Part(tree);
+        if let Some(tree) = self.as_raw {
+            return Value::Raw(tree);
         }
         match (self.is_object, self.has_puzzles) {
             (true, _) if self.is_answer => Value::Other,

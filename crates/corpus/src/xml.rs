@@ -120,7 +120,7 @@ impl Nesting {
             None => self.is_open_sudoku = is(tag, "opensudoku"),
         }
         let parent = self.open.last().map(|parent| &parent.fields);
-        let mut fields = Container::new(true, line, parent, self.column.as_deref());
+        let mut fields = Container::new(true, line, parent, self.column.as_deref(), &self.notation);
         if !self.is_open_sudoku {
             for attribute in tag.attributes() {
                 let attribute = attribute.map_err(damaged)?;
@@ -162,7 +162,7 @@ impl Nesting {
             return values::of_text(text.trim(), &self.notation).stand_alone(line, collector);
         };
         match value {
-            Value::Other | Value::Part(_) if !text.is_empty() => {
+            Value::Other | Value::Raw(_) if !text.is_empty() => {
                 self.add_text_field(&mut parent.fields, &text, line, collector)
             }
             value => parent.fields.add(value, line, &self.notation, collector),
@@ -180,8 +180,8 @@ impl Nesting {
         if collector.keeps_rows {
             fields.keep_plain(text);
         }
-        let value = if fields.expects_part() {
-            Value::Part(Tree::Text(text.trim().to_owned()))
+        let value = if fields.expects_raw(&self.notation) {
+            Value::Raw(Tree::Text(text.trim().to_owned()))
         } else {
             values::of_text(text.trim(), &self.notation)
         };

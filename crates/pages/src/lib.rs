@@ -19,6 +19,7 @@ mod verdict;
 use results::record::Run;
 use results::tables::{self, File, slug};
 
+pub use page::scores::Scored;
 pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
 
 use document::{Document, Element};
@@ -40,6 +41,12 @@ pub fn terminal(run: &Run, details: bool) -> String {
 pub fn of_several(runs: &[(&str, &Run)], details: bool) -> (Vec<File>, String) {
     let (document, brief) = page::of_several(runs, details);
     ([tables::csv_files(runs), pages(&document)].concat(), terminal::render(&brief))
+}
+
+/// The files and the terminal's text.
+pub fn of_scores(scored: &Scored) -> (Vec<File>, String) {
+    let document = Document { title: "dokubench scores".to_owned(), elements: scored.elements() };
+    (pages(&document), terminal::render(&document.elements))
 }
 
 fn pages(document: &Document) -> Vec<File> {

@@ -118,6 +118,21 @@ pub fn capitalised(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// To a tenth, but never rounded to all or to none.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        0.0 => "0%".to_owned(),
+        100.0 => "100%".to_owned(),
+        ..0.05 => "<0.1%".to_owned(),
+        99.95.. => ">99.9%".to_owned(),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+pub fn share_interval(share: results::stats::Share) -> String {
+    format!("{} to {}", percent(share.low), percent(share.high))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

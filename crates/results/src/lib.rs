@@ -5,5 +5,6 @@
 pub mod analysis;
 pub mod explain;
 pub mod record;
+pub mod scores;
 pub mod stats;
 pub mod tables;

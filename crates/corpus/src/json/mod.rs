@@ -113,8 +113,13 @@ impl Json {
                         "JSON is nested deeper than the limit of {DEEPEST_NESTING}"
                     ));
                 }
-                let container =
-                    Container::new(mark == b'{', line, self.open.last(), self.column.as_deref());
+                let container = Container::new(
+                    mark == b'{',
+                    line,
+                    self.open.last(),
+                    self.column.as_deref(),
+                    &self.notation,
+                );
                 self.open.push(container);
                 self.expect = if mark == b'{' { KeyOrClose } else { ValueOrClose };
             }
@@ -139,9 +144,9 @@ impl Json {
                 self.expect = Colon;
             }
             (Token::Text(text) | Token::Word(text), Value | ValueOrClose)
-                if self.open.last().is_some_and(Container::expects_part) =>
+                if self.open.last().is_some_and(|open| open.expects_raw(&self.notation)) =>
             {
-                self.deliver(values::Value::Part(Tree::Text(text.clone())), line, collector)
+                self.deliver(values::Value::Raw(Tree::Text(text.clone())), line, collector)
             }
             (Token::Text(text), Value | ValueOrClose) => {
                 self.deliver(values::of_text(&text, &self.notation), line, collector)

@@ -143,7 +143,7 @@ impl Tree {
         if let Self::Text(text) = self { text.parse().ok() } else { None }
     }
 
-    fn texts(&self) -> Vec<&str> {
+    pub fn texts(&self) -> Vec<&str> {
         match self {
             Self::Text(text) => vec![text],
             Self::Items(items) => items.iter().flat_map(|(_, item)| item.texts()).collect(),

@@ -41,7 +41,12 @@ fn named_parts(names: &[String], row: &[Field], notation: &Notation) -> Vec<(usi
     let named = |(at, name): (usize, &String)| {
         Some((at, Named::of(name).or(has_map(at).then_some(Named::Part(Part::Regions)))?))
     };
-    names.iter().enumerate().filter_map(named).collect()
+    names
+        .iter()
+        .enumerate()
+        .filter(|(_, name)| !notation.is_answer_to_score(name))
+        .filter_map(named)
+        .collect()
 }
 
 /// Whether a line could be the header of a table with a column for each cell.
@@ -83,6 +88,7 @@ impl Header {
         }
         let is_named = names.iter().any(|name| {
             columns::puzzle_rank(name) > 0
+                || notation.is_answer_to_score(name)
                 || wanted.is_some_and(|wanted| columns::is_named(name, wanted))
         });
         if row.len() < 2 || (row.len() != names.len() && !is_named) {
@@ -90,7 +96,9 @@ impl Header {
         }
         let name_at = |at: usize| names.get(at).map_or("", String::as_str);
         let parts = named_parts(names, row, notation);
-        let is_part = |at: usize| parts.iter().any(|&(own, _)| own == at);
+        let scored: Vec<usize> =
+            (0..names.len()).filter(|&at| notation.is_answer_to_score(&names[at])).collect();
+        let is_part = |at: usize| scored.contains(&at) || parts.iter().any(|&(own, _)| own == at);
         let columns: Vec<_> = row
             .iter()
             .enumerate()
@@ -102,7 +110,9 @@ impl Header {
         Ok(columns::choose(&columns, wanted)?.map(|puzzle| Self {
             notation: notation.clone(),
             puzzle: vec![puzzle],
-            answer: columns::answer_beside(&columns, puzzle).map(|at| vec![at]),
+            answer: columns::answer_beside(&columns, puzzle)
+                .filter(|_| scored.is_empty())
+                .map(|at| vec![at]),
             count: find(&columns::names_count),
             status: find(&|name| name == "status"),
             parts,
@@ -129,7 +139,8 @@ impl Header {
                 && super::Scan::of(field, &self.notation).has_grids()
                 && grid_in_field(field, &self.notation).is_none()
         };
-        if row.iter().enumerate().any(swallowed_row) {
+        // A model may write anything in its answer, grids and line breaks too.
+        if self.notation.answers.is_empty() && row.iter().enumerate().any(swallowed_row) {
             return Err("a quote is not closed, and takes in the rows after it".into());
         }
         if self.puzzle.len() > 1 && row.iter().skip(self.width).any(|field| !field.is_empty()) {

@@ -50,7 +50,8 @@ fn next_word<'a>(rest: &mut &'a str, notation: &Notation) -> Option<&'a str> {
         let long = up_to(&|c| separates(c) && !"=:/".contains(c));
         // A colon that no cell of a cage follows starts a count of solutions.
         let is_count = |&(at, _): &(usize, &str)| {
-            short != "3x3" && !long[..at].trim_end_matches(char::is_numeric).ends_with(['=', '/'])
+            let before = long[..at].trim_end_matches(char::is_numeric);
+            short != "3x3" && !before.ends_with("cages=") && !before.ends_with('/')
         };
         &long[..long.match_indices(':').find(is_count).map_or(long.len(), |(at, _)| at)]
     });

@@ -65,7 +65,7 @@ impl<'a> Grouping<'a> {
         Ok(breakdown)
     }
 
-    fn value(
+    pub fn value(
         &mut self,
         puzzle: &Puzzle,
         metadata: Option<&Metadata>,

@@ -7,7 +7,7 @@
 //! | Command | Stage | Sink |
 //! |---|---|---|
 //! | `run`, `ablate`, `check` | `Bench` | `Recorder` |
-//! | `solve`, `convert`, `rate` | their own | standard output |
+//! | `solve`, `convert`, `rate`, `score` | their own | standard output |
 //! | `duel` | a copy of the puzzles | a list |
 
 mod adversary;
@@ -16,10 +16,12 @@ mod analysis_tests;
 mod bench;
 mod blocks;
 mod checkpoint;
+mod classes;
 mod duel;
 mod examiner;
 mod feed;
 mod fuzz;
+mod generation;
 mod grouping;
 pub mod machine;
 mod pace;
@@ -29,6 +31,7 @@ mod rate;
 mod recorder;
 mod referee;
 mod resume;
+mod score;
 mod session;
 mod solve;
 mod store;
@@ -37,15 +40,18 @@ mod tune;
 
 pub use adversary::Adversary;
 pub use checkpoint::RejectedCsv;
+pub use classes::{Class, Classes, Classifier};
 pub use duel::{Duel, DuelPuzzles};
 pub use feed::{Event, Feed, Job, Stage, read_options};
 pub use fuzz::{Failure, Fuzz};
+pub use generation::{Generated, Generation};
 pub use pipeline::{Sink, in_parallel};
 pub use plan::Plan;
-pub use rate::{Rater, Ratings, RatingsCsv};
+pub use rate::{Rater, Rating, Ratings, RatingsCsv};
 pub use recorder::{Progress, ProgressDisplay};
 pub use referee::Referee;
 pub use resume::check_unchanged;
+pub use score::{Judge, ScoredRows, Scorer};
 pub use solve::{AnswerLines, Answerer};
 pub use store::{Provenance, store, write_reports};
 pub(crate) use summarise::rule_tallies;

@@ -6,16 +6,17 @@ use std::sync::Arc;
 use corpus::error::{Result, bail};
 use corpus::{Id, Metadata};
 use solver::engines::Auto;
-use solver::grid::{Canoniser, Puzzle};
+use solver::grid::{Canoniser, Kind, Part, Puzzle};
 use solver::search::{Difficulty, Grader};
 use solver::{Limits, Solver};
 
+use super::classes::class_of_form;
 use super::referee::MIN_NODES;
-use super::{Job, Stage};
+use super::{Classes, Job, Stage};
 use crate::timing::BuiltIn;
 use crate::variant::Variant;
 
-const ADDED: [&str; 6] = ["clues", "solutions", "level", "nodes", "guesses", "canonical"];
+const ADDED: [&str; 5] = ["clues", "solutions", "level", "nodes", "guesses"];
 /// For an added column whose name the table has already.
 const PREFIX: &str = "dokubench_";
 const LONGEST_JOB: usize = 256;
@@ -24,7 +25,9 @@ pub struct Ratings {
     /// A built-in variant.
     pub variant: Variant,
     pub limits: Limits,
-    pub levels: RangeInclusive<Difficulty>,
+    /// With these, only puzzles that have one solution are kept.
+    pub levels: Option<RangeInclusive<Difficulty>>,
+    pub seen_in: Option<Classes>,
     pub canonical: bool,
     pub isomorphs: Option<u32>,
     pub seed: u64,
@@ -47,6 +50,28 @@ pub struct Rated {
     /// Each change of names, with the line of its first puzzle.
     names: Vec<(u64, Names)>,
     capped: u64,
+    improper: u64,
+}
+
+pub struct Rating {
+    /// `None` if they could not be counted within the node cap.
+    pub solutions: Option<u64>,
+    pub level: Difficulty,
+    /// The nodes and the guesses, unless the search was capped. With isomorphs, they are geometric means.
+    pub counts: Option<[f64; 2]>,
+}
+
+impl Ratings {
+    /// Whose nodes and guesses are given unless another is named.
+    pub fn usual_variant(kinds: &[Kind]) -> &'static str {
+        if kinds.iter().any(|kind| kind.parts().has(Part::Cages)) {
+            "mrv+singles+locked+bounds+combinations+required+innies"
+        } else if kinds.iter().all(|kind| kind.side() <= 9) {
+            "mrv+singles+locked"
+        } else {
+            "degree+singles+locked+alldiff"
+        }
+    }
 }
 
 impl<'a> Rater<'a> {
@@ -61,8 +86,11 @@ impl<'a> Rater<'a> {
         }
     }
 
-    /// The cells of the added columns, and whether a search was capped.
-    fn rate(&mut self, puzzle: &Puzzle, index: u64, level: Difficulty) -> (Vec<String>, bool) {
+    /// `None` if its level is not wanted. `index` is its place in its dataset, from 1.
+    pub fn rate(&mut self, puzzle: &Puzzle, index: u64) -> Option<Rating> {
+        let level = Some(self.grader.difficulty(puzzle)).filter(|level| {
+            self.ratings.levels.as_ref().is_none_or(|levels| levels.contains(level))
+        })?;
         let Ratings { limits, isomorphs, seed, .. } = self.ratings;
         let (mut solutions, mut is_capped, mut log_nodes, mut log_guesses) =
             (None, false, 0.0, 0.0);
@@ -83,25 +111,48 @@ impl<'a> Rater<'a> {
             let answer = self.counter.solve(puzzle, &limits.clone().with_max_nodes(cap));
             (!answer.is_capped()).then_some(answer.solutions)
         });
-        let copies = isomorphs.unwrap_or(1);
-        let mean = |logs: f64, shift: f64| match (logs / f64::from(copies)).exp() - shift {
-            _ if is_capped => String::new(),
-            count if copies == 1 => format!("{count:.0}"),
-            mean => format!("{mean:.2}"),
-        };
+        let mean = |logs: f64| (logs / f64::from(isomorphs.unwrap_or(1))).exp();
+        Some(Rating {
+            solutions,
+            level,
+            counts: (!is_capped).then(|| [mean(log_nodes), mean(log_guesses) - 1.0]),
+        })
+    }
+
+    /// Whether it is known to have no solution, or several.
+    fn is_improper(&mut self, puzzle: &Puzzle, rating: &Rating) -> bool {
+        let limits = &self.ratings.limits;
+        match rating.solutions {
+            Some(1) if limits.max_solutions() == 1 => {
+                self.counter.solve(puzzle, &limits.clone().with_max_solutions(2)).solutions > 1
+            }
+            count => count.is_some_and(|count| count != 1),
+        }
+    }
+
+    fn added_cells(
+        &mut self,
+        puzzle: &Puzzle,
+        Rating { solutions, level, counts }: Rating,
+    ) -> Vec<String> {
+        let Ratings { isomorphs, canonical, seen_in, .. } = self.ratings;
+        let decimals = if isomorphs.unwrap_or(1) == 1 { 0 } else { 2 };
         let mut cells = vec![
             puzzle.clues().to_string(),
             solutions.map(|count| count.to_string()).unwrap_or_default(),
             level.name().to_owned(),
-            mean(log_nodes, 0.0),
-            mean(log_guesses, 1.0),
         ];
-        if self.ratings.canonical {
-            cells.push(
-                self.canoniser.canonical(puzzle).map(|form| form.to_string()).unwrap_or_default(),
-            );
-        }
-        (cells, is_capped)
+        cells.extend(
+            counts
+                .map(|counts| counts.map(|count| format!("{count:.decimals$}")))
+                .unwrap_or_default(),
+        );
+        let form =
+            (*canonical || seen_in.is_some()).then(|| self.canoniser.canonical(puzzle)).flatten();
+        cells.extend(canonical.then(|| form.as_ref().map(Puzzle::to_string).unwrap_or_default()));
+        let line_in = |seen: &Classes| seen.get(&class_of_form(form.as_ref()?)).map(u64::to_string);
+        cells.extend(seen_in.as_ref().map(|seen| line_in(seen).unwrap_or_default()));
+        cells
     }
 }
 
@@ -122,30 +173,45 @@ impl Stage for Rater<'_> {
             if rated.names.last().is_none_or(|(_, last)| *last != names) {
                 rated.names.push((*line, names));
             }
-            let level = self.grader.difficulty(puzzle);
-            if !self.ratings.levels.contains(&level) {
+            let Some(rating) = self.rate(puzzle, id.index) else { continue };
+            if self.ratings.levels.is_some() && self.is_improper(puzzle, &rating) {
+                rated.improper += 1;
                 continue;
             }
-            let (added, is_capped) = self.rate(puzzle, id.index, level);
-            rated.capped += u64::from(is_capped);
-            let mut row = table.map_or_else(
+            rated.capped += u64::from(rating.counts.is_none());
+            let own = table.map_or_else(
                 || vec![line.to_string(), puzzle.to_string()],
                 |fields| fields.values.clone(),
             );
-            // Fields beyond the header go last, where they shift no column.
-            let width = table.map_or(row.len(), |fields| fields.names.len());
-            row.resize(row.len().max(width), String::new());
-            while row.len() > width && row.last().is_some_and(String::is_empty) {
-                row.pop();
-            }
-            row.splice(width..width, added);
-            rows.push(row);
+            let width = table.map_or(own.len(), |fields| fields.names.len());
+            rows.push(with_columns(own, width, self.added_cells(puzzle, rating)));
         }
         Rated { rows: to_csv(&rows), ..rated }
     }
 }
 
-fn to_csv(rows: &[Vec<String>]) -> Vec<u8> {
+/// Fields beyond the header's `width` go last, where they shift no column.
+pub(super) fn with_columns(
+    mut row: Vec<String>,
+    width: usize,
+    added: impl IntoIterator<Item = String>,
+) -> Vec<String> {
+    row.resize(row.len().max(width), String::new());
+    while row.len() > width && row.last().is_some_and(String::is_empty) {
+        row.pop();
+    }
+    row.splice(width..width, added);
+    row
+}
+
+pub(super) fn unused_name(mut name: String, header: &[String]) -> String {
+    while header.iter().any(|taken| taken.trim().eq_ignore_ascii_case(&name)) {
+        name.insert_str(0, PREFIX);
+    }
+    name
+}
+
+pub(super) fn to_csv(rows: &[Vec<String>]) -> Vec<u8> {
     const IN_MEMORY: &str = "rows of any length can be written to memory";
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row)).expect(IN_MEMORY);
@@ -154,16 +220,22 @@ fn to_csv(rows: &[Vec<String>]) -> Vec<u8> {
 
 /// Puts the header before the first rows.
 pub struct RatingsCsv {
-    added: &'static [&'static str],
+    added: Vec<&'static str>,
     location: String,
     names: Option<Names>,
     pub capped: u64,
+    /// How many were left out of a level, as they do not have one solution.
+    pub improper: u64,
 }
 
 impl RatingsCsv {
     pub fn new(ratings: &Ratings, location: String) -> Self {
-        let added = &ADDED[..ADDED.len() - usize::from(!ratings.canonical)];
-        Self { added, location, names: None, capped: 0 }
+        let added = ADDED
+            .into_iter()
+            .chain(ratings.canonical.then_some("canonical"))
+            .chain(ratings.seen_in.is_some().then_some("seen_in"))
+            .collect();
+        Self { added, location, names: None, capped: 0, improper: 0 }
     }
 
     pub fn text(&mut self, rated: Rated) -> Result<Vec<u8>> {
@@ -180,18 +252,15 @@ impl RatingsCsv {
             self.names = Some(names);
         }
         self.capped += rated.capped;
+        self.improper += rated.improper;
         Ok([header, rated.rows].concat())
     }
 
     fn header(&self, names: &Names) -> Vec<String> {
         let mut header =
             names.as_deref().map_or_else(|| vec!["line".into(), "puzzle".into()], <[_]>::to_vec);
-        for name in self.added {
-            let mut name = name.to_string();
-            while header.iter().any(|taken| taken.trim().eq_ignore_ascii_case(&name)) {
-                name.insert_str(0, PREFIX);
-            }
-            header.push(name);
+        for &name in &self.added {
+            header.push(unused_name(name.to_owned(), &header));
         }
         header
     }

@@ -365,8 +365,15 @@ impl Program {
     }
 }
 
+/// Set where the program is not the process's own executable, as under Python.
+pub static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
 pub fn this_binary() -> PathBuf {
-    std::env::current_exe().unwrap_or_else(|_| "dokubench".into())
+    PROGRAM
+        .get()
+        .cloned()
+        .or_else(|| std::env::current_exe().ok())
+        .unwrap_or_else(|| "dokubench".into())
 }
 
 /// For starting up and a trivial puzzle or two, which a short timeout must not cut off.

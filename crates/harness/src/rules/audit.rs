@@ -53,7 +53,7 @@ pub struct Auditor<'a> {
 
 enum Place {
     Here(Box<Audit>),
-    InWorker(Conversation),
+    InWorker(Box<Conversation>),
 }
 
 impl<'a> Auditor<'a> {
@@ -63,7 +63,7 @@ impl<'a> Auditor<'a> {
         const TIMEOUTS: u32 = 5;
         let place = match variant.worker.get() {
             Some(&(_, boxes)) => Place::InWorker(
-                variant.served(boxes, Some("--audit")).conversation(timeout * TIMEOUTS),
+                variant.served(boxes, Some("--audit")).conversation(timeout * TIMEOUTS).into(),
             ),
             None => {
                 Place::Here(Box::new(Audit::new(variant).expect("only a library can fail to load")))

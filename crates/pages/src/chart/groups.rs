@@ -16,13 +16,14 @@ pub struct GroupLine {
     pub points: Vec<Option<(f64, bool)>>,
 }
 
-/// `titles` are those of the chart and of its two axes. `None` if there is nothing to draw.
+/// `titles` are those of the chart and of its two axes. With no `tick_name`, the figures are percentages.
+/// `None` if there is nothing to draw.
 pub fn across_groups(
     dataset: &str,
     [title, x_title, y_title]: [&str; 3],
     groups: &[&str],
     lines: &[GroupLine],
-    tick_name: fn(f64) -> String,
+    tick_name: Option<fn(f64) -> String>,
 ) -> Option<Drawing> {
     let points = || lines.iter().flat_map(|line| line.points.iter().flatten());
     points().next()?;
@@ -33,7 +34,11 @@ pub fn across_groups(
         groups.len() as f64,
         ticks.step_by((groups.len() * longest).div_ceil(AXIS_CHARACTERS)).collect(),
     );
-    let plot = Plot { x, y: Scale::log(points().map(|point| point.0), tick_name) };
+    let plot = Plot {
+        x,
+        y: tick_name
+            .map_or_else(Scale::percent, |name| Scale::log(points().map(|point| point.0), name)),
+    };
     let body = html! {
         (plot.frame(&shortened(x_title, 40), y_title))
         @for (row, own) in lines.iter().enumerate() {

@@ -74,7 +74,7 @@ pub fn page(explanation: &Explanation) -> String {
             }
         }
         ol #steps {}
-        p { "In the grid, bold digits were given and blue ones were placed on the way. Shaded cells were placed at this node, and struck-out candidates were removed here. The framed cell is the one that was chosen." }
+        p { "In the grid, bold digits were given and blue ones were placed on the way. Yellow cells were placed at this node, and struck-out candidates were removed here. The framed cell is the one that was chosen. Any cages have dashed outlines, and any extra units are grey." }
         (html::elements(&below[if explanation.searches.len() > 1 { 0 } else { 2 }..], false))
         // With no `<`, a user's name cannot end the element.
         script #data type="application/json" { (PreEscaped(data::json(explanation).replace('<', "\\u003c"))) }

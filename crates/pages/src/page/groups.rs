@@ -68,7 +68,7 @@ fn of_dataset(run: &Run, dataset: &Dataset, by: &str, stem: Option<String>) -> V
     let names: Vec<&str> = groups.datasets.iter().map(|group| group.name.as_str()).collect();
     let draw = |file: &str, [title, y]: [&str; 2], lines: &[GroupLine], tick| {
         Some(
-            chart::across_groups(&dataset.name, [title, by, y], &names, lines, tick)?
+            chart::across_groups(&dataset.name, [title, by, y], &names, lines, Some(tick))?
                 .saved_as(&stem, file),
         )
     };

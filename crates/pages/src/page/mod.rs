@@ -6,11 +6,13 @@ mod fastest;
 mod glossary;
 mod groups;
 mod headline;
+mod misses;
 mod plots;
 mod provenance;
 mod ranking;
 mod revisions;
 mod rules;
+pub mod scores;
 mod tables;
 mod trend;
 mod tuning;
@@ -95,6 +97,7 @@ fn answers(run: &Run, medium: Medium) -> Vec<Element> {
     {
         questions.reverse();
     }
+    elements.extend(misses::section(run));
     elements.extend(tuning::section(run));
     elements.extend(revisions::section(run, medium));
     elements.extend(questions.into_iter().flatten());

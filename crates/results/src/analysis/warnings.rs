@@ -26,8 +26,7 @@ pub fn faults(summaries: &[Summary]) -> Vec<String> {
     let Some(variant) = faulty.first().map(|summary| summary.variant()) else { return Vec::new() };
     let total =
         |count: fn(&Summary) -> u64| faulty.iter().map(|summary| count(summary)).sum::<u64>();
-    let (wrong, failed) =
-        (total(|each| each.tally.statuses.wrong), total(|each| each.tally.statuses.failed));
+    let (wrong, failed) = (total(|each| each.wrong()), total(|each| each.tally.statuses.failed));
     let counts =
         [(wrong, "wrong answer"), (failed, "failure")].into_iter().filter(|&(count, _)| count > 0);
     let mut lines = vec![format!(

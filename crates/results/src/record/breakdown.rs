@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use corpus::words::printable;
 use serde::{Deserialize, Serialize};
@@ -20,24 +21,25 @@ const LARGEST_NUMBER: f64 = 1e30;
 const MAX_WIDENINGS: u32 = 72;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Breakdown {
+#[serde(bound(deserialize = "T: Deserialize<'de>"))]
+pub struct Breakdown<T = Totals> {
     /// How often the ranges have been widened, by 5 and by 2 in turn, so that each holds whole ones.
     widenings: u32,
     /// By the number of its range.
-    numbers: BTreeMap<i128, Group>,
+    numbers: BTreeMap<i128, Group<T>>,
     /// The same puzzles by their numbers as they were spelled, while those are few. Format 2 had none.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    spelled: BTreeMap<String, Group>,
+    spelled: BTreeMap<String, Group<T>>,
     #[serde(default)]
     has_many_numbers: bool,
-    texts: BTreeMap<String, Group>,
+    texts: BTreeMap<String, Group<T>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Group {
+pub struct Group<T = Totals> {
     pub puzzles: u64,
-    /// By variant.
-    pub totals: Vec<Totals>,
+    /// By variant, or by column of answers.
+    pub totals: Vec<T>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -71,8 +73,8 @@ impl Sum {
     }
 }
 
-impl Breakdown {
-    pub fn add(&mut self, value: &str, puzzle: &Group) {
+impl<T: Copy + Default + AddAssign> Breakdown<T> {
+    pub fn add(&mut self, value: &str, puzzle: &Group<T>) {
         let value = value.trim();
         let Some(millionths) = millionths(value) else {
             return self.texts.entry(value.to_owned()).or_default().merge(puzzle);
@@ -100,7 +102,7 @@ impl Breakdown {
         }
     }
 
-    fn spell(&mut self, number: &str, group: &Group) {
+    fn spell(&mut self, number: &str, group: &Group<T>) {
         if !self.has_many_numbers {
             self.spelled.entry(number.to_owned()).or_default().merge(group);
             self.has_many_numbers = self.spelled.len() > MAX_NUMBERS;
@@ -123,12 +125,12 @@ impl Breakdown {
     }
 
     /// With their names: numbers ascending, then levels from the easiest, then other texts.
-    pub fn groups(&self) -> Vec<(String, Group)> {
+    pub fn groups(&self) -> Vec<(String, Group<T>)> {
         [self.of_numbers(), self.of_texts()].concat()
     }
 
-    fn of_numbers(&self) -> Vec<(String, Group)> {
-        let puzzles = |sum: u64, group: &Group| sum.saturating_add(group.puzzles);
+    fn of_numbers(&self) -> Vec<(String, Group<T>)> {
+        let puzzles = |sum: u64, group: &Group<T>| sum.saturating_add(group.puzzles);
         let are_all_spelled =
             self.spelled.values().fold(0, puzzles) == self.numbers.values().fold(0, puzzles);
         if are_all_spelled && !self.has_many_numbers {
@@ -148,14 +150,14 @@ impl Breakdown {
         self.numbers.iter().map(|(&range, group)| (name(range), group.clone())).collect()
     }
 
-    fn of_texts(&self) -> Vec<(String, Group)> {
+    fn of_texts(&self) -> Vec<(String, Group<T>)> {
         let mut all: Vec<_> = self.texts.iter().collect();
         all.sort_by_key(|(text, group)| (*text == OTHER, Reverse(group.puzzles)));
         let rarest = all.split_off(if all.len() > MAX_TEXTS { MAX_TEXTS - 1 } else { all.len() });
         all.sort_by_key(|&(text, _)| {
             (Difficulty::named(text).is_none(), Difficulty::named(text), text)
         });
-        let mut other = Group::default();
+        let mut other = Group::<T>::default();
         rarest.iter().for_each(|(_, group)| other.merge(group));
         let named = all.into_iter().map(|(text, group)| (printable(text), group.clone()));
         named.chain((!rarest.is_empty()).then(|| (OTHER.to_owned(), other))).collect()
@@ -184,16 +186,22 @@ fn width(widenings: u32) -> i128 {
     10i128.pow(widenings / 2) * if widenings % 2 == 1 { 5 } else { 1 }
 }
 
-impl Group {
+impl<T: Copy + Default + AddAssign> Group<T> {
     fn merge(&mut self, other: &Self) {
         self.puzzles = self.puzzles.saturating_add(other.puzzles);
-        self.totals.resize(other.totals.len(), Totals::default());
+        self.totals.resize(other.totals.len(), T::default());
         for (ours, theirs) in self.totals.iter_mut().zip(&other.totals) {
-            ours.capped = ours.capped.saturating_add(theirs.capped);
-            ours.nodes.add(theirs.nodes);
-            ours.guesses.add(theirs.guesses);
-            ours.time_ns.add(theirs.time_ns);
+            *ours += *theirs;
         }
+    }
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.capped = self.capped.saturating_add(other.capped);
+        self.nodes.add(other.nodes);
+        self.guesses.add(other.guesses);
+        self.time_ns.add(other.time_ns);
     }
 }
 

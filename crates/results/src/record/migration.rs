@@ -71,6 +71,7 @@ impl Run {
             || has_builds
             || self.plan.tuning.is_some()
             || settings.count_dead_ends
+            || settings.count_misses
             || !self.plan.mixes.is_empty()
         {
             FORMAT_VERSION

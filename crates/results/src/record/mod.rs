@@ -120,6 +120,8 @@ pub struct Summary<'a> {
     pub dataset: &'a Dataset,
     pub variant: &'a StoredVariant,
     pub tally: &'a Tally,
+    /// Whether its wrong answers are only counted.
+    pub may_miss: bool,
 }
 
 impl Run {
@@ -147,6 +149,8 @@ impl Run {
             dataset,
             variant: &self.plan.variants[variant],
             tally: &dataset.results.variants[variant],
+            may_miss: self.plan.settings.count_misses
+                && self.plan.variants[variant].launch.is_some(),
         }
     }
 
@@ -188,7 +192,12 @@ impl<'a> Summary<'a> {
 
     /// How many puzzles got a wrong answer, or none because the solver failed.
     pub fn faults(&self) -> u64 {
-        self.tally.statuses.wrong + self.tally.statuses.failed
+        self.wrong() + self.tally.statuses.failed
+    }
+
+    /// The wrong answers that are faults, and not misses.
+    pub fn wrong(&self) -> u64 {
+        if self.may_miss { 0 } else { self.tally.statuses.wrong }
     }
 
     /// How many puzzles were capped or timed out, so that their times are only lower bounds.

@@ -53,6 +53,9 @@ pub struct Settings {
     pub repeat: Option<u32>,
     pub warmup_ms: u64,
     pub on_timeout: OnTimeout,
+    /// Whether an outside solver's wrong answer is a miss, which is counted, and not a fault.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub count_misses: bool,
 }
 
 /// The status of a puzzle on which an outside solver timed out.
@@ -85,6 +88,7 @@ impl Default for Settings {
             repeat: None,
             warmup_ms: 0,
             on_timeout: OnTimeout::Failed,
+            count_misses: false,
         }
     }
 }
@@ -267,6 +271,7 @@ impl StoredPlan {
                 repeat: _,
                 warmup_ms: _,
                 on_timeout,
+                count_misses,
             } = &plan.settings;
             let shown = |value: Option<String>| value.unwrap_or_else(|| "unset".to_owned());
             [
@@ -288,6 +293,7 @@ impl StoredPlan {
                 ("--skip-bad", skip_bad.to_string()),
                 ("--per-puzzle", per_puzzle.to_string()),
                 ("--on-timeout", format!("{on_timeout:?}").to_lowercase()),
+                ("--on-wrong", if *count_misses { "count" } else { "fault" }.to_owned()),
                 ("the counting of dead ends", count_dead_ends.to_string()),
                 ("the number of puzzles that were tuned on", selection.tuned_on.to_string()),
                 ("--count-rules", count_rules.to_string()),

@@ -2,6 +2,8 @@
 
 mod distribution;
 mod interval;
+mod share;
 
 pub use distribution::{Distribution, Histogram};
 pub use interval::{Estimate, jackknife};
+pub use share::Share;

@@ -18,13 +18,18 @@ impl Puzzle {
     /// It is easy, and has one solution. A solver that ignores its parts finds none, or one of very many.
     pub fn needing_parts(kind: Kind) -> Self {
         const MANY: u64 = 1000;
-        let (mut puzzle, mut auto) = (Self::patterned(kind, 0, 0), Auto::default());
+        const MAX_NODES: u64 = 100_000;
+        let (mut puzzle, mut auto) = (Self::patterned(kind, kind.side() / 2, 0), Auto::default());
         let mut count = |puzzle: &Self, most| {
-            auto.solve(puzzle, &Limits::default().with_max_solutions(most)).solutions
+            let answer = auto.solve(
+                puzzle,
+                &Limits::default().with_max_solutions(most).with_max_nodes(MAX_NODES),
+            );
+            if answer.is_capped() { most } else { answer.solutions }
         };
         let mut order: Vec<usize> = (0..kind.cells()).collect();
         Rng::new(Purpose::Generate, 0, [u64::MAX, 1]).shuffle(&mut order);
-        for (done, cell) in order.into_iter().enumerate().take(kind.cells() * 2 / 3) {
+        for (done, cell) in order.into_iter().enumerate().take(kind.cells() * 5 / 6) {
             let digit = std::mem::take(&mut puzzle.values_mut()[cell]);
             if count(&puzzle, 2) > 1 {
                 puzzle.values_mut()[cell] = digit;

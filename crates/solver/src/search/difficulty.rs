@@ -1,6 +1,7 @@
 //! How much reasoning a puzzle needs. It is the same for all isomorphs, which node counts are not.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use super::{Branching, Rule, RuleSet, Search};
 use crate::grid::{Kind, Puzzle};
@@ -29,7 +30,6 @@ const LEVELS: [(&str, &[Rule]); 15] = [
 pub struct Difficulty(usize);
 
 impl Difficulty {
-    pub const EASIEST: Self = Self(0);
     pub const SEARCH: Self = Self(LEVELS.len() - 1);
 
     pub fn name(self) -> &'static str {
@@ -38,6 +38,24 @@ impl Difficulty {
 
     pub fn names() -> impl Iterator<Item = &'static str> {
         LEVELS.iter().map(|&(name, _)| name)
+    }
+
+    /// Reads `A..B`, of which either end may be left out, or one level.
+    pub fn range(text: &str) -> Result<RangeInclusive<Self>, String> {
+        let (low, high) = text.split_once("..").unwrap_or((text, text));
+        let level = |name: &str, open: Self| match Self::named(name) {
+            None if !name.is_empty() => Err(format!(
+                "`{name}` is no level; they are {}",
+                Vec::from_iter(Self::names()).join(", ")
+            )),
+            found => Ok(found.unwrap_or(open)),
+        };
+        let range = level(low, Self(0))?..=level(high, Self::SEARCH)?;
+        if range.is_empty() {
+            Err(format!("the easier level goes first: {high}..{low}"))
+        } else {
+            Ok(range)
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {

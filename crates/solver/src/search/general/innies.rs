@@ -15,6 +15,7 @@ struct Area {
 }
 
 /// The innies and outies of every area that have from 1 cell to as many as a unit.
+#[inline(always)]
 pub fn for_each_area_sum(layout: &Layout, mut found: impl FnMut(CellSet, i32)) {
     let side = layout.side;
     let cages: Vec<CellSet> = layout.cages.iter().map(|cage| cell_set(cage.cells())).collect();
@@ -40,6 +41,7 @@ pub fn for_each_area_sum(layout: &Layout, mut found: impl FnMut(CellSet, i32)) {
 }
 
 impl Area {
+    #[inline(always)]
     fn add(&mut self, layout: &Layout, cages: &[CellSet], unit: usize) {
         let unit_total = (layout.side * (layout.side + 1) / 2) as i32;
         self.innies.1 += unit_total;

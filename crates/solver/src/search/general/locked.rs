@@ -49,8 +49,8 @@ fn lock<S: Simd>(
 /// Locked candidates for any shape: a digit leaves the cells that see all its places in some unit.
 pub fn common_peers(state: &mut State, changes: &Changes) -> Pruned {
     let layout = state.layout;
-    for unit in 0..layout.unit_count() {
-        for digit in members(changes[unit]) {
+    for (unit, &digits) in changes[..layout.unit_count()].iter().enumerate() {
+        for digit in members(digits) {
             let places = state.set(state.position_of(unit, digit));
             fail_if(places == 0)?;
             if places & PLACED == 0 {

@@ -276,9 +276,11 @@ impl<'a> State<'a> {
     }
 
     /// Leaves a cell only these digits. Unlike `naked`, it also sees a placed cell lose its digit.
-    #[inline]
+    #[inline(always)]
     pub fn keep_digits(&mut self, cell: usize, digits: u32) -> Pruned {
-        self.remove_digits(cell, !digits);
+        if self.digits_of(cell) & !digits != 0 {
+            self.remove_digits(cell, !digits);
+        }
         fail_if(self.digits_of(cell) == 0)
     }
 
@@ -294,8 +296,10 @@ impl<'a> State<'a> {
         for (word, skipped) in skipped.iter().enumerate() {
             let common =
                 cells.clone().fold(!skipped, |common, cell| common & layout.peer_set(cell)[word]);
-            for bit in members(common) {
-                self.remove_digits(64 * word + bit, 1 << digit);
+            for cell in members(common).map(|bit| 64 * word + bit) {
+                if self.set(cell) >> digit & 1 == 1 {
+                    self.remove_digits(cell, 1 << digit);
+                }
             }
         }
     }

@@ -1,10 +1,13 @@
 //! The rules that read sums. Each looks only at the sums in which a cell has changed.
 
+use fearless_simd::dispatch;
+
 use super::alldiff::add_supported;
 use super::innies::for_each_area_sum;
 use super::state::{CHANGED_CELLS, Changes, PLACED, State};
 use crate::grid::{Layout, MAX_SIDE_WITH_CAGES, members, sets_with_sum};
 use crate::search::state::{Pruned, fail_if};
+use crate::simd;
 
 /// A set of cells, with 64 in each word.
 pub type CellSet = [u64; MAX_SIDE_WITH_CAGES * MAX_SIDE_WITH_CAGES / 64];
@@ -29,14 +32,15 @@ impl Sums {
         }
         // With no cages the only innies are whole units, and cells may be too many for a set.
         if with_innies && layout.side <= MAX_SIDE_WITH_CAGES {
-            for_each_area_sum(layout, |set, total| {
-                if !self.0.iter().any(|known| known.total == total && known.set == set) {
-                    self.add(layout, set, total);
-                }
-            });
+            dispatch!(simd::level(), _simd => for_each_area_sum(layout, |set, total| {
+                            if !self.0.iter().any(|known| known.total == total && known.set == set) {
+                                self.add(layout, set, total);
+            }
+            }));
         }
     }
 
+    #[inline(always)]
     fn add(&mut self, layout: &Layout, set: CellSet, total: i32) {
         let (mut cells, mut length, mut strangers) = ([0; MAX_SIDE_WITH_CAGES], 0, 0);
         for cell in crate::grid::cells_in(set.into_iter()) {
@@ -66,10 +70,17 @@ impl Sums {
         };
         let changed: CellSet =
             if state.layout.has_more { std::array::from_fn(word) } else { [u64::MAX; _] };
-        let has_changed = |sum: &&Sum| {
+        let has_changed = |sum: &Sum| {
             sum.set.iter().zip(changed).fold(0, |any, (own, changed)| any | own & changed) != 0
         };
-        self.0.iter().filter(has_changed).try_for_each(|sum| rule(sum, state))
+        dispatch!(simd::level(), _simd => {
+            for sum in &self.0 {
+                if has_changed(sum) {
+                    rule(sum, state)?;
+                }
+            }
+            Ok(())
+        })
     }
 }
 
@@ -84,69 +95,81 @@ impl Sum {
         self.cells[..self.length].iter().map(|&cell| cell.into())
     }
 
-    /// The sets in which each cell has a candidate, and each digit is a candidate of some cell.
-    fn possible_sets(&self, state: &State) -> Option<impl Iterator<Item = u32>> {
-        let (mut all, mut single) = (0, 0);
-        for digits in self.cells().map(|cell| state.digits_of(cell)) {
+    /// Calls `each` on the sets in which each cell has a candidate, and each digit is a candidate of some cell.
+    #[inline(always)]
+    fn for_each_possible(&self, sets: &[u32], state: &State, mut each: impl FnMut(u32)) {
+        let (mut all, mut single, mut open, mut count) = (0, 0, [0; MAX_SIDE_WITH_CAGES], 0);
+        for cell in self.cells() {
+            let digits = state.digits_of(cell);
             all |= digits;
             single |= if digits.is_power_of_two() { digits } else { 0 };
+            open[count % MAX_SIDE_WITH_CAGES] = digits;
+            count += usize::from(!digits.is_power_of_two());
         }
-        let fitting =
-            self.digit_sets?.iter().copied().filter(move |set| set & !all | single & !set == 0);
-        Some(fitting.filter(|set| {
-            self.cells().fold(true, |each, cell| each & (state.set(cell) & set != 0))
-        }))
+        for &set in sets {
+            if set & !all | single & !set == 0
+                && open[..count].iter().all(|digits| digits & set != 0)
+            {
+                each(set);
+            }
+        }
     }
 
+    #[inline(always)]
+    fn keep(&self, state: &mut State, digits: impl Fn(usize, u32) -> u32) -> Pruned {
+        for (at, cell) in self.cells().enumerate() {
+            state.keep_digits(cell, digits(at, state.digits_of(cell)))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     pub fn bounds(&self, state: &mut State) -> Pruned {
         let ends =
             |digits: u32| (digits.trailing_zeros() as i32 + 1, 32 - digits.leading_zeros() as i32);
-        let (mut above_least, mut below_greatest) = (self.total, -self.total);
+        let (mut above_least, mut below_greatest, mut widest) = (self.total, -self.total, 0);
         for (least, greatest) in self.cells().map(|cell| ends(state.digits_of(cell))) {
             (above_least, below_greatest) = (above_least - least, below_greatest + greatest);
+            widest = widest.max(greatest - least);
         }
-        if above_least.min(below_greatest) >= state.layout.side as i32 - 1 {
+        if above_least.min(below_greatest) >= widest {
             return Ok(());
         }
         let up_to = |digit: i32| (1u32 << digit.clamp(0, 31)) - 1;
-        self.cells().try_for_each(|cell| {
-            let (least, greatest) = ends(state.digits_of(cell));
-            state.keep_digits(
-                cell,
-                up_to(least + above_least) & !up_to(greatest - below_greatest - 1),
-            )
+        self.keep(state, |_, digits| {
+            up_to(ends(digits).0 + above_least) & !up_to(ends(digits).1 - below_greatest - 1)
         })
     }
 
+    #[inline(always)]
     pub fn combinations(&self, state: &mut State) -> Pruned {
-        let Some(digits) = self.possible_sets(state).map(|sets| sets.fold(0, |all, set| all | set))
-        else {
-            return Ok(());
-        };
-        self.cells().try_for_each(|cell| state.keep_digits(cell, digits))
+        let (Some(sets), mut digits) = (self.digit_sets, 0) else { return Ok(()) };
+        self.for_each_possible(sets, state, |set| digits |= set);
+        self.keep(state, |_, _| digits)
     }
 
+    #[inline(always)]
     pub fn permutations(&self, state: &mut State) -> Pruned {
+        let Some(sets) = self.digit_sets else { return Ok(()) };
         let (mut candidates, mut supported) = ([0; 32], [0; 32]);
-        let Some(sets) = self.possible_sets(state) else { return Ok(()) };
         candidates
             .iter_mut()
             .zip(self.cells())
             .for_each(|(own, cell)| *own = state.digits_of(cell));
-        for set in sets {
+        self.for_each_possible(sets, state, |set| {
             if (0..self.length).any(|at| candidates[at] & set & !supported[at] != 0) {
-                add_supported(candidates.map(|digits| digits & set), self.length, &mut supported);
+                let mut within = candidates;
+                within.iter_mut().for_each(|digits| *digits &= set);
+                add_supported(within, self.length, &mut supported);
             }
-        }
-        self.cells().zip(supported).try_for_each(|(cell, digits)| state.keep_digits(cell, digits))
+        });
+        self.keep(state, |at, _| supported[at])
     }
 
+    #[inline(always)]
     pub fn required(&self, state: &mut State) -> Pruned {
-        let Some(required) =
-            self.possible_sets(state).map(|sets| sets.fold(u32::MAX, |each, set| each & set))
-        else {
-            return Ok(());
-        };
+        let (Some(sets), mut required) = (self.digit_sets, u32::MAX) else { return Ok(()) };
+        self.for_each_possible(sets, state, |set| required &= set);
         fail_if(required == u32::MAX)?;
         let placed = self
             .cells()

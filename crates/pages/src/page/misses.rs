@@ -1,0 +1,43 @@
+//! How often is a solver right, if it may miss?
+
+use corpus::words::{duration, grouped};
+use results::record::{Run, Summary};
+use results::stats::Share;
+
+use crate::document::{Element, Table};
+use crate::phrases::{percent, share_interval};
+
+pub fn section(run: &Run) -> Vec<Element> {
+    let row = |summary: Summary| {
+        let right = summary.puzzles()
+            - summary.tally.statuses.wrong
+            - summary.tally.statuses.failed
+            - summary.capped();
+        let share = Share::of(right, summary.puzzles());
+        let each = (right > 0).then(|| duration(summary.tally.time.total as f64 / right as f64));
+        let names = [summary.variant(), summary.dataset()].map(str::to_owned);
+        [
+            names.to_vec(),
+            vec![
+                format!("{} of {}", grouped(right), grouped(summary.puzzles())),
+                percent(share.value),
+                share_interval(share),
+                each.unwrap_or_default(),
+            ],
+        ]
+        .concat()
+    };
+    let rows: Vec<_> = run
+        .summaries()
+        .filter(|summary| summary.may_miss && summary.puzzles() > 0)
+        .map(row)
+        .collect();
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    vec![
+        Element::Heading("How often is each solver right?".into()),
+        Element::Table(Table::new(&["solver", "dataset", "right", "success rate", "95% interval", "time per success"], 2, rows).trimmed()),
+        Element::Text("The time per success includes the time of the misses. A solver that missed is not ranked below.".into()),
+    ]
+}
