@@ -5,7 +5,7 @@
 //! and are rings.
 
 use crate::fixed::FixedArray;
-use crate::grid::{Home, Layout, Puzzle, members};
+use crate::grid::{Layout, Puzzle, members};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
 
@@ -37,7 +37,7 @@ pub struct Dlx {
     rows: Vec<(u16, u8)>,
     /// By link, the next of its row, and the number of that row. They are kept only with extra units.
     rings: Vec<(u16, u16)>,
-    /// The columns that the chosen rows have covered, in order.
+    /// With extra units, the columns that the chosen rows have covered, in order.
     covered: Vec<u16>,
     grid: Vec<u8>,
     solution: Vec<u8>,
@@ -64,10 +64,18 @@ enum Obstacle {
     TooManyLinks,
 }
 
-fn columns_of(layout: &Layout, cell: usize, digit: usize) -> impl Iterator<Item = u16> {
-    let of_unit =
-        move |home: &Home| (layout.cells() + usize::from(home.unit) * layout.side + digit) as u16;
-    std::iter::once(cell as u16).chain(layout.all_homes(cell).map(of_unit))
+#[inline(always)]
+fn columns_of(layout: &Layout, cell: usize, digit: usize) -> [u16; 4] {
+    let [row, column, square] = layout.units_of(cell);
+    let of_unit = |unit: usize| (layout.cells() + unit * layout.side + digit) as u16;
+    [cell as u16, of_unit(row), of_unit(column), of_unit(square)]
+}
+
+fn more_columns_of(layout: &Layout, cell: usize, digit: usize) -> impl Iterator<Item = u16> {
+    layout
+        .more_homes(cell)
+        .iter()
+        .map(move |home| (layout.cells() + usize::from(home.unit) * layout.side + digit) as u16)
 }
 
 impl Dlx {
@@ -80,7 +88,10 @@ impl Dlx {
         for cell in (0..layout.cells()).filter(|&cell| puzzle.candidates(cell).is_power_of_two()) {
             let digit = puzzle.candidates(cell).trailing_zeros() as usize;
             self.grid[cell] = digit as u8 + 1;
-            columns_of(layout, cell, digit).for_each(|column| covered[usize::from(column)] = true);
+            columns_of(layout, cell, digit)
+                .into_iter()
+                .chain(more_columns_of(layout, cell, digit))
+                .for_each(|column| covered[usize::from(column)] = true);
         }
         self.root = (layout.cells() + layout.unit_count() * layout.side) as u16;
         let mut last = self.root;
@@ -101,10 +112,13 @@ impl Dlx {
                 if end > LINK_SLOTS {
                     return Err(Obstacle::TooManyLinks);
                 }
-                columns_of(layout, cell, digit)
-                    .enumerate()
-                    .for_each(|(at, column)| self.append((first + at) as u16, column));
+                for (link, column) in (first..).zip(columns_of(layout, cell, digit)) {
+                    self.append(link as u16, column);
+                }
                 if layout.has_more {
+                    for (link, column) in (first + 4..).zip(more_columns_of(layout, cell, digit)) {
+                        self.append(link as u16, column);
+                    }
                     self.rings.resize(first, (0, 0));
                     self.rings.extend(
                         (first + 1..end)
@@ -154,19 +168,29 @@ impl Dlx {
                 if RINGS { self.rings[usize::from(row)].1 } else { (row - self.root) / 4 - 1 };
             let (cell, digit) = self.rows[usize::from(number)];
             self.grid[usize::from(cell)] = digit;
-            let start = self.covered.len();
-            self.across::<RINGS>(row, |this, other| {
-                let column = this.link(other).column;
-                this.covered.push(column);
-                this.cover::<RINGS>(column);
-            });
+            let (chosen, start) = (row, self.covered.len());
             row = self.link(row).down;
             tracker.guesses += u64::from(row != column);
-            self.visit::<RINGS>(tracker)?;
-            for at in (start..self.covered.len()).rev() {
-                self.uncover::<RINGS>(self.covered[at]);
+            if RINGS {
+                self.across::<true>(chosen, |this, other| {
+                    this.covered.push(this.links[other.into()].column)
+                });
+                (start..self.covered.len()).for_each(|at| self.cover::<true>(self.covered[at]));
+                self.visit::<true>(tracker)?;
+                (start..self.covered.len())
+                    .rev()
+                    .for_each(|at| self.uncover::<true>(self.covered[at]));
+                self.covered.truncate(start);
+            } else {
+                let others = [
+                    self.link(chosen ^ 1).column,
+                    self.link(chosen ^ 2).column,
+                    self.link(chosen ^ 3).column,
+                ];
+                others.into_iter().for_each(|other| self.cover::<false>(other));
+                self.visit::<false>(tracker)?;
+                others.into_iter().rev().for_each(|other| self.uncover::<false>(other));
             }
-            self.covered.truncate(start);
         }
         self.uncover::<RINGS>(column);
         Ok(())
@@ -185,6 +209,7 @@ impl Dlx {
         best
     }
 
+    #[inline(always)]
     fn cover<const RINGS: bool>(&mut self, head: u16) {
         let Column { left, right, .. } = *self.column(head);
         self.column(left).right = right;
@@ -201,6 +226,7 @@ impl Dlx {
         }
     }
 
+    #[inline(always)]
     fn uncover<const RINGS: bool>(&mut self, head: u16) {
         let mut row = self.link(head).up;
         while row != head {

@@ -50,7 +50,10 @@ macro_rules! out_of_line {
         $crate::simd::call_out_of_line(
             $simd,
             #[inline(always)]
-            || $body,
+            || {
+                $crate::simd::align_stack();
+                $body
+            },
         )
     };
 }
@@ -68,6 +71,15 @@ macro_rules! out_of_line_if_narrow {
     };
 }
 pub(crate) use out_of_line_if_narrow;
+
+/// Makes the calling function align its frame. Otherwise the compiler spills vectors to unaligned places, and if one of
+/// those happens to span two pages, the function is half as slow again.
+#[inline(always)]
+pub fn align_stack() {
+    #[repr(align(64))]
+    struct Aligned(#[expect(dead_code)] u8);
+    std::hint::black_box(&mut std::mem::MaybeUninit::<Aligned>::uninit());
+}
 
 #[inline(never)]
 pub fn call_out_of_line<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {

@@ -6,7 +6,7 @@ use super::alldiff::Alldiff;
 use super::leftovers::Leftovers;
 use super::probe::Probe;
 use super::state::{Changes, NO_CHANGES, PLACED, State};
-use super::sums::{Sum, Sums};
+use super::sums::Sums;
 use super::{Observer, locked, singles, subsets, xy_wing};
 use crate::grid::Layout;
 use crate::search::state::{Pruned, fail_if};
@@ -153,10 +153,9 @@ impl Propagator {
             Rule::Lcv | Rule::Innies => {}
             Rule::CommonPeers => locked::common_peers(state, changes)?,
             Rule::Leftovers => self.leftovers.apply(state)?,
-            Rule::Bounds => self.sums.apply(Sum::bounds, state, changes)?,
-            Rule::Combinations => self.sums.apply(Sum::combinations, state, changes)?,
-            Rule::Permutations => self.sums.apply(Sum::permutations, state, changes)?,
-            Rule::Required => self.sums.apply(Sum::required, state, changes)?,
+            Rule::Bounds | Rule::Combinations | Rule::Permutations | Rule::Required => {
+                self.sums.apply(rule, state, changes)?
+            }
             Rule::Forward => singles::forward(state)?,
             Rule::Naked => singles::naked(state)?,
             Rule::Hidden => singles::hidden(state)?,

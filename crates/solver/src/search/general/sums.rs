@@ -6,13 +6,14 @@ use super::alldiff::add_supported;
 use super::innies::for_each_area_sum;
 use super::state::{CHANGED_CELLS, Changes, PLACED, State};
 use crate::grid::{Layout, MAX_SIDE_WITH_CAGES, members, sets_with_sum};
+use crate::search::Rule;
 use crate::search::state::{Pruned, fail_if};
 use crate::simd;
 
 /// A set of cells, with 64 in each word.
 pub type CellSet = [u64; MAX_SIDE_WITH_CAGES * MAX_SIDE_WITH_CAGES / 64];
 
-pub struct Sum {
+struct Sum {
     set: CellSet,
     cells: [u8; MAX_SIDE_WITH_CAGES],
     length: usize,
@@ -57,13 +58,8 @@ impl Sums {
         self.0.push(Sum { set, cells, length, total, digit_sets });
     }
 
-    #[inline(always)]
-    pub fn apply(
-        &self,
-        rule: impl Fn(&Sum, &mut State) -> Pruned,
-        state: &mut State,
-        changes: &Changes,
-    ) -> Pruned {
+    /// `rule` must be one that reads sums.
+    pub fn apply(&self, rule: Rule, state: &mut State, changes: &Changes) -> Pruned {
         let word = |at: usize| {
             u64::from(changes[CHANGED_CELLS + 2 * at])
                 | u64::from(changes[CHANGED_CELLS + 2 * at + 1]) << 32
@@ -75,8 +71,12 @@ impl Sums {
         };
         dispatch!(simd::level(), _simd => {
             for sum in &self.0 {
-                if has_changed(sum) {
-                    rule(sum, state)?;
+                match rule {
+                    _ if !has_changed(sum) => {}
+                    Rule::Bounds => sum.bounds(state)?,
+                    Rule::Combinations => sum.combinations(state)?,
+                    Rule::Permutations => sum.permutations(state)?,
+                    _ => sum.required(state)?,
                 }
             }
             Ok(())
@@ -124,7 +124,7 @@ impl Sum {
     }
 
     #[inline(always)]
-    pub fn bounds(&self, state: &mut State) -> Pruned {
+    fn bounds(&self, state: &mut State) -> Pruned {
         let ends =
             |digits: u32| (digits.trailing_zeros() as i32 + 1, 32 - digits.leading_zeros() as i32);
         let (mut above_least, mut below_greatest, mut widest) = (self.total, -self.total, 0);
@@ -142,14 +142,14 @@ impl Sum {
     }
 
     #[inline(always)]
-    pub fn combinations(&self, state: &mut State) -> Pruned {
+    fn combinations(&self, state: &mut State) -> Pruned {
         let (Some(sets), mut digits) = (self.digit_sets, 0) else { return Ok(()) };
         self.for_each_possible(sets, state, |set| digits |= set);
         self.keep(state, |_, _| digits)
     }
 
     #[inline(always)]
-    pub fn permutations(&self, state: &mut State) -> Pruned {
+    fn permutations(&self, state: &mut State) -> Pruned {
         let Some(sets) = self.digit_sets else { return Ok(()) };
         let (mut candidates, mut supported) = ([0; 32], [0; 32]);
         candidates
@@ -167,7 +167,7 @@ impl Sum {
     }
 
     #[inline(always)]
-    pub fn required(&self, state: &mut State) -> Pruned {
+    fn required(&self, state: &mut State) -> Pruned {
         let (Some(sets), mut required) = (self.digit_sets, u32::MAX) else { return Ok(()) };
         self.for_each_possible(sets, state, |set| required &= set);
         fail_if(required == u32::MAX)?;

@@ -4,9 +4,10 @@ use super::state::State;
 use crate::grid::{MAX_WORDS, cells_in};
 
 pub fn xy_wing(state: &mut State) {
-    let (layout, mut pairs, mut wings) = (state.layout, [0u64; MAX_WORDS], Vec::new());
-    for cell in 0..layout.cells() {
-        pairs[cell / 64] |= u64::from(state.has_two(cell)) << (cell % 64);
+    let (layout, mut pairs, mut wings) = (state.layout, [0u64; MAX_WORDS], Vec::with_capacity(64));
+    for (word, first) in pairs.iter_mut().zip((0..layout.cells()).step_by(64)) {
+        *word = (first..layout.cells().min(first + 64))
+            .fold(0, |word, cell| word | u64::from(state.has_two(cell)) << (cell % 64));
     }
     for pivot in cells_in(pairs.into_iter()) {
         let (digits, peers) = (state.digits_of(pivot), layout.peer_set(pivot));
