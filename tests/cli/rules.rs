@@ -91,6 +91,7 @@ fn a_rule_that_is_unsound_crashes_or_hangs_is_caught() {
         let output = here.exits(1, &run(symbol, flags));
         assert_has(&output.stderr, cause);
         assert_has(&output.stdout, "faults");
+        assert!(!output.stdout.contains("× fewer"), "{}", output.stdout);
     }
     assert_has(
         &here.ok(&run("partial", "--take 50")).stderr,

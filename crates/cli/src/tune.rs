@@ -105,8 +105,14 @@ impl Args {
             stop: &stop,
         };
         let build = &|variant: &_| build_all([variant], &stop);
-        let tuned =
-            Tuner { space: Space::new(&own, &kinds), jury, start, threads, build }.tune()?;
+        let tuned = Tuner {
+            space: Space::new(&own, &kinds, settings.max_solutions),
+            jury,
+            start,
+            threads,
+            build,
+        }
+        .tune()?;
 
         let settings = sampled(
             available.min(largest).min(tuned_on.saturating_add(tuned.affordable)),

@@ -58,6 +58,11 @@ impl Change {
 }
 
 impl Payoff {
+    /// A search that loses solutions is smaller, and that is no saving.
+    fn spoiled(self) -> Self {
+        Self { nodes: None, conclusion: Conclusion::ChangesAnswers, ..self }
+    }
+
     pub fn of(run: &Run, dataset: &Dataset, pair: &Pair) -> Self {
         Self::of_contrast(run, dataset, &Contrast::between(pair.from, pair.to))
     }
@@ -173,7 +178,7 @@ fn rules(run: &Run, datasets: &[&Dataset], words: &[String]) -> Vec<Change> {
         let mut overall = Payoff::over(&payoffs).checked(alone, best_overall >> rule & 1 == 1);
         if faulty >> rule & 1 == 1 {
             for payoff in payoffs.iter_mut().chain([&mut overall]) {
-                payoff.conclusion = Conclusion::ChangesAnswers;
+                *payoff = payoff.spoiled();
             }
         }
         let ours = RuleSet::from_word(word).filter(|_| !run.plan.varies_own_solver());
@@ -229,11 +234,7 @@ fn steps(run: &Run, datasets: &[&Dataset]) -> Vec<Change> {
             |at: usize| datasets.iter().any(|dataset| run.summary(dataset, at).faults() > 0);
         let breaks = has_faults(pair.to) && !has_faults(pair.from);
         let judged = |payoff: Payoff| {
-            if breaks {
-                Payoff { conclusion: Conclusion::ChangesAnswers, ..payoff }
-            } else {
-                payoff
-            }
+            if breaks { payoff.spoiled() } else { payoff }
         };
         all.push(Change {
             is_repeat: is_short_cut || all.iter().any(|earlier| earlier.subject == subject),

@@ -22,13 +22,14 @@ pub enum Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(own: &'a OwnSolver, kinds: &[Kind]) -> Self {
+    pub fn new(own: &'a OwnSolver, kinds: &[Kind], max_solutions: u64) -> Self {
         if own.is_given() {
             return Self::Own(own);
         }
-        // Naked singles do all that a forward check does, and more.
+        // Naked singles do all that a forward check does. The order of digits saves nothing where the whole tree is searched.
         let of_use = |rule: &Rule| {
             *rule != Rule::Forward
+                && (*rule != Rule::Lcv || max_solutions == 1)
                 && kinds.iter().any(|&kind| RuleSet::of_use_on(kind).contains(*rule))
         };
         Self::Model(Rule::ALL.iter().copied().filter(of_use).collect(), own)
