@@ -14,9 +14,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy
-
 import dokubench
+import numpy
 
 COUNT = 1_000_000
 ROUNDS = 7

@@ -12,7 +12,7 @@ typedef struct {
 // Whether two cells differ, and share a row, a column or a box.
 static int sees(Place a, Place b) {
     int same_row = a.row == b.row, same_column = a.column == b.column;
-    return (same_row | same_column | (a.box == b.box)) & !(same_row & same_column);
+    return (same_row | same_column | (a.box == b.box)) & ((same_row & same_column) == 0);
 }
 
 // `candidates` has a set for each cell in reading order, with bit d - 1 for digit d. Only clear bits.
@@ -31,7 +31,7 @@ int prune(uint32_t *candidates, int side, int box_rows) {
     for (int cell = 0; cell < side * side; cell++) {
         uint32_t rest = candidates[cell] & (candidates[cell] - 1);
         pairs[count] = cell;
-        count += (rest != 0) & !(rest & (rest - 1));
+        count += (rest != 0) & ((rest & (rest - 1)) == 0);
     }
     // A pivot {x,y} that sees wings {x,z} and {y,z} makes one of them z.
     for (int pivot = 0; pivot < count; pivot++) {

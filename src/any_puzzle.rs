@@ -22,7 +22,7 @@ const BOXES: &str = "+boxes=";
 pub struct AnyPuzzle(pub(crate) grid::Puzzle);
 
 impl AnyPuzzle {
-    /// How many rows, columns, boxes and digits it has.
+    /// How many rows, columns and digits it has.
     pub fn side(&self) -> usize {
         self.0.side()
     }

@@ -16,7 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Other sizes and pencilmark puzzles are an [`AnyPuzzle`], and take an [`AnySolver`].
+//! Other sizes, killers, jigsaws and pencilmark puzzles are an [`AnyPuzzle`], and take an [`AnySolver`].
 //!
 //! ```
 //! use dokubench::{AnyPuzzle, Limits};

@@ -96,7 +96,7 @@ impl Plan {
         self.with_custom(name, Implementation::Custom { make, takes_any: false })
     }
 
-    /// As [`solver`](Self::solver), for puzzles of every size and for pencilmarks.
+    /// As [`solver`](Self::solver), for puzzles of every kind.
     pub fn any_solver<S: AnySolver + 'static>(
         self,
         name: &str,

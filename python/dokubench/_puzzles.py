@@ -1,10 +1,11 @@
 """The functions that work in this process, on all cores."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from . import _native
-from ._rows import Columns, Rows, as_columns, flat, flat_array, shaped
+from ._rows import Columns, Rows, as_columns, flat, flat_array, is_grid, shaped, text_of
 
 
 def solve(
@@ -69,13 +70,10 @@ def score(puzzles: Rows, answers: Rows, *, threads: int | None = None) -> Column
     return as_columns("verdict cells_right blanks solutions", rows)
 
 
-def as_text(answer: object) -> object:
-    plain = answer.tolist() if hasattr(answer, "tolist") else answer
-    return (
-        str(plain).translate(str.maketrans("()'", "[] "))
-        if isinstance(plain, list | tuple)
-        else plain
-    )
+def as_text(answer: Any) -> str | None:
+    if is_grid(answer) and getattr(answer, "ndim", 1) > 0 and not isinstance(answer, Mapping):
+        return " ".join(str(as_text(item)) for item in answer)
+    return text_of(answer)
 
 
 def generate(

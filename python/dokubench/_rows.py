@@ -51,9 +51,11 @@ def is_grid(item: object) -> bool:
 
 def text_of(item: object) -> str | None:
     """NaN and its like become the text by which they are known as missing."""
-    if item is None or isinstance(item, str):
+    if item is None or (isinstance(item, str) and item.isascii()):
         return item
-    return item.decode(errors="replace") if isinstance(item, bytes) else str(item)
+    # A lone surrogate is no UTF-8, which the native part needs.
+    data = item if isinstance(item, bytes) else str(item).encode(errors="replace")
+    return data.decode(errors="replace")
 
 
 def as_columns(names: str, rows: list[Any]) -> Columns:

@@ -94,6 +94,13 @@ def test_score_keeps_every_row_and_takes_any_solution() -> None:
         blank == "." and a == b for blank, a, b in zip(PUZZLES[1], wrong, SOLUTIONS[1], strict=True)
     )
     assert scored["cells_right"][:4] == [PUZZLES[0].count("."), agreeing, 0, 0]
+    odd = [list(as_array(SOLUTIONS)[0]), {"a": 1}, "\ud800", []]
+    assert dokubench.score(PUZZLES[:4], odd)["verdict"] == [
+        "right",
+        "malformed",
+        "malformed",
+        "missing",
+    ]
     assert set(dokubench.score(as_array(PUZZLES), as_array(SOLUTIONS))["verdict"]) == {"right"}
 
 

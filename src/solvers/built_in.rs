@@ -14,7 +14,7 @@ pub fn solver(name: &str) -> Result<Box<dyn Solver>, Error> {
     Ok(Box::new(BuiltIn::named(name)?))
 }
 
-/// As [`solver()`], for puzzles of every size and for pencilmarks. `lanes` and `band` take only 9×9
+/// As [`solver()`], for puzzles of every kind. `lanes` and `band` take only 9×9
 /// with no regions, extra units or cages: for others they give an outcome with no solutions and no node count.
 pub fn any_solver(name: &str) -> Result<Box<dyn AnySolver>, Error> {
     Ok(Box::new(BuiltIn::named(name)?))

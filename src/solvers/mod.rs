@@ -26,7 +26,7 @@ pub trait Solver {
     }
 }
 
-/// A solver for every size and for pencilmarks. Implement it to measure your own, with
+/// A solver for every kind. Implement it to measure your own, with
 /// [`Plan::any_solver`](crate::Plan::any_solver). Each thread gets an instance of its own.
 pub trait AnySolver {
     /// As [`Solver::solve`]. Give the first solution with [`Outcome::with_digits`].

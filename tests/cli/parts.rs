@@ -56,6 +56,9 @@ fn public_forms_give_the_plain_form() {
         for text in [
             format!("{givens}|{map}"),
             format!("{givens} {letters}"),
+            format!(r#"{{"layout": "{map}", "puzzle": "{givens}"}}"#),
+            format!(r#"{{"about": {{"regions": "{map}"}}, "puzzle": "{givens}"}}"#),
+            format!(r#"{{"puzzle": "{givens}", "constraints": {{"regions": {numbers:?}}}}}"#),
             format!("regions,puzzle\n{map},{givens}"),
             format!(r#"{{"regions": {numbers:?}, "puzzle": "{givens}", "thermos": []}}"#),
             format!(r#"<all><game puzzle="{givens}" regions="{map}"/></all>"#),
@@ -65,6 +68,11 @@ fn public_forms_give_the_plain_form() {
         assert_eq!(read(format!("{givens}|{map}|X")), format!("{plain}+diagonal"));
     }
     let (empty, first) = (".".repeat(81), EASY.lines().next().unwrap());
+    assert_eq!(read(format!("puzzle,arrow,windows,units\n{first},up,10,ms")), first);
+    assert_eq!(
+        read(format!(r#"{{"puzzle": "{first}", "time": {{"value": 3, "units": "ms"}}}}"#)),
+        first
+    );
     assert_eq!(read(format!("{first}||H")), format!("{first}+windows"));
     assert_eq!(
         here.piped(0, "convert --constraints disjoint,diagonal", first).stdout.trim(),
@@ -103,6 +111,11 @@ fn bad_parts_are_refused_with_their_line_and_cause() {
         (format!("{givens}||Q"), "`Q` stands for no extra units"),
         (format!("><{}", &">>>>j<<<<".repeat(9)[2..]), "go round in a loop"),
         (format!("^{}", &">>>>j<<<<".repeat(9)[1..]), "points out of the grid"),
+        (format!("{givens} +diagonal"), "must follow the givens with no space"),
+        (format!("{givens} +sandwiches=1"), "`sandwiches` is not read"),
+        (format!("{empty}+cages=3:0,1/7:2,3"), "write `-` between cells"),
+        (format!("{empty}+cages=3:0-1 7:2-3"), "`/` between cages"),
+        (format!(r#"{{"puzzle": "{givens}", "diagonal": true}}"#), "JSON from its start"),
         (".Thermo~R1C1~R1C2".to_owned(), "`Thermo` is not read"),
     ] {
         here.write("p", format!("{givens}+regions={map}\n{line}\n"));
@@ -115,6 +128,14 @@ fn bad_parts_are_refused_with_their_line_and_cause() {
         (
             format!(r#"{{"puzzle": "{givens}", "cages": [{{"sum": 3, "cells": [[9, 0]]}}]}}"#),
             "out of range",
+        ),
+        (
+            format!(r#"{{"puzzle": "{givens}", "constraints": [{{"type": "thermo"}}]}}"#),
+            "is not read",
+        ),
+        (
+            format!(r#"{{"puzzle": "{givens}", "constraints": ["diagonal", "knights"]}}"#),
+            "`knights` is not read",
         ),
         (format!("{EASY}{givens}+diagonal"), "put one like it first"),
     ] {

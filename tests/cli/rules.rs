@@ -132,3 +132,12 @@ fn a_rule_in_rust_is_credited_and_checked() {
     assert_eq!(faults, [("mrv+singles", 0), ("mrv+singles+lowest", 5), ("mrv+singles+no-op", 0)]);
     assert_has(&here.read("run/report.md"), "The rule lowest changes answers");
 }
+
+#[test]
+fn a_rule_with_no_vector_form_is_compared_on_the_general_search() {
+    let here = Scratch::new();
+    here.ok("run builtin:poj3074 -v mrv+singles -v mrv+singles+common-peers -o run");
+    let step = &here.csv("run/payoff.csv")[0];
+    assert_eq!([&step["change"], &step["from"]], ["add common-peers", "mrv+singles"]);
+    assert_eq!(here.csv("run/summary.csv")[0]["spec"], "mrv+singles+general");
+}

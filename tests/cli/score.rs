@@ -139,3 +139,34 @@ fn a_lack_of_puzzles_is_said() {
     assert_eq!(filtered.stdout.lines().count(), 1);
     assert_has(&filtered.stderr, "left out 3 puzzles");
 }
+
+#[test]
+fn no_row_drops_out_for_the_way_its_answer_starts() {
+    let here = Scratch::new();
+    let rows = solved(&here);
+    let quoted = format!(
+        "\"{:?}\"",
+        Vec::from_iter(rows[2].1.as_bytes().chunks(9).map(String::from_utf8_lossy))
+    )
+    .replace("[\"", "['")
+    .replace("\"]", "']")
+    .replace("\", \"", "', '");
+    let table = |answers: [&str; 4]| {
+        answers
+            .iter()
+            .zip(&rows)
+            .fold("answer,puzzle\n".to_owned(), |text, (answer, (puzzle, _))| {
+                format!("{text}{answer},{puzzle}\n")
+            })
+    };
+    assert_has(
+        &here
+            .piped(0, "score --answer answer", table(["# Solution", "// x", &quoted, "no"]))
+            .stdout,
+        "1 of 4 right",
+    );
+    assert_has(
+        &here.piped(2, "score --answer answer", table(["\"Hmm", "a", "5\" wide", "b"])).stderr,
+        "a quote is not closed",
+    );
+}

@@ -1,7 +1,5 @@
 //! Signals, limits, odd names and Slurm's script.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
@@ -9,6 +7,7 @@ use rustix::process::Signal;
 
 use crate::support::*;
 
+#[cfg(target_os = "linux")]
 fn make_fifo(here: &Scratch, name: &str) {
     assert!(Command::new("mkfifo").arg(here.path(name)).status().unwrap().success());
 }
@@ -64,6 +63,9 @@ fn a_limit_on_file_size_gives_a_message() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_dataset_whose_name_is_not_utf8_is_found_again() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let (here, name) = (Scratch::new(), OsStr::from_bytes(b"r\xe4tsel\xff.txt"));
     std::fs::write(here.path("").join(name), SAMPLES).unwrap();
     for shard in ["1", "2"] {

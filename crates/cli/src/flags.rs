@@ -16,7 +16,7 @@ use super::config::{Config, as_flag};
 
 #[derive(clap::Args)]
 pub struct InputFlags {
-    /// A file, a folder, a zip, `-` for standard input, or builtin:KIND; LABEL=DATASET renames it
+    /// A file, a folder, a zip, `-` for standard input, or builtin:NAME; LABEL=DATASET renames it
     #[arg(value_name = "DATASET")]
     datasets: Vec<OsString>,
     /// Only the first N puzzles of each dataset

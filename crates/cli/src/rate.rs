@@ -21,8 +21,8 @@ A table keeps its own columns. With no dataset it reads standard input. Here --i
 row for each puzzle, with the geometric mean of K isomorphs' counts.
 
 The levels are naked, hidden, locked, pairs, triples, fish, xy-wing, alldiff, probe and search.
-Killers, jigsaws and extra units also have combinations, just before locked, and after it common-peers,
-leftovers, permutations and innies.
+Killers, jigsaws and extra units also have combinations, just before locked, and after it
+common-peers, leftovers, permutations and innies.
 
 Examples:
   dokubench rate kaggle.csv > rated.csv

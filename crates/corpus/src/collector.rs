@@ -75,11 +75,17 @@ impl Collector {
             }
             Ok(puzzle) if puzzle.has_parts() && self.kind.parts().is_empty() => {
                 let kind = puzzle.kind();
-                return self.damaged(line, format!("this is a {kind} puzzle, and those that start the dataset are plain; put one like it first, or give it a file of its own"));
+                return self.damaged(line, format!("this is a {kind} puzzle, and those that start the dataset are plain; put one like it first, or give it a dataset of its own"));
             }
             Ok(puzzle) => puzzle,
             Err(cause) => return self.damaged(line, cause),
         };
+        if self.total() == 1
+            && !puzzle.has_parts()
+            && parts::is_map(&puzzle.to_string().replace('.', "0"), puzzle.side())
+        {
+            self.notes.push(format!("the grid at line {line} was read as a puzzle, but looks like a map of regions; a jigsaw goes on one line, as GIVENS+regions=MAP"));
+        }
         self.first_line.get_or_insert(line);
         self.alternation = Alternation::Broken;
         if self.keeps_rows || stated != Metadata::default() {

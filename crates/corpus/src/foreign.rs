@@ -1,7 +1,5 @@
 //! Text that is about Sudoku, but in a form that is not read. It is refused by its true name.
 
-use solver::grid::Part;
-
 use crate::words::excerpt;
 
 /// The cause, if a file that starts with `head`, and has no puzzle, is of a known form.
@@ -41,14 +39,8 @@ pub fn hodoku_line(line: &str) -> Option<String> {
         .then(|| format!("a HoDoKu line with {extra} is not read; export it as a candidate grid"))
 }
 
-/// The cause, if this is a line that gives constraints in a form that is not read: `.Thermo~R1C1~R1C2`, or parts on their own.
+/// The cause, if this is a line that gives constraints in a form that is not read: `.Thermo~R1C1~R1C2`.
 pub fn constraint_line(line: &str) -> Option<String> {
-    if let Some(word) = line.strip_prefix('+').and_then(|rest| rest.split(['=', '+']).next()) {
-        return word
-            .parse::<Part>()
-            .is_ok()
-            .then(|| format!("`+{word}` must follow the givens of its puzzle, on the same line"));
-    }
     let mut constraints =
         line.strip_prefix('.')?.split('.').filter_map(|piece| Some(piece.split_once('~')?.0));
     let name =

@@ -64,7 +64,10 @@ impl OfferReader {
         self.0.take_if(|known| (known.0, known.1) != (kind, symbols));
         let (.., notation) =
             self.0.get_or_insert_with(|| (kind, symbols, Notation::stated(kind, symbols)));
-        match grid_in_field(text, notation) {
+        // Python writes a list of rows with quotes, or as tuples.
+        match grid_in_field(text, notation)
+            .or_else(|| grid_in_field(&text.replace(['\'', '"', '(', ')'], " "), notation))
+        {
             Some(grid) => Offer::Grid(grid),
             None if ["", "na", "n/a", "<na>", "nan", "none", "null"]
                 .iter()

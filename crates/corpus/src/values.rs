@@ -1,12 +1,12 @@
 //! Puzzles in the values of JSON or XML: a string of cells, an array of cells, or an array of rows.
 //! They may stand in arrays at any depth, or under a key of an object.
 
-use solver::grid::{LARGEST_SIDE, Puzzle};
+use solver::grid::{LARGEST_SIDE, Part, Puzzle};
 
 use super::collector::Collector;
 use super::columns::{self, Holds};
 use super::notation::{EMPTY, Notation, mark_of_number, number_of};
-use super::parts::{Named, Tree};
+use super::parts::{Named, Tree, is_map};
 use super::text::grid_in_field;
 use super::{Fields, Metadata, StatedCount, diagnose};
 use crate::words::excerpt;
@@ -26,6 +26,8 @@ pub enum Value {
     Text(String),
     /// It lies under a key that names a part, or an answer to be scored.
     Raw(Tree),
+    /// An object with parts and no grid, which belong to the object around it.
+    Parts(Vec<(Named, Tree)>),
     Other,
 }
 
@@ -60,6 +62,13 @@ pub fn of_text(text: &str, notation: &Notation) -> Value {
         Some(marks) if !is_word(&marks) => Value::Cells(marks),
         _ => Value::Text(quoted()),
     }
+}
+
+/// Whether some values under the names of parts really are parts.
+fn constrains(parts: &[(Named, Tree)], notation: &Notation) -> bool {
+    !parts.is_empty()
+        && Named::add_all(Puzzle::empty(notation.kind), parts)
+            .map_or(true, |empty| empty.has_parts())
 }
 
 pub fn of_word(word: &str, notation: &Notation) -> Value {
@@ -122,6 +131,7 @@ pub struct Container {
     as_column: Column,
     /// Set if it will be a `Value::Raw`. It then keeps its items as they are.
     as_raw: Option<Tree>,
+    is_in_object: bool,
     /// An object's keys that name parts, with their values.
     parts: Vec<(Named, Tree)>,
     /// An object's fields that matter, with their lines.
@@ -173,7 +183,15 @@ impl Container {
         let as_raw = parent
             .is_some_and(|parent| parent.expects_raw(notation))
             .then(|| Tree::Items(Vec::new()));
-        Self { is_object, line, is_answer, as_column, as_raw, ..Self::default() }
+        Self {
+            is_object,
+            line,
+            is_answer,
+            as_column,
+            as_raw,
+            is_in_object: parent.is_some_and(|parent| parent.is_object),
+            ..Self::default()
+        }
     }
 
     /// Whether the next value is to be kept as it was written.
@@ -202,6 +220,9 @@ impl Container {
                         .map(|name| (name, item)),
                 ),
             },
+            Value::Parts(parts) => self
+                .parts
+                .extend(parts.into_iter().take(MAX_FIELDS.saturating_sub(self.parts.len()))),
             Value::Collected => {
                 self.has_puzzles = true;
                 self.has_named_puzzles |= self.is_object && self.key_names_puzzle();
@@ -222,6 +243,21 @@ impl Container {
                 self.cells.extend(cells);
             }
             _ => self.strays += 1,
+        }
+    }
+
+    /// A map of regions is known by its looks too, under any key.
+    pub fn value_of_text(&self, text: &str, notation: &Notation) -> Value {
+        match text {
+            _ if self.expects_raw(notation) => Value::Raw(Tree::Text(text.to_owned())),
+            _ if self.is_object
+                && is_map(text, notation.side())
+                && columns::puzzle_rank(&self.key) == 0
+                && !columns::names_answer(&self.key) =>
+            {
+                Value::Parts(vec![(Named::Part(Part::Regions), Tree::Text(text.to_owned()))])
+            }
+            _ => of_text(text, notation),
         }
     }
 
@@ -274,10 +310,15 @@ impl Container {
         }
         match (self.is_object, self.has_puzzles) {
             (true, _) if self.is_answer => Value::Other,
+            (true, false)
+                if !self.parts.is_empty() && self.fields.is_empty() && self.is_in_object =>
+            {
+                Value::Parts(self.parts)
+            }
             (true, false) if !self.parts.is_empty() => {
                 self.close_record(column, notation, collector)
             }
-            (true, true) if !self.parts.is_empty() => {
+            (true, true) if constrains(&self.parts, notation) => {
                 collector.unreadable(self.line, "constraints stand beside a list of puzzles here; each puzzle's own record must have them");
                 Value::Collected
             }
@@ -396,7 +437,7 @@ impl Container {
                 collector.damaged(self.line, "this record has an answer, but no puzzle");
             } else if let Err(cause) = Named::add_all(Puzzle::empty(notation.kind), &self.parts) {
                 collector.damaged(self.line, cause);
-            } else if !self.parts.is_empty() {
+            } else if constrains(&self.parts, notation) {
                 collector
                     .damaged(self.line, "this record has constraints, but no puzzle beside them");
             }

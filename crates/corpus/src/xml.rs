@@ -14,7 +14,6 @@ use super::Metadata;
 use super::collector::Collector;
 use super::input::{Input, LONGEST_LINE, refusal, too_long};
 use super::notation::Notation;
-use super::parts::Tree;
 use super::text::grid_in_field;
 use super::values::{self, Container, DEEPEST_NESTING, Value};
 
@@ -180,11 +179,7 @@ impl Nesting {
         if collector.keeps_rows {
             fields.keep_plain(text);
         }
-        let value = if fields.expects_raw(&self.notation) {
-            Value::Raw(Tree::Text(text.trim().to_owned()))
-        } else {
-            values::of_text(text.trim(), &self.notation)
-        };
+        let value = fields.value_of_text(text.trim(), &self.notation);
         fields.add(value, line, &self.notation, collector);
     }
 }

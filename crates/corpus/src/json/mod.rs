@@ -143,13 +143,17 @@ impl Json {
                 }
                 self.expect = Colon;
             }
-            (Token::Text(text) | Token::Word(text), Value | ValueOrClose)
+            (Token::Word(text), Value | ValueOrClose)
                 if self.open.last().is_some_and(|open| open.expects_raw(&self.notation)) =>
             {
                 self.deliver(values::Value::Raw(Tree::Text(text.clone())), line, collector)
             }
             (Token::Text(text), Value | ValueOrClose) => {
-                self.deliver(values::of_text(&text, &self.notation), line, collector)
+                let value = self.open.last().map_or_else(
+                    || values::of_text(&text, &self.notation),
+                    |open| open.value_of_text(&text, &self.notation),
+                );
+                self.deliver(value, line, collector)
             }
             (Token::Word(word), Value | ValueOrClose) => {
                 self.deliver(values::of_word(&word, &self.notation), line, collector)

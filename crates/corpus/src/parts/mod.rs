@@ -96,6 +96,39 @@ pub fn is_map(word: &str, side: usize) -> bool {
         && (equal_pairs(1) + equal_pairs(side)) * 8 >= cells.len() * 5
 }
 
+/// The cause, if a word that is no puzzle names a part, after a `+` or as a key. `rest` is what follows it.
+pub fn stray(word: &str, rest: &str) -> Option<String> {
+    if let Some(value) = rest.strip_prefix("\":").or(rest.strip_prefix("':")) {
+        let is_set = value.trim_start().starts_with(['[', '"', '\'', 't', 'T'])
+            && !value.trim_start().starts_with("[]");
+        let names_part = Named::of(word).is_some_and(|named| named != Named::Part(Part::Units));
+        return (is_set && names_part).then(|| {
+            format!(
+                "the key `{}` is read only in a file that is JSON from its start",
+                excerpt(word)
+            )
+        });
+    }
+    let name = word.split('+').skip(1).find(|name| {
+        Named::of(name).is_some()
+            || (word.starts_with('+') && name.len() > 2 && rest.starts_with('='))
+    })?;
+    Some(name.parse::<Part>().err().unwrap_or_else(|| format!("`+{name}` must follow the givens with no space, and the whole puzzle must be on one line")))
+}
+
+/// The cause, if the rest of a line seems to go on with a puzzle's cages or units, after a wrong separator.
+pub fn cut_off(puzzle: &Puzzle, rest: &str) -> Option<String> {
+    let next = rest
+        .strip_prefix([' ', '\t', ',', ';'])
+        .filter(|_| !puzzle.parts().cages.is_empty() || !puzzle.parts().units.is_empty())?
+        .trim_start();
+    let after = next.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
+    let goes_on = next.starts_with(char::is_numeric)
+        && next.split(|c: char| !c.is_ascii_digit()).next()?.len() <= 3
+        && after.strip_prefix(['-', ':', '/'])?.starts_with(char::is_numeric);
+    goes_on.then(|| "its parts seem to go on after a space, comma or semicolon; write `-` between cells and `/` between cages, as in 12:0-1-9/7:2-3".to_owned())
+}
+
 /// The prime sides of which this text may have jigsaws.
 pub fn prime_sides_in(head: &[u8]) -> impl Iterator<Item = usize> {
     let is_named = memchr::memmem::find(&head.to_ascii_lowercase(), b"region").is_some();

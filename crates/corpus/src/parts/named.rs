@@ -33,6 +33,7 @@ const FOREIGN: [&str; 25] = [
     "diagonal-",
     "disjointgroups",
 ];
+const RENAME: &str = "if that name means something else here, rename it";
 /// A value under such a name has at most so many items, at all depths together.
 const MAX_ITEMS: usize = 4096;
 
@@ -49,6 +50,8 @@ pub enum Tree {
 pub enum Named {
     Part(Part),
     Foreign(String),
+    /// `constraints`, which may list or hold any of the others.
+    Several,
 }
 
 impl Named {
@@ -58,18 +61,37 @@ impl Named {
             |start: &&str| plain.starts_with(start) || plain.replace('-', "").starts_with(start);
         match plain.parse() {
             Ok(part) => Some(Self::Part(part)),
+            Err(_) if plain == "regionmap" => Some(Self::Part(Part::Regions)),
+            Err(_) if plain == "constraints" => Some(Self::Several),
             Err(_) => FOREIGN.iter().any(is_foreign).then(|| Self::Foreign(excerpt(name))),
         }
     }
 
     /// Adds the parts that these values hold.
     pub fn add_all(puzzle: Puzzle, values: &[(Self, Tree)]) -> Read {
-        let (mut parts, side) = (puzzle.parts().clone(), puzzle.side());
+        let (mut parts, side, values) =
+            (puzzle.parts().clone(), puzzle.side(), Self::unpacked(values)?);
         for (name, value) in values.iter().filter(|(_, value)| value.says_something()) {
             match (name, value) {
+                (Self::Several, _) => {}
+                // Words and single figures there mean something else, such as an arrow's direction.
+                (Self::Foreign(_), Tree::Text(text))
+                    if !value.is_true()
+                        && text
+                            .split(|c: char| !c.is_ascii_digit() && c != '.')
+                            .filter(|number| !number.is_empty())
+                            .count()
+                            < 2 => {}
                 (Self::Foreign(name), _) => {
-                    return Err(format!("`{name}` is not read: dokubench stops at units and sums"));
+                    return Err(format!(
+                        "`{name}` is not read: dokubench stops at units and sums; {RENAME}"
+                    ));
                 }
+                (Self::Part(Part::Cages), _) if !parts.cages.is_empty() => {
+                    return Err("the puzzle is given cages twice".to_owned());
+                }
+                (Self::Part(Part::Diagonal | Part::Windows | Part::Disjoint), _)
+                    if value.number() > Some(1) => {}
                 // A number there only counts them, as a table of ratings might.
                 (Self::Part(Part::Regions | Part::Cages | Part::Units), Tree::Text(text))
                     if text.len() < 4 && text.parse::<u16>().is_ok() => {}
@@ -92,21 +114,59 @@ impl Named {
                 }
                 // It may be a unit of time.
                 (Self::Part(Part::Units), _) => {}
-                (Self::Part(named), Tree::Text(text))
-                    if ["true", "yes", "1"].contains(&text.to_ascii_lowercase().as_str()) =>
-                {
+                (Self::Part(named), _) if value.is_true() => {
                     parts.named = parts.named.union(PartSet::NONE.with(*named))
                 }
                 (Self::Part(named), _) => {
-                    return Err(format!("`{}` must be true or false", named.word()));
+                    return Err(format!("`{}` must be true or false; {RENAME}", named.word()));
                 }
             }
         }
         puzzle.with_parts(parts)
     }
 
+    /// With what each `constraints` holds in its place: words for parts, or an object with parts as its keys.
+    fn unpacked(values: &[(Self, Tree)]) -> Result<Vec<(Self, Tree)>, String> {
+        let named = |name: &str| {
+            Self::of(name)
+                .filter(|named| *named != Self::Several)
+                .unwrap_or_else(|| Self::Foreign(excerpt(name)))
+        };
+        let of_words = |text: &str| {
+            let is_plain = |word: &str| {
+                word.parse::<f64>().is_ok()
+                    || ["", "classic", "standard", "normal", "none", "row", "column", "box", "boxe"]
+                        .contains(&word.to_ascii_lowercase().trim_end_matches('s'))
+            };
+            let words = text
+                .split([',', '+', ' ', ';', '[', ']', '\'', '"'])
+                .filter(|word| !is_plain(word));
+            Vec::from_iter(words.map(|word| (named(word), Tree::Text("true".to_owned()))))
+        };
+        let mut all = Vec::new();
+        for (name, value) in values {
+            match (name, value) {
+                (Self::Several, Tree::Text(text)) if value.says_something() => {
+                    all.extend(of_words(text))
+                }
+                (Self::Several, Tree::Items(items)) => {
+                    for item in items {
+                        match item {
+                            (key, Tree::Text(text)) if key.is_empty() => all.extend(of_words(text)),
+                            (key, _) if key.is_empty() => return Err("a list of objects under `constraints` is not read; give `cages`, `regions` and the like as keys".to_owned()),
+                            (key, value) => all.push((named(key), value.clone())),
+                        }
+                    }
+                }
+                _ => all.push((name.clone(), value.clone())),
+            }
+        }
+        Ok(all)
+    }
+
     /// Whether these values have cages that reach the last row or column of this side, and so need no grid.
     pub fn fill_grid(values: &[(Self, Tree)], side: usize) -> bool {
+        let values = Self::unpacked(values).unwrap_or_default();
         let mut cages = values
             .iter()
             .filter(|(name, _)| *name == Self::Part(Part::Cages))
@@ -127,6 +187,10 @@ impl Tree {
         }
     }
 
+    fn is_true(&self) -> bool {
+        matches!(self, Self::Text(text) if ["true", "yes", "1"].contains(&text.to_ascii_lowercase().as_str()))
+    }
+
     pub fn says_something(&self) -> bool {
         match self {
             Self::Text(text) => !["", "0", "false", "no", "none", "null", "nan", "[]"]
@@ -140,7 +204,11 @@ impl Tree {
     }
 
     fn number(&self) -> Option<u64> {
-        if let Self::Text(text) = self { text.parse().ok() } else { None }
+        if let Self::Text(text) = self {
+            text.strip_suffix(".0").unwrap_or(text).parse().ok()
+        } else {
+            None
+        }
     }
 
     pub fn texts(&self) -> Vec<&str> {

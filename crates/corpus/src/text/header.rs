@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use solver::grid::{Part, Puzzle};
 
-use super::fields::{Field, grid_in_field, mark_in_field, unguarded};
+use super::fields::{DELIMITERS, Field, grid_in_field, mark_in_field, unguarded};
 use crate::columns::{self, Holds};
 use crate::notation::Notation;
 use crate::parts::{Named, Tree, is_map};
@@ -39,7 +39,13 @@ fn named_parts(names: &[String], row: &[Field], notation: &Notation) -> Vec<(usi
     let has_map =
         |at: usize| row.get(at).is_some_and(|field| is_map(unguarded(field), notation.side()));
     let named = |(at, name): (usize, &String)| {
-        Some((at, Named::of(name).or(has_map(at).then_some(Named::Part(Part::Regions)))?))
+        Some((
+            at,
+            Named::of(name).or((has_map(at)
+                && columns::puzzle_rank(name) == 0
+                && !columns::names_answer(name))
+            .then_some(Named::Part(Part::Regions)))?,
+        ))
     };
     names
         .iter()
@@ -139,8 +145,20 @@ impl Header {
                 && super::Scan::of(field, &self.notation).has_grids()
                 && grid_in_field(field, &self.notation).is_none()
         };
-        // A model may write anything in its answer, grids and line breaks too.
-        if self.notation.answers.is_empty() && row.iter().enumerate().any(swallowed_row) {
+        // A model may write grids and line breaks in its answer, so there only a line that is a whole row counts.
+        let is_row = |line: &str| {
+            let mut fields = DELIMITERS
+                .into_iter()
+                .filter(|&delimiter| line.contains(delimiter))
+                .filter_map(|delimiter| line.split(delimiter).nth(self.puzzle[0]));
+            fields.any(|field| {
+                grid_in_field(field, &self.notation).is_some_and(|grid| !grid.is_full())
+            })
+        };
+        let is_scored = !self.notation.answers.is_empty();
+        if row.iter().enumerate().any(|field| {
+            swallowed_row(field) && (!is_scored || field.1.lines().skip(1).any(is_row))
+        }) {
             return Err("a quote is not closed, and takes in the rows after it".into());
         }
         if self.puzzle.len() > 1 && row.iter().skip(self.width).any(|field| !field.is_empty()) {

@@ -171,6 +171,13 @@ impl Parser {
     fn content(&mut self, number: u64, line: &str, collector: &mut Collector) {
         let line = margins::trimmed(line, &self.notation);
         let scan = Scan::of(line, &self.notation);
+        match scan.flaw.clone() {
+            Some(cause) if self.grids.is_between_grids() => {
+                return collector.damaged(number, cause);
+            }
+            Some(cause) => return self.grids.bad_row(number, cause, collector),
+            None => {}
+        }
         let shape = if scan.has_grids() { Shape::Text } else { self.grids.shape_of(line) };
         match shape {
             Shape::Blank => return self.grids.blank_line(collector),

@@ -112,14 +112,22 @@ impl Tables {
             }
         }
         let text = line.trim_start();
-        let is_comment = self
-            .notation
-            .comment(text)
-            .is_some_and(|rest| rest.starts_with(' ') || text.starts_with('/'));
+        let is_comment =
+            self.comment(text).is_some_and(|rest| rest.starts_with(' ') || text.starts_with('/'));
         !text.is_empty() && !is_comment && self.record(number, line, collector)
     }
 
+    /// An answer in the first column may start in any way, and its row must not drop out.
+    fn comment<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let starts_with_answer = self
+            .table
+            .as_ref()
+            .is_some_and(|table| self.notation.is_answer_to_score(&table.names[0]));
+        self.notation.comment(text).filter(|_| !starts_with_answer)
+    }
+
     fn record(&mut self, number: u64, record: &str, collector: &mut Collector) -> bool {
+        let is_comment = record.starts_with('#') && self.comment(record).is_some();
         let Some(table) = &mut self.table else { return false };
         let Some(row) = table.splitter.split(record) else {
             let is_table = table.is_likely || table.header.is_some();
@@ -130,7 +138,6 @@ impl Tables {
         if row.iter().all(|field| field.trim_matches(['-', ':']).is_empty()) {
             return table.is_likely || table.header.is_some();
         }
-        let is_comment = record.starts_with('#') && self.notation.comment(record).is_some();
         if table.header.is_none() && !is_comment {
             match Header::of(&table.names, &row, self.wanted.as_deref(), &self.notation) {
                 Ok(header) => table.header = header,

@@ -4,7 +4,7 @@ use solver::grid::Puzzle;
 
 use crate::collector::Collector;
 use crate::notation::Notation;
-use crate::{Metadata, StatedCount};
+use crate::{Metadata, StatedCount, parts};
 
 /// As in `1E+10`, which a spreadsheet makes of a 4×4 puzzle.
 const SHORTEST_SUSPECT: usize = 5;
@@ -19,8 +19,8 @@ pub struct Scan<'a> {
     suspect: Option<(usize, &'a str)>,
     /// How many cells stand in words that are no grids.
     other_cells: usize,
-    /// What is wrong with the parts beside a grid.
-    flaw: Option<String>,
+    /// What is wrong with any parts on the line.
+    pub flaw: Option<String>,
 }
 
 /// A line of dashes or stars is a ruler, even if it is as long as a puzzle.
@@ -33,10 +33,10 @@ fn is_separator(character: char) -> bool {
 }
 
 /// A puzzle with parts is one word, though it has characters that otherwise separate words.
-fn next_word<'a>(rest: &mut &'a str, notation: &Notation) -> Option<&'a str> {
+fn next_word<'a>(rest: &mut &'a str, notation: &Notation, has_arrows: bool) -> Option<&'a str> {
     let separates = |c: char| !notation.is_cell(c) && is_separator(c);
-    // Arrows start a line, or follow a space. Looking further than they could reach would take quadratic time.
-    let ahead = rest.trim_start();
+    // Arrows end at a space. Looking further than they could reach would take quadratic time.
+    let ahead = if has_arrows { rest.trim_start() } else { "" };
     let arrows = ahead
         .bytes()
         .take(100)
@@ -77,8 +77,14 @@ impl<'a> Scan<'a> {
             other_cells: 0,
             flaw: None,
         };
-        let mut rest = line;
-        while let Some(word) = next_word(&mut rest, notation) {
+        let (mut rest, has_arrows) = (line, line.contains(['<', '>', '^']));
+        while let Some(word) = next_word(&mut rest, notation, has_arrows) {
+            if (word.contains('+') || rest.starts_with(['"', '\'']))
+                && flaw.is_none()
+                && notation.word_with_parts(word).is_none()
+            {
+                flaw = parts::stray(word, rest);
+            }
             let cells = || word.chars().filter(|&c| notation.is_cell(c)).count();
             if word.len() < SHORTEST_SUSPECT {
                 other_marks += word.len();
@@ -93,6 +99,7 @@ impl<'a> Scan<'a> {
                         Some((Err(cause), after)) => (flaw, rest) = (Some(cause), after),
                         None => {}
                     }
+                    flaw = flaw.or_else(|| parts::cut_off(&grid, rest));
                     if scan.grids.is_empty() {
                         scan.after_first_grid = rest;
                     }
@@ -128,9 +135,7 @@ impl<'a> Scan<'a> {
     }
 
     pub fn collect_into(&self, number: u64, column: Option<&str>, collector: &mut Collector) {
-        if let Some(cause) = &self.flaw {
-            return collector.damaged(number, cause);
-        } else if let Some((offset, word)) = self.suspect {
+        if let Some((offset, word)) = self.suspect {
             return collector
                 .damaged(number, self.notation.cause(word, self.line[..offset].chars().count()));
         }

@@ -75,6 +75,14 @@ impl Generation {
             Recipe::Multi | Recipe::Unsolvable if self.levels.is_some() => {
                 bail!("a level is for puzzles with one solution, which --kind {name} does not make")
             }
+            _ if self.levels.as_ref().is_some_and(|levels| {
+                !Difficulty::names()
+                    .filter_map(Difficulty::named)
+                    .any(|level| levels.contains(&level) && level.applies_to(kind))
+            }) =>
+            {
+                bail!("no {kind} puzzle has that level, whose rules need other --constraints")
+            }
             _ if self.without.is_some() => Classifier::check("finding isomorphs", &[kind]),
             _ => Ok(()),
         }
@@ -128,7 +136,7 @@ impl Generation {
             grouped(self.count)
         );
         Ok((sieve.repeats > 0).then(|| {
-            format!("{repeats}, as there are few {} puzzles; with --level .. none would", self.kind)
+            format!("{repeats}, as there are few {} puzzles; `--level ..` keeps every level, and drops the repeats", self.kind)
         }))
     }
 

@@ -50,6 +50,10 @@ pub fn own_steps(ablation: Option<&Ablation>, mixes: &Mixes) -> Vec<Pair> {
 
 /// A change of branching has no direction of its own, so it goes the way of the plan.
 fn change(from: Model, to: Model, in_plan_order: bool) -> Option<Step> {
+    // Beside a rule with no vector form, the word `general` only keeps both on one search.
+    let has_no_vector_form = !(from.rules | to.rules).fits_vectors();
+    let [from, to] =
+        [from, to].map(|model| Model { general: model.general && !has_no_vector_form, ..model });
     if from.branching != to.branching {
         let only_that = Model { branching: to.branching, ..from } == to && in_plan_order;
         return only_that.then_some(Step::Branch { from: from.branching, to: to.branching });

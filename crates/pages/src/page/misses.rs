@@ -38,6 +38,6 @@ pub fn section(run: &Run) -> Vec<Element> {
     vec![
         Element::Heading("How often is each solver right?".into()),
         Element::Table(Table::new(&["solver", "dataset", "right", "success rate", "95% interval", "time per success"], 2, rows).trimmed()),
-        Element::Text("The time per success includes the time of the misses. A solver that missed is not ranked below.".into()),
+        Element::Text("Any time per success includes the time of the misses. Below, a miss is listed as wrong, and a solver that missed is not ranked.".into()),
     ]
 }

@@ -5,7 +5,7 @@ use crate::record::{Dataset, Run, Summary};
 
 /// To join a tie, a variant is compared with this many of its fastest members. All pairs would be
 /// quadratic.
-const MOST_COMPARED: usize = 12;
+const MAX_COMPARED: usize = 12;
 
 /// One variant on some datasets. Times and speeds over several are geometric means.
 pub struct Standing<'a> {
@@ -57,7 +57,7 @@ pub fn leaderboard_against<'a>(
             );
             gap.and_then(|gap| gap.interval()).is_some_and(|(low, _)| low <= 1.0 + 1e-9)
         };
-        if at > leader && all[leader..at].iter().take(MOST_COMPARED).all(is_close) {
+        if at > leader && all[leader..at].iter().take(MAX_COMPARED).all(is_close) {
             (all[leader].is_tied, all[at].is_tied) = (true, true);
         } else {
             leader = at;

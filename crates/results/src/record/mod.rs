@@ -44,7 +44,8 @@ pub use tally::{
 };
 
 /// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. Version 3 adds builds, switches,
-/// settings, the user's rules and tuning. A run is stored as the oldest version that can hold it.
+/// settings, the user's rules, tuning, puzzles with parts, counts of misses and dead ends, and more words
+/// of the model. A run is stored as the oldest version that can hold it.
 pub const FORMAT_VERSION: u64 = 3;
 
 /// A finished or interrupted run: its plan, and exact totals and histograms of what happened.

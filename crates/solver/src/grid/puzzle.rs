@@ -80,7 +80,7 @@ impl Puzzle {
         Self::new(Kind::Pencilmarks, &(0..81).flat_map(marks).collect::<Vec<u8>>())
     }
 
-    /// How many rows, columns, boxes and digits it has.
+    /// How many rows, columns and digits it has.
     #[inline]
     pub fn side(&self) -> usize {
         self.kind().side()

@@ -58,6 +58,11 @@ impl Difficulty {
         }
     }
 
+    /// Whether a puzzle of this kind can have it.
+    pub fn applies_to(self, kind: Kind) -> bool {
+        self == Self::SEARCH || !RuleSet::of(LEVELS[self.0].1).fitted_to(kind).is_empty()
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::names().position(|known| known == name).map(Self)
     }

@@ -1,7 +1,8 @@
 //! The search model: a branching and a set of rules fix a search tree, whatever the machine.
 //! `docs/search-model.md` defines it. Its node counts never change.
 //!
-//! A 9×9 puzzle with no parts goes to the vector board, and any other to `general`.
+//! A 9×9 puzzle with no parts goes to the vector board, and any other to `general`. So does any variant that has
+//! the word `general`, or a rule with no vector form.
 
 mod branch;
 mod difficulty;

@@ -1,5 +1,5 @@
 //! A puzzle as an exact cover: a variable for each candidate that the givens leave, and four groups
-//! for each. Exactly one member of every group is placed.
+//! for each. Exactly one member of every group is placed. Extra units become clauses.
 
 use std::ops::Not;
 

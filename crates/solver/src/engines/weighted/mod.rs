@@ -1,5 +1,5 @@
-//! The search for hard 9×9 puzzles and for 16×16. It prunes as `band` does, learns from its dead ends
-//! where to branch, and takes more care over a branch whose sibling was costly.
+//! The search for hard 9×9 puzzles and for 16×16. It prunes as `band` does, and learns from its dead ends
+//! where to branch. If the first half of a branch took many nodes, it works harder at choosing how to split the second.
 //!
 //! | Size | That care is |
 //! |---|---|
