@@ -62,7 +62,7 @@ impl Puzzle {
 impl Solution {
     /// Whether this grid keeps the puzzle's givens and has each digit once in every unit.
     pub fn solves(&self, puzzle: &Puzzle) -> bool {
-        solves_classic(&self.0, &puzzle.0)
+        solves_classic(solver::simd::level(), &self.0, &puzzle.0)
     }
 
     /// A solution from its cells in reading order, if each is a digit from 1 to 9.

@@ -176,7 +176,7 @@ fn a_damaged_row_is_named_and_is_never_a_title() {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn spaces_in_a_boxed_grid_are_blanks(

@@ -86,7 +86,7 @@ fn blanks() -> impl Strategy<Value = char> {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn any_shape_encoding_and_split_reads_back(

@@ -1,13 +1,13 @@
 //! The answer checker for classic puzzles. It shares no logic with any solver, and runs on every
 //! answer.
 
-use fearless_simd::{dispatch, prelude::*, u8x16, u8x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 
-use crate::simd::{self, out_of_line, unroll};
+use crate::simd::{out_of_line, unroll};
 
 /// Whether the grid keeps the givens and has each digit once in every unit.
-pub fn solves_classic(grid: &[u8; 81], givens: &[u8; 81]) -> bool {
-    dispatch!(simd::level(), simd => out_of_line!(simd, is_solution(simd, grid, givens)))
+pub fn solves_classic(level: Level, grid: &[u8; 81], givens: &[u8; 81]) -> bool {
+    dispatch!(level, simd => out_of_line!(simd, is_solution(simd, grid, givens)))
 }
 
 /// Digits 1 to 8 each get a bit, and 9 gets none. Nine cells XOR to all ones only if they hold
@@ -62,45 +62,4 @@ fn row_of<S: Simd>(simd: S, grid: &[u8; 81], row: usize) -> u8x16<S> {
 #[inline(always)]
 fn xor_of_triads<S: Simd>(bits: u8x32<S>) -> u8x32<S> {
     bits ^ bits.slide_within_blocks::<1>(bits) ^ bits.slide_within_blocks::<2>(bits)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::grid::{Puzzle, UNITS};
-    use crate::random::{Purpose, Rng};
-    use crate::samples;
-
-    fn naive(grid: &[u8; 81], givens: &[u8; 81]) -> bool {
-        let has = |unit: &[u8; 9], digit| unit.iter().any(|&cell| grid[cell as usize] == digit);
-        UNITS.iter().all(|unit| (1..=9).all(|digit| has(unit, digit)))
-            && givens.iter().zip(grid).all(|(&given, &digit)| given == 0 || given == digit)
-    }
-
-    #[test]
-    fn agrees_with_a_naive_checker_on_spoiled_grids() {
-        let text =
-            "527389416819426735436751829375692184194538267268174593643217958951843672782965341";
-        let solution: Puzzle = text.parse().unwrap();
-        let mut rng = Rng::new(Purpose::Generate, 1, [0, 0]);
-        let mut verdicts = [0; 2];
-        for _ in 0..20_000 {
-            let mut grid = *solution.classic().unwrap();
-            let (a, b) = (rng.below(9), rng.below(9));
-            let unit = UNITS[rng.below(27)].map(usize::from);
-            match rng.below(4) {
-                0 => grid[rng.below(81)] = rng.below(12) as u8,
-                1 => grid.swap(unit[a], unit[b]),
-                2 => (0..9).for_each(|i| grid.swap(a * 9 + i, b * 9 + i)),
-                _ => (0..9).for_each(|i| grid.swap(i * 9 + a, i * 9 + b)),
-            }
-            let givens = [[0; 81], *samples::easy().classic().unwrap()][rng.below(2)];
-            let expected = naive(&grid, &givens);
-            for level in simd::available_levels() {
-                assert_eq!(dispatch!(level, simd => is_solution(simd, &grid, &givens)), expected);
-            }
-            verdicts[usize::from(expected)] += 1;
-        }
-        assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
-    }
 }

@@ -236,18 +236,3 @@ impl FromStr for BoxShape {
             )
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_usual_boxes_are_the_squarest() {
-        let shapes: Vec<String> = Kind::all().map(|kind| kind.boxes().to_string()).collect();
-        assert_eq!(
-            shapes.join(" "),
-            "2x2 2x3 2x4 3x3 2x5 3x4 2x7 3x5 4x4 3x6 4x5 3x7 2x11 4x6 5x5 3x3"
-        );
-        assert!(["1x9", "6x6", "3", "0x0"].iter().all(|text| text.parse::<BoxShape>().is_err()));
-    }
-}

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use super::{BoxShape, CELLS, Kind, Layout, PartSet, Parts, Symbols, solves_classic, split_parts};
+use crate::simd;
 
 /// A Sudoku of any size from 4×4 to 25×25, or a 9×9 pencilmark puzzle.
 ///
@@ -123,7 +124,9 @@ impl Puzzle {
     #[inline]
     pub fn is_solved_by(&self, digits: &[u8]) -> bool {
         if let Some(puzzle) = self.classic() {
-            return digits.try_into().is_ok_and(|digits| solves_classic(digits, puzzle));
+            return digits
+                .try_into()
+                .is_ok_and(|digits| solves_classic(simd::level(), digits, puzzle));
         }
         let set_of = |cell: usize| 1u32.checked_shl(digits[cell].into()).unwrap_or(0) >> 1;
         digits.len() == self.kind().cells()
@@ -232,7 +235,9 @@ impl Solution {
     #[inline]
     pub fn solves(&self, puzzle: &Puzzle) -> bool {
         match (self, puzzle.classic()) {
-            (Self::Classic(solution), Some(puzzle)) => solves_classic(solution, puzzle),
+            (Self::Classic(solution), Some(puzzle)) => {
+                solves_classic(simd::level(), solution, puzzle)
+            }
             _ => puzzle.is_solved_by(self.digits()),
         }
     }

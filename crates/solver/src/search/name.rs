@@ -102,29 +102,3 @@ impl fmt::Display for Model {
         f.write_str(&words.join("+"))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn canonical(name: &str) -> Result<String, String> {
-        name.parse::<Model>().map(|model| model.to_string()).map_err(|error| error.to_string())
-    }
-
-    #[test]
-    fn names_are_sorted_aliased_and_free_of_repeats() {
-        assert_eq!(canonical("mrv+hidden+naked+hidden").unwrap(), "mrv+singles");
-        assert_eq!(
-            canonical("degree+swordfish+claiming+x-wing+singles+pointing").unwrap(),
-            "degree+singles+locked+x-wing+swordfish"
-        );
-    }
-
-    #[test]
-    fn a_refusal_gives_the_name_to_type() {
-        let message = canonical("mrv+hidden+x-wing").unwrap_err();
-        assert_eq!(message, "`x-wing` needs `singles`: type `mrv+singles+x-wing`");
-        assert!(canonical("degree+rescan").unwrap_err().contains("mrv+rescan"));
-        assert!(canonical("mrv+rescan+naked").is_err());
-    }
-}

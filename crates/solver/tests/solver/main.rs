@@ -1,5 +1,8 @@
 //! The tests that search. They are outside the crate, so that its vector code is compiled only once.
 
+mod canonical;
+mod checker;
 mod engines;
 mod model;
+mod names;
 mod parts;
