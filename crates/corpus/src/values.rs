@@ -427,6 +427,8 @@ impl Container {
         };
         let chosen = match columns::choose(&names, column) {
             Ok(chosen) => chosen.or_else(promised),
+            // The object around this one may have the column.
+            Err(cause) if column.is_some() && self.is_in_object => return Value::Damaged(cause),
             Err(cause) => {
                 collector.column_in_doubt(self.line, cause);
                 return Value::Collected;

@@ -304,6 +304,20 @@ fn a_data_frame_by_columns_is_read_from_one_column() {
 }
 
 #[test]
+fn a_column_is_found_beside_an_object_that_holds_another_grid() {
+    let options = ReadOptions { column: Some("q".into()), ..ReadOptions::default() };
+    for record in
+        [r#"{"q": "{A}", "was": {"grid": "{B}"}}"#, r#"{"was": {"grid": "{B}"}, "q": "{A}"}"#]
+    {
+        assert_eq!(read_with(record, &options).unwrap().puzzles, [easy()]);
+    }
+    for lacking in [r#"{"was": {"grid": "{B}"}}"#, r#"{"a": {"q": "{A}"}, "b": {"grid": "{B}"}}"#] {
+        let message = read_with(lacking, &options).err().unwrap();
+        assert!(message.contains("no column `q`"), "{message}");
+    }
+}
+
+#[test]
 fn xml_may_have_references_and_any_declared_encoding() {
     let spelled = filled("{A}").replace('.', "&#46;");
     assert_reads(&format!("<all><game>{spelled}</game><game>{{B}}</game></all>"), "{A}{B}");
