@@ -36,6 +36,20 @@ fn groups_have_the_totals_of_their_puzzles() {
 }
 
 #[test]
+fn the_chart_of_groups_has_the_solvers_of_the_other_charts() {
+    let here = with_table();
+    let variants: String = (0..14).map(|n| format!(" -v solver{n:02}=mrv+singles")).collect();
+    here.ok(&format!("run table.csv {variants} --by source -o run"));
+    // The order of the legend sets each solver's colour and line.
+    let legend = |chart: &str| -> Vec<String> {
+        let svg = here.read(&format!("run/charts/01-table-csv--{chart}.svg"));
+        svg.split(">solver").skip(1).map(|rest| rest[..2].to_owned()).collect()
+    };
+    assert_eq!(legend("groups-cost").len(), 12);
+    assert_eq!(legend("groups-cost"), legend("latency"));
+}
+
+#[test]
 fn ranges_of_a_column_survive_shards() {
     let here = with_table();
     let plan = format!("run table.csv {VARIANTS} --by score");

@@ -4,6 +4,7 @@ use corpus::words::grouped;
 use results::analysis::{Bound, Change, Factor, Payoff, changes, groups_as_run, mean_time};
 use results::record::{Dataset, Run};
 
+use super::ranking::charted;
 use super::{MAX_DETAILED, Medium};
 use crate::chart::{self, GroupLine, MAX_CURVES};
 use crate::document::{Element, Table};
@@ -41,7 +42,8 @@ fn of_dataset(run: &Run, dataset: &Dataset, by: &str, stem: Option<String>) -> V
     let mut changes = changes(&groups);
     changes.retain(|change| !change.is_repeat);
     changes.truncate(MAX_CURVES);
-    let table = Element::Table(table(&groups, &changes, by));
+    let solvers = charted(run);
+    let table = Element::Table(table(&groups, &changes, &solvers, by));
     let Some(stem) = stem else { return vec![table] };
 
     let point = |factor: Option<Factor>| {
@@ -64,7 +66,7 @@ fn of_dataset(run: &Run, dataset: &Dataset, by: &str, stem: Option<String>) -> V
             .map(|group| point(mean_time(&groups.summary(group, variant))))
             .collect(),
     };
-    let costs: Vec<GroupLine> = shown_variants(run).map(cost).collect();
+    let costs: Vec<GroupLine> = solvers.into_iter().map(cost).collect();
     let names: Vec<&str> = groups.datasets.iter().map(|group| group.name.as_str()).collect();
     let draw = |file: &str, [title, y]: [&str; 2], lines: &[GroupLine], tick| {
         Some(
@@ -93,18 +95,9 @@ fn of_dataset(run: &Run, dataset: &Dataset, by: &str, stem: Option<String>) -> V
     ]
 }
 
-/// Of very many, the first and the last.
-fn shown_variants(run: &Run) -> impl Iterator<Item = usize> {
-    let count = run.plan.variants.len();
-    (0..count).filter(move |&at| count <= MAX_CURVES || at == 0 || at + 1 == count)
-}
-
 /// Each rule's gain in time, or where the run has no rules to compare, each variant's time.
-fn table(groups: &Run, changes: &[Change], by: &str) -> Table {
-    let variants: Vec<usize> = match changes {
-        [] => shown_variants(groups).collect(),
-        _ => vec![0],
-    };
+fn table(groups: &Run, changes: &[Change], solvers: &[usize], by: &str) -> Table {
+    let variants = if changes.is_empty() { solvers } else { &[0] };
     let mut header = vec![by.to_owned(), "puzzles".to_owned()];
     header.extend(variants.iter().map(|&at| groups.plan.variants[at].name.clone()));
     header.extend(changes.iter().map(Change::name));
