@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use corpus::error::{Result, bail};
 use corpus::{Id, Metadata};
+use results::tables::rows::to_csv;
 use solver::engines::Auto;
 use solver::grid::{Canoniser, Kind, Part, Puzzle};
 use solver::search::{Difficulty, Grader};
@@ -186,7 +187,7 @@ impl Stage for Rater<'_> {
             let width = table.map_or(own.len(), |fields| fields.names.len());
             rows.push(with_columns(own, width, self.added_cells(puzzle, rating)));
         }
-        Rated { rows: to_csv(&rows), ..rated }
+        Rated { rows: to_csv(rows), ..rated }
     }
 }
 
@@ -209,13 +210,6 @@ pub(super) fn unused_name(mut name: String, header: &[String]) -> String {
         name.insert_str(0, PREFIX);
     }
     name
-}
-
-pub(super) fn to_csv(rows: &[Vec<String>]) -> Vec<u8> {
-    const IN_MEMORY: &str = "rows of any length can be written to memory";
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row)).expect(IN_MEMORY);
-    writer.into_inner().expect(IN_MEMORY)
 }
 
 /// Puts the header before the first rows.
@@ -242,7 +236,7 @@ impl RatingsCsv {
         let mut header = Vec::new();
         for (line, names) in rated.names {
             match &self.names {
-                None => header = to_csv(&[self.header(&names)]),
+                None => header = to_csv([self.header(&names)]),
                 Some(first) if *first == names => {}
                 Some(_) => bail!(
                     "{}:{line}: the columns change here, so the rows would not fit one header; rate each table by itself",

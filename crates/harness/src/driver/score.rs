@@ -7,12 +7,13 @@ use corpus::words::{excerpt, listed, some_of};
 use corpus::{Fields, Offer, OfferReader, Source};
 use results::record::{Group, Settings};
 use results::scores::{Facts, Grade, Mark, Scores};
+use results::tables::rows::to_csv;
 use solver::engines::Auto;
 use solver::grid::{Kind, Puzzle};
 use solver::{Answer, Limits, Solver};
 
 use super::grouping::Grouping;
-use super::rate::{to_csv, unused_name, with_columns};
+use super::rate::{unused_name, with_columns};
 use super::{Job, Stage};
 
 /// With no cap, one puzzle could hold up a whole file.
@@ -194,7 +195,7 @@ impl<'a> Scorer<'a> {
                 &header,
             ));
         }
-        to_csv(&[header])
+        to_csv([header])
     }
 }
 
@@ -257,6 +258,6 @@ impl Stage for Scorer<'_> {
             }
         }
         let header = if is_first { Self::header(&columns, self.answers) } else { Vec::new() };
-        Ok(ScoredRows { scores, csv: [header, to_csv(&rows)].concat() })
+        Ok(ScoredRows { scores, csv: [header, to_csv(rows)].concat() })
     }
 }

@@ -51,10 +51,13 @@ pub fn header(columns: &str) -> Vec<u8> {
 }
 
 pub fn to_csv(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Vec<u8> {
-    const FLAT: &str = "rows of equal length, of text and numbers, can be written to memory";
+    const FLAT: &str = "rows of text and numbers, can be written to memory";
     // Some spreadsheets split at semicolons. The writer quotes any cell that has its comment mark.
-    let mut writer =
-        csv::WriterBuilder::new().has_headers(false).comment(Some(b';')).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .comment(Some(b';'))
+        .from_writer(Vec::new());
     rows.into_iter().try_for_each(|row| writer.serialize(row)).expect(FLAT);
     writer.into_inner().expect(FLAT)
 }
