@@ -64,14 +64,16 @@ impl<const FIGURES: u8> Distribution<FIGURES> {
         self.max = self.max.max(other.max);
         self.count += other.count;
         self.total = self.total.saturating_add(other.total);
-        self.buckets.extend(&other.buckets);
-        // A stable sort merges two sorted runs in linear time.
-        self.buckets.sort_by_key(|bucket| bucket.low);
-        self.buckets.dedup_by(|next, kept| {
-            let same = next.low == kept.low;
-            kept.count += if same { next.count } else { 0 };
-            same
-        });
+        let mut at = 0;
+        for bucket in &other.buckets {
+            while at < self.buckets.len() && self.buckets[at].low < bucket.low {
+                at += 1;
+            }
+            match self.buckets.get_mut(at) {
+                Some(own) if own.low == bucket.low => own.count += bucket.count,
+                _ => self.buckets.insert(at, *bucket),
+            }
+        }
     }
 
     pub fn is_consistent(&self) -> bool {

@@ -3,11 +3,11 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 
-use crate::simd::{out_of_line, unroll};
+use crate::simd::unroll;
 
 /// Whether the grid keeps the givens and has each digit once in every unit.
 pub fn solves_classic(level: Level, grid: &[u8; 81], givens: &[u8; 81]) -> bool {
-    dispatch!(level, simd => out_of_line!(simd, is_solution(simd, grid, givens)))
+    dispatch!(level, simd => is_solution(simd, grid, givens))
 }
 
 /// Digits 1 to 8 each get a bit, and 9 gets none. Nine cells XOR to all ones only if they hold
@@ -53,6 +53,8 @@ fn is_solution<S: Simd>(simd: S, grid: &[u8; 81], givens: &[u8; 81]) -> bool {
 
 #[inline(always)]
 fn row_of<S: Simd>(simd: S, grid: &[u8; 81], row: usize) -> u8x16<S> {
+    // Otherwise the compiler pieces the row together from earlier loads, which is slower than a load.
+    let grid = std::hint::black_box(grid);
     match row {
         8 => u8x16::from_slice(simd, &grid[65..]).rotate_elements_left::<7>(),
         _ => u8x16::from_slice(simd, &grid[row * 9..][..16]),
