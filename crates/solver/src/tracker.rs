@@ -103,7 +103,7 @@ impl<'a> Tracker<'a> {
 
     /// For a search that used `record_digits`.
     pub fn answer_with(&self, first: &[u8]) -> Answer {
-        Answer { solution: (self.solutions > 0).then(|| Solution::new(first)), ..self.answer() }
+        self.answer_of((self.solutions > 0).then(|| Solution::new(first)))
     }
 
     #[inline(always)]
@@ -113,9 +113,18 @@ impl<'a> Tracker<'a> {
 
     #[inline(always)]
     pub fn answer(&self) -> Answer {
+        // With `map`, the digits would be copied twice, and the second copy would stall.
+        match &self.solution {
+            Some(digits) => self.answer_of(Some(Solution::Classic(*digits))),
+            None => self.answer_of(None),
+        }
+    }
+
+    #[inline(always)]
+    fn answer_of(&self, solution: Option<Solution>) -> Answer {
         Answer {
             solutions: self.solutions,
-            solution: self.solution.map(Solution::Classic),
+            solution,
             nodes: self.nodes,
             guesses: self.guesses,
             ending: if self.capped { Ending::Capped } else { Ending::Finished },

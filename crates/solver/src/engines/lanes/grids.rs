@@ -8,7 +8,7 @@ use crate::board::{Triads, each_triad};
 use crate::engines::choose::{self, BoxCounts};
 use crate::engines::prune;
 use crate::grid::{ALL_DIGITS, CELLS};
-use crate::simd::{DigitSets, fold, out_of_line, unroll};
+use crate::simd::{DigitSets, fold, unroll};
 
 /// Every lane's candidates, in reading order, padded for the sake of `Frame`.
 pub type Cells<V> = [V; CELLS.next_multiple_of(4)];
@@ -47,13 +47,12 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     /// round.
     #[inline(always)]
     pub fn round(&mut self, rewritten: u64) -> Round {
-        let simd = self.simd;
-        out_of_line!(simd, self.update_triads(rewritten));
-        let mut sums = [V::splat(simd, 0); 2];
+        self.update_triads(rewritten);
+        let mut sums = [V::splat(self.simd, 0); 2];
         for _ in 0..3 {
-            sums = [sums[1], out_of_line!(simd, self.sweep())];
+            sums = [sums[1], self.sweep()];
         }
-        let dead = out_of_line!(simd, self.dead_lanes());
+        let dead = self.dead_lanes();
         let solved = sums[1].simd_eq(SOLVED_SUM).to_bitmask() & !dead;
         Round { dead, solved, stalled: sums[0].simd_eq(sums[1]).to_bitmask() & !dead & !solved }
     }

@@ -24,8 +24,7 @@ use traffic::Traffic;
 pub struct Lanes<S, V> {
     grids: Grids<S, V>,
     frame: Frame<S, V>,
-    /// By lane.
-    branches: Vec<Branches>,
+    branches: Branches,
     band: Band,
 }
 
@@ -42,7 +41,7 @@ impl<S: Simd, V: DigitSets<S>> Lanes<S, V> {
         Self {
             grids: Grids::new(simd),
             frame: Frame::new(simd),
-            branches: vec![Branches::new(); V::LEN],
+            branches: Branches::new(V::LEN),
             band: Band::new(simd.level()),
         }
     }

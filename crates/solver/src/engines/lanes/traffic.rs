@@ -24,7 +24,7 @@ struct Lane<'a> {
 pub struct Traffic<'a, S, V> {
     grids: &'a mut Grids<S, V>,
     frame: &'a mut Frame<S, V>,
-    branches: &'a mut [Branches],
+    branches: &'a mut Branches,
     band: &'a mut Band,
     lanes: Vec<Lane<'a>>,
     limits: &'a Limits,
@@ -79,7 +79,8 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
                 break;
             }
             self.frame.copy_to(&mut self.grids.cells);
-            let round = self.grids.round(std::mem::take(&mut self.rewritten));
+            let (grids, rewritten) = (&mut *self.grids, std::mem::take(&mut self.rewritten));
+            let round = out_of_line!(grids.simd, grids.round(rewritten));
             self.frame.fill_from(&self.grids.cells);
             self.rounds += 1;
             self.branch(round.stalled & self.busy);
@@ -114,9 +115,10 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
         if stalled == 0 || self.waited {
             return;
         }
-        let keys = out_of_line!(self.grids.simd, self.grids.keys());
+        let grids = &mut *self.grids;
+        let keys = out_of_line!(grids.simd, grids.keys());
         for lane in members(stalled) {
-            self.branches[lane].split(self.frame, lane, choose::cell_of(keys[lane]));
+            self.branches.split(self.frame, lane, choose::cell_of(keys[lane]));
             self.lanes[lane].tracker.guesses += 1;
             self.enter_node(lane);
         }
@@ -135,7 +137,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
 
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) {
-        let Some(state) = self.branches[lane].pop() else { return self.retire(lane) };
+        let Some(state) = self.branches.pop(lane) else { return self.retire(lane) };
         self.frame.write_lane(lane, state);
         self.rewritten |= 1 << lane;
         self.enter_node(lane);
@@ -154,7 +156,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
     #[inline(never)]
     fn hand_over(&mut self, lane: usize) {
         let current = Stored::from_cells(|cell| *self.frame.cell(lane, cell));
-        let earlier = self.branches[lane].pending().iter();
+        let earlier = self.branches.pending(lane);
         let earlier = earlier.map(|state| Stored::from_cells(|cell| state.as_flattened()[cell]));
         let Lane { puzzle, first_round, tracker } = &mut self.lanes[lane];
         // The node in the lane has been counted, and `band` will count it again.
@@ -164,6 +166,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
             self.band.finish(&mut pending, tracker);
             tracker.answer()
         });
+        drop(pending);
         self.free(lane);
     }
 
@@ -177,6 +180,6 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
     #[inline(always)]
     fn free(&mut self, lane: usize) {
         self.busy &= !(1 << lane);
-        self.branches[lane].clear();
+        self.branches.clear(lane);
     }
 }
