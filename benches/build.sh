@@ -3,7 +3,7 @@
 #
 #   benches/build.sh COMMIT
 #
-# It takes half an hour, and needs an idle machine.
+# It takes a quarter of an hour, and needs an idle machine.
 set -euo pipefail
 # shellcheck source=benches/load.sh
 source "$(dirname "$0")/load.sh"
@@ -28,6 +28,8 @@ new=$(clean "$project" build --release)
 show "release build" "$new" "$old"
 new=$(clean "$project" build --release -p dokubench-solver)
 show "the solver crate alone" "$new" "$old"
+new=$(clean "$project" build --release -p dokubench-solver --config profile.release.codegen-units=16)
+show "the same in cargo's default profile" "$new" "$old"
 old=$(clean "$work/old" test)
 new=$(clean "$project" test)
 show "cargo test" "$new" "$old"

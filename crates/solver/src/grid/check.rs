@@ -3,9 +3,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 
-use crate::simd::unroll;
-
 /// Whether the grid keeps the givens and has each digit once in every unit.
+#[inline]
 pub fn solves_classic(level: Level, grid: &[u8; 81], givens: &[u8; 81]) -> bool {
     dispatch!(level, simd => is_solution(simd, grid, givens))
 }
@@ -16,39 +15,42 @@ const DIGIT_BITS: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 
 
 #[inline(always)]
 fn is_solution<S: Simd>(simd: S, grid: &[u8; 81], givens: &[u8; 81]) -> bool {
-    let zero = u8x32::splat(simd, 0);
-    let mut bad_cells = zero.simd_ne(zero);
+    let (mut largest, mut changed) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
     for start in [0, 32, 81 - 32] {
         let digits = u8x32::from_slice(simd, &grid[start..][..32]);
         let given = u8x32::from_slice(simd, &givens[start..][..32]);
-        bad_cells |= (digits - 1).simd_gt(8) | (given.simd_ne(0) & given.simd_ne(digits));
+        largest = largest.max(digits - 1);
+        changed |= given.min(given ^ digits);
     }
 
-    // Each half of a vector has a row in its first nine lanes. The last band fills both halves.
+    // Each half of a vector has a row in its first nine lanes.
     let table = u8x16::load_array(simd, DIGIT_BITS);
-    let (mut whole_rows, mut bands) = (!zero, [zero; 2]);
-    unroll!(for row in 3 {
-        let last = row_of(simd, grid, 6 + row);
-        let pairs =
-            [row_of(simd, grid, row).combine(row_of(simd, grid, 3 + row)), last.combine(last)];
-        for at in 0..2 {
-            let bits = table.combine(table).swizzle_dyn_within_blocks(pairs[at]);
-            let triads = xor_of_triads(bits);
-            whole_rows &= triads
-                ^ triads.slide_within_blocks::<3>(zero)
-                ^ triads.slide_within_blocks::<6>(zero);
-            bands[at] ^= bits;
-        }
-    });
-    let ((upper, middle), (lower, _)) = (bands[0].split(), bands[1].split());
-    let boxes = xor_of_triads(bands[0]) & xor_of_triads(bands[1]);
+    let [first, second, third, last_two] = [
+        bits_of_rows(table, grid, [0, 3]),
+        bits_of_rows(table, grid, [1, 4]),
+        bits_of_rows(table, grid, [2, 5]),
+        bits_of_rows(table, grid, [7, 8]),
+    ];
+    // If a band's boxes and two of its rows are right, so is the third row.
+    let rows = xor_of_rows(first) & xor_of_rows(second) & xor_of_rows(last_two);
+
+    let (two_bands, (eighth, ninth)) = (first ^ second ^ third, last_two.split());
+    let lower = table.swizzle_dyn_within_blocks(row_of(simd, grid, 6)) ^ eighth ^ ninth;
+    let boxes = xor_of_triads(two_bands) & xor_of_triads(lower.combine(lower));
+    let (upper, middle) = two_bands.split();
 
     const BOTH_HALVES: u64 = 1 | 1 << 16;
-    let faults = bad_cells.to_bitmask()
+    let faults = (largest.simd_gt(8) | changed.simd_ne(0)).to_bitmask()
         | (upper ^ middle ^ lower).simd_ne(0xff).to_bitmask() & 0b111_111_111
         | boxes.simd_ne(0xff).to_bitmask() & (0b001_001_001 * BOTH_HALVES)
-        | whole_rows.simd_ne(0xff).to_bitmask() & BOTH_HALVES;
+        | rows.simd_ne(0xff).to_bitmask() & BOTH_HALVES;
     faults == 0
+}
+
+#[inline(always)]
+fn bits_of_rows<S: Simd>(table: u8x16<S>, grid: &[u8; 81], [low, high]: [usize; 2]) -> u8x32<S> {
+    let digits = row_of(table.simd, grid, low).combine(row_of(table.simd, grid, high));
+    table.combine(table).swizzle_dyn_within_blocks(digits)
 }
 
 #[inline(always)]
@@ -64,4 +66,10 @@ fn row_of<S: Simd>(simd: S, grid: &[u8; 81], row: usize) -> u8x16<S> {
 #[inline(always)]
 fn xor_of_triads<S: Simd>(bits: u8x32<S>) -> u8x32<S> {
     bits ^ bits.slide_within_blocks::<1>(bits) ^ bits.slide_within_blocks::<2>(bits)
+}
+
+#[inline(always)]
+fn xor_of_rows<S: Simd>(bits: u8x32<S>) -> u8x32<S> {
+    let triads = xor_of_triads(bits);
+    triads ^ triads.slide_within_blocks::<3>(triads) ^ triads.slide_within_blocks::<6>(triads)
 }

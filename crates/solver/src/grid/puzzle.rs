@@ -232,7 +232,7 @@ impl Solution {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn solves(&self, puzzle: &Puzzle) -> bool {
         match (self, puzzle.classic()) {
             (Self::Classic(solution), Some(puzzle)) => {
