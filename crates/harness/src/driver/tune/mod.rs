@@ -73,18 +73,16 @@ impl Tuner<'_> {
             let without = match known {
                 Some(at) => Without::Variant(at),
                 None if tournament.variant(&point)?.is_none() => Without::NotAllowed,
-                None => match ranking
-                    .iter()
-                    .find(|score| score.point == point)
-                    .cloned()
-                    .or(tournament.measure_part(point, winner, size)?)
-                {
-                    Some(score) => {
+                None => {
+                    let score = match ranking.iter().find(|score| score.point == point) {
+                        Some(ranked) => Some(ranked.clone()),
+                        None => tournament.measure_part(point, winner, size)?,
+                    };
+                    score.map_or(Without::TooCostly(HOPELESS), |score| {
                         finalists.push(score);
                         Without::Variant(finalists.len() - 1)
-                    }
-                    None => Without::TooCostly(HOPELESS),
-                },
+                    })
+                }
             };
             parts.push(Part {
                 name: self.space.name_of(dimension, winner.point[dimension]),
