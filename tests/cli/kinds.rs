@@ -1,15 +1,8 @@
 //! Every command on pencilmarks and on other sizes.
 
-use std::collections::HashMap;
-
 use dokubench::{AnyPuzzle, AnySolver, Limits, Outcome, Plan, Puzzle, Solver};
 
 use crate::support::*;
-
-pub fn reference_puzzles() -> HashMap<String, String> {
-    let rows = read_csv(&project_file("tests/data/any-puzzles.csv"));
-    rows.into_iter().map(|row| (row["name"].clone(), row["puzzle"].clone())).collect()
-}
 
 /// A file for each of `16`, `6` and `pencilmark`, with all reference puzzles of that kind.
 fn with_datasets() -> Scratch {
@@ -23,15 +16,7 @@ fn with_datasets() -> Scratch {
 
 #[test]
 fn every_reference_count_is_met_also_by_rescan_and_dlx() {
-    let (rows, puzzles) =
-        (read_csv(&project_file("tests/data/any-node-counts.csv")), reference_puzzles());
-    assert!(rows.len() > 600);
-    for row in rows {
-        let puzzle: AnyPuzzle = puzzles[&row["name"]].parse().unwrap();
-        assert_counts(&row, |name, limits| {
-            dokubench::any_solver(name).unwrap().solve(&puzzle, limits)
-        });
-    }
+    assert!(assert_reference_counts("any") > 600);
 }
 
 #[test]
@@ -48,7 +33,7 @@ fn auto_is_lanes_on_pencilmarks_and_times_each_puzzle_of_other_sizes() {
 #[test]
 fn each_reference_puzzle_reads_back_alone_in_every_form() {
     let here = Scratch::new();
-    for (name, puzzle) in reference_puzzles() {
+    for (name, puzzle) in reference_puzzles("any") {
         let line = puzzle + "\n";
         assert_eq!(here.piped(0, "convert", line.as_str()).stdout, line, "{name}");
         // A candidate grid cannot say that a cell has no candidates.
@@ -109,7 +94,7 @@ fn outside_solvers_get_the_plain_form() {
 #[test]
 fn solve_answers_in_the_symbols_of_its_input() {
     let here = Scratch::new();
-    let puzzle = &reference_puzzles()["16x16-unique-1"];
+    let puzzle = &reference_puzzles("any")["16x16-unique-1"];
     let solution = here.piped(0, "solve", puzzle.as_str()).stdout;
     assert!(puzzle.parse::<AnyPuzzle>().unwrap().is_solved_by(
         &solution.trim().chars().map(|c| c.to_digit(17).unwrap() as u8).collect::<Vec<_>>()

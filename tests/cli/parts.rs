@@ -1,38 +1,21 @@
 //! Killers, jigsaws and extra units.
 
-use std::collections::BTreeMap;
-
-use dokubench::AnyPuzzle;
-
 use crate::support::*;
 
-pub fn reference_puzzles() -> BTreeMap<String, String> {
-    let rows = read_csv(&project_file("tests/data/more-puzzles.csv"));
-    rows.into_iter().map(|row| (row["name"].clone(), row["puzzle"].clone())).collect()
-}
-
 fn givens_and_map(name: &str) -> (String, String) {
-    let puzzle = &reference_puzzles()[name];
+    let puzzle = &reference_puzzles("more")[name];
     puzzle.split_once("+regions=").map(|(givens, map)| (givens.into(), map.into())).unwrap()
 }
 
 #[test]
 fn every_reference_count_is_met() {
-    let (puzzles, rows) =
-        (reference_puzzles(), read_csv(&project_file("tests/data/more-node-counts.csv")));
-    assert!(rows.len() > 500);
-    for row in rows {
-        let puzzle: AnyPuzzle = puzzles[&row["name"]].parse().unwrap();
-        assert_counts(&row, |name, limits| {
-            dokubench::any_solver(name).unwrap().solve(&puzzle, limits)
-        });
-    }
+    assert!(assert_reference_counts("more") > 500);
 }
 
 #[test]
 fn every_reference_puzzle_is_read_back_in_any_wrapping() {
     let here = Scratch::new();
-    for puzzle in reference_puzzles().values() {
+    for puzzle in reference_puzzles("more").values() {
         for text in [
             format!("{puzzle}\r\n"),
             format!("7 {puzzle} # hard\n"),
@@ -50,7 +33,7 @@ fn public_forms_give_the_plain_form() {
     let here = Scratch::new();
     let read = |text: String| here.piped(0, "convert", text).stdout.trim().to_owned();
     for name in ["regions-9-1", "regions-7-1"] {
-        let ((givens, map), plain) = (givens_and_map(name), &reference_puzzles()[name]);
+        let ((givens, map), plain) = (givens_and_map(name), &reference_puzzles("more")[name]);
         let letters: String = map.bytes().map(|digit| char::from(digit + 48)).collect();
         let numbers: Vec<u8> = map.bytes().map(|digit| digit - b'1').collect();
         for text in [
@@ -146,7 +129,7 @@ fn bad_parts_are_refused_with_their_line_and_cause() {
 
 #[test]
 fn a_dataset_may_mix_parts_and_plain_puzzles() {
-    let (here, puzzles) = (Scratch::new(), reference_puzzles());
+    let (here, puzzles) = (Scratch::new(), reference_puzzles("more"));
     let nines =
         puzzles.iter().filter(|(name, _)| name.contains("-9")).map(|(_, puzzle)| puzzle.as_str());
     here.write("p", Vec::from_iter(EASY.lines().take(2).chain(nines)).join("\n"));
@@ -203,7 +186,7 @@ fn an_outside_solver_gets_the_parts_and_is_told_if_it_ignores_them() {
 #[ignore = "needs cadical"]
 fn a_sat_solver_counts_the_solutions_of_every_reference_puzzle() {
     let here = Scratch::new();
-    for puzzle in reference_puzzles().values() {
+    for puzzle in reference_puzzles("more").values() {
         let count = |variant: &str| {
             here.piped(0, &format!("solve --count --timeout 60 -v {variant}"), &**puzzle).stdout
         };

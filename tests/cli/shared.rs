@@ -94,7 +94,7 @@ fn every_sample_shape_is_read() {
     for (puzzles, row) in [converted("public"), converted("public-sizes")].concat() {
         assert_eq!(puzzles.lines().count().to_string(), row["puzzles"], "{row:?}");
     }
-    let reference = crate::kinds::reference_puzzles();
+    let reference = reference_puzzles("any");
     for (puzzles, row) in converted("sizes") {
         assert!(
             puzzles.lines().eq(row["puzzles"].split(' ').map(|name| &reference[name])),
@@ -194,7 +194,7 @@ fn no_sample_is_misread_in_silence() {
 #[test]
 #[ignore = "needs ../shared"]
 fn each_sample_with_constraints_is_its_puzzle_or_is_refused() {
-    let (here, puzzles) = (Scratch::new(), crate::parts::reference_puzzles());
+    let (here, puzzles) = (Scratch::new(), reference_puzzles("more"));
     for row in read_csv(shared("inputs/constraints.csv").as_ref()) {
         let command =
             format!("convert '{}'", shared(&format!("inputs/constraints/{}", row["file"])));

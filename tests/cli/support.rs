@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use dokubench::{Limits, Outcome};
+use dokubench::{AnyPuzzle, Limits, Outcome};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dokubench");
 pub const SAMPLES: &str = include_str!("../../datasets/poj3074.txt");
@@ -71,6 +71,25 @@ pub fn assert_counts(row: &Row, solve: impl Fn(&str, &Limits) -> Outcome) {
             ["solutions", "nodes", "guesses"].map(|count| row[count].parse::<u64>().unwrap());
         assert_eq!(found, expected, "{name}: {row:?}");
     }
+}
+
+/// By name, the puzzles of a set of references: `any` or `more`.
+pub fn reference_puzzles(set: &str) -> BTreeMap<String, String> {
+    let rows = read_csv(&project_file(&format!("tests/data/{set}-puzzles.csv")));
+    rows.into_iter().map(|row| (row["name"].clone(), row["puzzle"].clone())).collect()
+}
+
+/// Checks each row of a set's counts, and returns how many there are.
+pub fn assert_reference_counts(set: &str) -> usize {
+    let rows = read_csv(&project_file(&format!("tests/data/{set}-node-counts.csv")));
+    let puzzles = reference_puzzles(set);
+    for row in &rows {
+        let puzzle: AnyPuzzle = puzzles[&row["name"]].parse().unwrap();
+        assert_counts(row, |name, limits| {
+            dokubench::any_solver(name).unwrap().solve(&puzzle, limits)
+        });
+    }
+    rows.len()
 }
 
 impl Scratch {
