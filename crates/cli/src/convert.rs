@@ -102,10 +102,8 @@ impl Args {
             // This refuses a flag that fits no dataset.
             stream.kinds()?;
         }
-        let without = (!self.without.is_empty()).then(|| {
-            stream::Stream::whole(&self.without, &stream.settings)?.classes(self.threads.count())
-        });
-        let (banned, mut seen) = (without.transpose()?.unwrap_or_default(), HashSet::new());
+        let banned = stream::Stream::banned(&self.without, &stream.settings, self.threads.count())?;
+        let (banned, mut seen) = (banned.unwrap_or_default(), HashSet::new());
         let (mut dropped, mut repeats) = (0, 0);
         let print = |mut pieces: Vec<(Option<Class>, Vec<u8>)>| {
             pieces.retain(|&(class, _)| {

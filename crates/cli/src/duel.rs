@@ -4,7 +4,7 @@ use std::path::Path;
 
 use corpus::Source;
 use corpus::error::{Context, Result, bail};
-use harness::driver::{Duel, DuelPuzzles, Plan, read_options};
+use harness::driver::{Duel, DuelPuzzles, Plan};
 use harness::outside::{Outside, this_binary};
 use harness::variant::{Implementation, OwnSolver, Variant, put_on_one_search};
 use indicatif::ProgressBar;
@@ -98,7 +98,7 @@ impl Flags {
     pub fn arena(&self) -> Result<Arena<'_>> {
         let stop = Stop::default();
         let sources = self.input.sources_or_builtins(&stop)?;
-        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
+        let kinds = self.input.kinds(&sources, &stop)?;
         let warmup_ms = self.warmup.warmup_ms.unwrap_or(0);
         let settings =
             Settings { warmup_ms, ..self.search.over(self.input.settings().fitted_to(&kinds)) };

@@ -7,10 +7,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use corpus::error::{Result, bail};
 use corpus::{BUILTINS, Origin, Selection, Source};
-use harness::driver::machine;
+use harness::driver::{machine, read_options};
 use results::record::{Folder, OnTimeout, Opening, Run, Settings};
 use solver::Stop;
-use solver::grid::{BoxShape, PartSet, Symbols};
+use solver::grid::{BoxShape, Kind, PartSet, Symbols};
 
 use super::config::{Config, as_flag};
 
@@ -117,6 +117,11 @@ impl InputFlags {
         let selection =
             Selection { take, sample, isomorphs, seed: seed.unwrap_or(0), ..Selection::default() };
         self.notation.over(Settings { selection, skip_bad, ..Settings::default() })
+    }
+
+    /// It waits for the first puzzle of each dataset.
+    pub fn kinds(&self, sources: &[Source], stop: &Stop) -> Result<Vec<Kind>> {
+        corpus::kinds(sources, &read_options(&self.settings(), stop))
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use corpus::error::{Context, Result};
 use corpus::words::{counted, printable};
-use harness::driver::{DuelPuzzles, Failure, Fuzz, read_options};
+use harness::driver::{DuelPuzzles, Failure, Fuzz};
 use results::record::Settings;
 use solver::Stop;
 use solver::grid::Symbols;
@@ -57,16 +57,13 @@ impl Args {
             self.variant.as_deref().map_or_else(|| own.whole(), |text| own.parse(text))?;
         let sources = self.input.sources_or_builtins(&stop)?;
         self.out.iter().try_for_each(|out| flags::check_keeps_datasets(out, &sources))?;
-        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
+        let kinds = self.input.kinds(&sources, &stop)?;
         let defaults = self.input.settings().fitted_to(&kinds);
         let mut settings = SOLUTION_LIMITS
             .map(|max_solutions| self.search.over(Settings { max_solutions, ..defaults.clone() }))
             .to_vec();
         settings.dedup();
-        let read = |(source, &kind)| {
-            Ok(DuelPuzzles::read(source, kind, &defaults, Duration::ZERO)?.puzzles)
-        };
-        let datasets: Vec<_> = sources.iter().zip(&kinds).map(read).collect::<Result<_>>()?;
+        let datasets = DuelPuzzles::of_each(&sources, &kinds, &defaults)?;
         variant.check_takes(&sources, &kinds)?;
         build_all([&variant], &stop)?;
         variant.prepare(&kinds, settings[0].timeout(), &stop)?;

@@ -85,15 +85,13 @@ impl Args {
         let kind =
             Generation::kind_of(boxes, self.constraints.unwrap_or_default(), self.pencilmarks)?;
         let reading = Settings { boxes: self.boxes, ..Settings::default() };
-        let without = (!self.without.is_empty())
-            .then(|| Stream::whole(&self.without, &reading)?.classes(self.threads.count()));
         let generation = Generation {
             recipe: self.recipe,
             kind,
             seed: self.seed,
             count: self.n,
             levels: self.level.clone(),
-            without: without.transpose()?,
+            without: Stream::banned(&self.without, &reading, self.threads.count())?,
             with_solutions: self.solutions,
         };
         generation.check()?;

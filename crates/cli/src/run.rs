@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use corpus::error::{Result, bail, suggestion};
 use corpus::{Shard, Source};
 use harness::driver::machine::current_commit;
-use harness::driver::{Plan, Provenance, read_options};
+use harness::driver::{Plan, Provenance};
 use harness::variant::{OwnSolver, TEXTBOOK, Variant, suite};
 use results::analysis::{all_faults, warnings};
 use results::record::{Ablation, Folder, Mixes, Opening, Run};
@@ -175,7 +175,7 @@ impl Args {
                 "--resume cannot be used with a pipe, which cannot be read again; save the puzzles to a file"
             );
         }
-        let kinds = corpus::kinds(&sources, &read_options(&self.input.settings(), &stop))?;
+        let kinds = self.input.kinds(&sources, &stop)?;
         let plan = Plan { sources, ..self.plan(design(&kinds)?, named, &kinds)? };
         build_all(&plan.variants, &stop)?;
 

@@ -74,6 +74,17 @@ impl Stream {
         ))
     }
 
+    /// The classes in the datasets of `--without`, if there are any.
+    pub fn banned(
+        datasets: &[OsString],
+        settings: &Settings,
+        threads: usize,
+    ) -> Result<Option<Classes>> {
+        (!datasets.is_empty())
+            .then(|| Self::whole(datasets, settings)?.classes(threads))
+            .transpose()
+    }
+
     pub fn classes(&self, threads: usize) -> Result<Classes> {
         Classifier::check("finding isomorphs", &self.kinds()?)?;
         let mut classes = Classes::new();

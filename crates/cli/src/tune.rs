@@ -87,10 +87,7 @@ impl Args {
             selection: Selection { sample: Some(sample), tuned_on, ..settings.selection },
             ..settings.clone()
         };
-        let read = |(source, &kind)| {
-            Ok(DuelPuzzles::read(source, kind, &sampled(tuned_on, 0), Duration::ZERO)?.puzzles)
-        };
-        let datasets: Vec<_> = sources.iter().zip(&kinds).map(read).collect::<Result<_>>()?;
+        let datasets = DuelPuzzles::of_each(&sources, &kinds, &sampled(tuned_on, 0))?;
 
         let (budget, threads) = (Duration::from_millis(self.budget), self.threads.count());
         console::say(

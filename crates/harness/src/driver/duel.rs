@@ -33,7 +33,7 @@ const PUZZLES_PER_SECOND: f64 = 5000.0;
 
 /// The puzzles that the settings select, in random order, or a sample if they are very many.
 pub struct DuelPuzzles {
-    pub puzzles: Vec<Puzzle>,
+    puzzles: Vec<Puzzle>,
     kind: Kind,
     selected: u64,
 }
@@ -75,6 +75,17 @@ impl DuelPuzzles {
         })?;
         Rng::new(Purpose::TimingOrder, selection.seed, [0, 0]).shuffle(&mut all.puzzles);
         Ok(all)
+    }
+
+    /// By dataset, as many puzzles as the shortest duel would hold.
+    pub fn of_each(
+        sources: &[Source],
+        kinds: &[Kind],
+        settings: &Settings,
+    ) -> Result<Vec<Vec<Puzzle>>> {
+        let read =
+            |(source, &kind)| Ok(Self::read(source, kind, settings, Duration::ZERO)?.puzzles);
+        sources.iter().zip(kinds).map(read).collect()
     }
 }
 
