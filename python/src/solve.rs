@@ -31,8 +31,8 @@ impl Prune for PythonRule {
     fn prune(&mut self, candidates: &mut [u32], layout: &Layout) -> bool {
         let call = |py: Python| -> PyResult<bool> {
             let list = PyList::new(py, &*candidates)?;
-            let box_rows = if layout.has_regions { 1 } else { layout.boxes.rows() };
-            let has_failed = self.0.call1(py, (&list, layout.side, box_rows))?.is_truthy(py)?;
+            let has_failed =
+                self.0.call1(py, (&list, layout.side, layout.box_rows()))?.is_truthy(py)?;
             if list.len() != candidates.len() {
                 return Err(value_error("a rule must not change the length of its list"));
             }

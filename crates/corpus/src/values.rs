@@ -6,7 +6,7 @@ use solver::grid::{LARGEST_SIDE, Part, Puzzle};
 use super::collector::Collector;
 use super::columns::{self, Holds};
 use super::notation::{EMPTY, Notation, mark_of_number, number_of};
-use super::parts::{Named, Tree, is_map};
+use super::parts::{Named, Tree, is_map_under};
 use super::text::grid_in_field;
 use super::{Fields, Metadata, StatedCount, diagnose};
 use crate::words::excerpt;
@@ -250,11 +250,7 @@ impl Container {
     pub fn value_of_text(&self, text: &str, notation: &Notation) -> Value {
         match text {
             _ if self.expects_raw(notation) => Value::Raw(Tree::Text(text.to_owned())),
-            _ if self.is_object
-                && is_map(text, notation.side())
-                && columns::puzzle_rank(&self.key) == 0
-                && !columns::names_answer(&self.key) =>
-            {
+            _ if self.is_object && is_map_under(&self.key, text, notation.side()) => {
                 Value::Parts(vec![(Named::Part(Part::Regions), Tree::Text(text.to_owned()))])
             }
             _ => of_text(text, notation),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use solver::grid::{CELLS, Cage, Kind, Part, PartSet, Parts, Puzzle};
+use solver::grid::{CELLS, Cage, Kind, Part, PartSet, Parts, Puzzle, cell_name};
 
 use super::Read;
 use crate::words::excerpt;
@@ -53,7 +53,7 @@ fn by_arrows(marks: &[u8]) -> Read {
             marks.len()
         ));
     }
-    let name = |cell: usize| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1);
+    let name = |cell: usize| cell_name(cell, 9);
     let mut cages: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for start in 0..CELLS {
         let (mut cell, mut steps) = (start, 0..CELLS);

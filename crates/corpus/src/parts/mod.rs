@@ -5,6 +5,7 @@ mod named;
 
 use solver::grid::{Kind, Part, PartSet, Parts, Puzzle, split_parts};
 
+use super::columns;
 use super::notation::Notation;
 use crate::words::excerpt;
 pub use named::{Named, Tree};
@@ -94,6 +95,11 @@ pub fn is_map(word: &str, side: usize) -> bool {
         |step: usize| cells.iter().zip(&cells[step..]).filter(|(a, b)| a == b).count();
     counts.iter().all(|&count| count < side + side / 2)
         && (equal_pairs(1) + equal_pairs(side)) * 8 >= cells.len() * 5
+}
+
+/// Whether a column or key holds a map of regions, though its name does not say so.
+pub fn is_map_under(name: &str, text: &str, side: usize) -> bool {
+    is_map(text, side) && columns::puzzle_rank(name) == 0 && !columns::names_answer(name)
 }
 
 /// The cause, if a word that is no puzzle names a part, after a `+` or as a key. `rest` is what follows it.

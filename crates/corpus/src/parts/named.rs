@@ -1,6 +1,6 @@
 //! Parts under a column's name or a key.
 
-use solver::grid::{Cage, Part, PartSet, Parts, Puzzle};
+use solver::grid::{Cage, Part, Parts, Puzzle};
 
 use super::Read;
 use crate::words::excerpt;
@@ -114,9 +114,7 @@ impl Named {
                 }
                 // It may be a unit of time.
                 (Self::Part(Part::Units), _) => {}
-                (Self::Part(named), _) if value.is_true() => {
-                    parts.named = parts.named.union(PartSet::NONE.with(*named))
-                }
+                (Self::Part(named), _) if value.is_true() => parts.named = parts.named.with(*named),
                 (Self::Part(named), _) => {
                     return Err(format!("`{}` must be true or false; {RENAME}", named.word()));
                 }

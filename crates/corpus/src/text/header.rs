@@ -7,7 +7,7 @@ use solver::grid::{Part, Puzzle};
 use super::fields::{DELIMITERS, Field, grid_in_field, mark_in_field, unguarded};
 use crate::columns::{self, Holds};
 use crate::notation::Notation;
-use crate::parts::{Named, Tree, is_map};
+use crate::parts::{Named, Tree, is_map_under};
 use crate::words::counted;
 use crate::{Metadata, StatedCount};
 
@@ -36,16 +36,10 @@ fn holds(field: &str, notation: &Notation) -> Holds {
 
 /// A column holds parts if its name says so, or if it has a map of regions.
 fn named_parts(names: &[String], row: &[Field], notation: &Notation) -> Vec<(usize, Named)> {
-    let has_map =
-        |at: usize| row.get(at).is_some_and(|field| is_map(unguarded(field), notation.side()));
     let named = |(at, name): (usize, &String)| {
-        Some((
-            at,
-            Named::of(name).or((has_map(at)
-                && columns::puzzle_rank(name) == 0
-                && !columns::names_answer(name))
-            .then_some(Named::Part(Part::Regions)))?,
-        ))
+        let has_map =
+            row.get(at).is_some_and(|field| is_map_under(name, unguarded(field), notation.side()));
+        Some((at, Named::of(name).or(has_map.then_some(Named::Part(Part::Regions)))?))
     };
     names
         .iter()

@@ -73,7 +73,7 @@ impl Prune for LibraryRule {
             (self.function)(
                 candidates.as_mut_ptr(),
                 layout.side as c_int,
-                if layout.has_regions { 1 } else { layout.boxes.rows() as c_int },
+                layout.box_rows() as c_int,
             ) == 0
         }
     }

@@ -13,7 +13,7 @@ use corpus::error::{Error, Result};
 use results::record::RuleTally;
 use serde::{Deserialize, Serialize};
 use solver::engines::Auto;
-use solver::grid::{BoxShape, Layout, Puzzle, Symbols, members};
+use solver::grid::{BoxShape, Layout, Puzzle, Symbols, cell_name, members};
 use solver::random::{Purpose, Rng};
 use solver::search::{Prune, RuleCounts, Search};
 use solver::{Limits, Solver};
@@ -278,7 +278,6 @@ impl Prune for Watched {
 
 /// `after` is `None` if the rule found a contradiction.
 fn offence(before: &[u32], after: Option<&[u32]>, solution: &[u8], side: usize) -> Option<String> {
-    let place = |cell: usize| format!("r{}c{}", cell / side + 1, cell % side + 1);
     let first_lost = |grid: &[u32]| {
         (0..solution.len()).find(|&cell| grid[cell] >> (solution[cell] - 1) & 1 == 0)
     };
@@ -291,14 +290,14 @@ fn offence(before: &[u32], after: Option<&[u32]>, solution: &[u8], side: usize) 
         let digit = (after[cell] & !before[cell]).trailing_zeros() + 1;
         return Some(format!(
             "set the bit of {digit} in {}, and a rule may only clear bits",
-            place(cell)
+            cell_name(cell, side)
         ));
     }
     let cell = first_lost(after).filter(|_| had_solution)?;
     Some(format!(
         "removed {} from {}, which holds that digit in a solution",
         Symbols::PLAIN.text(&solution[cell..=cell]),
-        place(cell)
+        cell_name(cell, side)
     ))
 }
 

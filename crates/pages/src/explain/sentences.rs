@@ -2,7 +2,7 @@
 
 use corpus::words::{counted, grouped, listed};
 use results::explain::{Difference, Explanation, Move, Parting, Traced};
-use solver::grid::{Puzzle, Symbols, members};
+use solver::grid::{Puzzle, Symbols, cell_name, members};
 use solver::search::{Failure, NodeResult};
 
 /// One for each variant and the next.
@@ -103,10 +103,6 @@ pub fn failure_text(failure: Failure, puzzle: &Puzzle) -> String {
 
 fn digit_name(digit: usize) -> String {
     Symbols::PLAIN.text(&[digit as u8 + 1])
-}
-
-fn cell_name(cell: usize, side: usize) -> String {
-    format!("r{}c{}", cell / side + 1, cell % side + 1)
 }
 
 fn unit_name(unit: usize, puzzle: &Puzzle) -> String {

@@ -51,7 +51,7 @@ pub fn header(columns: &str) -> Vec<u8> {
 }
 
 pub fn to_csv(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Vec<u8> {
-    const FLAT: &str = "rows of text and numbers, can be written to memory";
+    const FLAT: &str = "rows of text and numbers can be written to memory";
     // Some spreadsheets split at semicolons. The writer quotes any cell that has its comment mark.
     let mut writer = csv::WriterBuilder::new()
         .has_headers(false)

@@ -186,6 +186,11 @@ impl Layout {
         (1 << self.side) - 1
     }
 
+    /// The rows of a box, as a user's rule is told them. Regions count as boxes of one row.
+    pub fn box_rows(&self) -> usize {
+        if self.has_regions { 1 } else { self.boxes.rows() }
+    }
+
     /// One unit after another.
     pub fn unit_cells(&self) -> &[u16] {
         &self.units
@@ -287,4 +292,9 @@ impl Layout {
 #[inline(always)]
 pub fn cells_in(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(at, word)| members(word).map(move |bit| 64 * at + bit))
+}
+
+/// Such as `r1c1` for cell 0.
+pub fn cell_name(cell: usize, side: usize) -> String {
+    format!("r{}c{}", cell / side + 1, cell % side + 1)
 }

@@ -19,10 +19,8 @@ pub use digit_sets::sets_with_sum;
 pub use forms::TextForm;
 pub use geometry::{ALL_DIGITS, CELLS, PEER_SETS, UNITS, UNITS_OF, members};
 pub use kind::{BoxShape, Kind, LARGEST_SIDE, LARGEST_WIDTH};
-pub use layout::{Home, Layout, MAX_UNITS, MAX_WORDS, UNIT_SLOTS, cells_in};
+pub use layout::{Home, Layout, MAX_UNITS, MAX_WORDS, UNIT_SLOTS, cell_name, cells_in};
 pub use lines::{parse_plain, parse_plain_lines, plain_lines};
-pub use parts::{
-    Cage, MAX_EXTRA_UNITS, MAX_SIDE_WITH_CAGES, Part, PartSet, Parts, regions_of_map, split_parts,
-};
+pub use parts::{Cage, MAX_EXTRA_UNITS, MAX_SIDE_WITH_CAGES, Part, PartSet, Parts, split_parts};
 pub use puzzle::{Puzzle, Solution};
 pub use symbols::Symbols;

@@ -2,9 +2,10 @@
 
 mod text;
 
-use super::{BoxShape, members};
+use super::{BoxShape, cell_name, members};
 
-pub use text::{regions_of_map, split_parts};
+use text::regions_of_map;
+pub use text::split_parts;
 
 /// With the named ones. More would not fit the state of a 25×25 search.
 pub const MAX_EXTRA_UNITS: usize = 30;
@@ -212,9 +213,8 @@ impl Parts {
             .find(|&cell| std::mem::replace(&mut is_caged[cell], true))
         {
             return Err(format!(
-                "cages overlap: cell {cell} (r{}c{}) is named twice",
-                cell / side + 1,
-                cell % side + 1
+                "cages overlap: cell {cell} ({}) is named twice",
+                cell_name(cell, side)
             ));
         }
         self.cages.sort_by_key(|cage| cage.cells[0]);

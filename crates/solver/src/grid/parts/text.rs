@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Cage, Part, PartSet, Parts};
-use crate::grid::Symbols;
+use crate::grid::{Symbols, cell_name};
 
 /// The givens of a plain form, and the parts that follow them.
 pub fn split_parts(text: &str) -> (&str, &str) {
@@ -31,10 +31,9 @@ pub fn regions_of_map(map: &[u8], side: usize) -> Result<Vec<u8>, String> {
         regions.push(region as u8);
     }
     match sizes.iter().filter(|&&(_, size)| size != side).min_by_key(|&&(_, size)| size) {
-        Some((first, size)) => Err(format!(
-            "the size of the region at r{}c{} is {size}, and a region needs {side} cells",
-            first / side + 1,
-            first % side + 1
+        Some(&(first, size)) => Err(format!(
+            "the size of the region at {} is {size}, and a region needs {side} cells",
+            cell_name(first, side)
         )),
         None => Ok(regions),
     }
