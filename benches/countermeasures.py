@@ -1,11 +1,14 @@
 """What each countermeasure against noise and bias is worth.
 
-    python3 benches/countermeasures.py DOKUBENCH ROUNDS WITHOUT...
+    python3 benches/countermeasures.py ROUNDS WITHOUT...
 
 Each WITHOUT is a row: a value for DOKUBENCH_WITHOUT, such as `passes` or `copies,scrambling`, or
 `nothing`. The rows take turns in every round. `docs/method.md` explains the columns.
+
+It builds its own dokubench, since only one with the feature `countermeasures` reads that variable.
 """
 
+import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -13,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median, quantiles
 
-from common import Dokubench, Run, load, variants
+from common import PROJECT, Dokubench, Run, load, variants
 
 MODEL = ["mrv+hidden", "mrv+singles", "mrv+singles+locked"]
 
@@ -52,10 +55,18 @@ class Samples:
         return quantiles(errors, n=20)[-1]
 
 
-def main(binary: str, rounds: str, *rows: str) -> None:
+def build() -> Path:
+    """It has a folder of its own, so that it never replaces the usual program."""
+    target = PROJECT / "target/countermeasures"
+    command = ["cargo", "build", "--release", "-p", "dokubench", "--target-dir", str(target)]
+    subprocess.run([*command, "--features", "harness/countermeasures"], cwd=PROJECT, check=True)
+    return target / "release/dokubench"
+
+
+def main(rounds: str, *rows: str) -> None:
     samples = {row: Samples() for row in rows}
     with tempfile.TemporaryDirectory() as folder:
-        dokubench = Dokubench(Path(binary).resolve(), Path(folder))
+        dokubench = Dokubench(build(), Path(folder))
 
         def short_and_long(dataset: str, take: int, copies: int) -> list[Path]:
             short = dokubench.write(f"{take}", "convert", dataset, "--take", str(take))
@@ -99,6 +110,6 @@ def main(binary: str, rounds: str, *rows: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 4:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -9,10 +9,10 @@ import java.io.InputStreamReader;
 public final class Worker {
     private final char[] grid;
     private final int[] used = new int[27];
-    private long solutions, nodes, guesses;
-    private String solution = "-";
+    long solutions, nodes, guesses;
+    String solution = "-";
 
-    private Worker(String puzzle, long limit) {
+    Worker(String puzzle, long limit) {
         grid = puzzle.toCharArray();
         for (int cell = 0; cell < 81; cell++) {
             int digit = grid[cell] == '.' ? 0 : 1 << grid[cell] - '1';

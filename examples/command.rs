@@ -2,7 +2,7 @@
 //!
 //! ```sh
 //! cargo build --release --example command
-//! dokubench run --max-solutions 1 -v band -v mine=cmd:target/release/examples/command
+//! dokubench run -v band -v mine=cmd:target/release/examples/command
 //! ```
 
 mod tiny;

@@ -2,7 +2,7 @@
 // It knows nothing of dokubench.
 //
 //   c++ -O2 -o contest examples/contest.cpp
-//   dokubench run builtin:easy --max-solutions 1 -v band -v 'mine=cmd,end:./contest'
+//   dokubench run builtin:easy -v band -v 'mine=cmd,end:./contest'
 
 #include <array>
 #include <bitset>

@@ -12,8 +12,11 @@ struct Tiny;
 
 impl Solver for Tiny {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
-        let search =
-            tiny::solve(&puzzle.digits().map(|digit| b'0' + digit), limits.max_solutions());
+        let Ok(cells) = <[u8; 81]>::try_from(puzzle.digits()) else {
+            // It takes only classic puzzles, and any other counts as a wrong answer.
+            return Outcome::new(0, None);
+        };
+        let search = tiny::solve(&cells.map(|digit| b'0' + digit), limits.max_solutions());
         let solution = search.solution.and_then(|text| text.parse().ok());
         Outcome::new(search.solutions, solution)
             .with_nodes(search.nodes)

@@ -1,7 +1,8 @@
 //! Stream Sudoku corpora through many solvers, and see how each pruning rule pays off.
 //!
 //! Most people want the `dokubench` program. This library is for solving puzzles, for measuring a
-//! solver that is written in Rust, and for reading stored runs.
+//! solver that is written in Rust, and for reading stored runs. With `default-features = false`, the
+//! command line is not compiled.
 //!
 //! # Solve a puzzle
 //!
@@ -16,14 +17,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Other sizes, killers, jigsaws and pencilmark puzzles are an [`AnyPuzzle`], and take an [`AnySolver`].
+//! Other sizes, killers, jigsaws and pencilmark puzzles are a [`Puzzle`] too.
 //!
 //! ```
-//! use dokubench::{AnyPuzzle, Limits};
-//!
-//! let puzzle: AnyPuzzle = "1.....2.3......4".parse()?;
-//! let outcome = dokubench::any_solver("mrv+singles")?.solve(&puzzle, &Limits::default());
-//! assert_eq!(outcome.digits().map(|digits| &digits[..4]), Some(&[1, 2, 4, 3][..]));
+//! let outcome = dokubench::solver("auto")?.solve(&"1.....2.3......4".parse()?, &Default::default());
+//! assert_eq!(outcome.solution().map(|solution| &solution.digits()[..4]), Some(&[1, 2, 4, 3][..]));
 //! # Ok::<(), dokubench::Error>(())
 //! ```
 //!
@@ -33,7 +31,7 @@
 //!
 //! # Measure your own solver
 //!
-//! Implement [`Solver`] or [`AnySolver`], and add it to a [`Plan`]. Every answer is checked.
+//! Implement [`Solver`], and add it to a [`Plan`]. Every answer is checked.
 //!
 //! ```
 //! use dokubench::{Limits, Outcome, Plan, Puzzle, Run, Solver};
@@ -56,31 +54,24 @@
 
 #![warn(missing_docs)]
 
-// This crate is a thin edge that keeps the released names. The work is done by
-// the crates under `crates/`, as `docs/architecture.md` explains.
-mod any_puzzle;
-mod classic;
-mod error;
-mod limits;
+// This crate only translates. The work is done by the crates under `crates/`, as `docs/architecture.md` explains.
+mod branching;
+mod custom;
 mod outcome;
 mod plan;
+mod puzzle;
 mod rule;
 mod run;
 mod solvers;
+mod verdict;
 
-pub use any_puzzle::AnyPuzzle;
-pub use classic::{ParsePuzzleError, Puzzle, Solution};
-
-pub use error::Error;
-pub use limits::Limits;
+pub use branching::Branching;
+pub use messages::error::Error;
 pub use outcome::Outcome;
 pub use plan::Plan;
+pub use puzzle::{Puzzle, Solution};
 pub use rule::{Contradiction, Grid, Rule};
 pub use run::{Run, Summary};
-pub use solvers::{AnySolver, Solver, any_solver, solver};
-
-/// The program itself.
-#[doc(hidden)]
-pub fn program() -> std::process::ExitCode {
-    cli::main(std::env::args_os().collect()).into()
-}
+pub use solver::Limits;
+pub use solvers::{Solver, solver};
+pub use verdict::Verdict;

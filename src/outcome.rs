@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use harness::timing::{self, Ending};
-use solver::grid;
 
-use crate::Solution;
+use crate::{Error, Solution};
 
 /// What a solver found for one puzzle, and what that cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
+    /// Its solution is kept apart, so that it can be lent as this crate's type.
     pub(crate) inner: timing::Outcome,
-    /// A 9×9 solution is here too, so that it can be lent as this crate's type.
-    classic: Option<Solution>,
+    solution: Option<Solution>,
     /// Whether the time is from a clock around this puzzle alone.
     pub(crate) timed_alone: bool,
 }
@@ -21,24 +20,20 @@ impl Outcome {
     /// A finished search that found `solutions` solutions. Unless that is zero, give one of them.
     #[inline]
     pub fn new(solutions: u64, solution: Option<Solution>) -> Self {
-        let solution = solution.map(|solution| grid::Solution::Classic(solution.0));
-        Self::wrap(timing::Outcome { solutions, solution, ..timing::Outcome::default() })
+        Self {
+            inner: timing::Outcome { solutions, ..Default::default() },
+            solution,
+            timed_alone: false,
+        }
     }
 
     #[inline]
-    pub(crate) fn wrap(inner: timing::Outcome) -> Self {
-        let classic = match inner.solution {
-            Some(grid::Solution::Classic(digits)) => Some(Solution(digits)),
-            _ => None,
-        };
-        Self { inner, classic, timed_alone: false }
+    pub(crate) fn wrap(mut inner: timing::Outcome, timed_alone: bool) -> Self {
+        Self { solution: inner.solution.take().map(Solution), inner, timed_alone }
     }
 
-    /// Records a solution of any size: its digits in reading order, from 1.
-    #[must_use]
-    pub fn with_digits(self, digits: &[u8]) -> Self {
-        let inner = timing::Outcome { solution: Some(grid::Solution::new(digits)), ..self.inner };
-        Self { timed_alone: self.timed_alone, ..Self::wrap(inner) }
+    pub(crate) fn into_inner(self) -> timing::Outcome {
+        timing::Outcome { solution: self.solution.map(|solution| solution.0), ..self.inner }
     }
 
     /// Records how many nodes the search visited.
@@ -73,14 +68,9 @@ impl Outcome {
         self.inner.solutions
     }
 
-    /// The first solution found, if it is 9×9.
+    /// The first solution found.
     pub fn solution(&self) -> Option<&Solution> {
-        self.classic.as_ref()
-    }
-
-    /// The digits of the first solution found, of any size, in reading order.
-    pub fn digits(&self) -> Option<&[u8]> {
-        self.inner.digits()
+        self.solution.as_ref()
     }
 
     /// The nodes visited, if the solver counts them.
@@ -93,8 +83,13 @@ impl Outcome {
         self.inner.guesses
     }
 
-    /// Whether the search stopped at the node cap, so that there may be more solutions.
+    /// Whether the search stopped early, at the node cap or by an [`error`](Self::error), so that there may be more solutions.
     pub fn is_capped(&self) -> bool {
-        self.inner.is_capped()
+        self.inner.ending != Ending::Finished
+    }
+
+    /// Why there is no answer, if the solver does not take this kind of puzzle.
+    pub fn error(&self) -> Option<Error> {
+        self.inner.failure().map(Error::new)
     }
 }

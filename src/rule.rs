@@ -45,8 +45,8 @@ pub struct Contradiction;
 
 /// The candidates of a puzzle during its search. Cells count from 0 in reading order.
 pub struct Grid<'a> {
-    candidates: &'a mut [u32],
-    layout: &'a Layout,
+    pub(crate) candidates: &'a mut [u32],
+    pub(crate) layout: &'a Layout,
 }
 
 impl<'a> Grid<'a> {

@@ -20,7 +20,7 @@ pub struct Summary<'a>(record::Summary<'a>);
 impl Run {
     /// Reads a run folder, or its `run.json`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        record::Run::load(path.as_ref()).map(Self).map_err(Error::new)
+        harness::files::load_run(path.as_ref()).map(Self)
     }
 
     /// False if the run was interrupted.
@@ -79,7 +79,7 @@ impl<'a> Summary<'a> {
         self.0.guesses()
     }
 
-    /// The time spent solving, summed over threads. Each puzzle counts once, with its least time.
+    /// The time spent solving, summed over threads. Each puzzle counts once.
     pub fn time(&self) -> Duration {
         Duration::from_nanos(self.0.tally.time.total)
     }

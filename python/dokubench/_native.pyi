@@ -1,17 +1,24 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
 _Input: TypeAlias = NDArray[Any] | list[str | None]
+_Reports: TypeAlias = tuple[dict[str, bytes], str, list[str]]
 
-def program(path: str, arguments: list[str]) -> int: ...
+def program(arguments: list[str]) -> int: ...
+def set_launcher(words: list[str]) -> None: ...
+def run(arguments: list[str]) -> _Reports: ...
+def load(path: str) -> _Reports: ...
 def plain_forms(puzzles: _Input) -> list[str]: ...
 def solve(
     puzzles: _Input,
     grids: NDArray[Any] | None,
     variant: str,
-    rule: Callable[[list[int], int, int], object] | None,
+    functions: tuple[
+        Callable[[list[int], int, int], object] | None,
+        Callable[[list[int], int, int], Iterable[int]] | None,
+    ],
     limits: tuple[int, int],
     threads: int | None,
     /,
@@ -21,10 +28,11 @@ def rate(
     variant: str | None,
     max_solutions: int,
     max_nodes: int | None,
+    braids: bool,
     threads: int | None,
-) -> list[tuple[str, int, int | None, str, int | None, int | None]]: ...
+) -> list[tuple[str, int, int | None, str, int | None, int | None, int | None, int | None]]: ...
 def score(
-    puzzles: _Input, answers: _Input, threads: int | None
+    puzzles: _Input, answers: _Input, box: str | None, threads: int | None
 ) -> list[tuple[str, int, int, int | None]]: ...
 def generate(
     recipe: tuple[int, str, int],
@@ -33,4 +41,4 @@ def generate(
     without: _Input | None,
     threads: int | None,
     /,
-) -> tuple[list[tuple[str, str | None]], str | None]: ...
+) -> tuple[list[tuple[str, str | None]], list[str]]: ...

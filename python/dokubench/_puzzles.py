@@ -1,11 +1,10 @@
 """The functions that work in this process, on all cores."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from . import _native
-from ._rows import Columns, Rows, as_columns, flat, flat_array, is_grid, shaped, text_of
+from ._rows import Columns, Rows, as_answers, as_columns, flat, flat_array, shaped
 
 
 def solve(
@@ -13,6 +12,7 @@ def solve(
     variant: str | None = None,
     *,
     rule: Callable[[list[int], int, int], object] | None = None,
+    branch: Callable[[list[int], int, int], Iterable[int]] | None = None,
     max_solutions: int = 1,
     max_nodes: int = 0,
     threads: int | None = None,
@@ -20,10 +20,13 @@ def solve(
     """Return the columns `solution`, `status`, `solutions`, `nodes` and `guesses`.
 
     `solution` has the form of the input. Where there is none, it is None, or in an array all zeros.
-    The variant is `auto`, or with a rule `mrv+singles`. A node cap of 0 is none.
+    The variant is `auto`, or with a rule or a branching `mrv+singles`. A node cap of 0 is none.
 
     `rule(candidates, side, box_rows)` gets a list with a set for each cell, in which bit d - 1
     stands for digit d. It may clear bits in that list, and returns True for a contradiction.
+
+    `branch(candidates, side, box_rows)` takes the place of the variant's branching. It returns the
+    alternatives in the order to try them, each as cell * side + digit - 1.
     """
     import numpy
 
@@ -32,16 +35,13 @@ def solve(
     columns = _native.solve(
         flat(rows),
         None if grids is None else flat_array(grids),
-        variant or ("auto" if rule is None else "mrv+singles"),
-        rule,
+        variant or ("auto" if rule is None and branch is None else "mrv+singles"),
+        (rule, branch),
         (max_solutions, max_nodes),
         threads,
     )
     if grids is not None:
         columns["solution"] = grids
-    if rule is not None and "wrong" in columns["status"]:
-        index = columns["status"].index("wrong")
-        raise ValueError(f"row {index}: the rule is unsound, as it removes a digit of a solution")
     return columns
 
 
@@ -49,31 +49,32 @@ def rate(
     puzzles: Rows,
     variant: str | None = None,
     *,
+    braids: bool = False,
     max_solutions: int = 2,
     max_nodes: int | None = None,
     threads: int | None = None,
 ) -> Columns:
-    """Return the columns `puzzle`, `clues`, `solutions`, `level`, `nodes` and `guesses`."""
-    rows = _native.rate(flat(shaped(puzzles)), variant, max_solutions, max_nodes, threads)
-    return as_columns("puzzle clues solutions level nodes guesses", rows)
+    """Return the columns `puzzle`, `clues`, `solutions`, `level`, `nodes` and `guesses`.
+
+    With `braids`, there are also `braid` and `trial_depth`.
+    """
+    rows = _native.rate(flat(shaped(puzzles)), variant, max_solutions, max_nodes, braids, threads)
+    columns = as_columns("puzzle clues solutions level nodes guesses braid trial_depth", rows)
+    if not braids:
+        del columns["braid"], columns["trial_depth"]
+    return columns
 
 
-def score(puzzles: Rows, answers: Rows, *, threads: int | None = None) -> Columns:
+def score(
+    puzzles: Rows, answers: Rows, *, box: str | None = None, threads: int | None = None
+) -> Columns:
     """Return the columns `verdict`, `cells_right`, `blanks` and `solutions`.
 
     A verdict is `right`, `wrong`, `malformed` or `missing`. Any solution of a puzzle is right.
+    An answer in text is the last grid in it. `box` is as `--box` is, such as "3x2".
     """
-    if not isinstance(answers, str | bytes) and getattr(answers, "ndim", 1) == 1:
-        # Answers may be of any shape, or absent, so each goes by itself as text.
-        answers = [as_text(answer) for answer in answers]
-    rows = _native.score(flat(shaped(puzzles)), flat(shaped(answers)), threads)
+    rows = _native.score(flat(shaped(puzzles)), as_answers(answers), box, threads)
     return as_columns("verdict cells_right blanks solutions", rows)
-
-
-def as_text(answer: Any) -> str | None:
-    if is_grid(answer) and getattr(answer, "ndim", 1) > 0 and not isinstance(answer, Mapping):
-        return " ".join(str(as_text(item)) for item in answer)
-    return text_of(answer)
 
 
 def generate(
@@ -91,9 +92,9 @@ def generate(
     """Return the columns `puzzle` and `solution`, as `dokubench generate --solutions` would."""
     parts = constraints if isinstance(constraints, str) else ",".join(constraints)
     banned = None if without is None else flat(shaped(without))
-    rows, warning = _native.generate(
+    rows, doubts = _native.generate(
         (n, kind, seed), (size, parts or None, pencilmarks), level, banned, threads
     )
-    if warning:
-        warnings.warn(warning, stacklevel=2)
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=2)
     return as_columns("puzzle solution", rows)

@@ -1,19 +1,20 @@
 //! `dokubench.generate`.
 
-use corpus::error::suggestion;
-use harness::driver::{Classifier, Generated, Generation};
+use commands::generate::{Generated, Options, kind_of};
+use commands::{Classifier, Workload};
+use messages::error::suggestion;
 use pyo3::prelude::*;
 use solver::generate::Recipe;
-use solver::grid::Symbols;
+use solver::grid::{Puzzle, Symbols};
 use solver::search::Difficulty;
 
 use crate::rows::{Input, boxes_of};
-use crate::work::{Work, thread_count, value_error};
+use crate::work::{Work, value_error};
 
 /// A puzzle and its solution.
 type Row = (String, Option<String>);
 
-/// It returns any warning too.
+/// It returns any warnings too.
 #[pyfunction]
 pub fn generate(
     py: Python,
@@ -22,7 +23,7 @@ pub fn generate(
     level: Option<&str>,
     without: Option<Input>,
     threads: Option<usize>,
-) -> PyResult<(Vec<Row>, Option<String>)> {
+) -> PyResult<(Vec<Row>, Vec<String>)> {
     let ((count, recipe, seed), (side, constraints, has_pencilmarks)) = (recipe, kind);
     let known = Recipe::ALL.into_iter().find(|known| known.name() == recipe);
     let recipe = known.ok_or_else(|| {
@@ -33,40 +34,44 @@ pub fn generate(
     })?;
     let parts =
         constraints.map(|text| text.parse()).transpose().map_err(value_error)?.unwrap_or_default();
-    let kind = Generation::kind_of(boxes_of(side)?, parts, has_pencilmarks).map_err(value_error)?;
+    let kind = kind_of(boxes_of(side)?, parts, has_pencilmarks).map_err(value_error)?;
     let (work, levels) =
         (Work::default(), level.map(Difficulty::range).transpose().map_err(value_error)?);
     let classes = |puzzles: Input| -> PyResult<_> {
         let rows = puzzles.rows()?;
         let classes =
             work.map(py, threads, rows.jobs(), Classifier::default, |classifier, range| {
-                Ok(rows
-                    .puzzles(range)?
-                    .0
+                let puzzles = rows.puzzles(range)?.0;
+                let check =
+                    |puzzle: &Puzzle| Classifier::check_alike("`without`", puzzle.kind(), &[kind]);
+                puzzles.iter().try_for_each(check)?;
+                Ok(puzzles
                     .iter()
                     .filter_map(|puzzle| Some((classifier.class_of(puzzle)?, 0)))
                     .collect())
             });
         Ok(classes?.into_iter().collect())
     };
-    let generation = Generation {
+    let mut workload =
+        Workload { threads: threads.map(|threads| threads.min(1024)), ..Workload::default() };
+    workload.settings.selection.seed = seed;
+    let options = Options {
         recipe,
         kind,
-        seed,
+        workload,
         count,
         levels,
         without: without.map(classes).transpose()?,
         with_solutions: true,
     };
     let mut rows = Vec::new();
-    let mut sink = work.sink(|Generated { puzzle, solution, .. }| {
+    let mut sink = |Generated { puzzle, solution, .. }| {
         rows.push((
             puzzle.to_string(),
             solution.map(|solution| Symbols::PLAIN.text(solution.digits())),
         ));
         Ok(())
-    });
-    let warning =
-        work.detached(py, || generation.run(thread_count(threads), &work.stop, &mut sink))?;
-    Ok((rows, warning))
+    };
+    work.detached(py, || commands::generate::generate(&options, &mut sink, &work))?;
+    Ok((rows, work.warnings()))
 }

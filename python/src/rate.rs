@@ -1,18 +1,28 @@
 //! `dokubench.rate`.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
-use harness::driver::{Rater, Ratings};
+use commands::Workload;
+use commands::rate::{Rater, Ratings};
 use harness::variant::Variant;
 use pyo3::prelude::*;
-use results::record::Settings;
 use solver::grid::Kind;
 
 use crate::rows::Input;
 use crate::work::{Work, value_error};
 
-/// A puzzle's plain form, clues, solutions, level, nodes and guesses.
-type Row = (String, usize, Option<u64>, &'static str, Option<u64>, Option<u64>);
+/// A puzzle's plain form, clues, solutions, level, nodes and guesses, and then its B rating and depth of trials.
+type Row = (
+    String,
+    usize,
+    Option<u64>,
+    &'static str,
+    Option<u64>,
+    Option<u64>,
+    Option<usize>,
+    Option<usize>,
+);
 
 #[pyfunction]
 pub fn rate(
@@ -21,37 +31,26 @@ pub fn rate(
     variant: Option<&str>,
     max_solutions: u64,
     max_nodes: Option<u64>,
+    braids: bool,
     threads: Option<usize>,
 ) -> PyResult<Vec<Row>> {
     let (work, rows) = (Work::default(), puzzles.rows()?);
     let puzzles =
         work.map(py, threads, rows.jobs(), || (), |(), range| Ok(rows.puzzles(range)?.0))?;
     // Each puzzle gets the defaults of its own kind, as it would in a file of that kind.
+    let variant = variant.map(Variant::built_in).transpose().map_err(value_error)?;
+    let workload =
+        Workload { max_solutions: Some(max_solutions), max_nodes, ..Workload::default() };
     let ratings_for = |kind: Kind| {
-        let variant = Variant::built_in(variant.unwrap_or(Ratings::usual_variant(&[kind])))?;
-        variant.check_takes_kind("the input", kind)?;
-        let usual = Settings::default().fitted_to(&[kind]);
-        let limits =
-            Settings { max_solutions, max_nodes: max_nodes.unwrap_or(usual.max_nodes), ..usual }
-                .limits()
-                .with_stop(&work.stop);
-        Ok((
-            kind,
-            Ratings {
-                variant,
-                limits,
-                levels: None,
-                seen_in: None,
-                canonical: false,
-                isomorphs: None,
-                seed: 0,
-            },
-        ))
+        let ratings = Ratings::new(variant.as_ref(), "the input", kind, &workload)?;
+        // Ctrl-C is the only way to end a long search here, so that no rating is left empty unseen.
+        let limits = ratings.limits.clone().with_stop(&work.stop);
+        Ok((kind, Ratings { limits, braids, timeout: Duration::MAX, ..ratings }))
     };
     let ratings =
         Kind::distinct(puzzles.iter().map(|puzzle| puzzle.kind())).into_iter().map(ratings_for);
     let ratings: HashMap<Kind, Ratings> =
-        ratings.collect::<corpus::error::Result<_>>().map_err(value_error)?;
+        ratings.collect::<messages::error::Result<_>>().map_err(value_error)?;
     work.map(py, threads, rows.jobs(), HashMap::new, |raters, range| {
         let rated =
             puzzles[range].iter().take_while(|_| !work.stop.requested()).filter_map(|puzzle| {
@@ -67,6 +66,8 @@ pub fn rate(
                     rating.level.name(),
                     count(0),
                     count(1),
+                    rating.braids.and_then(|braids| braids.braid),
+                    rating.braids.and_then(|braids| braids.trial_depth),
                 ))
             });
         Ok(rated.collect())

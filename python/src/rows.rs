@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use corpus::error::{Error, Result};
 use corpus::{Offer, OfferReader, puzzle_of_text};
+use messages::error::{Error, Result};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -114,7 +114,7 @@ impl Rows<'_> {
                         return Err(bad(
                             row,
                             &format!(
-                                "cell {cell} is neither a digit from 1 to {} nor 0 for a blank",
+                                "cell {cell} is neither a digit from 1 to {} nor 0 for a blank; if the digits run from 0 and a blank is -1, add 1 to the array",
                                 kind.side()
                             ),
                         ));
@@ -131,17 +131,17 @@ impl Rows<'_> {
         puzzle: &Puzzle,
         symbols: Symbols,
         reader: &mut OfferReader,
-    ) -> Offer {
+    ) -> Result<Offer> {
         match self {
-            Self::Texts(texts) => {
-                reader.read(texts[row].as_deref().unwrap_or_default(), puzzle.kind(), symbols)
-            }
+            Self::Texts(texts) => reader
+                .read(texts[row].as_deref().unwrap_or_default(), puzzle.kind(), symbols)
+                .map_err(|cause| Error::new(format_args!("row {row}: {cause}"))),
             Self::Array { width, read, .. } => {
                 let mut grid = Puzzle::empty(puzzle.kind().of_solutions());
                 read(row, grid.values_mut());
                 let fits = *width == grid.values().len()
                     && grid.kind().first_misfit(grid.values()).is_none();
-                if fits { Offer::Grid(grid) } else { Offer::Malformed }
+                Ok(if fits { Offer::Grid { grid, is_in_text: false } } else { Offer::Malformed })
             }
         }
     }

@@ -1,8 +1,11 @@
 //! `dokubench.score`.
 
+use std::ops::Range;
+
+use commands::score::{Marker, Misfits};
 use corpus::OfferReader;
-use harness::driver::Judge;
 use pyo3::prelude::*;
+use results::scores::Grade;
 use solver::Limits;
 
 use crate::rows::Input;
@@ -16,6 +19,7 @@ pub fn score(
     py: Python,
     puzzles: Input,
     answers: Input,
+    boxes: Option<&str>,
     threads: Option<usize>,
 ) -> PyResult<Vec<Row>> {
     let (work, rows, answers) = (Work::default(), puzzles.rows()?, answers.rows()?);
@@ -27,20 +31,25 @@ pub fn score(
         )));
     }
     let limits = Limits::default().with_stop(&work.stop);
-    work.map(py, threads, rows.jobs(), <(Judge, OfferReader)>::default, |(judge, reader), range| {
+    let boxes = boxes.map(str::parse).transpose().map_err(value_error)?;
+    let mark = |(marker, reader): &mut (Marker, OfferReader), range: Range<usize>| {
         let (puzzles, symbols) = rows.puzzles(range.clone())?;
-        let solved = judge.solve(&puzzles, &limits);
+        let puzzles = Vec::from_iter(puzzles.into_iter().map(|puzzle| puzzle.with_boxes(boxes)));
+        let solved = marker.solve(&puzzles, &limits);
         let marked = puzzles.iter().zip(&solved).enumerate().map(|(at, (puzzle, answer))| {
-            let offer = answers.offer(
-                range.start + at,
-                puzzle,
-                symbols.get(at).copied().unwrap_or_default(),
-                reader,
-            );
+            let symbols = symbols.get(at).copied().unwrap_or_default();
+            let offer = answers.offer(range.start + at, puzzle, symbols, reader)?;
             let (mark, facts) =
-                (judge.mark(puzzle, answer, &offer, &limits), Judge::facts(puzzle, answer));
-            (mark.grade.name(), mark.cells_right, facts.blanks, facts.solutions)
+                (marker.mark(puzzle, answer, &offer, &limits), Marker::facts(puzzle, answer));
+            let row = (mark.grade.name(), mark.cells_right, facts.blanks, facts.solutions);
+            Ok((row, Misfits::of(puzzle, answer, &offer)))
         });
-        Ok(marked.collect())
-    })
+        marked.collect()
+    };
+    let (scored, each): (Vec<Row>, Vec<_>) =
+        work.map(py, threads, rows.jobs(), Default::default, mark)?.into_iter().unzip();
+    let right = scored.iter().filter(|row| row.0 == Grade::Right.name()).count();
+    let misfits = each.into_iter().fold(Misfits::default(), Misfits::and);
+    misfits.check(right as u64, scored.len() as u64, "box=").map_err(value_error)?;
+    Ok(scored)
 }

@@ -1,28 +1,28 @@
 //! Work on all cores, with the GIL released and Ctrl-C honoured.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::Duration;
 
-use corpus::error::{Error, Result};
-use harness::driver::{Sink, in_parallel, machine};
+use commands::{Label, Observer};
+use harness::flow::in_parallel;
+use harness::machine;
+use messages::error::Result;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use solver::Stop;
+
+const BETWEEN_SIGNALS: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Default)]
 pub struct Work {
     pub stop: Stop,
     /// What Python raised meanwhile: an interrupt, or an exception in the user's rule.
     raised: Arc<Mutex<Option<PyErr>>>,
+    warnings: Arc<Mutex<Vec<String>>>,
 }
-
-pub struct Watching<'a, F>(&'a Work, F);
 
 pub fn value_error(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
-}
-
-pub fn thread_count(threads: Option<usize>) -> usize {
-    threads.unwrap_or_else(machine::cores).clamp(1, 1024)
 }
 
 impl Work {
@@ -31,17 +31,30 @@ impl Work {
         self.stop.request();
     }
 
-    /// A sink that also looks for signals.
-    pub fn sink<F>(&self, accept: F) -> Watching<'_, F> {
-        Watching(self, accept)
+    pub fn warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// The work gets a thread of its own, as only the one that Python called gets signals.
     pub fn detached<T: Send>(
         &self,
         py: Python,
         work: impl FnOnce() -> Result<T> + Send,
     ) -> PyResult<T> {
-        let result = py.detach(|| machine::apply_simd_variable().and_then(|()| work()));
+        let result = py.detach(|| {
+            std::thread::scope(|scope| {
+                let (running, ended) = mpsc::channel::<()>();
+                let worker = scope.spawn(move || {
+                    let _running = running;
+                    machine::apply_simd_variable().and_then(|()| work())
+                });
+                while ended.recv_timeout(BETWEEN_SIGNALS) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    Python::attach(|py| py.check_signals())
+                        .unwrap_or_else(|error| self.raise(error));
+                }
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        });
         self.raised
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -54,36 +67,29 @@ impl Work {
         &self,
         py: Python,
         threads: Option<usize>,
-        mut jobs: impl Iterator<Item = Job> + Send,
+        jobs: impl Iterator<Item = Job> + Send,
         new_state: impl Fn() -> State + Sync + Send,
         work: impl Fn(&mut State, Job) -> Result<Vec<Output>> + Sync + Send,
     ) -> PyResult<Vec<Output>> {
         self.detached(py, || {
             let mut all = Vec::new();
-            let mut sink = self.sink(|outputs: Result<Vec<Output>, Error>| {
-                outputs.map(|outputs| all.extend(outputs))
-            });
-            in_parallel(
-                thread_count(threads),
-                &self.stop,
-                new_state,
-                |_| Ok(jobs.next()),
-                work,
-                &mut sink,
-            )?;
+            let mut sink =
+                |outputs: Result<Vec<Output>>| outputs.map(|outputs| all.extend(outputs));
+            let threads = threads.unwrap_or_else(machine::cores).clamp(1, 1024);
+            in_parallel(threads, &self.stop, new_state, jobs, work, &mut sink)?;
             Ok(all)
         })
     }
 }
 
-impl<T, F: FnMut(T) -> Result<()> + Send> Sink<T> for Watching<'_, F> {
-    fn accept(&mut self, output: T) -> Result<()> {
-        self.1(output)
+impl Observer for Work {
+    fn tell(&self, label: Label, text: &str) {
+        if matches!(label, Label::Warning | Label::Error) {
+            self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(text.to_owned());
+        }
     }
 
-    /// It is called on the thread that Python called, which is the only one that gets signals.
-    fn tick(&mut self) -> Result<()> {
-        Python::attach(|py| py.check_signals()).unwrap_or_else(|error| self.0.raise(error));
-        Ok(())
+    fn stop(&self) -> Stop {
+        self.stop.clone()
     }
 }

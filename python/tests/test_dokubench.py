@@ -75,7 +75,7 @@ def test_a_bad_row_is_named_by_its_index() -> None:
     with pytest.raises(ValueError, match="row 7: cell 3"):
         dokubench.solve(array)
     with pytest.raises(TypeError, match="integers"):
-        dokubench.solve(array.astype(float))
+        dokubench.solve(array / 2)
 
 
 def test_score_keeps_every_row_and_takes_any_solution() -> None:
@@ -121,10 +121,34 @@ def test_a_rule_in_python_saves_nodes_and_is_checked() -> None:
     )
     assert pruned["solution"] == SOLUTIONS
     assert sum(pruned["nodes"]) < sum(plain["nodes"])
-    with pytest.raises(ValueError, match="unsound"):
+    with pytest.raises(ValueError, match="found a contradiction in a grid that has a solution"):
         dokubench.solve(PUZZLES, rule=lambda *_: True)
+    with pytest.raises(ValueError, match="set the bit of"):
+        dokubench.solve(PUZZLES, rule=lambda candidates, *_: candidates.__setitem__(0, 511))
     with pytest.raises(ZeroDivisionError):
         dokubench.solve(PUZZLES, rule=lambda *_: 1 / 0)
+
+
+def fewest(candidates: list[int], side: int, _box_rows: int) -> list[int]:
+    counts = [(digits.bit_count(), cell) for cell, digits in enumerate(candidates)]
+    _, cell = min(each for each in counts if each[0] > 1)
+    return [cell * side + bit for bit in range(side) if candidates[cell] >> bit & 1]
+
+
+def test_a_branching_in_python_has_our_counts_and_is_checked() -> None:
+    ours = dokubench.solve(PUZZLES, "mrv+singles", max_solutions=2)
+    assert sum(ours["guesses"]) > 0
+    assert dokubench.solve(PUZZLES, "first+singles", branch=fewest, max_solutions=2) == ours
+    with pytest.raises(ValueError, match="neither all the candidates.*row by row"):
+        dokubench.solve(PUZZLES, branch=lambda *grid: fewest(*grid)[1:])
+
+
+def test_rate_gives_braids_when_asked() -> None:
+    puzzles = dokubench.generate(40)["puzzle"]
+    rated = dokubench.rate(puzzles, braids=True)
+    guesses = dokubench.solve(puzzles, "mrv+singles+braid-2", max_solutions=2)["guesses"]
+    assert [rating <= 2 for rating in rated["braid"]] == [count == 0 for count in guesses]
+    assert set(rated["trial_depth"]) == {0, 1} and "braid" not in dokubench.rate(puzzles)
 
 
 def test_ctrl_c_ends_a_search_that_would_not() -> None:
@@ -153,12 +177,24 @@ def test_a_run_is_dicts_and_loads_again(tmp_path: Path) -> None:
     assert run.summary["nodes_total"][0] == sum(dokubench.rate(PUZZLES, "mrv+singles")["nodes"])
     assert dokubench.load(tmp_path / "run") == run
     assert run._repr_html_().startswith('<iframe srcdoc="&lt;!DOCTYPE')
+    assert "&lt;base href=&quot;about:srcdoc&quot;&gt;" in run._repr_html_()
     assert set(dokubench.ablate("builtin:poj3074", ["locked", "probe"]).ablation["rule"]) == {
         "locked",
         "probe",
     }
     with pytest.raises(ValueError, match="mrv"):
         dokubench.run(PUZZLES, ["mvr"])
+
+
+def test_a_run_takes_several_datasets_and_gives_every_table() -> None:
+    named = {"mine": PUZZLES, "poj": "builtin:poj3074"}
+    run = dokubench.ablate(named, ["locked"], per_puzzle=True, by="clues")
+    assert list(dict.fromkeys(run.summary["dataset"])) == ["mine", "poj"]
+    assert run.puzzles["puzzle"][: 2 * len(PUZZLES) : 2] == list(PUZZLES)
+    assert sum(run.breakdown["nodes_total"]) == sum(run.puzzles["nodes"])
+    assert "pointing" in run.rules["rule"] and run.rejected == {}
+    both = dokubench.run(["builtin:poj3074", "builtin:easy"], ["band"], take=2)
+    assert both.summary["puzzles"] == [2, 2] and both.puzzles == {}
 
 
 def test_the_program_can_start_itself_as_a_worker(tmp_path: Path) -> None:

@@ -56,6 +56,7 @@ function overflowing(page) {
 const heading = (page) => page.locator("#heading").innerText();
 
 dokubench("explain builtin:hard --index 1 -o classic.html");
+dokubench("explain builtin:killer --index 1 -v mrv+singles+bounds --max-nodes 2000 -o killer.html");
 dokubench("explain builtin:16x16 --index 1 --max-nodes 2000 -o large.html");
 
 test("in every tree, a click or a button reaches the solution", async () => {
@@ -103,6 +104,52 @@ test("the keyboard reaches every tree, guess and dead end", async () => {
   assert.match(await page.locator("#cell").innerText(), /^r2c1 /);
 });
 
+test("the arrow keys go on from a jump button", async () => {
+  const page = await opened("classic.html", 1280);
+  const start = await heading(page);
+  await page.getByRole("button", { name: "First guess" }).click();
+  const guess = await heading(page);
+  await page.keyboard.press("ArrowUp");
+  assert.equal(await heading(page), start);
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await heading(page), guess);
+});
+
+test("the keys go through the steps, and the grid marks the cells that each reason names", async () => {
+  const page = await opened("classic.html", 1280);
+  await page.locator("#overview label", { hasText: "locked" }).first().click();
+  assert.match(await page.locator("#meaning").innerText(), /fewest candidates.* pointing candidates/);
+  const step = page.locator("#steps button", { hasText: "Pointing" }).first();
+  while ((await step.count()) === 0) await page.getByRole("button", { name: "Node after" }).click();
+  await step.click();
+  await page.keyboard.press("ArrowUp");
+  assert.equal(await step.getAttribute("aria-current"), "false");
+  await page.keyboard.press("ArrowDown");
+  const [removed, reason] = (await step.innerText()).split(", as box ").map((text) => text.match(/r\dc\d/g));
+  /** @param {string} selector */
+  const cells = async (selector) => {
+    const numbers = await page.locator(selector).evaluateAll((all) => all.map((cell) => Number(cell.dataset.cell)));
+    return numbers.map((cell) => `r${Math.floor(cell / 9) + 1}c${(cell % 9) + 1}`);
+  };
+  assert.deepEqual([await cells(".cell:has(s)"), await cells(".cell.reason")], [removed, reason]);
+  assert.equal((await cells(".cell.unit")).length, 15);
+});
+
+test("every dead end is marked, and no cell holds nothing", async () => {
+  for (const file of ["classic.html", "killer.html"]) {
+    const page = await opened(file, 1280);
+    for (let count = 0; count < 20; count++) {
+      await page.getByRole("button", { name: "Next dead end" }).click();
+      const isUnit = (await heading(page)).includes("has no place");
+      assert.ok((await page.locator(isUnit ? ".failed .unit" : ".failed .reason").count()) >= (isUnit ? 9 : 1));
+      for (const cell of await page.locator(".cell.empty").all()) {
+        await cell.click();
+        assert.match(await page.locator("#cell").innerText(), /may hold nothing|held \d, which is ruled out/);
+      }
+    }
+  }
+});
+
 test("a fold opens and closes", async () => {
   const page = await opened("classic.html", 1280);
   await page.locator("#overview label").first().click();
@@ -114,20 +161,39 @@ test("a fold opens and closes", async () => {
   assert.equal(await shown(), before);
 });
 
-test("a large grid fits a phone, with its rows and columns numbered", async () => {
+test("on a phone, a large grid scrolls at a readable size, and its numbers stay", async () => {
   const page = await opened("large.html", 400);
   await page.getByRole("button", { name: "First guess" }).click();
   assert.deepEqual(await overflowing(page), []);
   assert.equal(await page.locator("#grid .number").count(), 32);
-  await page.locator(".cell.open").first().click();
+  const candidate = page.locator(".cell.open > *").first();
+  assert.ok(parseFloat(await candidate.evaluate((mark) => getComputedStyle(mark).fontSize)) >= 10);
+  assert.equal(await page.locator(".cell.open").first().locator("> *").count(), 16);
+  await page.locator(".cell.open").last().click();
+  assert.ok((await page.locator("#grid").evaluate((grid) => grid.scrollLeft)) > 0);
+  assert.ok(((await page.locator(".number.row").last().boundingBox())?.x ?? -1) >= 0);
   assert.match(await page.locator("#cell").innerText(), /may hold/);
 });
 
 test("no text of a report leaves its box", async () => {
   dokubench("run --take 40 --max-nodes 3000 -o ladder");
   dokubench("ablate builtin:minimal builtin:16x16 --take 20 --max-nodes 2000 --rules locked,hidden-pair,alldiff --by clues -o ablation");
-  for (const file of ["ladder/report.html", "ablation/report.html", "classic.html"]) {
+  const long = ["x-wing", "xy-wing"].map((own) => `-v mrv+singles+locked+naked-pair+hidden-pair+${own}+swordfish+alldiff+probe`);
+  dokubench(`run builtin:easy --take 10 ${long.join(" ")} -o long`);
+  dokubench("run builtin:minimal --take 100 --max-nodes 2000 --by level -o levels");
+  for (const file of ["ladder/report.html", "ablation/report.html", "levels/report.html", "long/report.html", "classic.html", "killer.html"]) {
     for (const width of [400, 1280]) assert.deepEqual(await overflowing(await opened(file, width)), [], `${file} at ${width}`);
+  }
+});
+
+test("a report's answers all come first, within 650 px", async () => {
+  for (const file of ["ladder/report.html", "ablation/report.html"]) {
+    for (const width of [400, 1280]) {
+      const page = await opened(file, width);
+      const last = await page.locator(".answer").last().boundingBox();
+      const chart = await page.locator("figure:visible").first().boundingBox();
+      assert.ok(last && chart && last.y + last.height <= Math.min(650, chart.y), `${file} at ${width}: ${JSON.stringify(last)}`);
+    }
   }
 });
 

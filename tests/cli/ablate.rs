@@ -65,7 +65,7 @@ fn rules_that_cannot_be_credited_are_refused() {
 fn a_few_capped_puzzles_leave_the_gains_on_the_rest() {
     let here = Scratch::new();
     let ablate = "ablate builtin:hard --take 60 --rules hidden-pair,alldiff --max-nodes 130 --per-puzzle -o run";
-    let text = here.ok(ablate).stdout.replace('\n', " ");
+    let text = here.ok(ablate).stdout;
     let rows = here.csv("run/puzzles.csv");
     let finished = rows.chunks(4).filter(|sets| sets.iter().all(|row| row["status"] != "capped"));
     let (mut count, mut nodes) = (0, [0.0; 4]);

@@ -1,19 +1,6 @@
 //! Compressed files and zip files, as the usual programs write them.
 
-use std::process::Command;
-
 use crate::support::*;
-
-fn shell(here: &Scratch, script: &str) {
-    assert!(
-        Command::new("sh")
-            .args(["-ec", script])
-            .current_dir(here.path(""))
-            .status()
-            .unwrap()
-            .success()
-    );
-}
 
 #[test]
 #[ignore = "needs xz and zstd"]
@@ -21,7 +8,7 @@ fn compressed_parts_are_joined_and_damage_is_named() {
     let here = Scratch::new();
     here.write("plain", EASY);
     for program in ["gzip", "xz", "zstd"] {
-        shell(&here, &format!("{program} -c plain > packed"));
+        here.shell(0, &format!("{program} -c plain > packed"));
         let packed = std::fs::read(here.path("packed")).unwrap();
         assert!(here.piped(0, "convert", packed.repeat(2)).stdout == EASY.repeat(2));
         assert_has(&here.piped(2, "convert", &packed[..packed.len() / 2]).stderr, "ends early");
@@ -35,10 +22,12 @@ fn compressed_parts_are_joined_and_damage_is_named() {
 fn zeros_after_gzip_are_padding() {
     let here = Scratch::new();
     here.write("plain", SAMPLES);
-    shell(&here, "gzip -c plain > packed; head -c 500 /dev/zero >> packed");
+    here.shell(0, "gzip -c plain > packed; head -c 500 /dev/zero >> packed");
     assert_eq!(here.ok("convert packed").stdout, SAMPLES);
-    shell(&here, "echo and more text >> packed");
+    here.shell(0, "echo and more text >> packed");
     here.refuses("convert packed", "damaged");
+    here.shell(0, "gzip -c plain > one; cat one > packed; head -c 5 one >> packed");
+    here.refuses("convert packed", "ends early");
 }
 
 #[test]
@@ -47,6 +36,6 @@ fn dot_folders_are_left_out_of_a_zip_that_was_ready_to_be_split() {
     let here = Scratch::new();
     here.write("set/puzzles.txt", SAMPLES);
     here.write("set/.ipynb_checkpoints/puzzles-checkpoint.txt", SAMPLES);
-    shell(&here, "zip -q -r -s 1m set.zip set");
+    here.shell(0, "zip -q -r -s 1m set.zip set");
     assert_eq!(here.ok("convert set.zip").stdout, SAMPLES);
 }

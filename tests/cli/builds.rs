@@ -1,4 +1,4 @@
-//! `--build`, `--switch`, `--with`, `dokubench.toml` and `init`.
+//! `--build`, `--switch`, `--with` and `dokubench.toml`.
 
 use crate::support::*;
 
@@ -61,10 +61,7 @@ fn a_switch_that_changes_an_answer_is_named_and_gets_no_credit() {
     );
     assert_has(&output.stderr, "The switch risky changes answers");
     assert!(!output.stderr.contains("The switch fewest"));
-    assert_has(
-        &output.stdout.replace('\n', " "),
-        "fewest pays; risky makes the solver wrong or fail",
-    );
+    assert_has(&output.stdout, "fewest pays; risky makes the solver wrong or fail");
 }
 
 #[test]
@@ -75,13 +72,13 @@ fn settings_need_no_build_and_each_value_is_credited() {
         STEADY_WORKER.replace("echo \"0 - $1 ${2:--} ${2:--}\"", "echo \"0 - $(($1 * $2)) - -\""),
     );
     let run = "run builtin:unsolvable --take 60 --solver 'worker:sh steady.sh {size} {cost}' --with size=20,10,60 --with cost=100,400";
-    let text = here.ok(&format!("{run} -o run")).stdout.replace('\n', " ");
+    let text = here.ok(&format!("{run} -o run")).stdout;
     assert_has(&text, "The best mix is size=10 cost=100: it is 2.0× faster than size=20 cost=100");
     assert_has(&text, "size=10 pays; size=60 and cost=400 cost more time than they save.");
     assert_has(&text, "4.0× slower");
     assert_eq!(here.csv("run/summary.csv").len(), 6);
     assert_eq!(here.csv("run/payoff.csv")[0]["change"], "set size=10");
-    assert_eq!(here.ok("report run").stdout.replace('\n', " "), text);
+    assert_eq!(here.ok("report run").stdout, text);
 }
 
 #[test]
@@ -133,34 +130,6 @@ fn a_file_holds_the_flags_of_commands_that_measure() {
 }
 
 #[test]
-fn init_reads_the_project_and_replaces_nothing() {
-    for (file, text, solver) in [
-        (
-            "Cargo.toml",
-            "[package]\nname = 'a-b'\n[lib]\ncrate-type = ['cdylib']",
-            "lib:target/release/liba_b.so#solve",
-        ),
-        ("Cargo.toml", "[package]\nname = 'a-b'", "cmd:target/release/a-b"),
-        (
-            "CMakeLists.txt",
-            "project(fast C)\nadd_library(${PROJECT_NAME} SHARED s.c)",
-            "lib:build/libfast.so#solve",
-        ),
-        ("CMakeLists.txt", "add_library(core a.c)\nadd_executable(go s.c)", "cmd:build/go"),
-        ("Makefile", "CC := cc\n.PHONY: all\nall: go\ngo: s.c\n\t$(CC) s.c", "cmd:./go"),
-    ] {
-        let here = Scratch::new();
-        here.refuses("init", "no Cargo.toml");
-        here.write(file, text);
-        here.ok("init");
-        assert_has(&here.read("dokubench.toml"), &format!("solver = \"{solver}\""));
-        assert_has(&here.read(".github/workflows/dokubench.yml"), "fetch-depth: 2");
-        here.ok("run -v band --take 1 -o run");
-        here.refuses("init", "exists already");
-    }
-}
-
-#[test]
 fn counts_that_are_near_a_variants_are_traced_to_their_first_difference() {
     let here = Scratch::new();
     here.write(
@@ -169,7 +138,7 @@ fn counts_that_are_near_a_variants_are_traced_to_their_first_difference() {
         [ "$nodes" != 5 ] || nodes=6; echo $a $b $c ${nodes:+$nodes -}; done"#,
     );
     let run = "run builtin:minimal --take 60 -v mrv+singles -v 'mine=worker:sh near.sh' --per-puzzle -o run";
-    let text = here.ok(run).stdout.replace('\n', " ");
+    let text = here.ok(run).stdout;
     let rows = here.csv("run/puzzles.csv");
     let fives: Vec<&Row> =
         rows.iter().filter(|row| row["variant"] != "mine" && row["nodes"] == "5").collect();

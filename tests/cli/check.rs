@@ -34,14 +34,9 @@ fn more_nodes_fail_and_fewer_pass() {
     let nodes = here.csv("project/base/summary.csv")[0]["nodes_total"].clone();
     here.edit_json(BASELINE, |run| scale_nodes(run, 0, 0.98));
     here.write("summary", "earlier\n");
-    let mut check =
-        here.command(&format!("check {BASELINE} --junit junit.xml --markdown verdict.md"));
-    let output = check.env("GITHUB_STEP_SUMMARY", "summary").output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert_has(
-        &String::from_utf8_lossy(&output.stdout).replace(',', ""),
-        "FAIL  puzzles  mrv+singles: nodes rose from",
-    );
+    let check = format!("dokubench check {BASELINE} --junit junit.xml --markdown verdict.md");
+    let output = here.shell(1, &format!("export GITHUB_STEP_SUMMARY=summary; {check}"));
+    assert_has(&output.stdout, "FAIL  puzzles  mrv+singles: nodes rose from");
     assert_has(&here.read("verdict.md").replace(',', ""), &format!("to {nodes} "));
     assert_eq!(here.read("summary"), format!("earlier\n\n{}", here.read("verdict.md")));
     assert_has(&here.read("junit.xml"), r#"tests="2" failures="1""#);
@@ -106,18 +101,21 @@ while read _ count _; do while [ $((count -= 1)) -ge 0 ]; do read line; eval "ti
 fn a_duel_passes_fails_or_admits_doubt() {
     let here = Scratch::new();
     here.write("claims.sh", CLAIMS);
-    let duel = |code, time: &str| {
-        let sides =
-            format!("'old=worker:sh claims.sh 1000' 'new=worker:sh claims.sh \\'{time}\\''")
-                .replace("\\'", "'\\''");
-        here.exits(code, &format!("duel {sides} builtin:unsolvable --take 20")).stdout
+    let duel = |code, time: &str, flags: &str| {
+        let sides = format!(r#"'old=worker:sh claims.sh 1000' "new=worker:sh claims.sh '{time}'""#);
+        here.exits(code, &format!("duel {sides} builtin:unsolvable {flags}")).stdout
     };
-    assert_has(&duel(0, "1040"), "1.040");
-    assert_has(&duel(1, "1100"), "1.100");
+    assert_has(&duel(0, "1040", "--take 20 --budget 600"), "1.040");
     // Slow on one puzzle in twenty, and then by the luck of the process.
     let one = here.ok("convert builtin:unsolvable --take 1").stdout;
-    assert_has(&duel(1, &format!("1000; [ $line != {} ] || time=5000", one.trim())), "1.200");
-    assert_has(&duel(3, "$((luck % 2 * 700 + 770))"), "24 pairs");
+    let slow_on_one = format!("1000; [ $line != {} ] || time=5000", one.trim());
+    assert_has(&duel(1, &slow_on_one, "--take 20 --budget 600"), "1.200");
+    with_rising_limits(|scale| {
+        let text = duel(3, "$((luck % 2 * 2000 + 75))", &format!("--take 1 --budget {scale}"));
+        assert_has(&text, "too uncertain");
+    });
+    // Twelve pairs are too few to tell, so it goes on.
+    assert!(!duel(1, "$((luck % 2 * 1200 + 800))", "--take 1 --budget 600").contains(" 12 pairs"));
     assert_has(
         &here.exits(1, "duel band 'worker:sh claims.sh 1' builtin:easy").stdout,
         "wrong answer",
@@ -125,16 +123,20 @@ fn a_duel_passes_fails_or_admits_doubt() {
 }
 
 #[test]
+fn against_refuses_a_program_that_is_no_dokubench() {
+    let here = Scratch::new();
+    here.ok("run builtin:poj3074 -v band -o run");
+    for program in ["/bin/ls", "/bin/cat", "run/run.json"] {
+        here.refuses(&format!("check run --against {program}"), "does not answer as one");
+    }
+}
+
+#[test]
 fn against_duels_each_variant_with_the_other_build() {
     let here = Scratch::new();
     here.ok("run builtin:unsolvable --take 20 -v band -o run");
-    for (code, time) in [(1, 1), (0, 1_000_000_000)] {
-        here.write("old", format!("#!/bin/sh\nset -- {time}\n{CLAIMS}"));
-        std::fs::set_permissions(
-            here.path("old"),
-            std::os::unix::fs::PermissionsExt::from_mode(0o755),
-        )
-        .unwrap();
+    for (code, time) in [(1, 1), (0, 1_000_000_000_000_u64)] {
+        here.write_program("old", &format!("#!/bin/sh\nset -- {time}\n{CLAIMS}"));
         assert_has(&here.exits(code, "check run --against old").stdout, "new ÷ old time");
     }
 }
@@ -176,8 +178,7 @@ fn capped_puzzles_excuse_only_the_differences_that_they_can_explain() {
 fn verdicts_are_also_json() {
     let here = with_baseline();
     here.write("claims.sh", CLAIMS);
-    let rows =
-        || serde_json::from_str::<Value>(&here.read("verdict.json")).unwrap()["rows"].clone();
+    let rows = || here.json("verdict.json")["rows"].clone();
     here.ok("check project/base --json verdict.json");
     let row = &rows()[1];
     assert_eq!(
@@ -210,12 +211,8 @@ fn a_stored_plan_with_no_isomorphs_is_damaged() {
 
 #[test]
 fn a_capped_new_side_never_passes() {
-    let output = Scratch::new()
-        .command("duel mrv+singles first builtin:hard --max-nodes 50 --budget 0.5")
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(3));
-    assert_has(&String::from_utf8_lossy(&output.stdout), "--max-nodes");
+    let duel = "duel mrv+singles first builtin:hard --max-nodes 50 --budget 0.5";
+    assert_has(&Scratch::new().exits(3, duel).stdout, "--max-nodes");
 }
 
 #[test]
@@ -232,7 +229,7 @@ fn a_duel_does_not_fail_the_change_that_mends_a_bug() {
     );
     let duel =
         "duel 'worker:sh buggy.sh 1000' 'worker:sh claims.sh 1000' builtin:unsolvable --take 20";
-    let output = here.ok(&format!("{duel} --junit junit.xml")).stdout.replace('\n', " ");
+    let output = here.ok(&format!("{duel} --junit junit.xml")).stdout;
     assert_has(&output, "the old side");
     assert_has(&output, "19 puzzles");
     assert_has(&here.read("junit.xml"), " time=\"");

@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[test]
 fn every_reference_count_is_met_also_by_rescan_and_dlx() {
-    let rows = ["node-counts", "textbook-node-counts"]
+    let rows = ["node-counts", "textbook-node-counts", "chain-node-counts"]
         .map(|name| read_csv(&project_file(&format!("tests/data/{name}.csv"))))
         .concat();
     assert!(rows.len() > 2000);

@@ -41,8 +41,8 @@ fn the_terminal_says_where_two_searches_part() {
     let output = Scratch::new().ok(&format!("explain {PUZZLE} -v mrv+naked -v mrv+singles"));
     assert_has(
         &output.stdout.replace('\n', " "),
-        "hidden singles put 4 in r6c2, its only place in column 2; \
-         without that, `mrv+naked` guesses 8 in r7c2 and spends 674 nodes there.",
+        "hidden singles put 1 in r8c6, its only place in box 8; without that, `mrv+naked` guesses \
+         8 in r7c2, with 618 nodes below that guess and 674 nodes below the start.",
     );
 }
 
@@ -63,20 +63,32 @@ fn what_cannot_be_explained_is_refused_with_the_cause() {
     here.refuses("explain two.txt --index 3", "has only 2 puzzles");
     here.refuses("explain two.txt --index 1 -o trees.png", "writes .html or .svg");
     here.refuses("explain two.txt --index 1 -v lanes", "no tree to show");
-    here.refuses("explain two.txt --index 1 -o two.txt", "would replace the dataset");
+    here.refuses("explain two.txt --index 1 --json two.txt", "which this command reads");
     here.refuses(&format!("explain {}", &PUZZLE[1..]), "80 cells where 81 are needed");
 }
 
 #[test]
-fn a_report_gives_a_command_for_its_worst_puzzles_that_works() {
+fn a_report_gives_a_command_for_its_hardest_puzzles_that_works() {
     let here = Scratch::new();
     here.ok("run builtin:hard --take 20 -v mrv+singles -v mrv+singles+locked -o run");
     let report = here.read("run/report.md");
     let command = report.split('`').find_map(|code| code.strip_prefix("dokubench explain "));
-    let worst = &here.csv("run/worst.csv")[0];
     let trees = trees(&here, command.expect(&report));
-    let tree = trees.iter().find(|tree| tree["name"] == *worst["variant"]).unwrap();
-    assert_eq!(tree["nodes"].as_array().unwrap().len().to_string(), worst["nodes"]);
+    assert_eq!(trees.len(), 2);
+    for tree in trees {
+        let (name, nodes) = (tree["name"].as_str().unwrap(), tree["nodes"].as_array().unwrap());
+        assert_has(&report.replace(',', ""), &format!("| {name} | {} nodes ", nodes.len()));
+    }
+}
+
+#[test]
+fn the_terminal_gives_the_reason_for_a_removal() {
+    let output =
+        Scratch::new().ok(&format!("explain {PUZZLE} -v mrv+singles -v mrv+singles+locked"));
+    assert_has(
+        &output.stdout.replace('\n', " "),
+        "remove 7 from r2c1, as box 3 must have its 7 in r2c7 or r2c9, within row 2;",
+    );
 }
 
 #[test]

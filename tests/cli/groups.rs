@@ -54,12 +54,74 @@ fn ranges_of_a_column_survive_shards() {
     let here = with_table();
     let plan = format!("run table.csv {VARIANTS} --by score");
     here.ok(&format!("{plan} -o whole"));
-    here.ok(&format!("{plan} --shard 1/2 -o first"));
-    here.ok(&format!("{plan} --shard 2/2 -o second"));
-    here.ok("merge first second -o merged");
+    here.merge_shards(&plan);
     assert!(here.counts("merged") == here.counts("whole"));
     let rows = here.csv("merged/breakdown.csv");
     assert_eq!((rows[0]["group"].as_str(), rows[0]["puzzles"].as_str()), ("[0, 5)", "5"));
+}
+
+/// It claims `$1` nodes and ns for a puzzle that starts with a blank, and `$2` for any other.
+const BY_START: &str = r#"echo dokubench-worker 1
+while read _ count _; do while [ $((count -= 1)) -ge 0 ]; do read puzzle
+case $puzzle in .*) echo "0 - $1 -";; *) echo "0 - $2 -";; esac; done; done"#;
+
+/// Unsolvable puzzles, with a column that says how each starts.
+fn with_starts() -> (Scratch, Vec<String>) {
+    let here = Scratch::new();
+    let puzzles = here.ok("convert builtin:unsolvable --take 200").stdout;
+    let start = |puzzle: &str| if puzzle.starts_with('.') { "blank" } else { "given" };
+    let rows: String =
+        puzzles.lines().map(|puzzle| format!("{puzzle},{}\n", start(puzzle))).collect();
+    here.write("table.csv", format!("puzzle,start\n{rows}"));
+    here.write("start.sh", BY_START);
+    (here, puzzles.lines().map(str::to_owned).collect())
+}
+
+#[test]
+fn groups_answer_their_question_also_from_shards() {
+    let (here, puzzles) = with_starts();
+    let given = puzzles.iter().filter(|puzzle| !puzzle.starts_with('.')).count();
+    let plan = |other: &str| {
+        format!(r#"run table.csv --by start -v 'mine=worker:sh start.sh "1000 1" "{other} 1"'"#)
+    };
+    here.merge_shards(&plan("5000"));
+    let answer = format!(
+        "The time of mine changes with start: 5.00 µs ±1% on the {given} puzzles with start given, \
+         but 1.00 µs ±1% on the {} puzzles with start blank.",
+        200 - given
+    );
+    assert_has(&here.read("merged/report.md"), &answer);
+    let even = here.ok(&format!("{} -o even", plan("1020"))).stdout;
+    assert_has(&even, "There is no clear change with start in the time of mine.");
+}
+
+#[test]
+fn the_hardest_puzzles_are_those_of_all_solvers_and_time_breaks_ties() {
+    let (here, puzzles) = with_starts();
+    let given = (1..).zip(&puzzles).filter(|(_, puzzle)| !puzzle.starts_with('.'));
+    let header: String = given.take(4).map(|(index, _)| format!(" Puzzle {index} |")).collect();
+    let (by_nodes, by_time) = (r#""9000 1" "1000 8""#, r#""1000 1" "2000 1""#);
+    for (first, last) in [(by_nodes, r#""1000 2" "1000 1""#), (by_time, r#""1000 1" "1000 1""#)] {
+        here.ok(&format!("run table.csv -v 'a=worker:sh start.sh {first}' -v 'b=worker:sh start.sh {last}' -o run --force"));
+        assert_has(&here.read("run/report.md"), &header);
+    }
+    assert_eq!(column(&here.csv("run/worst.csv"), "index")[..4], ["1", "2", "3", "4"]);
+}
+
+#[test]
+fn only_numbers_are_joined_and_only_groups_of_some_size_have_intervals() {
+    let here = with_table();
+    for by in ["source", "score", "name"] {
+        here.ok(&format!("run table.csv {VARIANTS} --by {by} -o {by}"));
+    }
+    let chart = |by: &str| here.read(&format!("{by}/charts/01-table-csv--groups-nodes.svg"));
+    assert!(chart("score").contains("<polyline") && !chart("source").contains("<polyline"));
+    assert_has(&chart("source"), "95% intervals. Each group has a size of 60");
+    assert_has(&chart("name"), "from 1 to 71");
+    // The rarest of many texts become one group.
+    let rows = here.csv("name/breakdown.csv");
+    assert_eq!((rows.len(), &*rows[99]["group"], &*rows[99]["puzzles"]), (100, "other", "71"));
+    assert_has(&here.read("name/report.md"), "It is unclear, as that takes two groups");
 }
 
 #[test]
@@ -72,14 +134,6 @@ fn a_columns_text_stays_text() {
     assert_eq!(groups, ["<a>", "'=b"]);
     let page = here.read("run/report.html");
     assert!(page.contains("&lt;a&gt;") && !page.contains("<a>"));
-}
-
-#[test]
-fn the_rarest_of_many_texts_become_one_group() {
-    let here = with_table();
-    here.ok("run table.csv -v band --by name -o run");
-    let rows = here.csv("run/breakdown.csv");
-    assert_eq!((rows.len(), &*rows[49]["group"], &*rows[49]["puzzles"]), (50, "other", "71"));
 }
 
 #[test]

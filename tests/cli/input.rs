@@ -2,12 +2,16 @@
 
 use std::io::{Cursor, Write};
 
+use zip::CompressionMethod;
+use zip::write::SimpleFileOptions;
+
 use crate::support::*;
 
 fn zip(members: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::STORE);
     for (name, text) in members {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.start_file(*name, stored).unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()

@@ -1,6 +1,6 @@
 //! Every command on pencilmarks and on other sizes.
 
-use dokubench::{AnyPuzzle, AnySolver, Limits, Outcome, Plan, Puzzle, Solver};
+use dokubench::Solution;
 
 use crate::support::*;
 
@@ -49,20 +49,29 @@ fn a_mixed_run_survives_shards_and_is_a_baseline() {
     let here = with_datasets();
     let run =
         "run 16 6 pencilmark builtin:poj3074 --isomorphs 2 --sample 4 --per-puzzle --count-rules";
-    assert_has(&here.ok(&format!("{run} -o whole")).stdout, "(16x16, 6x6, pencilmark and 9x9)");
-    for part in 1..=2 {
-        here.ok(&format!("{run} --shard {part}/2 -o part-{part}"));
+    assert_has(&here.ok(&format!("{run} -o whole")).stdout, "Which rules pay? (16 and pencilmark)");
+    // Each dataset gets what it would get alone.
+    for dataset in ["16", "6", "builtin:poj3074"] {
+        here.ok(&format!(
+            "{} -o alone --force",
+            run.replace("16 6 pencilmark builtin:poj3074", dataset)
+        ));
+        let rows_in = |run| {
+            Vec::from_iter(here.counts(run).into_iter().filter(|row| row["dataset"] == dataset))
+        };
+        // A variant has one `timing` for all the datasets of its section.
+        let [whole, alone] = ["whole", "alone"].map(|run| {
+            Vec::from_iter(rows_in(run).into_iter().map(|mut row| (row.remove("timing"), row).1))
+        });
+        assert!(whole == alone, "{dataset}");
     }
-    here.ok("merge part-1 part-2 -o merged");
+    here.merge_shards(run);
     assert_eq!(here.counts("merged"), here.counts("whole"));
     assert!(column(&here.csv("whole/summary.csv"), "wrong").iter().all(|&wrong| wrong == "0"));
     assert_has(&here.ok(&format!("{run} -o whole --resume")).stderr, "already complete");
     here.ok("check whole");
     here.ok("report whole");
-
-    assert_has(&here.read("whole/run.json"), "\"format_version\":2");
-    here.ok("run builtin:poj3074 -v band -o classic");
-    assert_has(&here.read("classic/run.json"), "\"format_version\":1");
+    assert_has(&here.ok("report whole merged -o trend").stdout, "lanes");
 }
 
 #[test]
@@ -96,9 +105,7 @@ fn solve_answers_in_the_symbols_of_its_input() {
     let here = Scratch::new();
     let puzzle = &reference_puzzles("any")["16x16-unique-1"];
     let solution = here.piped(0, "solve", puzzle.as_str()).stdout;
-    assert!(puzzle.parse::<AnyPuzzle>().unwrap().is_solved_by(
-        &solution.trim().chars().map(|c| c.to_digit(17).unwrap() as u8).collect::<Vec<_>>()
-    ));
+    assert!(solution.trim().parse::<Solution>().unwrap().solves(&puzzle.parse().unwrap()));
     for (symbols, flag) in [
         ("0123456789abcdef", ""),
         ("ABCDEFGHIJKLMNOP", ""),
@@ -131,7 +138,7 @@ fn the_box_flag_reaches_every_command() {
     here.ok("run tall --box 3x2 -o run");
     assert!(column(&here.csv("run/summary.csv"), "unique").iter().all(|&count| count == "30"));
     here.ok("check run");
-    here.ok("duel first mrv+singles tall --box 3x2 --budget 1 --threshold 100000");
+    here.ok(&format!("duel first mrv+singles tall --box 3x2 {SURE_TO_PASS}"));
     here.refuses("run tall --box 2x4", "--box 2x4 is for 8x8 puzzles, but tall has 6x6");
 }
 
@@ -152,28 +159,4 @@ fn generated_puzzles_are_what_their_recipe_says() {
     here.refuses("generate --size 4 --kind hard", "no 4x4 puzzle is hard");
     here.refuses("generate --size 7", "not a prime");
     here.refuses("generate --size 16 --pencilmarks", "a pencilmark puzzle is 9x9");
-}
-
-#[test]
-fn a_library_user_can_add_a_solver_for_any_kind() {
-    /// It fills each cell with its lowest candidate.
-    struct Hasty;
-    impl AnySolver for Hasty {
-        fn solve(&mut self, puzzle: &AnyPuzzle, _: &Limits) -> Outcome {
-            let lowest = |cell| puzzle.candidates(cell).trailing_zeros() as u8 + 1;
-            Outcome::new(1, None)
-                .with_digits(&(0..puzzle.side().pow(2)).map(lowest).collect::<Vec<_>>())
-        }
-    }
-    impl Solver for Hasty {
-        fn solve(&mut self, _: &Puzzle, _: &Limits) -> Outcome {
-            Outcome::new(0, None)
-        }
-    }
-    let here = with_datasets();
-    let plan = Plan::new().dataset(here.path("6")).unwrap().variant("dlx").unwrap();
-    let run = plan.clone().any_solver("hasty", || Hasty).unwrap().run().unwrap();
-    assert_eq!(run.summaries().map(|summary| summary.faults()).collect::<Vec<_>>(), [0, 5]);
-    let refusal = plan.solver("hasty", || Hasty).unwrap().run().unwrap_err();
-    assert_has(&refusal.to_string(), "hasty takes only classic 9x9 puzzles");
 }

@@ -1,7 +1,5 @@
 //! Interruptions, `--resume`, shards and `merge`.
 
-use std::process::Command;
-
 use rustix::process::Signal;
 
 use crate::support::*;
@@ -12,13 +10,13 @@ fn stalling(here: &Scratch) -> &'static str {
     here.write(
         "stalls.sh",
         format!(
-            r#"input=$(cat); [ -n "$input" ] || exit
-        case "$input" in *{}*) [ -e go ] || {{ touch stalled; sleep 600; }};; esac
-        echo "$input" | "$DOKUBENCH" solve -j 1"#,
+            r#"while read line; do
+            [ "$line" != {} ] || [ -e go ] || {{ touch stalled; sleep 600; }}
+            echo "$line"; done | "$DOKUBENCH" worker band"#,
             &EASY[82 * 299..][..81]
         ),
     );
-    "run puzzles -v mrv+singles -v lanes -v 'cmd:sh stalls.sh' --timeout 600 -j 1 --per-puzzle --by clues --resume"
+    "run puzzles -v mrv+singles -v lanes -v 'worker:sh stalls.sh' --timeout 600 -j 1 --per-puzzle --by clues --resume"
 }
 
 fn done(here: &Scratch, run: &str) -> u64 {
@@ -77,13 +75,8 @@ fn an_endless_search_can_be_interrupted() {
 fn a_run_that_cannot_write_more_resumes_once_it_can() {
     let here = Scratch::new();
     let plan = "run builtin:easy -v band --sample 700 --isomorphs 7 --per-puzzle --resume";
-    let mut limited = Command::new("sh");
-    limited
-        .args(["-c", &format!("ulimit -f 400; exec \"$0\" {plan} -o broken"), BINARY])
-        .current_dir(here.path(""));
-    let output = limited.output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert_has(&String::from_utf8_lossy(&output.stderr), "cannot write broken/puzzles.csv");
+    let limited = here.shell(2, &format!("ulimit -f 400; dokubench {plan} -o broken"));
+    assert_has(&limited.stderr, "cannot write broken/puzzles.csv");
     here.ok(&format!("{plan} -o broken"));
     here.ok(&format!("{plan} -o whole"));
     assert!(here.counts("broken") == here.counts("whole"));

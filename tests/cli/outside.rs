@@ -19,17 +19,18 @@ fn with_one_trap() -> Scratch {
 /// Runs one solver alone, and expects the trap to be its only fault.
 #[track_caller]
 fn assert_caught(here: &Scratch, spec: &str, status: &str, cause: &str) {
-    let output = here
-        .exits(1, &format!("run puzzles -v 'bad={spec}' --timeout 2 --per-puzzle -o run --force"));
-    assert_has(&output.stderr, "bad on puzzles, puzzle 25 (9");
-    assert_has(&output.stderr, cause);
-    let mut rows = here.csv("run/puzzles.csv");
-    assert_eq!(rows.remove(24)["status"], status, "{spec}");
-    assert_eq!(
-        rows.iter().filter(|row| ["unique", "solved"].contains(&&*row["status"])).count(),
-        39,
-        "{spec}"
-    );
+    with_rising_limits(|scale| {
+        let timeout = if cause == "timeout" { scale } else { 600.0 };
+        let run =
+            format!("run puzzles -v 'bad={spec}' --timeout {timeout} --per-puzzle -o run --force");
+        let output = here.exits(1, &run);
+        assert_has(&output.stderr, "bad on puzzles, puzzle 25 (9");
+        assert_has(&output.stderr, cause);
+        let mut rows = here.csv("run/puzzles.csv");
+        assert_eq!(rows.remove(24)["status"], status, "{spec}");
+        rows.retain(|row| ["unique", "solved"].contains(&&*row["status"]));
+        assert_eq!(rows.len(), 39, "{spec}");
+    });
 }
 
 #[test]
@@ -39,8 +40,9 @@ fn the_examples_work_beside_our_own_variants() {
     here.compile("examples/worker.rs", "worker");
     here.compile("examples/library.rs", "library.so");
     let variants = "-v cmd:./command -v worker:./worker -v lib:library.so#solve -v band";
-    let output =
-        here.ok(&format!("run builtin:multi builtin:unsolvable --take 100 {variants} -j 2 -o run"));
+    let output = here.ok(&format!(
+        "run builtin:multi builtin:unsolvable --take 100 {variants} --max-solutions 2 -j 2 -o run"
+    ));
     assert_has(&output.stderr, "does less work");
     assert_has(&output.stdout, "start-up, left out");
     let rows = here.csv("run/summary.csv");
@@ -52,6 +54,8 @@ fn the_examples_work_beside_our_own_variants() {
         ["each", "", ""]
     );
     assert_eq!(rows[1]["guesses_total"], rows[2]["guesses_total"]);
+    let entry = &here.json("run/benchmark.json")[0];
+    assert!(entry["unit"] == "ns/puzzle" && entry["value"].is_u64(), "it counts nothing");
     assert_eq!(
         here.ok("solve builtin:easy -v lib:library.so#solve").stdout,
         here.ok("solve builtin:easy").stdout
@@ -107,11 +111,16 @@ fn a_command_that_misbehaves_is_caught_on_that_puzzle() {
 }
 
 #[test]
-fn a_lone_solver_that_never_finds_a_solution_is_wrong() {
+fn a_lone_solver_that_never_finds_a_solution_is_wrong_and_that_is_said_once_with_a_count() {
     let here = with_one_trap();
-    here.exits(1, "run puzzles -v 'cmd:sed s/.*/none/' -o run");
+    let [run, solve] = ["run -o run", "solve"]
+        .map(|command| here.exits(1, &format!("{command} puzzles -v 'cmd:sed s/.*/none/'")));
     assert_eq!(here.csv("run/summary.csv")[0]["wrong"], "40");
-    assert_eq!(here.exits(1, "solve puzzles --take 1 -v 'cmd:sed s/.*/none/'").stdout, "wrong\n");
+    assert_eq!(solve.stdout, "wrong\n".repeat(40));
+    for errors in [run.stderr, solve.stderr] {
+        assert!(errors.matches("wrong answer: it found 0").count() <= 2, "{errors}");
+        assert_has(&errors, "40 ");
+    }
 }
 
 #[test]
@@ -153,16 +162,7 @@ fn no_descendant_outlives_us_however_we_end() {
 }
 
 #[test]
-fn benchmark_json_has_an_entry_for_a_solver_that_counts_nothing() {
-    let here = Scratch::new();
-    here.ok(&format!("run builtin:poj3074 -v 'cmd:{BINARY} solve' -o run"));
-    let entries: serde_json::Value =
-        serde_json::from_str(&here.read("run/benchmark.json")).unwrap();
-    assert!(entries[0]["unit"] == "ns/puzzle" && entries[0]["value"].is_u64());
-}
-
-#[test]
-fn the_referee_counts_only_as_far_as_a_claim_needs() {
+fn our_own_search_counts_only_as_far_as_a_claim_needs() {
     let here = Scratch::new();
     here.write("empty", ".".repeat(81));
     let run = "run empty --max-solutions 1000000000000 -o run --force";
@@ -179,30 +179,20 @@ fn the_referee_counts_only_as_far_as_a_claim_needs() {
 }
 
 #[test]
-fn a_repeated_fault_is_printed_once_with_a_count() {
-    let here = with_one_trap();
-    for command in ["run -o run", "solve"] {
-        let errors = here.exits(1, &format!("{command} puzzles -v 'cmd:sed s/.*/none/'")).stderr;
-        assert!(
-            errors.matches("wrong answer: it found 0").count() <= 2 && errors.contains("40 "),
-            "{errors}"
-        );
-    }
-}
-
-#[test]
 fn a_program_may_take_an_argument_want_spaces_or_print_in_colour() {
     let here = Scratch::new();
-    here.write("argument.sh", r#"echo "$1" | "$DOKUBENCH" solve"#);
-    here.write(
-        "spaces.sh",
-        r#"while read a b; do [ ${#a} = 1 ] && echo "$a$b" | tr -d ' ' | "$DOKUBENCH" solve; done"#,
-    );
-    here.write(
-        "colour.sh",
-        r#""$DOKUBENCH" solve | sed "s/[1-9]/$(printf '\033')[32m&$(printf '\033')[0m/g""#,
-    );
-    for spec in ["cmd:sh argument.sh {puzzle}", "cmd,spaces:sh spaces.sh", "cmd:sh colour.sh"] {
+    for (spec, script) in [
+        ("cmd:sh s {puzzle}", r#"echo "$1" | "$DOKUBENCH" solve"#),
+        (
+            "cmd,spaces:sh s",
+            r#"while read a b; do [ ${#a} = 1 ] && echo "$a$b" | tr -d ' ' | "$DOKUBENCH" solve; done"#,
+        ),
+        (
+            "cmd:sh s",
+            r#""$DOKUBENCH" solve | sed "s/[1-9]/$(printf '\033')[32m&$(printf '\033')[0m/g""#,
+        ),
+    ] {
+        here.write("s", script);
         here.ok(&format!("run builtin:easy --take 5 -v '{spec}' -o run --force"));
         assert_eq!(here.csv("run/summary.csv")[0]["solved"], "5", "{spec}");
     }
@@ -210,22 +200,44 @@ fn a_program_may_take_an_argument_want_spaces_or_print_in_colour() {
 
 #[test]
 fn a_suspended_run_blames_no_solver_for_the_pause() {
-    let here = with_one_trap();
-    // On the trap it waits until dokubench has been stopped for longer than the time-out.
-    here.write(
-        "waits.sh",
-        r#"while read puzzle; do
+    with_rising_limits(|scale| {
+        let here = with_one_trap();
+        // On the trap it waits until dokubench has been stopped for longer than the time-out.
+        here.write(
+            "waits.sh",
+            r#"while read puzzle; do
         case $puzzle in 9*) touch reached; until [ -e resumed ]; do sleep 0.05; done;; esac
         echo "$puzzle" | "$DOKUBENCH" solve -j 1; done"#,
-    );
-    let mut child =
-        here.spawn("run puzzles -v 'cmd:sh waits.sh' --timeout 3 --repeat 1 -j 1 -o run");
-    wait_until(|| here.path("reached").exists());
-    signal(&child, Signal::STOP);
-    std::thread::sleep(std::time::Duration::from_millis(3200));
-    signal(&child, Signal::CONT);
-    here.write("resumed", "");
-    assert!(child.wait().unwrap().success());
-    let summary = &here.csv("run/summary.csv")[0];
-    assert_eq!(summary["solved"], "40");
+        );
+        let mut child = here.spawn(&format!(
+            "run puzzles -v 'cmd:sh waits.sh' --timeout {scale} --repeat 1 -j 1 -o run"
+        ));
+        wait_until(|| here.path("reached").exists() || child.try_wait().unwrap().is_some());
+        assert!(here.path("reached").exists());
+        signal(&child, Signal::STOP);
+        std::thread::sleep(std::time::Duration::from_secs_f64(scale + 0.2));
+        signal(&child, Signal::CONT);
+        here.write("resumed", "");
+        assert!(child.wait().unwrap().success());
+        assert_eq!(here.csv("run/summary.csv")[0]["solved"], "40");
+    });
+}
+
+#[test]
+fn a_batch_program_may_answer_in_any_order_and_its_wrong_grid_is_still_caught() {
+    let here = with_one_trap();
+    let datasets = "builtin:easy builtin:multi builtin:unsolvable builtin:easy";
+    here.write("mixed", here.ok(&format!("convert {datasets} --take 50")).stdout);
+    for order in ["sort", "sed -n '1!G;h;$p'"] {
+        here.write("any.sh", format!(r#""$DOKUBENCH" solve -j 1 | {order}"#));
+        let output = here.ok("run mixed -v 'cmd:sh any.sh' -o run --force");
+        assert!(!output.stderr.contains("started again"), "{}", output.stderr);
+        let row = &here.csv("run/summary.csv")[0];
+        assert_eq!([&row["solved"], &row["unsolvable"], &row["timing"]], ["150", "50", "batch"]);
+
+        let trap = here.piped(0, "solve", here.read("puzzles").lines().nth(24).unwrap()).stdout;
+        let spoil = format!("sed '/{}/s/^9/8/'", trap.trim());
+        here.write("any.sh", format!(r#""$DOKUBENCH" solve -j 1 | {spoil} | {order}"#));
+        assert_caught(&here, "cmd:sh any.sh", "wrong", "not a valid solution");
+    }
 }

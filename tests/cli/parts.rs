@@ -99,7 +99,7 @@ fn bad_parts_are_refused_with_their_line_and_cause() {
         (format!("{empty}+cages=3:0,1/7:2,3"), "write `-` between cells"),
         (format!("{empty}+cages=3:0-1 7:2-3"), "`/` between cages"),
         (format!(r#"{{"puzzle": "{givens}", "diagonal": true}}"#), "JSON from its start"),
-        (".Thermo~R1C1~R1C2".to_owned(), "`Thermo` is not read"),
+        (".Thermo~R1C1~R1C2".to_owned(), "with `Thermo`, is not read"),
     ] {
         here.write("p", format!("{givens}+regions={map}\n{line}\n"));
         let error = here.exits(2, "convert p").stderr;

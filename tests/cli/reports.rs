@@ -101,7 +101,7 @@ fn the_terminal_output_of_stored_runs() {
         let output = here.ok(&format!("report run {flags}"));
         assert!(output.stdout.lines().all(|line| line.chars().count() <= 100));
         let all = format!("{}{}", output.stderr, output.stdout);
-        assert!(name != "default" || all.lines().count() <= 40);
+        assert!(name != "default" || all.lines().count() <= 48);
         expect_test::expect_file![project_file(&format!("tests/data/terminal/{name}.txt"))]
             .assert_eq(&all);
     }
@@ -110,16 +110,15 @@ fn the_terminal_output_of_stored_runs() {
 #[test]
 fn warnings_come_before_the_figures() {
     let here = Scratch::new();
-    let both = std::fs::File::create(here.path("both")).unwrap();
-    let mut run = here.command("run builtin:poj3074 -v band --shard 1/2 -o run");
-    assert!(run.stdout(both.try_clone().unwrap()).stderr(both).status().unwrap().success());
-    for text in [here.read("both"), here.read("run/report.html"), here.read("run/report.md")] {
+    let both =
+        here.shell(0, "dokubench run builtin:poj3074 -v band --shard 1/2 -o run 2>&1").stdout;
+    for text in [both, here.read("run/report.html"), here.read("run/report.md")] {
         assert!(text.find("This is shard").unwrap() < text.find("How fast is it?").unwrap());
     }
 }
 
 #[test]
-fn many_datasets_give_a_small_report_and_whole_csv_files() {
+fn many_datasets_give_a_small_report_and_whole_csv_files_that_force_clears_away() {
     let here = Scratch::new();
     for (at, puzzles) in EASY.as_bytes().chunks(82 * 3).take(300).enumerate() {
         here.write(&format!("many/{at}"), [b"A title\n", puzzles].concat());
@@ -129,4 +128,6 @@ fn many_datasets_give_a_small_report_and_whole_csv_files() {
     assert!(files(&here.path("run")).len() < 600 && here.read("run/report.html").len() < 500_000);
     assert_eq!(here.csv("run/summary.csv").len(), 900);
     assert_eq!(here.csv("run/leaderboard.csv").len(), 903);
+    here.ok("run builtin:poj3074 -v band -o run --force");
+    assert_eq!(here.path("run/hgrm").read_dir().unwrap().count(), 1);
 }

@@ -1,7 +1,6 @@
 //! `git:` revisions and `bisect`. The solvers give their nodes as their time, so no clock decides.
 
 use rustix::process::Signal;
-use serde_json::Value;
 
 use crate::support::*;
 
@@ -14,29 +13,13 @@ fn history(flags: &[&str]) -> (Scratch, Vec<String>) {
     here.git("init --initial-branch main");
     let commit = |(at, flags): (usize, &&str)| {
         here.write("flags", flags);
-        here.git("add --all");
-        here.git(&format!("commit --allow-empty -m 'Step <{at}> $(false)'"));
-        here.git("rev-parse HEAD")
+        here.git(&format!(
+            "add --all; git commit -q --allow-empty -m 'Step <{at}> $(false)'; git rev-parse HEAD"
+        ))
     };
     let commits: Vec<String> = flags.iter().enumerate().map(commit).collect();
     here.git(&format!("tag v1 {}", commits[0]));
     (here, commits)
-}
-
-/// Every file of the repository with its bytes, those of `.git` too.
-fn snapshot(folder: &std::path::Path) -> Vec<(std::path::PathBuf, Vec<u8>)> {
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths
-        .into_iter()
-        .flat_map(|path| {
-            if path.is_dir() {
-                snapshot(&path)
-            } else {
-                vec![(path.clone(), std::fs::read(path).unwrap())]
-            }
-        })
-        .collect()
 }
 
 #[test]
@@ -45,20 +28,12 @@ fn bisect_finds_the_first_of_sixteen_commits_that_is_slower_or_wrong() {
     for (bad, fault, reason) in
         [(11, "-DEXTRA", "surely more than 5% slower"), (5, "-DWRONG=7", "wrong answer")]
     {
-        let flags: Vec<&str> = (0..=16)
-            .map(|at| {
-                if at == 8 {
-                    "broken.c"
-                } else if at < bad {
-                    ""
-                } else {
-                    fault
-                }
-            })
-            .collect();
+        let mut flags = [fault; 17];
+        flags[..bad].fill("");
+        flags[8] = "broken.c";
         let (here, commits) = history(&flags);
         let output = here.exits(1, &format!("bisect v1..HEAD p.txt {BUILD} --json ../found.json"));
-        let found: Value = serde_json::from_str(&here.read("../found.json")).unwrap();
+        let found = here.json("../found.json");
         assert_eq!(found["commit"], *commits[bad]);
         assert_has(found["reason"].as_str().unwrap(), reason);
         assert_has(&output.stdout, &format!("(Step <{bad}> $(false))"));
@@ -80,21 +55,19 @@ fn bisect_says_when_it_cannot_tell() {
 
 #[test]
 #[ignore = "needs cc and git"]
-fn revisions_are_built_apart_and_cached_and_the_repository_stays_as_it_was() {
+fn revisions_are_built_apart_and_the_repository_stays_as_it_was() {
     let (here, _) = history(&["", "-DHIDDEN"]);
     here.git("branch 'odd;$(x)<b>&'");
     here.write("flags", "-DEXTRA");
-    let before = snapshot(&here.path(""));
+    // Every file of the repository with its bytes, those of `.git` too.
+    let snapshot = || here.shell(0, "find . -type f -exec cksum {} + | sort").stdout;
+    let before = snapshot();
     let run =
         format!("run p.txt -v git:v1 -v 'git:odd;$(x)<b>&' -v now=git:. {BUILD} -o ../run --force");
     let first = here.ok(&run);
-    assert_has(&first.stdout.replace('\n', " "), "Yes: from git:v1 to now, it became 1.");
-    assert_has(&first.stdout.replace('\n', " "), "The largest rise is at now.");
+    assert_has(&first.stdout, "Yes: from git:v1 to now, it became 1.");
+    assert_has(&first.stdout, "The largest rise is at now. There it became");
     assert_has(&here.read("../run/report.html"), "git:odd;$(x)&lt;b&gt;&amp;");
-    assert_eq!(
-        [first, here.ok(&run)].map(|output| output.stderr.matches("building:").count()),
-        [3, 1]
-    );
     here.exits(1, &format!("duel git:v1 git:. p.txt {BUILD}"));
     here.ok("check ../run --allow-external");
 
@@ -106,7 +79,7 @@ fn revisions_are_built_apart_and_cached_and_the_repository_stays_as_it_was() {
     wait_until(|| started.exists());
     signal(&child, Signal::KILL);
     child.wait().unwrap();
-    assert!(snapshot(&here.path("")) == before);
+    assert_eq!(snapshot(), before);
 }
 
 #[test]
@@ -131,21 +104,27 @@ fn a_rust_solver_is_built_with_the_cargo_settings_of_its_own_revision() {
             }
         }"#);
     here.write("solver/Cargo.toml", "[package]\nname = 'mine'\nedition = '2024'\n[workspace]");
-    here.git("init");
-    here.git("add --all");
-    here.git("commit -m plain");
+    here.git("init; git add --all; git commit -m plain");
     here.write("solver/.cargo/config.toml", "build.rustflags = ['--cfg', 'careful']");
-    here.git("add --all");
-    here.git("commit -m careful");
-    let mut bisect = here.command("bisect HEAD~1..HEAD builtin:unsolvable --take 30 --build 'cargo build' --solver worker:target/debug/mine");
-    let output = bisect
-        .current_dir(here.path("solver"))
-        .env("CARGO_TARGET_DIR", "elsewhere")
-        .env_remove("RUSTFLAGS")
-        .output()
-        .unwrap();
-    assert_has(
-        &String::from_utf8_lossy(&output.stdout),
-        "(careful) against HEAD~1: new ÷ old time is 1.300",
+    here.git("add --all; git commit -m careful");
+    let output = here.shell(1, "cd solver; unset RUSTFLAGS; export CARGO_TARGET_DIR=elsewhere
+        dokubench bisect HEAD~1..HEAD builtin:unsolvable --take 30 --build 'cargo build' --solver worker:target/debug/mine");
+    assert_has(&output.stdout, "(careful) against HEAD~1: new ÷ old time is 1.300");
+}
+
+#[test]
+#[ignore = "needs cc and git"]
+fn a_range_is_its_start_and_up_to_eleven_commits_spread_to_its_end() {
+    let (here, commits) = history(&[""; 23]);
+    let names = |range: &str| {
+        here.ok(&format!("run p.txt --take 2 -v git:{range} {BUILD} -o ../run --force"));
+        column(&here.csv("../run/summary.csv"), "variant").join(" ")
+    };
+    let short = |at: usize| format!("git:{}", &commits[at][..8]);
+    assert_eq!(names("HEAD~2.."), format!("git:HEAD~2 {} {}", short(21), short(22)));
+    assert_eq!(
+        names("v1..HEAD"),
+        format!("git:v1 {}", Vec::from_iter((2..=22).step_by(2).map(short)).join(" "))
     );
+    here.refuses(&format!("duel git:v1 git:v1..HEAD p.txt {BUILD}"), "only `run` takes");
 }

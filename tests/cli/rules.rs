@@ -1,25 +1,15 @@
 //! Pruning rules of the user's own.
 
-use std::process::Command;
-
 use dokubench::{Contradiction, Grid, Plan, Rule};
 
 use crate::support::*;
 
 const WING: &str = "--rule 'wing=./rule.so#prune'";
 
-fn with_library(source: &str) -> Scratch {
-    let here = Scratch::new();
-    let mut cc = Command::new("cc");
-    cc.args(["-O2", "-shared", "-fPIC", "-o"]).arg(here.path("rule.so")).arg(project_file(source));
-    assert!(cc.status().unwrap().success());
-    here
-}
-
 #[test]
 #[ignore = "needs cc"]
 fn the_xy_wing_as_a_users_rule_has_the_counts_of_ours_on_every_kind() {
-    let here = with_library("examples/rule.c");
+    let here = Scratch::with_library("examples/rule.c");
     here.write("tall", here.ok("generate --box 4x2 -n 8").stdout);
     let variants =
         "-v degree+singles+locked+xy-wing -v degree+singles+locked+wing -v degree+singles+locked";
@@ -38,13 +28,10 @@ fn the_xy_wing_as_a_users_rule_has_the_counts_of_ours_on_every_kind() {
 #[test]
 #[ignore = "needs cc"]
 fn a_rules_name_works_wherever_ours_do() {
-    let here = with_library("examples/rule.c");
+    let here = Scratch::with_library("examples/rule.c");
     let output =
         here.ok(&format!("ablate builtin:hard --take 40 {WING} --rules locked,wing -o run"));
-    assert_has(
-        &output.stdout.replace('\n', " "),
-        "With a rule that does nothing, mrv+singles+no-op is",
-    );
+    assert_has(&output.stdout, "With a call that does nothing, mrv+singles+no-op is");
     assert!(!output.stderr.contains("order of the cells"), "{}", output.stderr);
     assert!(
         here.csv("run/rules.csv").iter().any(|row| row["rule"] == "wing" && row["removed"] != "0")
@@ -56,15 +43,13 @@ fn a_rules_name_works_wherever_ours_do() {
     );
     here.refuses("check run", "rule.so#prune");
     here.ok("check run --allow-external");
-    let duel = here
-        .command(&format!("duel mrv+singles mrv+singles+wing builtin:hard --take 5 {WING}"))
-        .output()
-        .unwrap();
-    assert_has(&String::from_utf8_lossy(&duel.stdout), "timed 5 of 5");
+    let duel =
+        format!("duel mrv+singles mrv+singles+wing builtin:hard --take 5 {WING} {SURE_TO_PASS}");
+    assert_has(&here.ok(&duel).stdout, "timed 5 of 5");
     let explained = here.ok(&format!(
         "explain builtin:hard --index 2 {WING} -v mrv+singles -v mrv+singles+wing -o page.html"
     ));
-    assert_has(&explained.stdout.replace('\n', " "), "calls of wing remove");
+    assert_has(&explained.stdout, "calls of wing remove");
     here.refuses(&format!("run {WING} -v mrv+wing"), "type `mrv+singles+wing`");
     here.refuses("run --rule 'probe=./rule.so#prune'", "one of our words");
     here.refuses("run --rule 'wing=./rule.so#prun'", "prun");
@@ -73,7 +58,7 @@ fn a_rules_name_works_wherever_ours_do() {
 #[test]
 #[ignore = "needs cc"]
 fn a_rule_that_is_unsound_crashes_or_hangs_is_caught() {
-    let here = with_library("tests/data/faulty_rules.c");
+    let here = Scratch::with_library("tests/data/faulty_rules.c");
     let run = |symbol: &str, flags: &str| {
         format!("run builtin:hard --rule 'bad=./rule.so#{symbol}' {flags} -o run --force")
     };
@@ -86,26 +71,23 @@ fn a_rule_that_is_unsound_crashes_or_hangs_is_caught() {
         ("sets", "--take 3", "bad set the bit of 1 in r2c4"),
         ("denies", "--take 3", "found a contradiction in a grid that has a solution"),
         ("crashes", "--take 3", "SIGABRT"),
-        ("hangs", "--take 1 --timeout 0.3", "timeout"),
     ] {
         let output = here.exits(1, &run(symbol, flags));
         assert_has(&output.stderr, cause);
-        assert_has(&output.stdout, "faults");
+        assert_has(&output.stdout, "bad makes the solver wrong or fail");
         assert!(!output.stdout.contains("× fewer"), "{}", output.stdout);
     }
+    with_rising_limits(|scale| {
+        let output = here.exits(1, &run("hangs", &format!("--take 1 --timeout {}", 0.3 * scale)));
+        assert_has(&output.stderr, "timeout");
+    });
     assert_has(
         &here.ok(&run("partial", "--take 50")).stderr,
         "the result of bad depends on the order of the cells",
     );
-    assert_has(
-        &here
-            .exits(
-                1,
-                "explain builtin:hard --index 1 --rule 'bad=./rule.so#crashes' -v mrv+singles+bad",
-            )
-            .stderr,
-        "SIGABRT",
-    );
+    let explain =
+        "explain builtin:hard --index 1 --rule 'bad=./rule.so#crashes' -v mrv+singles+bad";
+    assert_has(&here.exits(1, explain).stderr, "SIGABRT");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn a_run_leaves_its_files_with_the_promised_columns() {
     assert_eq!(
         header("payoff.csv"),
         "dataset,change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
-         timed_out_from,timed_out_to,guesses_factor"
+         timed_out_from,timed_out_to,guesses_factor,nodes_low,nodes_high"
     );
     assert_eq!(
         header("leaderboard.csv"),
@@ -113,7 +113,7 @@ fn force_replaces_only_our_own_files_and_only_for_good_input() {
     here.ok("run builtin:poj3074 -v band --per-puzzle -o run");
     here.write("run/charts/mine.svg", "mine");
     here.refuses("run builtin:poj3074 -o run", "--force");
-    here.refuses("run run/worst.csv -o run --force", "would replace the dataset");
+    here.refuses("run run/worst.csv -o run --force", "which this command reads");
     here.refuses("run run/charts/mine.svg -o run --force", "no puzzles");
     assert!(here.path("run/puzzles.csv").exists());
 
@@ -133,13 +133,4 @@ fn help_list_and_completions_name_what_there_is() {
     ["widest", "xy-wing", "rescan", "band", "classic", "builtin:poj3074"]
         .iter()
         .for_each(|name| assert_has(&list, name));
-}
-
-#[test]
-fn force_leaves_nothing_of_a_run_of_many_datasets() {
-    let here = Scratch::new();
-    (0..500).for_each(|number| here.write(&format!("many/{number}"), &SAMPLES[..82]));
-    here.ok("run many -v band -o run");
-    here.ok("run builtin:poj3074 -v band -o run --force");
-    assert_eq!(std::fs::read_dir(here.path("run/hgrm")).unwrap().count(), 1);
 }

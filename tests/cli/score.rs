@@ -29,7 +29,7 @@ fn every_row_gets_a_verdict_by_the_rules_of_its_puzzle() {
     let small = [
         rows[0].0.clone(),
         spoiled(&rows[1]),
-        format!("\"I think\n{}, or so\"", rows[2].1),
+        format!("\"I think\n{}, or so\"", &rows[2].1[..70]),
         String::new(),
         spoiled(&rows[4]),
     ];
@@ -53,11 +53,24 @@ fn every_row_gets_a_verdict_by_the_rules_of_its_puzzle() {
     );
 
     assert_has(&here.read("out/report.html"), "Right answers by group");
+    assert_has(&said, "The share that is right does not clearly change with group.");
 
-    here.ok("score out/scores.csv --answer large -o out --force");
-    assert_has(&here.read("out/scores.csv"), "large_cells_right,verdict,cells_right\n");
+    here.ok("score out/scores.csv --answer large -o again");
+    assert_has(&here.read("again/scores.csv"), "large_cells_right,verdict,cells_right\n");
     here.refuses("score p.csv --answer lage --column board", "there is no column `lage`");
     here.refuses("score builtin:easy --answer a", "needs a table");
+}
+
+#[test]
+fn groups_that_differ_are_named_with_their_sizes() {
+    let here = Scratch::new();
+    let (puzzle, solution) = &solved(&here)[0];
+    let [right, wrong] = [format!("{puzzle},{solution},easy\n"), format!("{puzzle},,hard\n")];
+    here.write("p.csv", format!("puzzle,model,set\n{}{}", right.repeat(30), wrong.repeat(10)));
+    assert_has(
+        &here.ok("score p.csv --answer model --by set").stdout.replace('\n', " "),
+        "model is right on 100% of the 30 rows with set easy, but on 0% of the 10 rows with set hard.",
+    );
 }
 
 #[test]

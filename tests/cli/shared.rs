@@ -177,8 +177,9 @@ fn no_sample_is_misread_in_silence() {
                 refused(":4: a HoDoKu line");
                 assert_eq!(here.exits(2, &format!("convert {path} --skip-bad")).stdout, "");
             }
-            "size-line-in-string.json" => refused("the text `9 9 - - - - 1 8"),
-            "cell-borders.txt" => assert!(converted("").starts_with("....18.......4.6.295")),
+            "size-line-in-string.json" | "cell-borders.txt" => {
+                assert!(converted("").starts_with("....18.......4.6.295"))
+            }
             "angle-heading.txt" => refused("taken for XML"),
             "nan-in-array.jsonl" => assert_eq!(widths(), [36]),
             "one-name-twice.zip" => refused("the name `a.txt`"),
@@ -214,4 +215,60 @@ fn every_puzzle_of_the_corpora_with_parts_has_one_solution() {
     here.ok(&format!("run '{}' -v auto --max-nodes 0 -o run", shared("corpora/more")));
     let rows = here.csv("run/summary.csv");
     assert_eq!((rows.len(), column(&rows, "unique")), (8, column(&rows, "puzzles")));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn braids_and_depths_of_trials_are_berthiers() {
+    let here = Scratch::new();
+    let rated = |name: &str| {
+        let rate = format!("rate '{}' --braids", shared(&format!("corpora/rated/{name}")));
+        here.write("rated.csv", here.ok(&rate).stdout);
+        here.csv("rated.csv")
+    };
+    let rows = rated("cbg-000.csv");
+    assert!(rows.len() == 21_375 && column(&rows, "braid") == column(&rows, "berthier_b"));
+    for (depth, count) in [("2", 780), ("3", 500)] {
+        let rows = rated(&format!("trial-depth-{depth}"));
+        assert_eq!(
+            [column(&rows, "trial_depth"), column(&rows, "braid")],
+            [vec![depth; count], vec![""; count]]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn each_sample_of_records_gives_what_it_must() {
+    let here = Scratch::new();
+    for row in read_csv(shared("inputs/records.csv").as_ref()) {
+        let (file, path) = (&*row["file"], shared(&format!("inputs/records/{}", row["file"])));
+        let command = format!("{} '{path}'", row["command"]);
+        let refused = |cause: &str| here.refuses(&command, cause);
+        let gives = |text: &str, times: usize| {
+            assert_eq!(here.ok(&command).stdout.matches(text).count(), times, "{file}")
+        };
+        match file {
+            "point-zero.csv" => gives("has 3 of 4 right", 1),
+            "truth-taken-as-puzzle.json" => gives("has 1 of 1 right", 1),
+            "leading-zeros.csv" => refused("leading zeros were probably dropped"),
+            "rules-list.json" => refused("`Rules` says `Diagonal`"),
+            "variant-column.csv" => refused("`variant` says `diagonal`"),
+            "cage-map-columns.csv" => refused("`cage_map` is named for a constraint"),
+            "cage-letters.csv" => refused("`cage_letters` is named for a constraint"),
+            "null-blank-digits-0-8.json" => refused("the digits may run from 0"),
+            "iss-killer.txt" | "cage-lines.txt" => refused("GIVENS+cages=12:0-1-9/7:2-3"),
+            "region-lists.json" => refused("`regions` must be a map"),
+            "map-above-givens.txt" => refused("line 1 starts a map of regions"),
+            "fpuzzles-disjoint.json" => gives("+disjoint\n", 1),
+            "units-row.csv" => gives(":1:", 3),
+            "hard-killer-12.txt" => {
+                let puzzle = std::fs::read_to_string(&path).unwrap();
+                let table = format!("puzzle,a\n{},{}\n", puzzle.trim(), "123456789ABC".repeat(12));
+                assert_has(&here.piped(0, "score --answer a", table).stdout, "0 of 1 right");
+            }
+            _ if row["must give"].starts_with("3 right") => gives("has 3 of 3 right", 1),
+            _ => gives(":1:", 1),
+        }
+    }
 }

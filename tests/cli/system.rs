@@ -1,16 +1,8 @@
 //! Signals, limits, odd names and Slurm's script.
 
-use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
-
 use rustix::process::Signal;
 
 use crate::support::*;
-
-#[cfg(target_os = "linux")]
-fn make_fifo(here: &Scratch, name: &str) {
-    assert!(Command::new("mkfifo").arg(here.path(name)).status().unwrap().success());
-}
 
 /// Whether a process has this file open. Only Linux tells.
 #[cfg(target_os = "linux")]
@@ -23,7 +15,7 @@ fn has_open(child: &std::process::Child, name: &str) -> bool {
 #[cfg(target_os = "linux")]
 fn a_fifo_is_waited_for_until_a_writer_or_a_signal_comes() {
     let here = Scratch::new();
-    make_fifo(&here, "fifo");
+    here.shell(0, "mkfifo fifo");
     for ending in [Some(Signal::INT), Some(Signal::TERM), None] {
         let mut child = here.spawn("run fifo -v band -o run --force");
         wait_until(|| has_open(&child, "fifo"));
@@ -52,50 +44,33 @@ fn a_second_ctrl_c_ends_a_run_that_is_stuck() {
 
 #[test]
 fn a_limit_on_file_size_gives_a_message() {
-    let here = Scratch::new();
-    let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -f 8; exec \"$0\" convert builtin:easy > out", BINARY]);
-    let output = limited.current_dir(here.path("")).output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert_has(&String::from_utf8_lossy(&output.stderr), "File too large");
+    let output = Scratch::new().shell(2, "ulimit -f 8; dokubench convert builtin:easy > out");
+    assert_has(&output.stderr, "File too large");
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_dataset_whose_name_is_not_utf8_is_found_again() {
-    use std::ffi::OsStr;
-    use std::os::unix::ffi::OsStrExt;
-
-    let (here, name) = (Scratch::new(), OsStr::from_bytes(b"r\xe4tsel\xff.txt"));
-    std::fs::write(here.path("").join(name), SAMPLES).unwrap();
-    for shard in ["1", "2"] {
-        let mut run = here.command(&format!("run -v band --shard {shard}/2 -o {shard}"));
-        assert!(run.arg(name).output().unwrap().status.success());
-    }
-    here.ok("merge 1 2 -o deeper/whole");
-    assert_has(&here.ok("check deeper/whole").stdout, "1 passed");
+    let script = r#"name=$(printf 'r\344tsel\377.txt'); dokubench convert builtin:poj3074 > $name
+        for shard in 1 2; do dokubench run $name -v band --shard $shard/2 -o $shard; done
+        dokubench merge 1 2 -o deeper/whole; dokubench check deeper/whole"#;
+    assert_has(&Scratch::new().shell(0, script).stdout, "1 passed");
 }
 
 #[test]
 fn a_slurm_task_takes_its_cpus_unless_the_user_chooses() {
     let here = Scratch::new();
     // It runs the first task of a job at once, as if on a whole node of three CPUs.
-    here.write(
+    here.write_program(
         "bin/sbatch",
         "#!/bin/sh\nwhile [ \"$1\" != /dev/stdin ]; do shift; done; shift
         SLURM_ARRAY_TASK_ID=1 SLURM_CPUS_ON_NODE=3 sh -s -- \"$@\" >&2 && echo 7",
     );
-    std::fs::set_permissions(here.path("bin/sbatch"), PermissionsExt::from_mode(0o755)).unwrap();
-    let submit = |arguments: &str| {
-        let path = format!("{}:{}", here.path("bin").display(), std::env::var("PATH").unwrap());
-        let mut script = Command::new(project_file("examples/slurm.sh"));
-        script.args(arguments.split(' ')).env("PATH", path).env("DOKUBENCH", BINARY);
-        script.env_remove("SLURM_CPUS_PER_TASK").current_dir(here.path("")).output().unwrap()
-    };
+    let submit = "unset SLURM_CPUS_PER_TASK; PATH=$PWD/bin:$PATH \"$PROJECT/examples/slurm.sh\"";
     for (flags, threads) in [("-v band", "3"), ("-j 2", "2"), ("--threads=1", "1")] {
-        assert!(submit(&format!("{threads} 1 run builtin:poj3074 {flags}")).status.success());
+        here.shell(0, &format!("{submit} {threads} 1 run builtin:poj3074 {flags}"));
         assert_eq!(here.csv(&format!("{threads}/merged/summary.csv"))[0]["threads"], threads);
     }
-    let refused = submit("out 1 run builtin:easy -o mine");
-    assert_has(&String::from_utf8_lossy(&refused.stderr), "leave out -o");
+    let refused = here.shell(2, &format!("{submit} out 1 run builtin:easy -o mine"));
+    assert_has(&refused.stderr, "leave out -o");
 }

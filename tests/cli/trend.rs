@@ -17,7 +17,7 @@ fn history(here: &Scratch, runs: &[(&str, u64)]) -> String {
     };
     let mut folders: Vec<String> = runs.iter().enumerate().map(store).collect();
     folders.reverse();
-    here.ok(&format!("report {} -o trend --force", folders.join(" "))).stdout.replace('\n', " ")
+    here.ok(&format!("report {} -o trend --force", folders.join(" "))).stdout
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_reference_that_slows_down_is_judged_against_a_built_in_variant() {
             tallies[0] = band.get_or_insert(tallies[1].clone()).clone();
         });
     }
-    let trend = || here.ok("report v0 v1 -o trend --force").stdout.replace('\n', " ");
+    let trend = || here.ok("report v0 v1 -o trend --force").stdout;
     assert_has(&trend(), "Yes: from v0 to v1, mine became 2.7× slower");
 
     here.write("v1/run.json", here.read("v0/run.json"));

@@ -1,7 +1,5 @@
 //! The commands of the tutorials work as they are written.
 
-use std::process::Command;
-
 use crate::support::*;
 
 #[test]
@@ -16,7 +14,7 @@ fn each_command_ends_as_its_tutorial_says() {
         let commands: Vec<&str> = blocks.flat_map(str::lines).collect();
         assert!(commands.len() > 2);
         // One shell runs them all, so that its variables and its folder carry over.
-        let mut script = String::from("dokubench() { \"$0\" \"$@\"; }\n");
+        let mut script = String::from("set +e\n");
         for command in commands {
             let expected = match command {
                 // Its verdict depends on a timing.
@@ -29,21 +27,6 @@ fn each_command_ends_as_its_tutorial_says() {
                 "{command}\ncase $? in {expected}) ;; *) echo failed: {quoted}; exit 1;; esac\n"
             );
         }
-        let mut shell = Command::new("sh");
-        shell
-            .args(["-c", &script, BINARY])
-            .env_remove("GITHUB_STEP_SUMMARY")
-            .env("XDG_CACHE_HOME", here.path("../cache"));
-        for role in ["AUTHOR", "COMMITTER"] {
-            shell
-                .env(format!("GIT_{role}_NAME"), "test")
-                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
-        }
-        let output = shell.current_dir(here.path("")).output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&[output.stderr, output.stdout].concat())
-        );
+        here.shell(0, &script);
     }
 }

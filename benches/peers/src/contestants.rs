@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use dokubench::{AnyPuzzle, Limits};
+use dokubench::{Limits, Puzzle};
 
 pub type Tdoku = unsafe extern "C" fn(*const u8, usize, u32, *mut u8, *mut usize) -> usize;
 
@@ -18,7 +18,7 @@ pub struct Contestant {
 
 /// The same puzzles in each solver's own form, made outside the clock.
 pub struct Batch {
-    ours: Vec<AnyPuzzle>,
+    ours: Vec<Puzzle>,
     limit: u64,
     text: Vec<String>,
     /// Empty unless the puzzles are classic.
@@ -26,7 +26,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn of(puzzles: &[AnyPuzzle], limit: u64) -> Self {
+    pub fn of(puzzles: &[Puzzle], limit: u64) -> Self {
         let text: Vec<String> = puzzles.iter().map(|puzzle| format!("{puzzle}\0")).collect();
         let classic = text.iter().filter(|text| text.len() == 82);
         let theirs = classic.filter_map(|text| sudoku::Sudoku::from_str_line(&text[..81]).ok());
@@ -53,7 +53,7 @@ fn timed(work: impl FnOnce()) -> f64 {
 }
 
 pub fn ours(name: &str) -> Result<Contestant, dokubench::Error> {
-    let (mut solver, mut outcomes) = (dokubench::any_solver(name)?, Vec::new());
+    let (mut solver, mut outcomes) = (dokubench::solver(name)?, Vec::new());
     let solve = move |batch: &Batch, counts: &mut Vec<u64>| {
         let limits = Limits::default().with_max_solutions(batch.limit);
         let seconds = timed(|| solver.solve_batch(&batch.ours, &limits, &mut outcomes));

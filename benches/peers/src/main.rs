@@ -16,8 +16,9 @@ mod contestants;
 use std::error::Error;
 use std::path::Path;
 
+use dokubench::Puzzle;
+
 use contestants::{Batch, Contestant, load_tdoku, ours, peers};
-use dokubench::AnyPuzzle;
 
 const USAGE: &str =
     "usage: peers [--tdoku LIBRARY] [--ours NAME,NAME] [--passes N] [[--limit N] FILE]...";
@@ -62,6 +63,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("|---|{}", "---:|".repeat(names.len()));
         corpora.iter().for_each(|corpus| println!("{}", corpus.row(&contestants, rank)));
     }
+    println!("\n| The batch with the least lead | `{}` |\n|---|---:|", contestants[0].name);
+    for corpus in &corpora {
+        println!("| {} | {:.2}× |", corpus.name, corpus.least_lead(&contestants));
+    }
     Ok(())
 }
 
@@ -70,7 +75,7 @@ impl Corpus {
         let text = std::fs::read_to_string(file).map_err(|cause| format!("{file}: {cause}"))?;
         let lines =
             text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let puzzles = lines.map(str::parse).collect::<Result<Vec<AnyPuzzle>, _>>();
+        let puzzles = lines.map(str::parse).collect::<Result<Vec<Puzzle>, _>>();
         let puzzles = puzzles
             .map_err(|cause| format!("{file}: {cause}; `dokubench convert` gives plain lines"))?;
         let length = match puzzles.first().ok_or(format!("{file}: no puzzles"))?.side() {
@@ -113,6 +118,15 @@ impl Corpus {
     fn seconds(&self, contestant: usize, rank: usize) -> Option<f64> {
         let times = self.batches.iter().map(|(_, times)| times[contestant].get(rank));
         Some(times.sum::<Option<f64>>()? / self.puzzles as f64)
+    }
+
+    /// Of the first contestant over the fastest peer, by their best times.
+    fn least_lead(&self, contestants: &[Contestant]) -> f64 {
+        let peers = (0..contestants.len()).filter(|&at| contestants[at].is_peer);
+        let leads = self.batches.iter().flat_map(|(_, times)| {
+            peers.clone().filter_map(|at| Some(times[at].first()? / times[0].first()?))
+        });
+        leads.fold(f64::NAN, f64::min)
     }
 
     fn row(&self, contestants: &[Contestant], rank: usize) -> String {

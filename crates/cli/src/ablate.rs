@@ -1,12 +1,11 @@
 //! `dokubench ablate`.
 
-use corpus::error::{Result, bail};
-use harness::variant::design_ablation;
+use commands::Observer;
+use commands::run::{Lineup, Options};
+use messages::error::Result;
 
-use solver::grid::{Kind, Part, PartSet};
-use solver::search::RuleSet;
-
-use super::{Exit, run};
+use super::config::Config;
+use super::run;
 
 #[derive(clap::Args)]
 #[group(id = "ablation")]
@@ -26,62 +25,21 @@ pub struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', conflicts_with_all = ["solver", "switches"])]
     rules: Vec<String>,
     #[command(flatten)]
-    run: run::Args,
-}
-
-/// The rules that are credited unless others are named.
-fn usual_rules(parts: PartSet) -> &'static [&'static str] {
-    match parts {
-        _ if parts.has(Part::Cages) => {
-            &["locked", "combinations", "permutations", "required", "innies"]
-        }
-        _ if parts.has(Part::Regions) => {
-            &["locked", "common-peers", "leftovers", "alldiff", "probe"]
-        }
-        PartSet::NONE => &["locked", "naked-pair", "hidden-pair", "x-wing", "xy-wing", "probe"],
-        _ => &["locked", "common-peers", "hidden-pair", "alldiff", "probe"],
-    }
+    pub run: run::Args,
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<Exit> {
-        let config = self.run.fill_from_file()?;
-        let (own, seed) = (self.run.own.unvaried(&config)?, self.run.seed());
+    pub fn options(&self, typed: String, observer: &dyn Observer) -> Result<Options> {
+        let config = Config::load(observer)?;
+        let own = self.run.own.unvaried(&config, observer)?;
         let names_rules =
-            !self.run.own.rules.rules.is_empty() || self.base.is_some() || !self.rules.is_empty();
-        if own.is_given() && !names_rules {
-            if own.switches.is_empty() {
-                bail!(
-                    "your solver has no switches to credit; name each as --switch NAME=TEXT, or credit our rules with --rules"
-                );
-            }
-            let design = run::Design::from(own.ablation(seed)?);
-            return self.run.measure(|_| Ok(design.clone()), &own);
-        }
-        let design = |kinds: &[Kind]| {
-            let parts = kinds.iter().fold(PartSet::NONE, |all, kind| all.union(kind.parts()));
-            let usual = usual_rules(parts)
-                .iter()
-                .copied()
-                .chain(own.rules.iter().map(|rule| rule.name.as_str()));
-            let rules = if self.rules.is_empty() {
-                usual.map(String::from).collect()
-            } else {
-                self.rules.clone()
-            };
-            // With no rule that reads sums, nearly every killer is capped.
-            let reads_sums = |word: &String| {
-                RuleSet::from_word(word.trim())
-                    .is_some_and(|rules| rules.overlaps(RuleSet::READING_SUMS))
-            };
-            let base = if parts.has(Part::Cages) && !self.rules.iter().any(reads_sums) {
-                "mrv+singles+bounds"
-            } else {
-                "mrv+singles"
-            };
-            Ok(design_ablation(self.base.as_deref().unwrap_or(base), &rules, &own.rules, seed)?
-                .into())
-        };
-        self.run.measure(design, &own)
+            !self.run.own.rules.is_empty() || self.base.is_some() || !self.rules.is_empty();
+        let ablation = Lineup::Ablation { base: self.base.clone(), rules: self.rules.clone() };
+        self.run.with_lineup(
+            if own.is_given() && !names_rules { Lineup::Switches } else { ablation },
+            own,
+            &config,
+            typed,
+        )
     }
 }

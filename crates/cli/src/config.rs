@@ -5,15 +5,12 @@ use std::io::ErrorKind;
 use std::num::{NonZeroU32, NonZeroU64};
 use std::path::Path;
 
-use corpus::error::{Context, Error, Result, bail};
+use commands::{CONFIG_FILE as FILE, Label, Observer};
 use harness::variant::Switch;
-use results::record::Setting;
+use messages::error::{Context, Error, Result, bail};
+use results::record::{Role, Setting};
 use serde::Deserialize;
 use toml::{Table, Value};
-
-use super::console;
-
-pub const FILE: &str = "dokubench.toml";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -25,6 +22,7 @@ pub struct Config {
     switches: Table,
     with: Table,
     rules: Table,
+    branchings: Table,
     pub take: Option<NonZeroU64>,
     pub sample: Option<NonZeroU64>,
     pub isomorphs: Option<NonZeroU32>,
@@ -38,7 +36,7 @@ pub struct Config {
 
 impl Config {
     /// That of the working directory, or else an empty one.
-    pub fn load() -> Result<Self> {
+    pub fn load(observer: &dyn Observer) -> Result<Self> {
         let text = match std::fs::read_to_string(FILE) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             text => text.cannot("read", Path::new(FILE))?,
@@ -46,7 +44,7 @@ impl Config {
         let config = toml::from_str(&text).map_err(|cause| {
             Error::new(format_args!("{FILE}: {}", cause.to_string().trim_end()))
         })?;
-        console::say("note", &format!("using {FILE}"));
+        observer.tell(Label::Note, &format!("using {FILE}"));
         Ok(config)
     }
 
@@ -57,12 +55,10 @@ impl Config {
         self.switches.iter().map(switch).collect()
     }
 
-    /// Each as `--rule` takes it.
-    pub fn rules(&self) -> Result<Vec<String>> {
-        self.rules
-            .iter()
-            .map(|(name, place)| Ok(format!("{name}={}", text_of(name, place)?)))
-            .collect()
+    /// Each as `--rule` or `--branch` takes it.
+    pub fn functions(&self, role: Role) -> Result<Vec<String>> {
+        let table = if role == Role::Rule { &self.rules } else { &self.branchings };
+        table.iter().map(|(name, place)| Ok(format!("{name}={}", text_of(name, place)?))).collect()
     }
 
     pub fn settings(&self) -> Result<Vec<Setting>> {

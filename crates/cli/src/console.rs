@@ -1,12 +1,12 @@
 //! Standard output for results, standard error for notes, and Ctrl-C.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use corpus::error::{Error, Result};
-use harness::variant::Variant;
+use messages::error::{Error, Result};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::{flag, low_level};
@@ -19,13 +19,25 @@ const TIME_TO_SAVE: Duration = Duration::from_secs(1);
 static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// Writes and flushes. A closed pipe is an error too, but one that `main` keeps quiet about.
+/// Standard output. A closed pipe is an error too, but one that `main` keeps quiet about.
+pub struct Output;
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut out = io::stdout().lock();
+        out.write_all(bytes).and_then(|()| out.flush()).map(|()| bytes.len()).map_err(|cause| {
+            OUTPUT_CLOSED.store(cause.kind() == io::ErrorKind::BrokenPipe, Ordering::SeqCst);
+            io::Error::other(format!("cannot write to standard output: {cause}"))
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(|cause| {
-        OUTPUT_CLOSED.store(cause.kind() == io::ErrorKind::BrokenPipe, Ordering::SeqCst);
-        Error::new(format_args!("cannot write to standard output: {cause}"))
-    })
+    Output.write_all(bytes.as_ref()).map_err(Error::new)
 }
 
 /// As `print`, for a command whose verdict must reach its exit code even if nobody reads the text.
@@ -39,7 +51,7 @@ pub fn output_is_closed() -> bool {
     OUTPUT_CLOSED.load(Ordering::SeqCst)
 }
 
-pub fn has_colour() -> bool {
+fn has_colour() -> bool {
     io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
@@ -50,12 +62,8 @@ pub fn say(label: &str, text: &str) {
     let _ = writeln!(io::stderr(), "{on}{label}:{off} {text}");
 }
 
-/// Warns of what was seen of an outside solver. A fault of ours that stopped it is an error.
-pub fn remark_on(variant: &Variant) -> Result<()> {
-    for remark in variant.observed()?.remarks {
-        say("warning", &format!("{}: {remark}", variant.name));
-    }
-    Ok(())
+pub fn name_report(folder: &Path) {
+    say("report", &folder.join("report.html").display().to_string());
 }
 
 /// Makes Ctrl-C and SIGTERM request a stop, so that finished work can be saved. A second Ctrl-C

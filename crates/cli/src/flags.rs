@@ -1,16 +1,15 @@
 //! Flags that several commands share.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
-use corpus::error::{Result, bail};
-use corpus::{BUILTINS, Origin, Selection, Source};
-use harness::driver::{machine, read_options};
-use results::record::{Folder, OnTimeout, Opening, Run, Settings};
-use solver::Stop;
-use solver::grid::{BoxShape, Kind, PartSet, Symbols};
+use commands::{StreamOptions, Workload};
+use corpus::Selection;
+use messages::error::Result;
+use results::record::{OnTimeout, Settings};
+use solver::grid::{BoxShape, PartSet, Symbols};
 
 use super::config::{Config, as_flag};
 
@@ -41,9 +40,33 @@ pub struct InputFlags {
     skip_bad: bool,
 }
 
+/// For the commands that work as they read.
+#[derive(clap::Args)]
+pub struct StreamFlags {
+    #[command(flatten)]
+    input: InputFlags,
+    /// A folder for the rejected.csv of --skip-bad
+    #[arg(short, long, value_name = "DIR", requires = "skip_bad", help_heading = "Puzzles")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl StreamFlags {
+    pub fn options(&self) -> StreamOptions {
+        let workload = Workload {
+            threads: self.threads.count(),
+            ..self.input.workload(&Config::default(), &self.force)
+        };
+        StreamOptions { workload, folder: self.out.clone() }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct NotationFlags {
-    /// The puzzle's column or key, where the file leaves doubt
+    /// The puzzle's column or key, or a path such as doc.puzzle; it may hold a prompt around the puzzle
     #[arg(long, value_name = "NAME", help_heading = "Puzzles")]
     column: Option<String>,
     /// The rows and columns of a box, such as 3x2 [default: the squarest, and wider than high]
@@ -55,6 +78,9 @@ pub struct NotationFlags {
     /// Extra units that every puzzle has, though its file does not say so: diagonal, windows or disjoint
     #[arg(long, value_name = "A,B", value_parser = named_parts, help_heading = "Puzzles")]
     constraints: Option<PartSet>,
+    /// Columns or keys that seem to hold a constraint, and do not
+    #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Puzzles")]
+    ignore: Vec<String>,
 }
 
 fn named_parts(text: &str) -> Result<PartSet, String> {
@@ -70,94 +96,63 @@ fn named_parts(text: &str) -> Result<PartSet, String> {
 }
 
 impl NotationFlags {
-    pub fn over(&self, settings: Settings) -> Settings {
+    pub fn settings(&self) -> Settings {
         Settings {
             column: self.column.clone(),
             boxes: self.boxes,
             symbols: self.symbols,
             constraints: self.constraints.unwrap_or_default(),
-            ..settings
+            ignored: self.ignore.clone(),
+            ..Settings::default()
         }
     }
 }
 
 impl InputFlags {
-    pub fn fill_from(&mut self, config: &Config) {
-        if self.datasets.is_empty() {
-            self.datasets = config.datasets.iter().map(OsString::from).collect();
+    pub fn workload(&self, config: &Config, force: &Force) -> Workload {
+        let selection = Selection {
+            take: self.take.or(config.take.map(Into::into)),
+            sample: self.sample.or(config.sample.map(Into::into)),
+            isomorphs: self.isomorphs.or(config.isomorphs.map(Into::into)),
+            seed: self.seed.or(config.seed).unwrap_or(0),
+            ..Selection::default()
+        };
+        let of_file = || config.datasets.iter().map(OsString::from).collect();
+        Workload {
+            datasets: if self.datasets.is_empty() { of_file() } else { self.datasets.clone() },
+            pool: self.pool,
+            settings: Settings { selection, skip_bad: self.skip_bad, ..self.notation.settings() },
+            force: force.force,
+            ..Workload::default()
         }
-        self.take = self.take.or(config.take.map(Into::into));
-        self.sample = self.sample.or(config.sample.map(Into::into));
-        self.isomorphs = self.isomorphs.or(config.isomorphs.map(Into::into));
-        self.seed = self.seed.or(config.seed);
-    }
-
-    pub fn datasets_or_stdin(&self) -> Vec<OsString> {
-        self.datasets_or(["-"])
-    }
-
-    pub fn sources_or_stdin(&self, stop: &Stop) -> Result<Vec<Source>> {
-        corpus::resolve(&self.datasets_or_stdin(), self.pool, stop)
-    }
-
-    pub fn sources_or_builtins(&self, stop: &Stop) -> Result<Vec<Source>> {
-        let defaults = BUILTINS.iter().filter(|builtin| builtin.is_default);
-        corpus::resolve(&self.datasets_or(defaults.map(|builtin| builtin.name)), self.pool, stop)
-    }
-
-    fn datasets_or(&self, defaults: impl IntoIterator<Item = &'static str>) -> Vec<OsString> {
-        match &self.datasets[..] {
-            [] => defaults.into_iter().map(OsString::from).collect(),
-            datasets => datasets.to_vec(),
-        }
-    }
-
-    pub fn settings(&self) -> Settings {
-        let &Self { take, sample, isomorphs, seed, skip_bad, .. } = self;
-        let selection =
-            Selection { take, sample, isomorphs, seed: seed.unwrap_or(0), ..Selection::default() };
-        self.notation.over(Settings { selection, skip_bad, ..Settings::default() })
-    }
-
-    /// It waits for the first puzzle of each dataset.
-    pub fn kinds(&self, sources: &[Source], stop: &Stop) -> Result<Vec<Kind>> {
-        corpus::kinds(sources, &read_options(&self.settings(), stop))
     }
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
-    /// Stop at N solutions; 2 proves uniqueness [default: 2; for solve, 1 without --count]
+    /// Stop at N solutions; 2 proves uniqueness [default: 2, or 1 beside a cmd: solver; for solve, 1 without --count]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     max_solutions: Option<u64>,
     /// The node cap for each puzzle; 0 is none [default: 100000; on pencilmarks, 1000000; for solve, none]
     #[arg(long, value_name = "N")]
     max_nodes: Option<u64>,
-    /// How long an outside solver may take over one puzzle [default: 10]
+    /// How long an outside solver, or a variant with braids or trials, may take over one puzzle [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = milliseconds)]
     timeout: Option<u64>,
-    /// What a puzzle counts as if an outside solver times out on it
+    /// What a puzzle counts as if a solver times out on it
     #[arg(long, value_name = "STATUS", default_value = "failed", value_parser = one_of(&[OnTimeout::Failed, OnTimeout::Capped], describe_on_timeout))]
     on_timeout: OnTimeout,
 }
 
 impl SearchFlags {
-    pub fn fill_from(&mut self, config: &Config) -> Result<()> {
-        self.max_solutions = self.max_solutions.or(config.max_solutions.map(Into::into));
-        self.max_nodes = self.max_nodes.or(config.max_nodes);
-        self.timeout = self.timeout.or(as_flag("timeout", config.timeout, milliseconds)?);
-        Ok(())
-    }
-
-    pub fn over(&self, defaults: Settings) -> Settings {
-        Settings {
-            max_solutions: self.max_solutions.unwrap_or(defaults.max_solutions),
-            max_nodes: self.max_nodes.unwrap_or(defaults.max_nodes),
-            timeout_ms: self.timeout.unwrap_or(defaults.timeout_ms),
-            on_timeout: self.on_timeout,
-            ..defaults
-        }
+    pub fn over(&self, config: &Config, mut workload: Workload) -> Result<Workload> {
+        workload.max_solutions = self.max_solutions.or(config.max_solutions.map(Into::into));
+        workload.max_nodes = self.max_nodes.or(config.max_nodes);
+        let timeout = self.timeout.or(as_flag("timeout", config.timeout, milliseconds)?);
+        workload.settings.timeout_ms = timeout.unwrap_or(workload.settings.timeout_ms);
+        workload.settings.on_timeout = self.on_timeout;
+        Ok(workload)
     }
 }
 
@@ -176,8 +171,8 @@ pub struct Threads {
 }
 
 impl Threads {
-    pub fn count(&self) -> usize {
-        self.threads.map_or_else(machine::cores, usize::from)
+    pub fn count(&self) -> Option<usize> {
+        self.threads.map(usize::from)
     }
 }
 
@@ -211,34 +206,11 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
         })
 }
 
-/// An output file must not be one that the command reads.
-pub fn check_keeps_datasets(out: &Path, sources: &[Source]) -> Result<()> {
-    let is_out = |path: &Path| {
-        path.canonicalize().is_ok_and(|own| out.canonicalize().is_ok_and(|out| out == own))
-    };
-    for source in sources.iter().flat_map(Source::parts) {
-        let path = match &source.origin {
-            Origin::File(path) => path,
-            Origin::Member { archive, .. } => &archive.path,
-            _ => continue,
-        };
-        if is_out(path) {
-            bail!(
-                "that would replace the dataset {}; choose another file to write",
-                path.display()
-            );
-        }
-    }
-    Ok(())
-}
-
-pub fn open_folder(path: &Path, force: bool) -> Result<Folder> {
-    Folder::open(path, if force { Opening::Force } else { Opening::Empty })
-}
-
-/// The names to call some runs by: their paths, as typed.
-pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<(String, Run)>> {
-    paths.iter().map(|path| Ok((path.display().to_string(), Run::load(path)?))).collect()
+#[derive(clap::Args)]
+pub struct Force {
+    /// Write into a folder that is not empty, or over a file that dokubench did not write; never over an input
+    #[arg(long, help_heading = "Output")]
+    pub force: bool,
 }
 
 pub fn milliseconds(seconds: &str) -> Result<u64, &'static str> {

@@ -4,24 +4,21 @@ use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use corpus::Selection;
-use corpus::error::{Result, bail};
-use corpus::words::grouped;
-use harness::driver::{Adversary, Generated, Generation};
-use results::record::{OnTimeout, Settings};
-use solver::Stop;
+use commands::Workload;
+use commands::generate::costly::{self, costliest};
+use commands::generate::{Generated, Options, generate, kind_of};
+use messages::error::{Result, bail};
+use messages::words::grouped;
+use results::analysis::Metric;
 use solver::generate::Recipe;
-use solver::grid::{BoxShape, Kind, PartSet, Symbols, plain_lines};
+use solver::grid::{BoxShape, PartSet, Symbols};
 use solver::search::Difficulty;
 
 use super::config::Config;
 use super::flags::{self, Threads, one_of};
-use super::own::{OwnFlags, build_all};
-use super::stream::Stream;
+use super::own::OwnFlags;
+use super::terminal::Terminal;
 use super::{Exit, console};
-
-/// A search of ours stops here, so that one puzzle cannot take the whole budget.
-const MAX_NODES_AGAINST: u64 = 100_000_000;
 
 /// Print new puzzles. A kind and a seed always give the same ones
 #[derive(clap::Args)]
@@ -77,88 +74,75 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let boxes = self.boxes.or(self.size).unwrap_or(BoxShape::CLASSIC);
         if let Some(size) = self.size.filter(|size| size.side() != boxes.side()) {
             bail!("--box {boxes} does not fit --size {}", size.side());
         }
-        let kind =
-            Generation::kind_of(boxes, self.constraints.unwrap_or_default(), self.pencilmarks)?;
-        let reading = Settings { boxes: self.boxes, ..Settings::default() };
-        let generation = Generation {
-            recipe: self.recipe,
-            kind,
-            seed: self.seed,
-            count: self.n,
-            levels: self.level.clone(),
-            without: Stream::banned(&self.without, &reading, self.threads.count())?,
-            with_solutions: self.solutions,
+        let (kind, count) =
+            (kind_of(boxes, self.constraints.unwrap_or_default(), self.pencilmarks)?, self.n);
+        let mut workload = Workload {
+            datasets: self.without,
+            threads: self.threads.count(),
+            ..Workload::default()
         };
-        generation.check()?;
+        (workload.settings.boxes, workload.settings.selection.seed) = (self.boxes, self.seed);
         if let Some(solver) = &self.against {
-            return self.search_against(solver, kind);
-        } else if self.solutions {
-            console::print("puzzle,solution\n")?;
+            if !matches!(self.recipe, Recipe::Hard) {
+                bail!("--against needs --kind hard");
+            }
+            let variant = self.own.unvaried(&Config::load(terminal)?, terminal)?.parse(solver)?;
+            let budget = Duration::from_millis(self.budget.unwrap_or(30_000));
+            return print_costliest(
+                &costly::Options { workload, variant, kind, count, budget },
+                terminal,
+            );
         }
+        let mut header = if self.solutions { "puzzle,solution\n" } else { "" };
         let mut print = |Generated { puzzle, solution, .. }| {
             let solution =
                 solution.map(|solution| Symbols::PLAIN.text(solution.digits())).unwrap_or_default();
-            console::print(format!("{puzzle}{}{solution}\n", if self.solutions { "," } else { "" }))
+            let (header, comma) =
+                (std::mem::take(&mut header), if self.solutions { "," } else { "" });
+            console::print(format!("{header}{puzzle}{comma}{solution}\n"))
         };
-        if let Some(warning) = generation.run(self.threads.count(), &Stop::default(), &mut print)? {
-            console::say("warning", &warning);
-        }
-        Ok(Exit::Done)
+        let options = Options {
+            recipe: self.recipe,
+            kind,
+            workload,
+            count,
+            levels: self.level,
+            without: None,
+            with_solutions: self.solutions,
+        };
+        generate(&options, &mut print, terminal)?;
+        console::print(header).map(|()| Exit::Done)
     }
+}
 
-    fn search_against(&self, solver: &str, kind: Kind) -> Result<Exit> {
-        const MAX_PUZZLES: u64 = 10_000;
-        if !matches!(self.recipe, Recipe::Hard) || self.n > MAX_PUZZLES {
-            bail!("--against needs --kind hard, and makes at most 10,000 puzzles");
-        }
-        let variant = self.own.unvaried(&Config::load()?)?.parse(solver)?;
-        let selection = Selection { seed: self.seed, ..Selection::default() };
-        let settings = Settings {
-            selection,
-            max_nodes: MAX_NODES_AGAINST,
-            on_timeout: OnTimeout::Capped,
-            ..Settings::default()
-        };
-        variant.check_takes_kind("this search", kind)?;
-        build_all([&variant], &Stop::default())?;
-        variant.prepare(&[kind], settings.timeout(), &Stop::default())?;
-        let (budget, threads) =
-            (Duration::from_millis(self.budget.unwrap_or(30_000)), self.threads.count());
-        let found = Adversary { variant: &variant, settings: &settings, kind, budget, threads }
-            .search(self.n)?;
-        console::print(plain_lines(&Vec::from_iter(
-            found.iter().map(|costly| costly.puzzle.clone()),
-        )))?;
-        let (faulty, sound): (Vec<_>, Vec<_>) =
-            found.iter().partition(|costly| costly.fault.is_some());
-        for costly in &faulty {
-            console::say(
-                "error",
-                &format!(
-                    "{} on {}: {}",
-                    variant.name,
-                    costly.puzzle,
-                    costly.fault.as_deref().unwrap_or_default()
-                ),
-            );
-        }
-        if let (Some(most), Some(least)) = (sound.first(), sound.last()) {
-            let (name, [low, high]) = (&variant.name, [least.cost, most.cost].map(grouped));
-            console::say(
-                "note",
-                &format!(
-                    "each costs {name} {low} to {high} {}, and the costliest comes first",
-                    most.unit
-                ),
-            );
-        }
-        Ok(if faulty.is_empty() { Exit::Done } else { Exit::Failed })
+fn print_costliest(options: &costly::Options, terminal: &Terminal) -> Result<Exit> {
+    let (found, name) = (costliest(options, terminal)?, &options.variant.name);
+    console::print(String::from_iter(found.iter().map(|costly| format!("{}\n", costly.puzzle))))?;
+    let (faulty, sound): (Vec<_>, Vec<_>) = found.iter().partition(|costly| costly.fault.is_some());
+    for costly in &faulty {
+        console::say(
+            "error",
+            &format!(
+                "{name} on {}: {}",
+                costly.puzzle,
+                costly.fault.as_deref().unwrap_or_default()
+            ),
+        );
     }
+    if let (Some(most), Some(least)) = (sound.first(), sound.last()) {
+        let [low, high] = [least.cost, most.cost].map(grouped);
+        let unit = if most.unit == Metric::Time { "ns" } else { most.unit.name() };
+        console::say(
+            "note",
+            &format!("each costs {name} {low} to {high} {unit}, and the costliest comes first"),
+        );
+    }
+    Ok(if faulty.is_empty() { Exit::Done } else { Exit::Failed })
 }
 
 fn boxes_of_side(side: &str) -> Result<BoxShape, &'static str> {

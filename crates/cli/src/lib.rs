@@ -1,4 +1,5 @@
-//! The command line: flags in, exit codes out. Each command has a file.
+//! The command line: flags in, exit codes out. Each file turns one command's flags into the options of its
+//! function in `commands`, and prints the result.
 //!
 //! Only the `dokubench` crate promises to keep its API; this one may change in any release.
 
@@ -17,22 +18,24 @@ mod init;
 mod list;
 mod merge;
 mod own;
-mod progress;
 mod rate;
 mod report;
 mod run;
 mod score;
 mod solve;
-mod stream;
+mod terminal;
 mod tune;
 mod verdict;
 mod worker;
 
 use std::ffi::OsString;
-use std::sync::OnceLock;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use corpus::error::Result;
+use commands::Observer;
+use messages::error::{Error, Result, bail};
+
+pub use run::MAX_CAUSES;
+use terminal::Terminal;
 
 #[derive(Parser)]
 #[command(
@@ -68,8 +71,7 @@ enum Command {
     Duel(duel::Args),
     Bisect(bisect::Args),
     Fuzz(fuzz::Args),
-    /// Write dokubench.toml and a GitHub workflow for the Cargo, CMake or Make project in this folder
-    Init,
+    Init(init::Args),
     Merge(merge::Args),
     Solve(solve::Args),
     Convert(convert::Args),
@@ -104,8 +106,6 @@ const JOBS: [(&str, &[&str]); 5] = [
     ("Others", &["list", "worker", "completions"]),
 ];
 
-static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
-
 /// clap can only list commands under one heading.
 fn command_line() -> clap::Command {
     let command = Cli::command();
@@ -125,9 +125,10 @@ fn command_line() -> clap::Command {
 
 /// Runs a command, and returns its exit code. The first argument is the program's name. A process may call it once.
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    let matches = command_line().get_matches_from(ARGUMENTS.get_or_init(|| arguments));
-    let result =
-        dispatch(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command);
+    commands::worker::serve_if_asked();
+    let matches = command_line().get_matches_from(&arguments);
+    let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
+    let result = dispatch(command, typed(&arguments));
     let exit = match result {
         _ if console::was_interrupted() => Exit::Interrupted,
         Ok(exit) => exit,
@@ -141,8 +142,33 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     exit as u8
 }
 
-fn dispatch(command: Option<Command>) -> Result<Exit> {
-    harness::driver::machine::apply_simd_variable()?;
+/// The options of a `run` or an `ablate` with these arguments, and whether its details are wanted.
+pub fn run_options(
+    arguments: &[OsString],
+    observer: &dyn Observer,
+) -> Result<(commands::run::Options, bool)> {
+    let refused =
+        |error: clap::Error| Error::new(error.to_string().trim().trim_start_matches("error: "));
+    match Cli::try_parse_from(arguments).map_err(refused)?.command {
+        Some(Command::Run(args)) => {
+            Ok((args.options(typed(arguments), observer)?, args.details.details))
+        }
+        Some(Command::Ablate(args)) => {
+            Ok((args.options(typed(arguments), observer)?, args.run.details.details))
+        }
+        _ => bail!("only `run` and `ablate` have such options"),
+    }
+}
+
+fn typed(arguments: &[OsString]) -> String {
+    format!(
+        "dokubench {}",
+        shell_words::join(arguments[1..].iter().map(|word| word.to_string_lossy()))
+    )
+}
+
+fn dispatch(command: Option<Command>, typed: String) -> Result<Exit> {
+    harness::machine::apply_simd_variable()?;
     console::survive_file_size_limit()?;
     let Some(command) = command else {
         console::print(command_line().render_help().to_string())?;
@@ -151,23 +177,24 @@ fn dispatch(command: Option<Command>) -> Result<Exit> {
     if !matches!(command, Command::Run(_) | Command::Ablate(_) | Command::Tune(_)) {
         console::exit_on_interrupt()?;
     }
+    let terminal = Terminal::default();
     match command {
-        Command::Run(args) => args.run(),
-        Command::Ablate(args) => args.run(),
-        Command::Tune(args) => args.run(),
-        Command::Explain(args) => args.run(),
-        Command::Rate(args) => args.run(),
-        Command::Score(args) => args.run(),
+        Command::Run(args) => args.measure(&args.options(typed, &terminal)?),
+        Command::Ablate(args) => args.run.measure(&args.options(typed, &terminal)?),
+        Command::Tune(args) => args.run(typed),
+        Command::Explain(args) => args.run(&terminal),
+        Command::Rate(args) => args.run(&terminal),
+        Command::Score(args) => args.run(&terminal),
         Command::Report(args) => args.run(),
-        Command::Check(args) => args.run(),
-        Command::Duel(args) => args.run(),
-        Command::Bisect(args) => args.run(),
-        Command::Fuzz(args) => args.run(),
-        Command::Init => init::run(),
+        Command::Check(args) => args.run(terminal),
+        Command::Duel(args) => args.run(terminal, typed),
+        Command::Bisect(args) => args.run(terminal),
+        Command::Fuzz(args) => args.run(&terminal),
+        Command::Init(args) => args.run(&terminal),
         Command::Merge(args) => args.run(),
-        Command::Solve(args) => args.run(),
-        Command::Convert(args) => args.run(),
-        Command::Generate(args) => args.run(),
+        Command::Solve(args) => args.run(&terminal),
+        Command::Convert(args) => args.run(&terminal),
+        Command::Generate(args) => args.run(&terminal),
         Command::List => list::run(),
         Command::Worker(args) => args.run(),
         Command::Completions { shell } => {

@@ -1,9 +1,9 @@
 //! `dokubench list`.
 
 use corpus::BUILTINS;
-use corpus::error::Result;
-use corpus::words::counted;
 use harness::variant::SUITES;
+use messages::error::Result;
+use messages::words::counted;
 use solver::engines::Engine;
 use solver::search::{Branching, Model, Rule, RuleSet};
 
@@ -19,7 +19,14 @@ pub fn run() -> Result<Exit> {
     }
     for &rule in Rule::ALL {
         let need = if RuleSet::of(&[rule]).advanced().is_empty() { "" } else { " (needs singles)" };
-        line("rule", rule.word(), &format!("{}{need}", rule.summary()));
+        match rule.braid_length() {
+            None => line("rule", rule.word(), &format!("{}{need}", rule.summary())),
+            Some(2) => {
+                let summary = rule.summary().replace('2', "N");
+                line("rule", "braid-N", &format!("{summary}; N is from 2 to 30{need}"))
+            }
+            Some(_) => {}
+        }
     }
     for (word, rules) in RuleSet::ALIASES {
         line("alias", word, &rules.iter().map(Rule::word).collect::<Vec<_>>().join("+"));

@@ -1,13 +1,11 @@
-//! The flags that describe the user's own solver, and building it.
+//! The flags that describe the user's own solver.
 
-use corpus::error::{Error, Result};
-use harness::builds::Builder;
-use harness::variant::{OwnSolver, Switch, Variant};
-use results::record::{Mixes, Setting};
-use solver::Stop;
+use commands::{Label, Observer};
+use harness::variant::{OwnSolver, Switch};
+use messages::error::{Result, bail};
+use results::record::{Mixes, Role, Setting};
 
 use super::config::Config;
-use super::console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own solver")]
@@ -32,27 +30,45 @@ pub struct OwnFlags {
 pub struct RuleFlags {
     /// A pruning rule of your own, as a C function; NAME then works as our rules' names do; repeatable
     #[arg(long = "rule", id = "rule", value_name = "NAME=PATH#SYMBOL")]
-    pub rules: Vec<String>,
+    rules: Vec<String>,
+    /// A branching of your own, as a C function; NAME then works as mrv does; repeatable
+    #[arg(long = "branch", value_name = "NAME=PATH#SYMBOL")]
+    branchings: Vec<String>,
 }
 
 impl RuleFlags {
+    /// Each flag replaces its table of the file.
+    pub fn over(&self, config: &Config) -> Result<Vec<(Role, String)>> {
+        let mut all = Vec::new();
+        for (role, typed) in [(Role::Rule, &self.rules), (Role::Branching, &self.branchings)] {
+            let texts = if typed.is_empty() { config.functions(role)? } else { typed.clone() };
+            all.extend(texts.into_iter().map(|text| (role, text)));
+        }
+        Ok(all)
+    }
+
     pub fn alone(&self) -> Result<OwnSolver> {
-        OwnSolver::default().with_rules(&self.rules)
+        OwnSolver::default().with_functions(&self.over(&Config::default())?)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.branchings.is_empty()
     }
 }
 
 impl OwnFlags {
     /// Another `--solver` than the file's takes nothing else from the file.
-    pub fn over(&self, config: &Config) -> Result<OwnSolver> {
-        let rules =
-            if self.rules.rules.is_empty() { config.rules()? } else { self.rules.rules.clone() };
+    pub fn over(&self, config: &Config, observer: &dyn Observer) -> Result<OwnSolver> {
+        let functions = self.rules.over(config)?;
         let nothing = Config::default();
-        let config =
-            if self.solver.is_some() && config.solver.is_some() && self.solver != config.solver {
-                &nothing
-            } else {
-                config
-            };
+        let is_another = self.solver.is_some() && self.solver != config.solver;
+        if is_another && config.build.is_some() && self.build.is_none() {
+            observer.tell(
+                Label::Note,
+                "the file's build is for its own solver, so it is not run; --build gives one",
+            );
+        }
+        let config = if is_another { &nothing } else { config };
         OwnSolver::new(
             self.solver.clone().or(config.solver.clone()),
             self.build.clone().or(config.build.clone()),
@@ -65,16 +81,20 @@ impl OwnFlags {
                 },
             },
         )?
-        .with_rules(&rules)
+        .with_functions(&functions)
     }
 
     /// For a command that takes one value of each setting.
-    pub fn unvaried(&self, config: &Config) -> Result<OwnSolver> {
+    pub fn unvaried(&self, config: &Config, observer: &dyn Observer) -> Result<OwnSolver> {
+        self.check_unvaried().and_then(|()| self.over(config, observer))
+    }
+
+    pub fn check_unvaried(&self) -> Result<()> {
         match self.settings.iter().find(|setting| setting.values.len() > 1) {
-            Some(Setting { name, .. }) => Err(Error::new(format_args!(
+            Some(Setting { name, .. }) => bail!(
                 "--with {name} can have only one value here; `run` compares several, without git: revisions or --switch"
-            ))),
-            None => self.over(config),
+            ),
+            None => Ok(()),
         }
     }
 }
@@ -89,32 +109,4 @@ fn setting(text: &str) -> Result<Setting, &'static str> {
     let (name, values) =
         text.split_once('=').ok_or("a setting is NAME=A,B, such as cc=gcc,clang")?;
     Ok(Setting { name: name.to_owned(), values: values.split(',').map(str::to_owned).collect() })
-}
-
-/// Makes every build that is not made yet, and says which it is at.
-pub fn build_all<'a>(variants: impl IntoIterator<Item = &'a Variant>, stop: &Stop) -> Result<()> {
-    let mut waiting: Vec<(&String, &Builder)> = Vec::new();
-    for variant in variants {
-        let builder = variant
-            .outside()
-            .and_then(|outside| outside.builder())
-            .filter(|builder| !builder.is_done());
-        if let Some(builder) = builder
-            .filter(|&builder| waiting.iter().all(|&(_, known)| !std::ptr::eq(known, builder)))
-        {
-            waiting.push((&variant.name, builder));
-        }
-    }
-    for (at, (name, builder)) in waiting.iter().enumerate() {
-        let position = if waiting.len() > 1 {
-            format!(" ({} of {})", at + 1, waiting.len())
-        } else {
-            String::new()
-        };
-        console::say("building", &format!("{name}{position}"));
-        builder
-            .ensure(stop)
-            .map_err(|cause| Error::new(format_args!("cannot build {name}: {cause}")))?;
-    }
-    Ok(())
 }

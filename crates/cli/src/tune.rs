@@ -1,21 +1,17 @@
 //! `dokubench tune`.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use corpus::error::{Result, bail};
-use corpus::{Reader, Selection, Source};
-use harness::driver::{DuelPuzzles, Jury, Plan, Space, Tuner, read_options};
-use results::record::Settings;
+use commands::run::Storage;
+use commands::tune::{Goal, Options, tune};
+use messages::error::Result;
 
 use super::config::Config;
-use super::flags::{self, Details, InputFlags, SearchFlags, Threads};
-use super::own::{OwnFlags, build_all};
-use super::progress::Bar;
-use super::{Exit, console, run};
-
-/// Of each dataset. They are held in memory.
-const MAX_PUZZLES: u64 = 10_000;
+use super::flags::{self, Details, Force, InputFlags, SearchFlags, Threads, one_of};
+use super::own::OwnFlags;
+use super::terminal::Terminal;
+use super::{Exit, run};
 
 /// Search for the best branching and rules for some puzzles, or the best mix of your own switches
 #[derive(clap::Args)]
@@ -29,20 +25,19 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: InputFlags,
-    /// The most time to take, with the final run
+    /// The most time to take, with the builds and the final run
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = flags::milliseconds)]
     budget: u64,
-    /// What to minimise; for nodes, the same command always gives the same result
-    #[arg(long = "for", value_name = "GOAL", default_value = "time", value_parser = ["time", "nodes"])]
-    goal: String,
+    /// What to minimise
+    #[arg(long = "for", value_name = "GOAL", default_value = "time", value_parser = one_of(&[Goal::Time, Goal::Nodes], describe_goal))]
+    goal: Goal,
     #[command(flatten)]
     threads: Threads,
     /// The run folder [default: a new one under reports/]
     #[arg(short, long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
-    /// Replace dokubench's own files in a folder that is not empty
-    #[arg(long, help_heading = "Output")]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     details: Details,
     #[command(flatten)]
@@ -52,80 +47,26 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<Exit> {
-        let (start, config, stop) =
-            (Instant::now(), Config::load()?, console::stop_on_interrupt()?);
-        self.input.fill_from(&config);
-        self.search.fill_from(&config)?;
-        let own = self.own.over(&config)?;
-        if own.is_given() && own.switches.is_empty() && own.mixes.count() == 1 {
-            bail!("your solver has nothing to tune; give it --switch NAME=TEXT or --with NAME=A,B");
-        }
-        let folder = run::run_folder(self.out.as_deref(), self.force, false)?;
-        let sources = self.input.sources_or_builtins(&stop)?;
-        if sources.iter().any(Source::is_pipe) {
-            bail!(
-                "tune reads its puzzles more than once, so it takes no pipe; save them to a file"
-            );
-        }
-        let options = read_options(&self.input.settings(), &stop);
-        let kinds = corpus::kinds(&sources, &options)?;
-        let settings = self.search.over(self.input.settings().fitted_to(&kinds));
-        let sizes: Vec<u64> = sources
-            .iter()
-            .map(|source| Ok(Reader::survey(source, &options)?.puzzles))
-            .collect::<Result<_>>()?;
-        let available = settings.selection.sample.unwrap_or(u64::MAX).min(2 * MAX_PUZZLES);
-        let largest = sizes.iter().copied().max().unwrap_or(0);
-        let tuned_on = sizes.iter().fold(available, |least, &size| least.min(size)) / 2;
-        if tuned_on == 0 {
-            bail!(
-                "tune needs two puzzles or more in each dataset: some to tune on, and others to measure on"
-            );
-        }
-        let sampled = |sample, tuned_on| Settings {
-            selection: Selection { sample: Some(sample), tuned_on, ..settings.selection },
-            ..settings.clone()
+    pub fn run(self, typed: String) -> Result<Exit> {
+        let terminal = Terminal::for_run(false)?;
+        let config = &Config::load(&terminal)?;
+        let mut workload = self.search.over(config, self.input.workload(config, &self.force))?;
+        workload.threads = self.threads.count();
+        let options = Options {
+            workload,
+            own: self.own.over(config, &terminal)?,
+            goal: self.goal,
+            budget: Duration::from_millis(self.budget),
+            storage: Storage { folder: self.out, command: typed, ..Storage::default() },
         };
-        let datasets = DuelPuzzles::of_each(&sources, &kinds, &sampled(tuned_on, 0))?;
+        let stored = terminal.watch(|observer| tune(&options, observer))?;
+        run::present(&stored.run, &stored.folder, &self.details)
+    }
+}
 
-        let (budget, threads) = (Duration::from_millis(self.budget), self.threads.count());
-        console::say(
-            "tuning",
-            &format!("for up to {}", corpus::words::duration(budget.as_nanos() as f64)),
-        );
-        let jury = Jury {
-            datasets: &datasets,
-            settings: &settings,
-            is_for_nodes: self.goal == "nodes",
-            budget,
-            stop: &stop,
-        };
-        let build = &|variant: &_| build_all([variant], &stop);
-        let tuned = Tuner {
-            space: Space::new(&own, &kinds, settings.max_solutions),
-            jury,
-            start,
-            threads,
-            build,
-        }
-        .tune()?;
-
-        let settings = sampled(
-            available.min(largest).min(tuned_on.saturating_add(tuned.affordable)),
-            tuned_on,
-        );
-        let plan = Plan {
-            sources,
-            variants: tuned.variants,
-            settings,
-            reference: Some(0),
-            tuning: Some(tuned.tuning),
-            threads,
-            ..Plan::new()
-        };
-        let run =
-            plan.run_in_folder(&folder, false, run::provenance(None), &Bar::new(false), &stop)?;
-        run::present(&run, folder.path(), &self.details)
+fn describe_goal(goal: Goal) -> (&'static str, &'static str) {
+    match goal {
+        Goal::Time => ("time", "The time to solve"),
+        Goal::Nodes => ("nodes", "The nodes searched; the result repeats if the budget suffices"),
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use flate2::CrcReader;
-use flate2::read::DeflateDecoder;
+use self_cell::{MutBorrow, self_cell};
 use tempfile::NamedTempFile;
+use zip::read::{OwnedZipFileEntry, ZipFile, ZipReadOptions};
 use zip::{CompressionMethod, ZipArchive};
 
+use super::compression::Explained;
 use super::input::{Input, refusal};
 use crate::words::excerpt;
 
@@ -18,17 +19,25 @@ pub struct Archive {
     pub path: PathBuf,
     /// An archive that came down a pipe lives here.
     spool: Option<NamedTempFile>,
-    index: OnceLock<Result<HashMap<String, Member>, String>>,
+    index: OnceLock<Result<Index, String>>,
 }
 
-struct Member {
-    start: Option<u64>,
-    packed_size: u64,
-    size: u64,
-    method: CompressionMethod,
-    checksum: u32,
-    is_encrypted: bool,
-    is_link: bool,
+type Index = HashMap<String, Arc<OwnedZipFileEntry>>;
+type Unpacked<'a> = ZipFile<'a, File>;
+
+self_cell!(
+    /// The zip crate's reader of a member, kept together with what it borrows.
+    struct OpenMember {
+        owner: (Arc<OwnedZipFileEntry>, MutBorrow<File>),
+        #[not_covariant]
+        dependent: Unpacked,
+    }
+);
+
+impl Read for OpenMember {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.with_dependent_mut(|_, unpacked| unpacked.read(buffer))
+    }
 }
 
 impl Archive {
@@ -46,72 +55,56 @@ impl Archive {
     }
 
     pub(super) fn size_of(&self, name: &str) -> Option<u64> {
-        Some(self.index().ok()?.get(name)?.size)
+        Some(self.index().ok()?.get(name)?.size())
     }
 
-    /// The zip crate's own reader borrows its archive, so the member's bytes are inflated here.
     pub(super) fn open(&self, name: &str) -> io::Result<Input> {
         let member = self
             .index()?
             .get(&with_slashes(name))
             .ok_or_else(|| refusal("the zip has no such member"))?;
-        if member.is_encrypted {
+        if member.encrypted() {
             return Err(refusal("this zip member is encrypted; unpack it first"));
         }
-        if member.is_link {
+        if member.is_symlink() {
             return Err(refusal("this zip member is a link; unpack the zip file first"));
         }
-        let mut file = File::open(&self.path)?;
-        file.seek(SeekFrom::Start(
-            member.start.ok_or_else(|| refusal("the zip file is damaged"))?,
-        ))?;
-        let packed = file.take(member.packed_size);
-        let unpacked: Box<dyn Read + Send> = match member.method {
-            CompressionMethod::STORE => Box::new(packed),
-            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(packed)),
-            _ => {
-                return Err(refusal(
-                    "only stored and deflated zip members are read; unpack it first",
-                ));
-            }
-        };
-        Ok(Input::new(Checked { bytes: CrcReader::new(unpacked), checksum: member.checksum }))
+        if ![CompressionMethod::STORE, CompressionMethod::DEFLATE].contains(&member.compression()) {
+            return Err(refusal("only stored and deflated zip members are read; unpack it first"));
+        }
+        let owner = (member.clone(), MutBorrow::new(File::open(&self.path)?));
+        let open = OpenMember::try_new(owner, |(member, file)| {
+            OwnedZipFileEntry::as_ref(member).with_reader(file.borrow_mut(), ZipReadOptions::new())
+        });
+        let open = open.map_err(|cause| refusal(format!("the zip file is damaged: {cause}")))?;
+        Ok(Input::new(Explained(open)))
     }
 
-    fn index(&self) -> io::Result<&HashMap<String, Member>> {
+    fn index(&self) -> io::Result<&Index> {
         let index =
             self.index.get_or_init(|| read_index(&self.path).map_err(|cause| cause.to_string()));
         index.as_ref().map_err(refusal)
     }
 }
 
-fn read_index(path: &Path) -> io::Result<HashMap<String, Member>> {
-    let mut archive = ZipArchive::new(File::open(path)?)?;
+fn read_index(path: &Path) -> io::Result<Index> {
+    let archive = ZipArchive::new(File::open(path)?)?;
     if archive.has_duplicate_names() {
         let name = repeated_name(path)
             .map_or("one name".to_owned(), |name| format!("the name `{}`", excerpt(&name)));
         return Err(refusal(format!("two members have {name}; unpack it, and keep both")));
     }
-    let count = archive.len();
     let member = |at: usize| {
-        let entry = archive.by_index_raw(at)?;
-        let member = Member {
-            start: entry.data_start(),
-            packed_size: entry.compressed_size(),
-            size: entry.size(),
-            method: entry.compression(),
-            checksum: entry.crc32(),
-            is_encrypted: entry.encrypted(),
-            is_link: entry.is_symlink(),
-        };
-        Ok((with_slashes(&entry.name()?), member))
+        let entry = archive.by_index_data(at)?;
+        let name = with_slashes(&entry.name()?);
+        Ok((name, Arc::new(entry.into())))
     };
-    (0..count).map(member).collect()
+    (0..archive.len()).map(member).collect()
 }
 
 /// The index keeps only the last member of a name, so the members themselves are gone through.
 fn repeated_name(path: &Path) -> Option<String> {
-    let (mut file, mut seen) = (io::BufReader::new(File::open(path).ok()?), HashSet::new());
+    let (mut file, mut seen) = (File::open(path).ok()?, HashSet::new());
     loop {
         let name = zip::read::read_zipfile_from_stream(&mut file).ok()??.name().ok()?.into_owned();
         if let Some(name) = seen.replace(name) {
@@ -123,20 +116,4 @@ fn repeated_name(path: &Path) -> Option<String> {
 /// Some Windows tools put backslashes between folders.
 fn with_slashes(name: &str) -> String {
     name.replace('\\', "/")
-}
-
-struct Checked<R> {
-    bytes: CrcReader<R>,
-    checksum: u32,
-}
-
-impl<R: Read> Read for Checked<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.bytes.read(buffer)? {
-            0 if self.bytes.crc().sum() != self.checksum => {
-                Err(refusal("the zip file is damaged: a checksum does not match"))
-            }
-            length => Ok(length),
-        }
-    }
 }

@@ -2,6 +2,7 @@
 
 use solver::grid::{Kind, PartSet, Puzzle};
 
+use super::notation::Notation;
 use super::{Metadata, diagnose, parts};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,8 +37,11 @@ pub struct Collector {
     /// Signs of whether the notation is the right one.
     pub first_line: Option<u64>,
     pub marks_in_rows: usize,
-    pub has_ambiguous_columns: bool,
+    /// Some record had a whole grid, though no puzzle came of it.
+    pub has_grids_in_doubt: bool,
     pub keeps_rows: bool,
+    /// It is not set while notations are tried, as the check may need a search.
+    pub checks_fields: bool,
     /// The kind of dataset, and the parts that every puzzle gets.
     kind: Kind,
     constraints: PartSet,
@@ -80,18 +84,30 @@ impl Collector {
             Ok(puzzle) => puzzle,
             Err(cause) => return self.damaged(line, cause),
         };
-        if self.total() == 1
-            && !puzzle.has_parts()
-            && parts::is_map(&puzzle.to_string().replace('.', "0"), puzzle.side())
-        {
-            self.notes.push(format!("the grid at line {line} was read as a puzzle, but looks like a map of regions; a jigsaw goes on one line, as GIVENS+regions=MAP"));
-        }
         self.first_line.get_or_insert(line);
         self.alternation = Alternation::Broken;
         if self.keeps_rows || stated != Metadata::default() {
             self.metadata.push((self.total(), Metadata { line, ..stated }));
         }
         self.puzzles.push(puzzle);
+    }
+
+    /// Takes back the last puzzle, and ends the reading, if it may need one of these other fields.
+    pub fn check_fields<'a>(
+        &mut self,
+        line: u64,
+        fields: impl IntoIterator<Item = (&'a str, &'a str)>,
+        notation: &Notation,
+    ) {
+        if self.checks_fields
+            && self.damage.last().is_none_or(|&(position, _)| position < self.total())
+            && let Some(puzzle) = self.puzzles.last().or(self.last_handed_on.as_ref())
+            && let Some(cause) = parts::unread(puzzle, fields, notation)
+            && !parts::is_unique(puzzle)
+        {
+            self.puzzles.pop();
+            self.unreadable(line, cause);
+        }
     }
 
     /// A grid that stands alone: a puzzle, unless the file alternates and an answer is due.
@@ -184,7 +200,7 @@ impl Collector {
 
     /// A table or record has grids, and it cannot be told which is the puzzle.
     pub fn column_in_doubt(&mut self, line: u64, cause: String) {
-        self.has_ambiguous_columns = true;
+        self.has_grids_in_doubt = true;
         self.unreadable(line, cause);
     }
 

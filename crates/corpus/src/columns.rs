@@ -50,8 +50,20 @@ pub fn is_named(name: &str, wanted: &str) -> bool {
         || (!name.is_ascii() && name.to_lowercase() == wanted.to_lowercase())
 }
 
-/// The puzzle's column, if there is one. `wanted` is the user's `--column`.
-pub fn choose(columns: &[(&str, Holds)], wanted: Option<&str>) -> Result<Option<usize>, String> {
+/// Whether the field at `path` is the one that `name` names, or lies within that.
+pub fn covers(name: &str, path: &str) -> bool {
+    is_named(path, name) || path.match_indices('.').any(|(end, _)| is_named(&path[..end], name))
+}
+
+pub const NO_PUZZLE: &str = "no column or key here holds just a puzzle; name it with --column, which also finds a puzzle inside a prompt";
+
+/// The puzzle's column, if there is one. `wanted` is the user's `--column`. Among answers that are
+/// being scored, a full grid is the puzzle only if its name says so.
+pub fn choose(
+    columns: &[(&str, Holds)],
+    wanted: Option<&str>,
+    is_scoring: bool,
+) -> Result<Option<usize>, String> {
     let names =
         |among: &[usize]| listed(among.iter().map(|&i| format!("`{}`", excerpt(columns[i].0))));
     let those = |keep: &dyn Fn(&str, Holds) -> bool| -> Vec<usize> {
@@ -66,11 +78,15 @@ pub fn choose(columns: &[(&str, Holds)], wanted: Option<&str>) -> Result<Option<
             found => Ok(found.copied()),
         };
     }
-    let mut rivals = those(&|name, holds| holds != Holds::Other && !names_answer(name));
+    let is_answer = |name: &str, holds| {
+        names_answer(name)
+            || (is_scoring && holds == Holds::FullGrid && puzzle_rank(name) < CERTAIN)
+    };
+    let mut rivals = those(&|name, holds| holds != Holds::Other && !is_answer(name, holds));
     if rivals.is_empty() && !grids.is_empty() {
         // Only an answer is whole: the puzzle beside it is damaged, and must not be passed over.
-        let named = (0..columns.len()).rev().max_by_key(|&i| puzzle_rank(columns[i].0));
-        return Ok(named.filter(|&i| puzzle_rank(columns[i].0) > 0));
+        let named = those(&|name, holds| puzzle_rank(name) > 0 && holds == Holds::Other);
+        return Ok(named.into_iter().rev().max_by_key(|&i| puzzle_rank(columns[i].0)));
     }
     let merit = |&i: &usize| {
         (

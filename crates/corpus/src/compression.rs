@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use flate2::bufread::GzDecoder;
+use flate2::bufread::MultiGzDecoder;
 use lzma_rust2::XzReader;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
@@ -32,7 +32,7 @@ impl Compression {
 
     pub fn undo(self, input: Input) -> Input {
         match self {
-            Self::Gzip => Input::new(Explained(Gzip(Some(GzDecoder::new(input))))),
+            Self::Gzip => Input::new(Explained(Gzip(MultiGzDecoder::new(input)))),
             Self::Xz => Input::new(Explained(XzReader::new_mem_limit(
                 input,
                 true,
@@ -48,7 +48,7 @@ impl Compression {
 }
 
 /// Puts a decoder's errors into plain words.
-struct Explained<R>(R);
+pub struct Explained<R>(pub R);
 
 impl<R: Read> Read for Explained<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -65,24 +65,18 @@ impl<R: Read> Read for Explained<R> {
     }
 }
 
-/// The crate's reader of several parts fails on the zeros that fill a tape's or a disk's last block.
-struct Gzip(Option<GzDecoder<Input>>);
+/// The crate takes the zeros that fill a tape's or a disk's last block for a damaged header.
+struct Gzip(MultiGzDecoder<Input>);
 
 impl Read for Gzip {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(part) = &mut self.0 {
-            match part.read(buffer)? {
-                0 if !buffer.is_empty() => {}
-                length => return Ok(length),
-            }
-            let input = part.get_mut();
-            while input.fill_buf()?.first() == Some(&0) {
-                input.consume(1);
-            }
-            let rest = self.0.take().map(GzDecoder::into_inner);
-            self.0 = rest.filter(|input| !input.buffered().is_empty()).map(GzDecoder::new);
-        }
-        Ok(0)
+        self.0.read(buffer).or_else(|error| {
+            // With nothing left, the header may be one that was cut off.
+            let is_padding = self.0.header().is_none()
+                && !self.0.get_mut().fill_buf()?.is_empty()
+                && self.0.get_mut().bytes().all(|byte| matches!(byte, Ok(0)));
+            if is_padding { Ok(0) } else { Err(error) }
+        })
     }
 }
 

@@ -1,15 +1,14 @@
-//! From a file's bytes to its text: compression and UTF-16 are undone, and other formats are
-//! refused by name.
+//! From a file's bytes to its text: compression is undone, a byte order mark is followed, and
+//! other formats are refused by name.
 
-use std::io::{self, BufRead};
+use std::io;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::compression::Compression;
 use super::input::{Input, refusal};
 
-const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 const MAX_LAYERS: usize = 4;
 /// How much of a file's start decides what it is. A tar file's mark ends here.
 const HEAD: usize = 262;
@@ -38,7 +37,8 @@ const REFUSED: &[(usize, &[u8], &str, &str)] = &[
     (0, b"\0\0\xfe\xff", "UTF-32 text", "save it as UTF-8"),
 ];
 
-pub const BINARY: &str = "binary data, not text";
+pub const BINARY: &str =
+    "binary data, or UTF-16 without a byte order mark; if it is text, save it as UTF-8";
 
 pub fn decode(mut input: Input) -> io::Result<Input> {
     for _ in 0..=MAX_LAYERS {
@@ -54,17 +54,19 @@ pub fn decode(mut input: Input) -> io::Result<Input> {
         if let Some((_, _, name, cure)) = REFUSED.iter().find(marked) {
             return Err(refusal(format!("this is {name}, which is not supported; {cure}")));
         }
-        if let Some(encoding) = utf16_encoding(head) {
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            return Ok(Input::new(decoder.encoding(Some(encoding)).strip_bom(true).build(input)));
-        }
-        if head.contains(&0) {
+        let has_mark = Encoding::for_bom(head).is_some();
+        if !has_mark && head.contains(&0) {
             return Err(refusal(format!("this is {BINARY}")));
         }
-        if head.starts_with(UTF8_BOM) {
-            input.consume(UTF8_BOM.len());
+        // The XML parser takes only valid UTF-8, so legacy bytes must be replaced for it.
+        let is_xml = starts_xml(input.peek_while(|head| head.trim_ascii().is_empty())?);
+        if !has_mark && !is_xml {
+            // The decoder would change nothing, and would keep threads from sharing a plain file.
+            return Ok(input);
         }
-        return Ok(input);
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(is_xml.then_some(UTF_8)).utf8_passthru(true).strip_bom(true);
+        return Ok(Input::new(decoder.build(input)));
     }
     Err(refusal(format!("it has more than {MAX_LAYERS} layers of compression")))
 }
@@ -75,10 +77,6 @@ fn first_line(head: &[u8]) -> Option<&[u8]> {
     head.get(..length)
 }
 
-fn utf16_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    match head {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
-        _ => None,
-    }
+pub fn starts_xml(head: &[u8]) -> bool {
+    head.trim_ascii_start().starts_with(b"<")
 }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use solver::grid::{BoxShape, Kind, Part, PartSet, Symbols};
 
 use super::collector::Collector;
+use super::decode::starts_xml;
 use super::format::Format;
-use super::input::{Input, refusal};
+use super::input::{Input, LONGEST_LINE, refusal};
 use super::notation::Notation;
 use super::reading::{Reading, kind_of, with_or_without_margins};
 use super::text::margins;
@@ -24,7 +25,7 @@ const MAX_TITLES: u64 = 200;
 const PUZZLES_FOR_PARTS: usize = 1000;
 
 /// How the input behaves.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Arrival {
     /// Someone may be waiting for an answer before they send more.
     pub may_pause: bool,
@@ -40,15 +41,21 @@ struct Head<'a> {
 
 /// It consumes nothing.
 pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io::Result<Notation> {
-    let mut is_whole = false;
+    // XML comes as one document, and makes no sense in pieces.
+    let (mut is_whole, may_pause) = (
+        false,
+        arrival.may_pause && !starts_xml(input.peek_while(|head| head.trim_ascii().is_empty())?),
+    );
     loop {
         let (bytes, length) = (input.buffered().into(), input.buffered().len());
         let head = Head { bytes, is_whole, options, terminal: arrival.terminal };
-        if let Some(notation) = head.plainly_classic() {
+        if let Some(cause) = foreign::parts_in_lines(&head.bytes) {
+            return Err(refusal(cause));
+        } else if let Some(notation) = head.plainly_classic() {
             return Ok(head.with_parts(notation));
         }
         let is_all = is_whole || length >= LONGEST_HEAD;
-        if is_all || arrival.may_pause || length >= USUAL_HEAD {
+        if (is_all || may_pause || length >= USUAL_HEAD) && !head.ends_in_first_record() {
             let readings = head.readings();
             let is_hopeless = !options.skip_bad && !readings.iter().any(Reading::is_clean);
             if is_all
@@ -61,8 +68,7 @@ pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io:
             }
         }
         // Trying again after every small read would take quadratic time.
-        let wanted =
-            if length < USUAL_HEAD / 4 && arrival.may_pause { length + 1 } else { 2 * length + 1 };
+        let wanted = if length < USUAL_HEAD / 4 && may_pause { length + 1 } else { 2 * length + 1 };
         while !is_whole && input.buffered().len() < wanted {
             is_whole = !input.read_more()?;
         }
@@ -89,7 +95,9 @@ fn notations<'a>(options: &'a ReadOptions, head: &'a [u8]) -> impl Iterator<Item
             }
         });
     ways.map(|mut notation| {
+        notation.column.clone_from(&options.column);
         notation.answers.clone_from(&options.answers);
+        notation.ignored.clone_from(&options.ignored);
         notation
     })
 }
@@ -118,9 +126,24 @@ impl Head<'_> {
         (is_sound && !found.puzzles.first()?.is_full()).then_some(notation)
     }
 
+    /// A record with a long prompt or reply may be longer than any usual head.
+    fn ends_in_first_record(&self) -> bool {
+        let has_records = self.options.column.is_some() || !self.options.answers.is_empty();
+        let is_open = |notation| {
+            let reading = self.try_in(notation, 1);
+            reading.is_clean() && reading.found.total() == 0 && reading.found.titles <= 1
+        };
+        has_records
+            && !self.is_whole
+            && (USUAL_HEAD..2 * LONGEST_LINE).contains(&self.bytes.len())
+            && notations(self.options, &self.bytes).next().is_some_and(is_open)
+    }
+
     /// Unless the usual blanks make sense of the file from its start, others are tried too.
     fn readings(&self) -> Vec<Reading> {
-        if let Some(readings) = self.readings_as_whole_lines() {
+        if let Some(readings) =
+            self.readings_as_whole_lines().or_else(|| self.reading_of_long_record())
+        {
             return readings;
         }
         let mut readings: Vec<Reading> =
@@ -147,6 +170,16 @@ impl Head<'_> {
             readings.extend(ways.map(|way| self.try_in(way, usize::MAX)));
         }
         readings
+    }
+
+    /// Reading one very long record in every way would be slow, so the first way that fits is taken.
+    fn reading_of_long_record(&self) -> Option<Vec<Reading>> {
+        let ways =
+            notations(self.options, &self.bytes).filter(|_| self.bytes.len() > 2 * LONGEST_HEAD);
+        let mut readings = ways.map(|way| self.try_in(way, 1));
+        readings
+            .find(|reading| reading.is_clean() && reading.starts_with_blanks())
+            .map(|reading| vec![reading])
     }
 
     /// If each line is one whole puzzle, no other kind can do better, and trying them all is slow.
@@ -191,7 +224,7 @@ impl Head<'_> {
         );
         let input =
             Input::new(Cursor::new(self.bytes.clone()).chain(End { is_real: self.is_whole }));
-        let mut format = Format::of(input, &notation, self.options.column.clone(), self.terminal);
+        let mut format = Format::of(input, &notation, self.terminal);
         let mut step = Ok(true);
         while let (Ok(format), Ok(true)) = (&mut format, &step)
             && found.puzzles.len() < most_puzzles

@@ -3,7 +3,7 @@
 use solver::grid::{BoxShape, Kind, LARGEST_SIDE, LARGEST_WIDTH, Puzzle, Symbols};
 
 use super::notation::{Flaw, Notation, number_of};
-use crate::words::noun_for;
+use crate::words::{excerpt, noun_for};
 
 /// A word that is shorter than this, and than three tenths of a grid, is an id or a rating.
 const MIN_CELLS: usize = 24;
@@ -57,7 +57,7 @@ impl Notation {
     }
 
     /// `3.807E+78`, or the `80700E+78` that is left of it after a decimal comma.
-    fn is_rounded_number(&self, word: &str) -> bool {
+    pub fn is_rounded_number(&self, word: &str) -> bool {
         let exponents = self.kind.cells() * 5 / 8..=self.kind.cells();
         word.split_once(['E', 'e']).is_some_and(|(figures, exponent)| {
             figures.parse::<f64>().is_ok()
@@ -110,7 +110,8 @@ impl Notation {
             return self.stray_character(stray, offset + column + 1);
         }
         let only_digits = word.bytes().all(|byte| byte.is_ascii_digit());
-        if only_digits && !word.starts_with('0') && (needed * 2 / 3 + 1..needed).contains(&length) {
+        let least = if self.side() < 9 { needed / 2 } else { needed * 2 / 3 + 1 };
+        if only_digits && !word.starts_with('0') && (least..needed).contains(&length) {
             return format!(
                 "{length} cells where {needed} are needed; with {length} digits, leading zeros were \
                  probably dropped by a spreadsheet: import the original again with that column as text"
@@ -206,6 +207,11 @@ pub fn mixed_kinds(puzzle: Kind, dataset: Kind) -> String {
     format!("a {puzzle} puzzle in a dataset of {dataset} puzzles; a dataset holds one kind")
 }
 
+pub fn only_text(text: &str) -> String {
+    let text = excerpt(&text.replace(['\r', '\n'], " "));
+    format!("this holds no whole puzzle, where one belongs, but the text `{text}`")
+}
+
 fn is_too_large(cells: usize) -> bool {
     cells > LARGEST_WIDTH && cells.isqrt().pow(2) == cells
 }
@@ -225,7 +231,7 @@ pub fn too_large_row(cells: &[Option<u64>]) -> Option<String> {
 
 pub fn zero_in_doubt(side: usize) -> String {
     format!(
-        "`0` could be a blank or a digit; settle it with --symbols {} or --symbols {}",
+        "the digits may run from 0, so `0` could be a blank or a digit; settle it with --symbols {} or --symbols {}",
         Symbols::PLAIN.first(side),
         Symbols::FROM_ZERO.first(side)
     )

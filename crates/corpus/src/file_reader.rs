@@ -1,7 +1,6 @@
 //! One file as batches of puzzles, whatever its format.
 
 use std::io;
-use std::sync::OnceLock;
 
 use solver::grid::{Kind, Puzzle, Symbols};
 
@@ -44,44 +43,27 @@ pub struct FileReader {
 }
 
 impl FileReader {
-    pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
-        Self::new(
-            source.location(),
-            source.open(),
-            &source.notation,
-            options,
-            arrival_of(source, options),
-        )
-    }
-
     /// It leaves a pipe to be read from its start.
     pub fn kind_of(source: &Source, options: &ReadOptions) -> Result<Kind> {
         if let Some(notation) = source.notation.get() {
             return Ok(notation.dataset_kind());
         }
-        let arrival = arrival_of(source, options);
-        let (input, notation) =
-            recognise(&source.location(), source.open(), &source.notation, options, arrival)?;
+        let (input, notation) = recognise(source, options)?;
         source.put_back(input);
         Ok(notation.dataset_kind())
     }
 
-    pub(super) fn new(
-        location: String,
-        input: io::Result<Input>,
-        known: &OnceLock<Notation>,
-        options: &ReadOptions,
-        arrival: Arrival,
-    ) -> Result<Self> {
-        let (input, notation) = recognise(&location, input, known, options, arrival)?;
+    pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
+        let (location, arrival) = (source.location(), arrival_of(source, options));
+        let (input, notation) = recognise(source, options)?;
         let mut lines =
             input.buffered().split_inclusive(|&byte| byte == b'\n').map(String::from_utf8_lossy);
         let start = lines
             .find_map(|line| line.trim_start().lines().next().map(excerpt))
             .unwrap_or_default();
-        let format = Format::of(input, &notation, options.column.clone(), arrival.terminal);
+        let format = Format::of(input, &notation, arrival.terminal);
         let mut collector = Collector::new(notation.dataset_kind(), options.constraints);
-        collector.keeps_rows = options.keeps_rows;
+        (collector.keeps_rows, collector.checks_fields) = (options.keeps_rows, true);
         if notation.is_margin_in_doubt {
             collector.notes.push(format!("read from the first column, but {}", margins::IN_DOUBT));
         }
@@ -243,21 +225,15 @@ impl FileReader {
 }
 
 /// The text of a file, with nothing of it consumed, and its notation, which is found only once.
-fn recognise(
-    location: &str,
-    input: io::Result<Input>,
-    known: &OnceLock<Notation>,
-    options: &ReadOptions,
-    arrival: Arrival,
-) -> Result<(Input, Notation)> {
-    let recognised = input.and_then(decode).and_then(|mut input| {
-        let notation = match known.get() {
+fn recognise(source: &Source, options: &ReadOptions) -> Result<(Input, Notation)> {
+    let recognised = source.open().and_then(decode).and_then(|mut input| {
+        let notation = match source.notation.get() {
             Some(notation) => notation.clone(),
-            None => detect(&mut input, options, arrival)?,
+            None => detect(&mut input, options, arrival_of(source, options))?,
         };
-        Ok((input, known.get_or_init(|| notation).clone()))
+        Ok((input, source.notation.get_or_init(|| notation).clone()))
     });
-    recognised.map_err(|cause| Error::new(format_args!("{location}: {cause}")))
+    recognised.map_err(|cause| Error::new(format_args!("{}: {cause}", source.location())))
 }
 
 fn arrival_of(source: &Source, options: &ReadOptions) -> Arrival {

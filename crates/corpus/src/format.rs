@@ -3,6 +3,7 @@
 use std::io;
 
 use super::collector::Collector;
+use super::decode::starts_xml;
 use super::input::Input;
 use super::json::{self, Json};
 use super::notation::Notation;
@@ -16,19 +17,14 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn of(
-        mut input: Input,
-        notation: &Notation,
-        column: Option<String>,
-        terminal: bool,
-    ) -> io::Result<Self> {
+    pub fn of(mut input: Input, notation: &Notation, terminal: bool) -> io::Result<Self> {
         let head = input.peek_while(|head| json::starts_json(head).is_none())?;
         Ok(if json::starts_json(head).unwrap_or(head.trim_ascii_start().starts_with(b"[[")) {
-            Self::Json(Box::new(Json::new(input, notation.clone(), column)))
-        } else if head.trim_ascii_start().starts_with(b"<") {
-            Self::Xml(Box::new(Xml::new(input, notation.clone(), column)))
+            Self::Json(Box::new(Json::new(input, notation.clone())))
+        } else if starts_xml(head) {
+            Self::Xml(Box::new(Xml::new(input, notation.clone())))
         } else {
-            Self::Text(Box::new(Text::new(input, notation.clone(), column, terminal)))
+            Self::Text(Box::new(Text::new(input, notation.clone(), terminal)))
         })
     }
 

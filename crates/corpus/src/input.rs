@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
-/// The longest line, JSON string or XML tag.
-pub const LONGEST_LINE: usize = 8 << 20;
+/// The longest line, CSV record, JSON string or XML tag.
+pub const LONGEST_LINE: usize = 16 << 20;
 
 const READ_SIZE: usize = 64 << 10;
 
@@ -70,6 +70,25 @@ impl Input {
         while self.buffered().len() < READ_SIZE && undecided(self.buffered()) && self.read_more()? {
         }
         Ok(self.buffered())
+    }
+
+    /// Buffers more until `find`, which sees each byte from `start` on once, gives a position. It
+    /// returns that offset, or else where the stream ended or `LONGEST_LINE` was passed.
+    #[inline]
+    pub fn peek_until(
+        &mut self,
+        mut start: usize,
+        mut find: impl FnMut(&[u8]) -> Option<usize>,
+    ) -> io::Result<usize> {
+        loop {
+            if let Some(at) = find(&self.buffered()[start..]) {
+                return Ok(start + at);
+            }
+            start = self.buffered().len();
+            if start > LONGEST_LINE || !self.read_more()? {
+                return Ok(start);
+            }
+        }
     }
 
     /// The file, and the offset in it of the next byte, if it can be read at any offset.

@@ -2,8 +2,7 @@
 //! as a stream. What looks like a damaged puzzle is never guessed at. `docs/input.md` has the
 //! shapes.
 //!
-//! It also has the error type and the wording that the crates above it share. Only the `dokubench`
-//! crate promises to keep its API; this one may change in any release.
+//! Only the `dokubench` crate promises to keep its API; this one may change in any release.
 
 mod archive;
 mod blanks;
@@ -16,7 +15,6 @@ mod degenerate;
 mod detect;
 mod diagnose;
 mod digest;
-pub mod error;
 mod file_reader;
 mod foreign;
 mod format;
@@ -38,9 +36,11 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tree;
 mod values;
-pub mod words;
 mod xml;
+
+use messages::{error, words};
 
 pub use archive::Archive;
 pub use builtin::{BUILTINS, Builtin};
@@ -50,7 +50,7 @@ pub use digest::Contents;
 pub use metadata::{Fields, Metadata, StatedCount};
 pub use options::{BATCH, ReadOptions};
 pub use reader::{Reader, kinds};
-pub use resolve::{check_stdin_once, pool, resolve};
+pub use resolve::{Subfolders, check_stdin_once, pool, resolve, resolve_with};
 pub use select::{Batch, Id, Selection, Selector, Shard};
 pub use single::{Offer, OfferReader, puzzle_of_text};
 pub use source::{Origin, Source};

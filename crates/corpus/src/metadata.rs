@@ -1,5 +1,6 @@
 //! What a file says about one of its puzzles.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use solver::grid::{Puzzle, Solution};
@@ -21,7 +22,7 @@ pub enum StatedCount {
     AtLeast(u64),
 }
 
-/// The row of a table as it was written, or the plain values of a JSON record.
+/// The row of a table as it was written, or the values of a JSON record, each named by its path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fields {
     pub names: Arc<[String]>,
@@ -41,9 +42,14 @@ impl Metadata {
 }
 
 impl Fields {
-    /// A row that ends early has empty fields.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        let at = self.names.iter().position(|own| columns::is_named(own, name))?;
-        Some(self.values.get(at).map_or("", String::as_str))
+    /// A row that ends early has empty fields. The path of a list or an object gives all its text.
+    pub fn get(&self, name: &str) -> Option<Cow<'_, str>> {
+        if let Some(at) = self.names.iter().position(|own| columns::is_named(own, name)) {
+            return Some(self.values.get(at).map_or("", String::as_str).into());
+        }
+        let all = self.names.iter().zip(&self.values).filter(|_| !self.are_columns);
+        let within = all.filter(|(own, _)| columns::covers(name, own));
+        let texts = Vec::from_iter(within.map(|(_, text)| text.as_str()));
+        (!texts.is_empty()).then(|| texts.join("\n").into())
     }
 }

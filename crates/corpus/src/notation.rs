@@ -6,6 +6,8 @@ use std::borrow::Cow;
 
 use solver::grid::{Kind, PartSet, Puzzle, Symbols, parse_plain};
 
+use crate::columns::is_named;
+
 /// The mark of an empty field. Any other mark is the cell's own character, or stands for a number.
 pub const EMPTY: u8 = b' ';
 /// The mark of a number of two figures is this much more than the number.
@@ -20,11 +22,13 @@ pub struct Notation {
     pub kind: Kind,
     pub parts: PartSet,
     pub symbols: Symbols,
-    /// See `ReadOptions::answers`.
+    /// These three are as in `ReadOptions`.
+    pub column: Option<String>,
     pub answers: Vec<String>,
+    pub ignored: Vec<String>,
     /// By mark: its digit, or 0 for a blank.
     values: [u8; 256],
-    /// Unless the user named the symbols, or the side is 9, each grid must show what `0` means.
+    /// Unless the user named the symbols, each grid must show what `0` means.
     may_doubt_zero: bool,
     /// A blank that is not one of the usual. No grid may have both.
     pub other_blank: Option<char>,
@@ -67,7 +71,9 @@ impl Notation {
             kind,
             parts: PartSet::NONE,
             symbols,
+            column: None,
             answers: Vec::new(),
+            ignored: Vec::new(),
             values,
             may_doubt_zero: false,
             other_blank: None,
@@ -86,7 +92,7 @@ impl Notation {
         let count = if kind == Kind::Pencilmarks { 1 } else { 2 + usize::from(kind.side() > 9) };
         let all = [Symbols::PLAIN, Symbols::LETTERS, Symbols::FROM_ZERO].into_iter().take(count);
         all.map(move |symbols| Self {
-            may_doubt_zero: kind.side() != 9 && symbols != Symbols::LETTERS,
+            may_doubt_zero: kind != Kind::Pencilmarks && symbols != Symbols::LETTERS,
             ..Self::stated(kind, symbols)
         })
     }
@@ -123,8 +129,26 @@ impl Notation {
         Self { values, ..self.clone() }
     }
 
+    /// Whether `--column` gives this name.
+    pub fn is_wanted(&self, name: &str) -> bool {
+        self.column.as_ref().is_some_and(|column| is_named(name, column))
+    }
+
+    pub fn is_scoring(&self) -> bool {
+        !self.answers.is_empty()
+    }
+
+    /// Whether `--answer` gives this name, or a path whose last key it is.
     pub fn is_answer_to_score(&self, name: &str) -> bool {
-        self.answers.iter().any(|answer| crate::columns::is_named(name, answer))
+        self.answers.iter().any(|answer| {
+            let key = answer.rsplit('.').find(|key| key.parse::<usize>().is_err());
+            is_named(name, answer) || key.is_some_and(|key| is_named(name, key))
+        })
+    }
+
+    /// Whether a column or key holds neither a part nor a puzzle, whatever it looks like.
+    pub fn is_aside(&self, name: &str) -> bool {
+        self.is_answer_to_score(name) || self.ignored.iter().any(|ignored| is_named(name, ignored))
     }
 
     pub fn side(&self) -> usize {
@@ -194,6 +218,7 @@ impl Notation {
         if self.is_classic()
             && !self.needs_other_blank
             && let Some(puzzle) = parse_plain(word)
+            && (memchr::memchr(b'.', word).is_none() || memchr::memchr(b'0', word).is_none())
         {
             return Some(puzzle);
         }
@@ -227,13 +252,15 @@ impl Notation {
     /// As a digit, `0` cannot come twice in a row. As a blank, it has no other blank beside it,
     /// unless the grid has the digit that counting from 0 would not reach.
     fn doubts_zero(&self, marks: &[u8], grid: &Puzzle) -> bool {
+        let zeros = |row: &[u8]| row.iter().filter(|&&mark| mark == b'0').count();
+        let repeats_zero = || marks.chunks(self.side()).any(|row| zeros(row) > 1);
         if self.value(b'0') != Some(0) {
-            let zeros = |row: &[u8]| row.iter().filter(|&&mark| mark == b'0').count();
-            return marks.chunks(self.side()).any(|row| zeros(row) > 1);
+            return repeats_zero();
         }
         marks.contains(&b'0')
             && !grid.values().contains(&(self.side() as u8))
             && marks.iter().zip(grid.values()).any(|(&mark, &value)| value == 0 && mark != b'0')
+            && (self.side() != 9 || !repeats_zero())
     }
 }
 

@@ -11,6 +11,8 @@ pub struct ReadOptions {
     pub column: Option<String>,
     /// Columns or keys that hold answers to be scored. They are kept as text, and never taken for the puzzle.
     pub answers: Vec<String>,
+    /// Columns or keys that hold no constraint, whatever they seem to.
+    pub ignored: Vec<String>,
     /// These two are for the datasets whose side they fit.
     pub boxes: Option<BoxShape>,
     pub symbols: Option<Symbols>,

@@ -6,6 +6,7 @@ use std::io;
 use solver::grid::{CELLS, Kind, Layout, Puzzle};
 
 use super::collector::Collector;
+use super::diagnose::zero_in_doubt;
 use super::input::refusal;
 use super::notation::Notation;
 use super::text::margins;
@@ -114,9 +115,11 @@ pub fn kind_of(readings: &[Reading]) -> Kind {
     let earliest = fitting()
         .min_by_key(|reading| (first_line(reading), Reverse((reading.marks, empty_side(reading)))));
     let nearest = readings.iter().min_by_key(|reading| {
+        let doubt = zero_in_doubt(reading.notation.side());
+        let doubts_zero = reading.found.damage.iter().any(|(_, damage)| damage.cause == doubt);
         (
             first_line(reading),
-            Reverse((reading.marks_in_rows(), reading.found.has_ambiguous_columns)),
+            Reverse((doubts_zero, reading.marks_in_rows(), reading.found.has_grids_in_doubt)),
         )
     });
     let chosen = earliest

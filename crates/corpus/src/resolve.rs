@@ -21,13 +21,28 @@ struct Found {
     origin: Origin,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subfolders {
+    Skip,
+    Read,
+}
+
 /// With `pooled`, each folder or zip file is one dataset. Otherwise each of its files is.
 pub fn resolve(arguments: &[impl AsRef<OsStr>], pooled: bool, stop: &Stop) -> Result<Vec<Source>> {
+    resolve_with(arguments, pooled, Subfolders::Skip, stop)
+}
+
+pub fn resolve_with(
+    arguments: &[impl AsRef<OsStr>],
+    pooled: bool,
+    subfolders: Subfolders,
+    stop: &Stop,
+) -> Result<Vec<Source>> {
     check_stdin_once(arguments)?;
     let mut all = Vec::new();
     for argument in arguments {
         let (label, path) = split_label(argument.as_ref());
-        let mut found = expand(path, stop)?;
+        let mut found = expand(path, subfolders, stop)?;
         let is_several = path.is_dir() || matches!(found[0].origin, Origin::Member { .. });
         if pooled && is_several {
             let own =
@@ -57,7 +72,7 @@ pub fn check_stdin_once(arguments: &[impl AsRef<OsStr>]) -> Result<()> {
 
 /// The files of a folder or zip file, as one dataset.
 pub fn pool(path: &Path, stop: &Stop) -> Result<Origin> {
-    Ok(pool_of(path, expand(path, stop)?))
+    Ok(pool_of(path, expand(path, Subfolders::Skip, stop)?))
 }
 
 fn pool_of(path: &Path, files: Vec<Found>) -> Origin {
@@ -76,7 +91,7 @@ fn split_label(argument: &OsStr) -> (Option<String>, &Path) {
     }
 }
 
-fn expand(path: &Path, stop: &Stop) -> Result<Vec<Found>> {
+fn expand(path: &Path, subfolders: Subfolders, stop: &Stop) -> Result<Vec<Found>> {
     let text = path.to_string_lossy();
     if text.starts_with(Builtin::PREFIX) {
         let origin = Origin::Builtin(Builtin::named(&text)?);
@@ -92,15 +107,28 @@ fn expand(path: &Path, stop: &Stop) -> Result<Vec<Found>> {
     if !kind.is_dir() {
         return expand_pipe(path, Origin::pipe(Some(path.to_owned()), stop));
     }
-    let entries = fs::read_dir(path).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.cannot("read", path)?;
-    files.retain(|file| !file.is_dir() && is_dataset(file));
-    files.sort();
+    let files = files_in(path, subfolders)?;
     if files.is_empty() {
         bail!("{}: no puzzles: the folder has no files to read", path.display());
     }
-    let found = files.iter().map(|file| expand(file, stop)).collect::<Result<Vec<_>>>()?;
+    let found =
+        files.iter().map(|file| expand(file, subfolders, stop)).collect::<Result<Vec<_>>>()?;
     Ok(found.into_iter().flatten().collect())
+}
+
+fn files_in(folder: &Path, subfolders: Subfolders) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
+    let (mut paths, mut files): (Vec<PathBuf>, _) = (entries.cannot("read", folder)?, Vec::new());
+    paths.sort();
+    for path in paths.into_iter().filter(|path| is_dataset(path)) {
+        // This fails on a loop of links, and so ends it.
+        if !fs::metadata(&path).cannot("read", &path)?.is_dir() {
+            files.push(path);
+        } else if subfolders == Subfolders::Read {
+            files.extend(files_in(&path, subfolders)?);
+        }
+    }
+    Ok(files)
 }
 
 fn is_dataset(path: &Path) -> bool {

@@ -95,7 +95,7 @@ impl Id {
     }
 }
 
-/// Up to `BATCH` of the selected puzzles, in order.
+/// Some of the selected puzzles, in order.
 #[derive(Default)]
 pub struct Batch {
     /// How many selected puzzles come before these.
@@ -137,6 +137,7 @@ pub struct Selector {
     waiting: Vec<Entry>,
     /// The batch being filled.
     batch: Batch,
+    batch_length: usize,
     dealt: u64,
     /// How many selected puzzles, isomorphs included, have been put in batches or skipped.
     position: u64,
@@ -144,7 +145,13 @@ pub struct Selector {
 
 impl Selector {
     /// `total` is how many puzzles the reader will give, if that is known.
-    pub fn new(reader: Reader, selection: Selection, total: Option<u64>, skip: u64) -> Self {
+    pub fn new(
+        reader: Reader,
+        selection: Selection,
+        total: Option<u64>,
+        skip: u64,
+        batch_length: usize,
+    ) -> Self {
         let large = selection.sample.filter(|_| selection.has_large_sample()).zip(total);
         let largest_key =
             large.map(|(size, total)| sample::largest_key(size, total, selection.seed));
@@ -156,6 +163,7 @@ impl Selector {
             largest_key,
             waiting: Vec::new(),
             batch: Batch::default(),
+            batch_length,
             dealt: 0,
             position: 0,
         }
@@ -165,9 +173,12 @@ impl Selector {
     /// skipped. `None` at the end.
     pub fn step(&mut self) -> Result<Option<(Option<Batch>, Vec<Damage>)>> {
         let Selection { sample, isomorphs, shard, seed, .. } = self.selection;
-        let all_selected = sample.is_none() && isomorphs.is_none() && shard.is_none();
+        let is_as_read = sample.is_none()
+            && isomorphs.is_none()
+            && shard.is_none()
+            && self.batch_length == BATCH;
         self.fill_batch();
-        if self.batch.ids.len() == BATCH || (all_selected && !self.batch.ids.is_empty()) {
+        if self.batch.ids.len() == self.batch_length || (is_as_read && !self.batch.ids.is_empty()) {
             return Ok(Some((self.take_batch(), Vec::new())));
         }
         let before = self.reader.contents().puzzles;
@@ -184,7 +195,7 @@ impl Selector {
             return Ok(Some((None, Vec::new())));
         };
         let indices = before + 1..before + 1 + puzzles.len() as u64;
-        if all_selected && self.position >= self.skip {
+        if is_as_read && self.position >= self.skip {
             self.position += puzzles.len() as u64;
             let ids = indices.map(|index| Id { index, isomorph: 0 }).collect();
             self.batch = Batch { ids, metadata, originals: puzzles, ..Batch::default() };
@@ -236,7 +247,7 @@ impl Selector {
 
     fn fill_batch(&mut self) {
         let (batch, copies) = (&mut self.batch, self.selection.copies());
-        while batch.ids.len() < BATCH
+        while batch.ids.len() < self.batch_length
             && let Some(&(index, ref puzzle, ref stated)) = self.waiting.last()
         {
             let copy = self.position % copies;

@@ -1,35 +1,25 @@
-//! One puzzle or one answer, from a piece of text that holds nothing else.
+//! One puzzle or one answer, from a piece of text.
 
 use std::io::Cursor;
-use std::sync::OnceLock;
 
 use solver::grid::{Kind, Puzzle, Symbols, parse_plain};
 
-use super::ReadOptions;
-use super::detect::Arrival;
 use super::file_reader::FileReader;
-use super::input::Input;
 use super::notation::Notation;
-use super::text::grid_in_field;
+use super::text::Prose;
+use super::{ReadOptions, Source};
 
 /// It may be written in any way that a file could have it. The symbols are those that it is written in.
 pub fn puzzle_of_text(text: &str) -> Result<(Puzzle, Symbols), String> {
     // With dots for blanks, a 0 may be a digit.
     let is_plain = || !(text.contains('.') && solver::grid::split_parts(text).0.contains('0'));
     if let Some(puzzle) =
-        parse_plain(text.as_bytes()).or_else(|| text.parse().ok().filter(|_| is_plain()))
+        parse_plain(text.as_bytes()).or_else(|| text.parse().ok()).filter(|_| is_plain())
     {
         return Ok((puzzle, Symbols::PLAIN));
     }
-    let input = Ok(Input::new(Cursor::new(text.to_owned())));
-    let read = FileReader::new(
-        String::new(),
-        input,
-        &OnceLock::new(),
-        &ReadOptions::default(),
-        Arrival::default(),
-    )
-    .and_then(|mut reader| {
+    let source = Source::of_bytes("", Cursor::new(text.to_owned()));
+    let read = FileReader::open(&source, &ReadOptions::default()).and_then(|mut reader| {
         let puzzles = reader.next_batch(2)?.unwrap_or_default().puzzles;
         reader.next_batch(1).map(|_| (puzzles, reader.symbols))
     });
@@ -49,8 +39,11 @@ pub fn puzzle_of_text(text: &str) -> Result<(Puzzle, Symbols), String> {
 pub enum Offer {
     Missing,
     Malformed,
-    /// A digit or 0 for each cell.
-    Grid(Puzzle),
+    /// It has a digit or 0 for each cell.
+    Grid {
+        grid: Puzzle,
+        is_in_text: bool,
+    },
 }
 
 /// It keeps the notation of the latest answer.
@@ -58,24 +51,27 @@ pub enum Offer {
 pub struct OfferReader(Option<(Kind, Symbols, Notation)>);
 
 impl OfferReader {
-    /// `kind` and `symbols` are those of the puzzle.
-    pub fn read(&mut self, text: &str, kind: Kind, symbols: Symbols) -> Offer {
+    /// The answer is the last grid in the text. `kind` and `symbols` are those of the puzzle.
+    pub fn read(&mut self, text: &str, kind: Kind, symbols: Symbols) -> Result<Offer, String> {
         let (kind, text) = (kind.of_solutions(), text.trim());
         self.0.take_if(|known| (known.0, known.1) != (kind, symbols));
         let (.., notation) =
             self.0.get_or_insert_with(|| (kind, symbols, Notation::stated(kind, symbols)));
-        // Python writes a list of rows with quotes, or as tuples.
-        match grid_in_field(text, notation)
-            .or_else(|| grid_in_field(&text.replace(['\'', '"', '(', ')'], " "), notation))
-        {
-            Some(grid) => Offer::Grid(grid),
-            None if ["", "na", "n/a", "<na>", "nan", "none", "null"]
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(text)) =>
-            {
-                Offer::Missing
-            }
-            None => Offer::Malformed,
+        let missing = ["", "na", "n/a", "<na>", "nan", "none", "null"];
+        if let Some(grid) = notation.plain_word(text.as_bytes()) {
+            Ok(Offer::Grid { grid, is_in_text: false })
+        } else if missing.iter().any(|word| word.eq_ignore_ascii_case(text)) {
+            Ok(Offer::Missing)
+        } else if notation.is_rounded_number(text) {
+            Err(format!(
+                "the answer was saved as a number ({text}), which lost its digits; save it as text"
+            ))
+        } else {
+            let Prose { mut grids, has_words: is_in_text, .. } = Prose::of(text, notation);
+            Ok(grids
+                .pop()
+                .flatten()
+                .map_or(Offer::Malformed, |grid| Offer::Grid { grid, is_in_text }))
         }
     }
 }

@@ -50,6 +50,12 @@ impl Source {
         Self { name, origin, notation: Arc::default() }
     }
 
+    /// Bytes that can be read once, as a pipe's can.
+    pub(super) fn of_bytes(name: &str, bytes: impl Read + Send + 'static) -> Self {
+        let input = Arc::new(Mutex::new(Some(Input::new(bytes))));
+        Self::new(name.to_owned(), Origin::Pipe { path: Some(name.into()), input, terminal: false })
+    }
+
     /// The same dataset with its notation forgotten, for when its files may have been replaced.
     #[must_use]
     pub fn unopened(&self) -> Self {
@@ -69,7 +75,6 @@ impl Source {
             .to_str()
             .filter(|text| text.len() >= 16 && std::fs::symlink_metadata(text).is_err())?;
         let cells = text.chars().filter(|c| !c.is_lowercase()).count();
-        let input = || Arc::new(Mutex::new(Some(Input::new(io::Cursor::new(text.to_owned())))));
         let has_parts = Part::ALL.iter().any(|part| text.contains(&format!("+{}", part.word())))
             && text.find('+') >= Some(16)
             && !split_parts(text).0.contains('/');
@@ -79,8 +84,7 @@ impl Source {
             || (cells * 2 > text.len()
                 && !text.contains('/')
                 && (text.len() > 100 || cells + 2 > text.len()));
-        let (name, path) = ("the puzzle".to_owned(), Some("the puzzle".into()));
-        is_puzzle.then(|| Self::new(name, Origin::Pipe { path, input: input(), terminal: false }))
+        is_puzzle.then(|| Self::of_bytes("the puzzle", io::Cursor::new(text.to_owned())))
     }
 
     /// How messages name it.
@@ -91,7 +95,7 @@ impl Source {
             | Origin::Pool { path, .. }
             | Origin::Pipe { path: Some(path), .. } => path.display().to_string(),
             Origin::Member { archive, member } if archive.came_from_pipe() => member.clone(),
-            Origin::Member { archive, member, .. } => {
+            Origin::Member { archive, member } => {
                 format!("{}/{member}", archive.path.display())
             }
             Origin::Pipe { path: None, .. } => "stdin".to_owned(),
@@ -127,7 +131,7 @@ impl Source {
                     file.read_exact(&mut magic).is_ok() && Compression::of(&magic).is_some();
                 Some(file.metadata().ok()?.len() * if is_packed { USUAL_COMPRESSION } else { 1 })
             }
-            Origin::Member { archive, member, .. } => archive.size_of(member),
+            Origin::Member { archive, member } => archive.size_of(member),
             Origin::Pool { parts, .. } => parts.iter().map(Self::size).sum(),
             Origin::Pipe { .. } => None,
         }
@@ -137,7 +141,7 @@ impl Source {
         match &self.origin {
             Origin::Builtin(builtin) => Ok(Input::new(builtin.text.as_bytes())),
             Origin::File(path) => Ok(Input::of_file(File::open(path)?)),
-            Origin::Member { archive, member, .. } => archive.open(member),
+            Origin::Member { archive, member } => archive.open(member),
             Origin::Pool { .. } => Err(refusal("a pool is read file by file")),
             Origin::Pipe { input, .. } => {
                 let input = input.lock().ok().and_then(|mut input| input.take());

@@ -3,11 +3,12 @@
 
 use solver::grid::{LARGEST_SIDE, Part, Puzzle};
 
-use super::collector::Collector;
+use super::collector::{Collector, Damage};
 use super::columns::{self, Holds};
 use super::notation::{EMPTY, Notation, mark_of_number, number_of};
-use super::parts::{Named, Tree, is_map_under};
-use super::text::grid_in_field;
+use super::parts::{Named, fpuzzles, is_map_under, unread};
+use super::text::{LONGEST_GRID, grid_in_field, puzzle_in_prompt};
+use super::tree::{MAX_ITEMS, Tree};
 use super::{Fields, Metadata, StatedCount, diagnose};
 use crate::words::excerpt;
 
@@ -22,10 +23,10 @@ pub enum Value {
     Damaged(String),
     /// A container whose puzzles have been collected already.
     Collected,
-    /// The start of a string that is none of the above.
-    Text(String),
-    /// It lies under a key that names a part, or an answer to be scored.
-    Raw(Tree),
+    /// Records with grids and no puzzle. They are damage, unless they lie within a record that has one.
+    Lacking(Vec<Damage>),
+    /// It lies under a key that names a part, so only its tree matters.
+    Raw,
     /// An object with parts and no grid, which belong to the object around it.
     Parts(Vec<(Named, Tree)>),
     Other,
@@ -36,9 +37,15 @@ pub const DEEPEST_NESTING: usize = 64;
 const MAX_CELLS: usize = 1000;
 /// No record has more grids than this: an object with more is a list of puzzles by name.
 const MAX_FIELDS: usize = 16;
-const MAX_PLAIN: usize = 100;
 
-pub fn of_text(text: &str, notation: &Notation) -> Value {
+#[derive(Clone, Copy)]
+pub enum Written {
+    Quoted,
+    /// A number, `null` or the like.
+    Bare,
+}
+
+fn of_text(text: &str, notation: &Notation) -> Value {
     let text = &*notation.narrowed(text);
     if let Some(grid) = grid_in_field(text, notation) {
         return Value::Grid(grid);
@@ -60,7 +67,7 @@ pub fn of_text(text: &str, notation: &Notation) -> Value {
             Value::Damaged(format!("{}, in the text `{}`", notation.wrong_count(&marks), quoted()))
         }
         Some(marks) if !is_word(&marks) => Value::Cells(marks),
-        _ => Value::Text(quoted()),
+        _ => Value::Other,
     }
 }
 
@@ -71,7 +78,7 @@ fn constrains(parts: &[(Named, Tree)], notation: &Notation) -> bool {
             .map_or(true, |empty| empty.has_parts())
 }
 
-pub fn of_word(word: &str, notation: &Notation) -> Value {
+fn of_word(word: &str, notation: &Notation) -> Value {
     match word.strip_suffix(".0").unwrap_or(word) {
         "null" | "-1" | "NaN" | "nan" => Value::Cell(EMPTY),
         whole => match whole.parse() {
@@ -84,12 +91,43 @@ pub fn of_word(word: &str, notation: &Notation) -> Value {
     }
 }
 
+/// Whether only whole records count, so that a grid in a list is passed over. It is so where
+/// answers are scored, or `--column` gives a path.
+fn needs_records(notation: &Notation) -> bool {
+    notation.is_scoring() || notation.column.as_ref().is_some_and(|column| column.contains('.'))
+}
+
 impl Value {
+    /// A map of regions is known by its looks too, under any key.
+    pub fn of(
+        text: &str,
+        written: Written,
+        parent: Option<&Container>,
+        notation: &Notation,
+    ) -> Self {
+        let key = parent.filter(|parent| parent.is_object).map(|parent| parent.key.as_str());
+        match written {
+            _ if parent.is_some_and(|parent| parent.expects_raw(notation)) => Self::Raw,
+            _ if text.len() > LONGEST_GRID => Self::Other,
+            Written::Bare => of_word(text, notation),
+            _ if key.is_some_and(|key| {
+                is_map_under(key, text, notation.side()) && !notation.is_aside(key)
+            }) =>
+            {
+                Self::Parts(vec![(Named::Part(Part::Regions), Tree::Text(text.to_owned()))])
+            }
+            Written::Quoted => of_text(text, notation),
+        }
+    }
+
     /// Collects a value that is an item of a list.
     pub fn stand_alone(self, line: u64, collector: &mut Collector) {
         match self {
             Self::Grid(grid) => collector.lone_grid(line, grid),
             Self::Damaged(cause) => collector.damaged(line, cause),
+            Self::Lacking(all) => {
+                all.into_iter().for_each(|Damage { line, cause }| collector.damaged(line, cause))
+            }
             _ => {}
         }
     }
@@ -102,16 +140,19 @@ impl Value {
         }
     }
 
-    fn into_puzzle(self, notation: &Notation) -> Result<Puzzle, String> {
-        match self {
-            Self::Grid(grid) => Ok(grid),
-            Self::Damaged(cause) => Err(cause),
-            Self::Cells(cells) => Err(notation.wrong_count(&cells)),
-            Self::Text(text) => {
-                Err(format!("this holds no puzzle, where one belongs, but the text `{text}`"))
+    /// `tree` is the same value as it was written.
+    fn into_puzzle(self, tree: Option<&Tree>, notation: &Notation) -> Result<Puzzle, String> {
+        let text = || tree.map(Tree::text).unwrap_or_default();
+        let cause = match self {
+            Self::Grid(grid) => return Ok(grid),
+            Self::Damaged(cause) => cause,
+            Self::Cells(cells) => notation.wrong_count(&cells),
+            Self::Number(_) => {
+                return notation.word(text().as_bytes()).ok_or_else(|| notation.cause(&text(), 0));
             }
-            _ => Err("this holds no puzzle, where one belongs".into()),
-        }
+            _ => diagnose::only_text(&text()),
+        };
+        puzzle_in_prompt(&text(), notation).unwrap_or(Err(cause))
     }
 }
 
@@ -121,24 +162,27 @@ pub struct Container {
     pub is_object: bool,
     pub line: u64,
     pub key: String,
-    /// It lies under a key such as `solutions`, so its lists are not of puzzles.
-    is_answer: bool,
+    /// It lies under a key such as `solutions`, or beside a record's puzzle, so it holds no puzzles.
+    is_aside: bool,
     has_puzzles: bool,
     /// Some of those puzzles lay under a key such as `puzzle`.
     has_named_puzzles: bool,
     /// Set if it is a column of a data frame, which shows when its first key is `0`.
     is_column: bool,
     as_column: Column,
-    /// Set if it will be a `Value::Raw`. It then keeps its items as they are.
-    as_raw: Option<Tree>,
+    is_raw: bool,
+    /// Whether an object is its parent, and whether any is around it.
     is_in_object: bool,
+    is_nested: bool,
+    /// It may be the part of a record that holds the puzzle, as against one of a list of records.
+    may_be_inner: bool,
+    /// Its items as they were written, but for those that held puzzles.
+    tree: Tree,
+    lacking: Vec<Damage>,
     /// An object's keys that name parts, with their values.
     parts: Vec<(Named, Tree)>,
     /// An object's fields that matter, with their lines.
     fields: Vec<(String, Value, u64)>,
-    /// Its keys that have plain values, and those as text.
-    plain_keys: Vec<String>,
-    plain_values: Vec<String>,
     /// An array's marks, and the length of each row if they came in rows.
     cells: Vec<u8>,
     rows: Vec<usize>,
@@ -158,21 +202,24 @@ enum Column {
 }
 
 impl Container {
-    pub fn new(
-        is_object: bool,
-        line: u64,
-        parent: Option<&Self>,
-        column: Option<&str>,
-        notation: &Notation,
-    ) -> Self {
-        let is_answer = parent.is_some_and(|parent| {
-            let is_wanted = column.is_some_and(|column| columns::is_named(&parent.key, column));
-            parent.is_answer || (columns::names_answer(&parent.key) && !is_wanted)
+    pub fn new(is_object: bool, line: u64, parent: Option<&Self>, notation: &Notation) -> Self {
+        let is_aside = parent.is_some_and(|parent| {
+            let is_answer = match notation.is_scoring() {
+                true => is_object && notation.is_answer_to_score(&parent.key),
+                false => columns::names_answer(&parent.key),
+            };
+            let has_puzzle = || {
+                parent.fields.iter().any(|(key, value, _)| {
+                    notation.is_wanted(key)
+                        || (value.holds() == Holds::Puzzle && columns::puzzle_rank(key) > 0)
+                })
+            };
+            parent.is_aside
+                || (is_answer && !notation.is_wanted(&parent.key))
+                || (notation.is_scoring() && has_puzzle())
         });
-        let as_column = match (parent.filter(|parent| parent.is_object), column) {
-            (Some(frame), Some(column)) if !columns::is_named(&frame.key, column) => {
-                Column::Unwanted
-            }
+        let as_column = match (parent.filter(|parent| parent.is_object), &notation.column) {
+            (Some(frame), Some(_)) if !notation.is_wanted(&frame.key) => Column::Unwanted,
             (Some(frame), None)
                 if frame.has_puzzles && frame.has_named_puzzles != frame.key_names_puzzle() =>
             {
@@ -180,46 +227,49 @@ impl Container {
             }
             _ => Column::Puzzles,
         };
-        let as_raw = parent
-            .is_some_and(|parent| parent.expects_raw(notation))
-            .then(|| Tree::Items(Vec::new()));
         Self {
             is_object,
             line,
-            is_answer,
+            is_aside,
             as_column,
-            as_raw,
+            is_raw: parent.is_some_and(|parent| parent.expects_raw(notation)),
             is_in_object: parent.is_some_and(|parent| parent.is_object),
+            is_nested: parent.is_some_and(|parent| parent.is_object || parent.is_nested),
+            may_be_inner: parent.is_some_and(|parent| {
+                parent.is_object && !parent.has_puzzles && !parent.key.contains(char::is_numeric)
+            }) && as_column != Column::Unwanted,
             ..Self::default()
         }
     }
 
-    /// Whether the next value is to be kept as it was written.
-    pub fn expects_raw(&self, notation: &Notation) -> bool {
-        self.as_raw.is_some()
-            || (self.is_object
-                && (Named::of(&self.key).is_some() || notation.is_answer_to_score(&self.key)))
+    fn expects_raw(&self, notation: &Notation) -> bool {
+        self.is_raw
+            || (self.is_object && Named::of(&self.key).is_some() && !notation.is_aside(&self.key))
     }
 
     fn key_names_puzzle(&self) -> bool {
         columns::puzzle_rank(&self.key) == columns::CERTAIN
     }
 
-    pub fn add(&mut self, value: Value, line: u64, notation: &Notation, collector: &mut Collector) {
+    pub fn add(
+        &mut self,
+        value: Value,
+        tree: Tree,
+        line: u64,
+        notation: &Notation,
+        collector: &mut Collector,
+    ) {
+        let (before, had_puzzles) = (collector.total(), matches!(value, Value::Collected));
+        let is_list = !(self.is_aside || (self.is_nested && needs_records(notation)));
         match value {
-            Value::Raw(item) => match &mut self.as_raw {
-                Some(tree) => tree.push(&self.key, item),
-                None if notation.is_answer_to_score(&self.key) => {
-                    if matches!(item, Tree::Items(_)) {
-                        self.keep_plain(&item.texts().join(" "));
-                    }
-                }
-                None => self.parts.extend(
-                    Named::of(&self.key)
-                        .filter(|_| item.says_something() && self.parts.len() < MAX_FIELDS)
-                        .map(|name| (name, item)),
-                ),
-            },
+            Value::Raw if self.is_raw => {}
+            Value::Raw => self.parts.extend(
+                Named::of(&self.key)
+                    .filter(|_| tree.says_something() && self.parts.len() < MAX_FIELDS)
+                    .map(|name| (name, tree.clone())),
+            ),
+            Value::Lacking(more) => self.lacking.extend(more),
+            Value::Parts(_) if notation.is_aside(&self.key) => {}
             Value::Parts(parts) => self
                 .parts
                 .extend(parts.into_iter().take(MAX_FIELDS.saturating_sub(self.parts.len()))),
@@ -227,8 +277,14 @@ impl Container {
                 self.has_puzzles = true;
                 self.has_named_puzzles |= self.is_object && self.key_names_puzzle();
             }
-            _ if self.is_object => self.add_field(value, line, collector),
-            Value::Grid(_) | Value::Damaged(_) if !self.is_answer => {
+            _ if self.is_object => self.add_field(value, line, notation, collector),
+            // A list beside a record may hold that record's answers.
+            Value::Grid(grid)
+                if is_list
+                    && self.is_nested
+                    && !self.has_puzzles
+                    && collector.take_as_answer(&grid) => {}
+            Value::Grid(_) | Value::Damaged(_) if is_list => {
                 self.has_puzzles = true;
                 value.stand_alone(line, collector);
             }
@@ -244,16 +300,12 @@ impl Container {
             }
             _ => self.strays += 1,
         }
-    }
-
-    /// A map of regions is known by its looks too, under any key.
-    pub fn value_of_text(&self, text: &str, notation: &Notation) -> Value {
-        match text {
-            _ if self.expects_raw(notation) => Value::Raw(Tree::Text(text.to_owned())),
-            _ if self.is_object && is_map_under(&self.key, text, notation.side()) => {
-                Value::Parts(vec![(Named::Part(Part::Regions), Tree::Text(text.to_owned()))])
-            }
-            _ => of_text(text, notation),
+        if !had_puzzles && collector.total() == before {
+            self.tree.push(&self.key, tree);
+        }
+        let is_list_of_records = !self.is_object && (self.has_puzzles || !self.is_nested);
+        if is_list_of_records || self.lacking.len() > MAX_ITEMS {
+            Value::Lacking(std::mem::take(&mut self.lacking)).stand_alone(line, collector);
         }
     }
 
@@ -261,21 +313,24 @@ impl Container {
         !self.fields.is_empty()
     }
 
-    /// Notes the text of a string or number, for `--by`.
-    pub fn keep_plain(&mut self, text: &str) {
-        if self.is_object && self.plain_keys.len() < MAX_PLAIN {
-            self.plain_keys.push(excerpt(&self.key));
-            self.plain_values.push(text.to_owned());
+    fn add_field(
+        &mut self,
+        value: Value,
+        line: u64,
+        notation: &Notation,
+        collector: &mut Collector,
+    ) {
+        if notation.is_aside(&self.key) && !notation.is_wanted(&self.key) {
+            return self.strays += 1;
         }
-    }
-
-    fn add_field(&mut self, value: Value, line: u64, collector: &mut Collector) {
         let key = excerpt(&self.key);
-        let is_named = columns::puzzle_rank(&key) == columns::CERTAIN || columns::names_count(&key);
+        let is_named = columns::puzzle_rank(&key) == columns::CERTAIN
+            || columns::names_count(&key)
+            || notation.is_wanted(&key);
+        let may_be_list = !self.is_aside && !needs_records(notation);
         let holds_grid = value.holds() != Holds::Other;
-        if holds_grid && key == "0" && self.fields.is_empty() && self.strays == 0 && !self.is_answer
-        {
-            (self.is_column, self.is_answer) = (true, self.as_column == Column::Unwanted);
+        if holds_grid && key == "0" && self.fields.is_empty() && self.strays == 0 && may_be_list {
+            (self.is_column, self.is_aside) = (true, self.as_column == Column::Unwanted);
             if self.as_column == Column::InDoubt {
                 let cause = "this is a data frame saved by columns, and several of them hold grids; name one with --column";
                 return collector.column_in_doubt(line, cause.to_owned());
@@ -288,46 +343,66 @@ impl Container {
         } else {
             self.strays += 1;
         }
-        if (is_repeat || self.is_column || self.fields.len() > MAX_FIELDS) && !self.is_answer {
+        if (is_repeat || self.is_column || self.fields.len() > MAX_FIELDS)
+            && may_be_list
+            && !self.is_aside
+        {
             self.has_puzzles = true;
             self.fields.drain(..).for_each(|(_, value, line)| value.stand_alone(line, collector));
         }
         self.fields.truncate(MAX_FIELDS);
     }
 
-    pub fn close(
-        self,
-        column: Option<&str>,
-        notation: &Notation,
-        collector: &mut Collector,
-    ) -> Value {
-        if let Some(tree) = self.as_raw {
-            return Value::Raw(tree);
+    pub fn close(mut self, notation: &Notation, collector: &mut Collector) -> (Value, Tree) {
+        let tree = std::mem::take(&mut self.tree);
+        (self.into_value(&tree, notation, collector), tree)
+    }
+
+    fn into_value(mut self, tree: &Tree, notation: &Notation, collector: &mut Collector) -> Value {
+        if self.is_raw {
+            return Value::Raw;
         }
+        if self.is_object && !self.has_puzzles && !self.is_aside {
+            self.find_puzzle(tree, notation);
+        }
+        let has_path = notation.column.as_ref().is_some_and(|column| column.contains('.'));
+        let is_record = self.fields.iter().any(|(key, ..)| !has_path || notation.is_wanted(key));
         match (self.is_object, self.has_puzzles) {
-            (true, _) if self.is_answer => Value::Other,
             (true, false)
-                if !self.parts.is_empty() && self.fields.is_empty() && self.is_in_object =>
+                if !self.parts.is_empty()
+                    && !is_record
+                    && self.is_in_object
+                    && (!self.is_aside || notation.is_scoring()) =>
             {
                 Value::Parts(self.parts)
             }
-            (true, false) if !self.parts.is_empty() => {
-                self.close_record(column, notation, collector)
-            }
+            (true, _) if self.is_aside => Value::Other,
             (true, true) if constrains(&self.parts, notation) => {
                 collector.unreadable(self.line, "constraints stand beside a list of puzzles here; each puzzle's own record must have them");
                 Value::Collected
             }
-            (true, false) if column.is_some() || !self.is_list_by_name() => {
-                self.close_record(column, notation, collector)
+            (true, false)
+                if notation.column.is_some()
+                    || notation.is_scoring()
+                    || !self.is_list_by_name() =>
+            {
+                self.close_record(tree, notation, collector)
             }
+            (false, false) if !self.lacking.is_empty() => Value::Lacking(self.lacking),
             (false, false) => self.close_array(notation),
             _ => {
                 if let Some(&length) = self.rows.iter().find(|&&length| length > notation.side()) {
                     collector.damaged(self.line, notation.wrong_row(length));
                 }
-                let puzzles =
-                    self.fields.into_iter().filter(|(key, ..)| !columns::names_answer(key));
+                Value::Lacking(self.lacking).stand_alone(self.line, collector);
+                if self.is_object && self.has_puzzles {
+                    collector.check_fields(self.line, pairs(&tree.fields(&|_| true)), notation);
+                }
+                let goes_on = collector.fatal.is_none();
+                let puzzles = self
+                    .fields
+                    .into_iter()
+                    .filter(|(key, ..)| goes_on && !columns::names_answer(key));
                 for (_, value, line) in puzzles {
                     if !matches!(&value, Value::Grid(grid) if self.has_puzzles && collector.take_as_answer(grid))
                     {
@@ -339,6 +414,35 @@ impl Container {
         }
     }
 
+    /// Adds a field for a puzzle that is under no single key: one that lies at the path of
+    /// `--column`, or is in the form of f-puzzles, or has cages and no givens.
+    fn find_puzzle(&mut self, tree: &Tree, notation: &Notation) {
+        let path = notation
+            .column
+            .as_ref()
+            .filter(|path| !self.fields.iter().any(|(key, ..)| columns::is_named(key, path)));
+        let is_bare = || {
+            self.fields
+                .iter()
+                .all(|(key, ..)| columns::names_answer(key) || columns::names_count(key))
+        };
+        let (key, value) =
+            if let Some((path, found)) = path.and_then(|path| Some((path, tree.at(path)?))) {
+                (path.as_str(), Value::of(&found.text(), Written::Quoted, None, notation))
+            } else if let Some(read) = fpuzzles::read(tree, notation) {
+                self.parts.clear();
+                ("puzzle", read.map_or_else(Value::Damaged, Value::Grid))
+            } else if is_bare()
+                && !(self.fields.is_empty() && self.is_in_object)
+                && Named::fill_grid(&self.parts, notation.side())
+            {
+                ("puzzle", Value::Grid(Puzzle::empty(notation.kind)))
+            } else {
+                return;
+            };
+        self.fields.push((key.to_owned(), value, self.line));
+    }
+
     /// Whether every value of an object is a puzzle, and no key stands out as the one that is meant.
     fn is_list_by_name(&self) -> bool {
         let ranks: Vec<u8> =
@@ -348,7 +452,7 @@ impl Container {
         };
         let is_even = matches!(ranks[..], [first, second] if first == second)
             || (ranks.len() > 2 && !ranks.contains(&columns::CERTAIN));
-        self.strays == 0 && is_even && self.fields.iter().all(is_puzzle)
+        self.strays == 0 && self.parts.is_empty() && is_even && self.fields.iter().all(is_puzzle)
     }
 
     fn close_array(self, notation: &Notation) -> Value {
@@ -396,50 +500,31 @@ impl Container {
 
     fn close_record(
         mut self,
-        column: Option<&str>,
+        tree: &Tree,
         notation: &Notation,
         collector: &mut Collector,
     ) -> Value {
-        if self
-            .fields
-            .iter()
-            .all(|(key, ..)| columns::names_answer(key) || columns::names_count(key))
-            && Named::fill_grid(&self.parts, notation.side())
-        {
-            self.fields.push((
-                "puzzle".to_owned(),
-                Value::Grid(Puzzle::empty(notation.kind)),
-                self.line,
-            ));
-        }
+        let column = notation.column.as_deref();
         let names: Vec<_> =
             self.fields.iter().map(|(key, value, _)| (key.as_str(), value.holds())).collect();
         // A record with nothing like a grid is damaged only if a key promises a puzzle.
         let promised = || {
             self.fields.iter().position(|(key, value, _)| {
-                let is_tally = matches!(value, Value::Number(_)) || key.ends_with('s');
+                let is_tally = matches!(value, Value::Number(..10_000_000)) || key.ends_with('s');
                 columns::puzzle_rank(key) == columns::CERTAIN && !is_tally
             })
         };
-        let chosen = match columns::choose(&names, column) {
-            Ok(chosen) => chosen.or_else(promised),
-            // The object around this one may have the column.
-            Err(cause) if column.is_some() && self.is_in_object => return Value::Damaged(cause),
+        let chosen = match columns::choose(&names, column, notation.is_scoring()) {
+            Ok(chosen) => chosen.or_else(|| promised().filter(|_| column.is_none())),
+            Err(cause) if column.is_some() => return self.without_puzzle(Some(cause), collector),
             Err(cause) => {
                 collector.column_in_doubt(self.line, cause);
                 return Value::Collected;
             }
         };
         let Some(chosen) = chosen else {
-            if names.iter().any(|&(_, holds)| holds != Holds::Other) {
-                collector.damaged(self.line, "this record has an answer, but no puzzle");
-            } else if let Err(cause) = Named::add_all(Puzzle::empty(notation.kind), &self.parts) {
-                collector.damaged(self.line, cause);
-            } else if constrains(&self.parts, notation) {
-                collector
-                    .damaged(self.line, "this record has constraints, but no puzzle beside them");
-            }
-            return Value::Other;
+            let cause = self.why_it_needs_a_puzzle(tree, notation);
+            return self.without_puzzle(cause, collector);
         };
         let is_passed_over = |&(at, &(name, holds)): &(usize, &(&str, Holds))| {
             at != chosen && holds == Holds::Puzzle && !columns::names_answer(name)
@@ -465,22 +550,79 @@ impl Container {
             Value::Number(count) if columns::names_count(key) => Some(StatedCount::Exactly(*count)),
             _ => None,
         });
-        let (keys, values) = (self.plain_keys, self.plain_values);
-        let fields =
-            collector.keeps_rows.then(|| Fields { names: keys.into(), values, are_columns: false });
         let (key, value, line) = self.fields.swap_remove(chosen);
         let is_named = column.is_some() || columns::puzzle_rank(&key) > 0;
+        // Rows of numbers are slow to write out, and a bare grid holds no constraint.
+        let is_bare = matches!(value, Value::Grid(_)) && !collector.keeps_rows;
+        let is_other = |own: &str| !is_bare || (own != key && !columns::names_answer(own));
         let with_parts =
             |grid| if self.parts.is_empty() { Ok(grid) } else { Named::add_all(grid, &self.parts) };
-        match value.into_puzzle(notation).and_then(with_parts) {
+        let answers = || notation.answers.iter().filter_map(|answer| tree.at(answer));
+        match value.into_puzzle(tree.at(&key), notation).and_then(with_parts) {
             Ok(grid) if !is_named && collector.take_as_answer(&grid) => {}
-            Ok(puzzle) => collector.puzzle(
-                line,
-                puzzle,
-                Metadata { count, fields, ..answer.unwrap_or_default() },
-            ),
-            Err(cause) => collector.damaged(line, cause),
+            // The record is the object around this one, which has the answer to score.
+            Ok(grid)
+                if notation.is_scoring() && answers().next().is_none() && self.may_be_inner =>
+            {
+                return Value::Grid(grid);
+            }
+            Ok(puzzle) => {
+                let all = tree.fields(&is_other);
+                let fields = collector.keeps_rows.then(|| {
+                    let (names, values): (Vec<_>, _) = all.iter().cloned().unzip();
+                    Fields { names: names.into(), values, are_columns: false }
+                });
+                collector.puzzle(
+                    line,
+                    puzzle,
+                    Metadata { count, fields, ..answer.unwrap_or_default() },
+                );
+                collector.check_fields(line, pairs(&all), notation);
+            }
+            Err(cause) => {
+                collector.has_grids_in_doubt |=
+                    answers().any(|answer| notation.word(answer.text().as_bytes()).is_some());
+                let unread = (!is_named).then(|| unread_in(tree, notation)).flatten();
+                collector.damaged(line, unread.unwrap_or(cause))
+            }
         }
         Value::Collected
     }
+
+    fn has_grids(&self) -> bool {
+        self.fields.iter().any(|(_, value, _)| value.holds() != Holds::Other)
+    }
+
+    /// `None` for an object that is just other data.
+    fn why_it_needs_a_puzzle(&self, tree: &Tree, notation: &Notation) -> Option<String> {
+        let has_answer = notation.answers.iter().any(|answer| tree.at(answer).is_some());
+        let has_lists = tree.items().iter().any(|(_, value)| value.items().len() > notation.side());
+        if notation.is_scoring() && (self.has_grids() || (has_answer && !self.is_in_object)) {
+            let absent = |column| format!("this record has no `{column}` for --column");
+            Some(notation.column.as_ref().map_or(columns::NO_PUZZLE.to_owned(), absent))
+        } else if self.has_grids() {
+            unread_in(tree, notation).or(Some("this record has an answer, but no puzzle".into()))
+        } else if constrains(&self.parts, notation) {
+            let flaw = Named::add_all(Puzzle::empty(notation.kind), &self.parts).err();
+            flaw.or(Some("this record has constraints, but no puzzle beside them".into()))
+        } else {
+            (has_lists && !self.is_nested).then(|| unread_in(tree, notation))?
+        }
+    }
+
+    /// Its own `cause` is nearer the point than those of the records within it.
+    fn without_puzzle(self, cause: Option<String>, collector: &mut Collector) -> Value {
+        collector.has_grids_in_doubt |= self.has_grids();
+        let lacking = cause.map_or(self.lacking, |cause| vec![Damage { line: self.line, cause }]);
+        if lacking.is_empty() { Value::Other } else { Value::Lacking(lacking) }
+    }
+}
+
+/// The cause, if a record with no puzzle may be one that has no givens, in a form that is not read.
+fn unread_in(tree: &Tree, notation: &Notation) -> Option<String> {
+    unread(&Puzzle::empty(notation.kind), pairs(&tree.fields(&|_| true)), notation)
+}
+
+fn pairs(fields: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
+    fields.iter().map(|(name, value)| (name.as_str(), value.as_str()))
 }

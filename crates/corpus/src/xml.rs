@@ -1,10 +1,9 @@
 //! XML: the `data` of each `game` in OpenSudoku, and otherwise elements read as JSON's objects are.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read, Take};
 
 use quick_xml::XmlVersion;
-use quick_xml::encoding::DecodingReader;
 use quick_xml::escape::unescape;
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
@@ -12,24 +11,26 @@ use solver::grid::Puzzle;
 
 use super::Metadata;
 use super::collector::Collector;
-use super::input::{Input, LONGEST_LINE, refusal, too_long};
+use super::input::{Input, LONGEST_LINE, too_long};
 use super::notation::Notation;
 use super::text::grid_in_field;
-use super::values::{self, Container, DEEPEST_NESTING, Value};
+use super::tree::Tree;
+use super::values::{Container, DEEPEST_NESTING, Value, Written};
 
 const LONGEST_NAME: usize = 1000;
 /// Of an element's text, no more is kept. That is far more than any grid.
 const LONGEST_TEXT: usize = 64 << 10;
 
 pub struct Xml {
-    reader: quick_xml::Reader<Metered>,
+    /// Its limit is renewed for each event, and keeps the parser from buffering without end.
+    reader: quick_xml::Reader<Take<Input>>,
+    line: u64,
     event: Vec<u8>,
     nesting: Nesting,
 }
 
 struct Nesting {
     notation: Notation,
-    column: Option<String>,
     is_open_sudoku: bool,
     open: Vec<OpenElement>,
 }
@@ -41,23 +42,23 @@ struct OpenElement {
 }
 
 impl Xml {
-    pub fn new(input: Input, notation: Notation, column: Option<String>) -> Self {
-        let input = DecodingReader::new(input);
-        let mut reader = quick_xml::Reader::from_reader(Metered { input, line: 1, in_event: 0 });
+    pub fn new(input: Input, notation: Notation) -> Self {
+        let mut reader = quick_xml::Reader::from_reader(input.take(0));
         reader.config_mut().expand_empty_elements = true;
         Self {
             reader,
+            line: 1,
             event: Vec::new(),
-            nesting: Nesting { notation, column, is_open_sudoku: false, open: Vec::new() },
+            nesting: Nesting { notation, is_open_sudoku: false, open: Vec::new() },
         }
     }
 
     pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
         self.event.clear();
-        self.reader.get_mut().in_event = 0;
-        let is_first = self.reader.buffer_position() == 0;
-        let (line, nesting) = (self.reader.get_ref().line, &mut self.nesting);
+        self.reader.get_mut().set_limit(LONGEST_LINE as u64 + 1);
+        let (line, nesting) = (self.line, &mut self.nesting);
         let step = match self.reader.read_event_into(&mut self.event) {
+            _ if self.reader.get_ref().limit() == 0 => Err(too_long("a tag or text")),
             Ok(Event::Eof) if nesting.open.is_empty() => return Ok(false),
             Ok(Event::Eof) => Err("the XML ends early".to_owned()),
             Ok(Event::Start(tag)) => nesting.start(&tag, line, collector),
@@ -70,14 +71,6 @@ impl Xml {
                         let written = format!("&{};", &*name);
                         nesting.add_text(&unescape(&written).unwrap_or(Cow::Borrowed(&written)));
                     }
-                    // UTF-16 has been undone already.
-                    Event::Decl(declaration) if is_first => {
-                        if let Some(encoding) =
-                            declaration.encoder().filter(|encoding| encoding.is_ascii_compatible())
-                        {
-                            self.reader.get_mut().input.set_encoding(encoding);
-                        }
-                    }
                     _ => {}
                 }
                 Ok(())
@@ -85,6 +78,7 @@ impl Xml {
             Err(quick_xml::Error::Io(cause)) => Err(cause.to_string()),
             Err(cause) => Err(damaged(cause)),
         };
+        self.line += memchr::memchr_iter(b'\n', &self.event).count() as u64;
         let Err(cause) = step else { return Ok(true) };
         let why = if collector.total() == 0 {
             "; the file starts with `<`, so it was taken for XML"
@@ -119,7 +113,7 @@ impl Nesting {
             None => self.is_open_sudoku = is(tag, "opensudoku"),
         }
         let parent = self.open.last().map(|parent| &parent.fields);
-        let mut fields = Container::new(true, line, parent, self.column.as_deref(), &self.notation);
+        let mut fields = Container::new(true, line, parent, &self.notation);
         if !self.is_open_sudoku {
             for attribute in tag.attributes() {
                 let attribute = attribute.map_err(damaged)?;
@@ -156,15 +150,17 @@ impl Nesting {
             fields.key = "text".to_owned();
             self.add_text_field(&mut fields, &std::mem::take(&mut text), line, collector);
         }
-        let value = fields.close(self.column.as_deref(), &self.notation, collector);
+        let (value, tree) = fields.close(&self.notation, collector);
         let Some(mut parent) = self.open.pop() else {
-            return values::of_text(text.trim(), &self.notation).stand_alone(line, collector);
+            value.stand_alone(line, collector);
+            return Value::of(text.trim(), Written::Quoted, None, &self.notation)
+                .stand_alone(line, collector);
         };
         match value {
-            Value::Other | Value::Raw(_) if !text.is_empty() => {
+            Value::Other | Value::Raw if !text.is_empty() => {
                 self.add_text_field(&mut parent.fields, &text, line, collector)
             }
-            value => parent.fields.add(value, line, &self.notation, collector),
+            value => parent.fields.add(value, tree, line, &self.notation, collector),
         }
         self.open.push(parent);
     }
@@ -176,11 +172,8 @@ impl Nesting {
         line: u64,
         collector: &mut Collector,
     ) {
-        if collector.keeps_rows {
-            fields.keep_plain(text);
-        }
-        let value = fields.value_of_text(text.trim(), &self.notation);
-        fields.add(value, line, &self.notation, collector);
+        let value = Value::of(text.trim(), Written::Quoted, Some(fields), &self.notation);
+        fields.add(value, Tree::Text(text.trim().to_owned()), line, &self.notation, collector);
     }
 }
 
@@ -202,38 +195,4 @@ fn game(tag: &BytesStart, notation: &Notation) -> Result<Puzzle, String> {
     let data = data.ok_or("a game has no `data` attribute")?;
     let data = value_of(&data);
     grid_in_field(data.trim(), notation).ok_or_else(|| notation.cause(data.trim(), 0))
-}
-
-/// Counts lines, and keeps the parser from buffering without end.
-struct Metered {
-    input: DecodingReader<Input>,
-    line: u64,
-    in_event: usize,
-}
-
-impl Read for Metered {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.fill_buf()?.read(buffer)?;
-        self.consume(length);
-        Ok(length)
-    }
-}
-
-impl BufRead for Metered {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.in_event > LONGEST_LINE {
-            return Err(refusal(too_long("a tag or text")));
-        }
-        self.input.fill_buf()
-    }
-
-    fn consume(&mut self, length: usize) {
-        if length > 0
-            && let Ok(buffered) = self.input.fill_buf()
-        {
-            self.line += memchr::memchr_iter(b'\n', &buffered[..length]).count() as u64;
-        }
-        self.in_event += length;
-        self.input.consume(length);
-    }
 }

@@ -2,9 +2,15 @@
 //!
 //! Only the `dokubench` crate promises to keep its API; this one may change in any release.
 
+pub mod bench;
 pub mod builds;
-pub mod driver;
+pub mod checking;
+pub mod files;
+pub mod flow;
+pub mod machine;
+pub mod observer;
 pub mod outside;
-pub mod rules;
+mod process;
+pub mod recording;
 pub mod timing;
 pub mod variant;

@@ -52,12 +52,12 @@ pub struct Chart {
 
 impl Table {
     pub fn new(
-        header: &[&str],
+        header: &[impl ToString],
         text_columns: usize,
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Self {
-        let (header, rows) =
-            (header.iter().map(|&name| name.to_owned()).collect(), rows.into_iter().collect());
+        let header = header.iter().map(ToString::to_string).collect();
+        let rows = rows.into_iter().collect();
         Self { header, rows, text_columns, key_columns: 1, unranked: 0, message_column: None }
     }
 
@@ -72,6 +72,54 @@ impl Table {
         }
         self
     }
+}
+
+/// One after another. The charts of each but the first get files of their own.
+pub fn joined(parts: impl IntoIterator<Item = Vec<Element>>) -> Vec<Element> {
+    fn rename(elements: &mut [Element], part: usize) {
+        for element in elements {
+            match element {
+                Element::Charts(charts) => charts.iter_mut().for_each(|chart| {
+                    chart.file = chart.file.replacen('/', &format!("/{part}-"), 1);
+                }),
+                Element::Folded(_, inner) => rename(inner, part),
+                _ => {}
+            }
+        }
+    }
+    let mut parts: Vec<_> = parts.into_iter().collect();
+    parts.iter_mut().zip(1..).skip(1).for_each(|(elements, part)| rename(elements, part));
+    parts.into_iter().flatten().collect()
+}
+
+/// Splits the parts of a page into its top, with what was run and each question with its answer, and the
+/// rest. There, what stood below an answer gets a heading of its own.
+pub fn answers_and_figures(
+    parts: impl IntoIterator<Item = Vec<Element>>,
+) -> (Vec<Element>, Vec<Element>) {
+    let is_figure = |element: &Element| !matches!(element, Element::Heading(_));
+    let mut top = Vec::new();
+    let figures = joined(parts.into_iter().map(|part| {
+        let (mut part, mut figures) = (part.into_iter().peekable(), Vec::new());
+        top.extend(std::iter::from_fn(|| part.next_if(is_figure)));
+        while let Some(element) = part.next() {
+            match (&element, part.peek()) {
+                (Element::Heading(question), Some(Element::Answer(_))) => {
+                    let heading = format!("{}: the figures", question.replacen('?', "", 1));
+                    top.push(element);
+                    top.extend(std::iter::from_fn(|| {
+                        part.next_if(|next| matches!(next, Element::Answer(_)))
+                    }));
+                    figures.extend(
+                        part.peek().is_some_and(is_figure).then_some(Element::Heading(heading)),
+                    );
+                }
+                _ => figures.push(element),
+            }
+        }
+        figures
+    }));
+    (top, figures)
 }
 
 /// The headings from `first` on, each with an anchor that no other has.

@@ -34,12 +34,12 @@ pub fn elements(all: &[Element], is_top: bool) -> Markup {
             @match element {
                 Element::Heading(text) if is_top => h2 id=(anchor(at)) { (text) },
                 Element::Heading(text) | Element::Subheading(text) => h3 { (text) },
-                Element::Answer(text) => p.answer { (text) },
+                Element::Answer(text) => p.answer { (breakable(text, 40)) },
                 Element::Text(text) => p { (text) },
                 Element::Warnings(items) => @if !items.is_empty() { ul.warnings { @for item in items { li { (message(item)) } } } },
                 Element::Notes(items) => ul { @for item in items { li { (message(item)) } } },
                 Element::List(items) => ul { @for item in items { li { (item) } } },
-                Element::Terms(terms) => dl { @for (term, meaning) in terms { dt { (term) } dd { (meaning) } } },
+                Element::Terms(terms) => dl { @for (term, meaning) in terms { dt { (breakable(term, 14)) } dd { (meaning) } } },
                 Element::Contents => nav aria-label="Contents" {
                     ul { @for (anchor, text) in headings(all, at) { li { a href={ "#" (anchor) } { (text) } } } }
                 },
@@ -61,6 +61,13 @@ fn message(text: &str) -> Markup {
     html! { @for (piece, is_code) in code_spans(text) { @if is_code { code { (piece) } } @else { (piece) } } }
 }
 
+/// A word of over `most` characters may break after a `+`, and so need not break within a rule's name.
+fn breakable(text: &str, most: usize) -> Markup {
+    html! { @for word in text.split_inclusive(' ') { @for piece in word.split_inclusive('+') {
+        (piece) @if piece.ends_with('+') && word.chars().count() > most { wbr; }
+    } } }
+}
+
 fn table(table: &Table) -> Markup {
     let is_text = |column: usize| column < table.text_columns;
     let is_name = |column: usize| column == usize::from(table.header[0] == "#");
@@ -69,7 +76,7 @@ fn table(table: &Table) -> Markup {
         div.scroll { table {
             thead { tr { @for (at, name) in table.header.iter().enumerate() { th.text[is_text(at)].name[is_name(at)] { (name) } } } }
             tbody { @for (position, row) in table.rows.iter().enumerate() {
-                tr.unranked[position >= ranked] { @for (at, cell) in row.iter().enumerate() { td.text[is_text(at)].name[is_name(at)] { (cell) } } }
+                tr.unranked[position >= ranked] { @for (at, cell) in row.iter().enumerate() { td.text[is_text(at)].name[is_name(at)] { (breakable(cell, 14)) } } }
             } }
         } }
     }

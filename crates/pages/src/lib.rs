@@ -16,6 +16,7 @@ mod phrases;
 mod terminal;
 mod verdict;
 
+use messages::words::printable;
 use results::record::Run;
 use results::tables::{self, File, slug};
 
@@ -26,27 +27,35 @@ use document::{Document, Element};
 
 /// Every file that derives from one run.
 pub fn files(run: &Run) -> Vec<File> {
+    let run = &run.with_sound_reference();
     let mut files = tables::of_run(run);
     files.push(("leaderboard.tex".to_owned(), latex::leaderboard(run).into_bytes()));
+    files.push(("rules.tex".to_owned(), latex::rules(run).into_bytes()));
+    files.push(("logic.tex".to_owned(), latex::logic_shares(run).into_bytes()));
     files.extend(pages(&page::of_run(run)));
     files
 }
 
 /// With `details`, the answers are followed by each dataset's tables.
 pub fn terminal(run: &Run, details: bool) -> String {
-    terminal::render(&page::for_terminal(run, details))
+    terminal::render(&page::for_terminal(&run.with_sound_reference(), details))
 }
 
 /// The files and the terminal's text for several named runs: a trend, or else a comparison.
-pub fn of_several(runs: &[(&str, &Run)], details: bool) -> (Vec<File>, String) {
-    let (document, brief) = page::of_several(runs, details);
-    ([tables::csv_files(runs), pages(&document)].concat(), terminal::render(&brief))
+pub fn of_several(runs: &[(String, Run)], details: bool) -> (Vec<File>, String) {
+    let runs = Vec::from_iter(runs.iter().map(|(name, run)| (name.as_str(), run)));
+    let (document, brief) = page::of_several(&runs, details);
+    ([tables::csv_files(&runs), pages(&document)].concat(), terminal::render(&brief))
 }
 
 /// The files and the terminal's text.
 pub fn of_scores(scored: &Scored) -> (Vec<File>, String) {
-    let document = Document { title: "dokubench scores".to_owned(), elements: scored.elements() };
-    (pages(&document), terminal::render(&document.elements))
+    let brief = scored.elements();
+    let text = terminal::render(&brief);
+    let (mut elements, figures) = document::answers_and_figures([brief]);
+    elements.extend(figures);
+    let title = format!("dokubench scores on {}", printable(&scored.dataset));
+    (pages(&Document { title, elements }), text)
 }
 
 fn pages(document: &Document) -> Vec<File> {

@@ -1,6 +1,6 @@
 //! A document as Markdown.
 
-use corpus::words::printable;
+use messages::words::printable;
 
 use super::document::{Document, Element, Table, anchor, code_spans, headings};
 

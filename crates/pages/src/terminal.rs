@@ -1,7 +1,7 @@
 //! Elements as plain text, 100 columns wide.
 
 use comfy_table::{CellAlignment, presets};
-use corpus::words::{printable, shortened};
+use messages::words::{printable, shortened};
 
 use super::document::{Element, Table};
 

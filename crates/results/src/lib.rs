@@ -3,8 +3,8 @@
 //! Only the `dokubench` crate promises to keep its API; this one may change in any release.
 
 pub mod analysis;
-pub mod explain;
 pub mod record;
 pub mod scores;
 pub mod stats;
 pub mod tables;
+pub mod trees;

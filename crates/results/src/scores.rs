@@ -24,6 +24,8 @@ pub struct Mark {
     pub grade: Grade,
     /// How many of the puzzle's blanks it fills as a solution does.
     pub cells_right: u64,
+    /// Whether its grid stood inside other text.
+    pub is_in_text: bool,
 }
 
 /// Of one puzzle.
@@ -49,6 +51,7 @@ pub struct Scores {
 pub struct Column {
     pub by_grade: [u64; Grade::ALL.len()],
     pub cells_right: u64,
+    pub in_text: u64,
     /// By other column, the rows in which this one is right and that one is not.
     pub wins: Vec<u64>,
 }
@@ -69,6 +72,7 @@ impl Scores {
         for (column, mark) in self.columns.iter_mut().zip(marks) {
             column.by_grade[mark.grade as usize] += 1;
             column.cells_right += mark.cells_right;
+            column.in_text += u64::from(mark.is_in_text);
             for (wins, other) in column.wins.iter_mut().zip(marks) {
                 *wins += u64::from(mark.grade == Grade::Right && other.grade != Grade::Right);
             }
@@ -86,6 +90,7 @@ impl Scores {
             add(&mut ours.by_grade, &theirs.by_grade);
             add(&mut ours.wins, &theirs.wins);
             ours.cells_right += theirs.cells_right;
+            ours.in_text += theirs.in_text;
         }
         self.groups.merge(&other.groups);
     }

@@ -59,14 +59,9 @@ impl<const N: usize> Queue<N> {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<usize> {
-        let item = (!self.is_empty()).then(|| self.items[self.start])?;
+        let item = (self.start != self.end).then(|| self.items[self.start])?;
         self.start += 1;
         Some(item.into())
-    }
-
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.start == self.end
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@
 
 mod board;
 pub mod engines;
+pub mod explain;
 mod fixed;
 pub mod generate;
 pub mod grid;

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Limits {
     max_solutions: u64,
     max_nodes: Option<u64>,
+    #[doc(hidden)]
     pub stop: Stop,
 }
 
@@ -33,6 +34,7 @@ impl Limits {
         Self { max_nodes: (count > 0).then_some(count), ..self }
     }
 
+    #[doc(hidden)]
     pub fn with_stop(self, stop: &Stop) -> Self {
         Self { stop: stop.clone(), ..self }
     }
@@ -64,7 +66,9 @@ impl Stop {
         &self,
         condition: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
     ) -> Self {
-        Self { flag: self.flag.clone(), condition: Some(Arc::new(condition)) }
+        let earlier = self.condition.clone();
+        let either = move || earlier.as_ref().is_some_and(|holds| holds()) || condition();
+        Self { flag: self.flag.clone(), condition: Some(Arc::new(either)) }
     }
 
     pub fn request(&self) {

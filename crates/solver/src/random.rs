@@ -35,11 +35,4 @@ impl Rng {
             items.swap(last, self.below(last + 1));
         }
     }
-
-    /// The numbers `0..N` in random order.
-    pub fn permutation<const N: usize>(&mut self) -> [usize; N] {
-        let mut order = std::array::from_fn(|i| i);
-        self.shuffle(&mut order);
-        order
-    }
 }

@@ -56,6 +56,12 @@ impl<'a> Tracker<'a> {
         Ok(())
     }
 
+    /// Ends the search in the middle of a node.
+    pub fn give_up(&mut self) -> Halt {
+        self.capped = true;
+        Halt
+    }
+
     /// Where to write the 9×9 solution about to be counted, if it is the first.
     #[inline(always)]
     pub fn first_solution(&mut self) -> Option<&mut [u8; 81]> {

@@ -95,15 +95,6 @@ impl Lexer {
 
     /// The offset of the first byte after this one that `ends` the token, or of where reading stopped.
     fn scan(&mut self, mut ends: impl FnMut(u8) -> bool) -> io::Result<usize> {
-        let mut seen = 1;
-        loop {
-            if let Some(at) = self.input.buffered()[seen..].iter().position(|&byte| ends(byte)) {
-                return Ok(seen + at);
-            }
-            seen = self.input.buffered().len();
-            if seen > LONGEST_LINE || !self.input.read_more()? {
-                return Ok(seen);
-            }
-        }
+        self.input.peek_until(1, |bytes| bytes.iter().position(|&byte| ends(byte)))
     }
 }

@@ -7,8 +7,8 @@ use std::io;
 use super::collector::Collector;
 use super::input::Input;
 use super::notation::Notation;
-use super::parts::Tree;
-use super::values::{self, Container, DEEPEST_NESTING, Value};
+use super::tree::Tree;
+use super::values::{Container, DEEPEST_NESTING, Value, Written};
 use lexer::{Lexer, Token};
 
 /// Whether text that starts with `head` is JSON, and not a title such as `[Puzzle]` or `[1] Easy`.
@@ -50,7 +50,6 @@ enum Expect {
 pub struct Json {
     lexer: Lexer,
     notation: Notation,
-    column: Option<String>,
     open: Vec<Container>,
     expect: Expect,
     /// Whether a whole record has stood on one line, so that damage can be skipped by line.
@@ -58,16 +57,9 @@ pub struct Json {
 }
 
 impl Json {
-    pub fn new(input: Input, notation: Notation, column: Option<String>) -> Self {
+    pub fn new(input: Input, notation: Notation) -> Self {
         let lexer = Lexer::new(input);
-        Self {
-            lexer,
-            notation,
-            column,
-            open: Vec::new(),
-            expect: Expect::Value,
-            has_line_records: false,
-        }
+        Self { lexer, notation, open: Vec::new(), expect: Expect::Value, has_line_records: false }
     }
 
     pub fn would_wait(&self) -> bool {
@@ -100,12 +92,6 @@ impl Json {
         let line = self.lexer.line;
         let closer =
             self.open.last().map(|container| if container.is_object { b'}' } else { b']' });
-        if let (Token::Text(text) | Token::Word(text), Value, Some(container)) =
-            (&token, self.expect, self.open.last_mut())
-            && collector.keeps_rows
-        {
-            container.keep_plain(text);
-        }
         match (token, self.expect) {
             (Token::Mark(mark @ (b'[' | b'{')), Value | ValueOrClose) => {
                 if self.open.len() == DEEPEST_NESTING {
@@ -113,13 +99,8 @@ impl Json {
                         "JSON is nested deeper than the limit of {DEEPEST_NESTING}"
                     ));
                 }
-                let container = Container::new(
-                    mark == b'{',
-                    line,
-                    self.open.last(),
-                    self.column.as_deref(),
-                    &self.notation,
-                );
+                let container =
+                    Container::new(mark == b'{', line, self.open.last(), &self.notation);
                 self.open.push(container);
                 self.expect = if mark == b'{' { KeyOrClose } else { ValueOrClose };
             }
@@ -129,8 +110,8 @@ impl Json {
                 if let Some(container) = self.open.pop() {
                     let start = container.line;
                     self.has_line_records |= self.open.is_empty() && start == line;
-                    let value = container.close(self.column.as_deref(), &self.notation, collector);
-                    self.deliver(value, start, collector);
+                    let (value, tree) = container.close(&self.notation, collector);
+                    self.deliver(value, tree, start, collector);
                 }
             }
             (Token::Mark(b','), CommaOrClose) => {
@@ -143,20 +124,11 @@ impl Json {
                 }
                 self.expect = Colon;
             }
-            (Token::Word(text), Value | ValueOrClose)
-                if self.open.last().is_some_and(|open| open.expects_raw(&self.notation)) =>
-            {
-                self.deliver(values::Value::Raw(Tree::Text(text.clone())), line, collector)
-            }
             (Token::Text(text), Value | ValueOrClose) => {
-                let value = self.open.last().map_or_else(
-                    || values::of_text(&text, &self.notation),
-                    |open| open.value_of_text(&text, &self.notation),
-                );
-                self.deliver(value, line, collector)
+                self.scalar(text, Written::Quoted, line, collector)
             }
             (Token::Word(word), Value | ValueOrClose) => {
-                self.deliver(values::of_word(&word, &self.notation), line, collector)
+                self.scalar(word, Written::Bare, line, collector)
             }
             (Token::Invalid(cause), _) => return Err(cause),
             (Token::End, _) => return Err("the JSON ends early".into()),
@@ -168,9 +140,14 @@ impl Json {
         Ok(())
     }
 
-    fn deliver(&mut self, value: Value, line: u64, collector: &mut Collector) {
+    fn scalar(&mut self, text: String, written: Written, line: u64, collector: &mut Collector) {
+        let value = Value::of(&text, written, self.open.last(), &self.notation);
+        self.deliver(value, Tree::Text(text), line, collector);
+    }
+
+    fn deliver(&mut self, value: Value, tree: Tree, line: u64, collector: &mut Collector) {
         match self.open.last_mut() {
-            Some(container) => container.add(value, line, &self.notation, collector),
+            Some(container) => container.add(value, tree, line, &self.notation, collector),
             None => value.stand_alone(line, collector),
         }
         self.expect = if self.open.is_empty() { Expect::Value } else { Expect::CommaOrClose };

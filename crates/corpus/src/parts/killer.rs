@@ -20,7 +20,7 @@ const ARROWS: [(u8, isize, isize); 8] = [
 ];
 /// The character of each sum, from 0.
 const SUMS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij";
-/// With fewer of `<`, `>` and `^`, a word is something else.
+/// With fewer arrows, not counting `v`, `.` and `,`, a word is something else.
 const MIN_ARROWS: usize = 8;
 
 /// `None` if the word is not meant as either form.
@@ -30,7 +30,7 @@ pub fn word(word: &str) -> Option<Read> {
         |byte: u8| byte.is_ascii_alphanumeric() || ARROWS.iter().any(|arrow| arrow.0 == byte);
     if let Some(rest) = word.strip_prefix("3x3:") {
         Some(by_numbers(rest))
-    } else if count(b"<>^") >= MIN_ARROWS
+    } else if count(b"<>^`'") >= MIN_ARROWS
         && count(SUMS) > 0
         && word.len().abs_diff(CELLS) < 9
         && word.bytes().filter(|&byte| !is_mark(byte)).count() < 3

@@ -1,14 +1,19 @@
 //! Regions, extra units and cages, as files give them: in a word, beside the givens, or under a name.
 
+pub mod fpuzzles;
 mod killer;
 mod named;
+mod unread;
 
 use solver::grid::{Kind, Part, PartSet, Parts, Puzzle, split_parts};
 
 use super::columns;
 use super::notation::Notation;
 use crate::words::excerpt;
-pub use named::{Named, Tree};
+pub use named::Named;
+pub use unread::{is_unique, neighbours_in_map, unread};
+
+pub const PLAIN_FORM: &str = "GIVENS+cages=12:0-1-9/7:2-3, GIVENS+regions=MAP or GIVENS+diagonal";
 
 /// A puzzle, or what is wrong with it.
 pub type Read = Result<Puzzle, String>;
@@ -97,9 +102,12 @@ pub fn is_map(word: &str, side: usize) -> bool {
         && (equal_pairs(1) + equal_pairs(side)) * 8 >= cells.len() * 5
 }
 
-/// Whether a column or key holds a map of regions, though its name does not say so.
+/// Whether a column or key holds a whole map of regions, though its name does not say so.
 pub fn is_map_under(name: &str, text: &str, side: usize) -> bool {
-    is_map(text, side) && columns::puzzle_rank(name) == 0 && !columns::names_answer(name)
+    is_map(text, side)
+        && text.chars().all(|symbol| text.matches(symbol).count() == side)
+        && columns::puzzle_rank(name) == 0
+        && !columns::names_answer(name)
 }
 
 /// The cause, if a word that is no puzzle names a part, after a `+` or as a key. `rest` is what follows it.

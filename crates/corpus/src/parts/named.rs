@@ -1,12 +1,15 @@
 //! Parts under a column's name or a key.
 
+use std::collections::HashSet;
+
 use solver::grid::{Cage, Part, Parts, Puzzle};
 
-use super::Read;
+use super::{PLAIN_FORM, Read};
+use crate::tree::Tree;
 use crate::words::excerpt;
 
 /// The starts of names of constraints that are not read. To pass over one would be to solve another puzzle.
-const FOREIGN: [&str; 25] = [
+pub const FOREIGN: [&str; 21] = [
     "thermo",
     "arrow",
     "kropki",
@@ -19,7 +22,7 @@ const FOREIGN: [&str; 25] = [
     "palindrome",
     "betweenline",
     "littlekiller",
-    "killercage",
+    "knight",
     "antiknight",
     "antiking",
     "nonconsecutive",
@@ -28,27 +31,17 @@ const FOREIGN: [&str; 25] = [
     "skyscraper",
     "quadruple",
     "xv",
-    "extraregion",
-    "diagonal+",
-    "diagonal-",
-    "disjointgroups",
 ];
-const RENAME: &str = "if that name means something else here, rename it";
-/// A value under such a name has at most so many items, at all depths together.
-const MAX_ITEMS: usize = 4096;
-
-/// The value of a column or key, as it was written.
-#[derive(Clone)]
-pub enum Tree {
-    Text(String),
-    /// The items of an array have empty keys.
-    Items(Vec<(String, Tree)>),
-}
+const IGNORE: &str = "if that name means something else here, give it to --ignore";
 
 /// What a name stands for.
 #[derive(Clone, PartialEq)]
 pub enum Named {
     Part(Part),
+    /// One diagonal alone, which rises or falls from the left.
+    Diagonal {
+        rises: bool,
+    },
     Foreign(String),
     /// `constraints`, which may list or hold any of the others.
     Several,
@@ -59,11 +52,15 @@ impl Named {
         let plain = name.trim().to_ascii_lowercase().replace(['_', ' '], "");
         let is_foreign =
             |start: &&str| plain.starts_with(start) || plain.replace('-', "").starts_with(start);
-        match plain.parse() {
-            Ok(part) => Some(Self::Part(part)),
-            Err(_) if plain == "regionmap" => Some(Self::Part(Part::Regions)),
-            Err(_) if plain == "constraints" => Some(Self::Several),
-            Err(_) => FOREIGN.iter().any(is_foreign).then(|| Self::Foreign(excerpt(name))),
+        match plain.as_str() {
+            "regionmap" => Some(Self::Part(Part::Regions)),
+            "killercage" => Some(Self::Part(Part::Cages)),
+            "extraregion" => Some(Self::Part(Part::Units)),
+            "disjointgroups" => Some(Self::Part(Part::Disjoint)),
+            "diagonal+" | "diagonal-" => Some(Self::Diagonal { rises: plain.ends_with('+') }),
+            "constraints" => Some(Self::Several),
+            _ if FOREIGN.iter().any(is_foreign) => Some(Self::Foreign(excerpt(name))),
+            _ => Part::ALL.into_iter().find(|part| part.word() == plain).map(Self::Part),
         }
     }
 
@@ -71,9 +68,11 @@ impl Named {
     pub fn add_all(puzzle: Puzzle, values: &[(Self, Tree)]) -> Read {
         let (mut parts, side, values) =
             (puzzle.parts().clone(), puzzle.side(), Self::unpacked(values)?);
+        let mut diagonals = [false; 2];
         for (name, value) in values.iter().filter(|(_, value)| value.says_something()) {
             match (name, value) {
                 (Self::Several, _) => {}
+                (Self::Diagonal { rises }, _) => diagonals[usize::from(*rises)] = true,
                 // Words and single figures there mean something else, such as an arrow's direction.
                 (Self::Foreign(_), Tree::Text(text))
                     if !value.is_true()
@@ -84,7 +83,7 @@ impl Named {
                             < 2 => {}
                 (Self::Foreign(name), _) => {
                     return Err(format!(
-                        "`{name}` is not read: dokubench stops at units and sums; {RENAME}"
+                        "`{name}` is not read: dokubench stops at units and sums; {IGNORE}"
                     ));
                 }
                 (Self::Part(Part::Cages), _) if !parts.cages.is_empty() => {
@@ -95,13 +94,16 @@ impl Named {
                 // A number there only counts them, as a table of ratings might.
                 (Self::Part(Part::Regions | Part::Cages | Part::Units), Tree::Text(text))
                     if text.len() < 4 && text.parse::<u16>().is_ok() => {}
-                (Self::Part(Part::Regions), _) => parts.regions = value.map()?,
+                (Self::Part(Part::Regions), _) => parts.regions = value.map(side)?,
                 (Self::Part(Part::Cages), Tree::Items(cages)) => {
                     parts.cages =
                         cages.iter().map(|(_, cage)| cage.cage(side)).collect::<Result<_, _>>()?
                 }
                 (Self::Part(Part::Cages), Tree::Text(text)) => {
-                    parts.cages = Parts::parse(&format!("+cages={text}"), side)?.cages
+                    let cages = Parts::parse(&format!("+cages={text}"), side);
+                    parts.cages = cages
+                        .map_err(|cause| format!("`cages` is not read in this form: {cause}"))?
+                        .cages
                 }
                 (Self::Part(Part::Units), Tree::Items(units)) => {
                     parts.units =
@@ -116,9 +118,15 @@ impl Named {
                 (Self::Part(Part::Units), _) => {}
                 (Self::Part(named), _) if value.is_true() => parts.named = parts.named.with(*named),
                 (Self::Part(named), _) => {
-                    return Err(format!("`{}` must be true or false; {RENAME}", named.word()));
+                    return Err(format!("`{}` must be true or false; {IGNORE}", named.word()));
                 }
             }
+        }
+        match diagonals {
+            [true, true] => parts.named = parts.named.with(Part::Diagonal),
+            [true, _] => parts.units.push((0..side).map(|row| row * (side + 1)).collect()),
+            [_, true] => parts.units.push((1..=side).map(|row| row * (side - 1)).collect()),
+            _ => {}
         }
         puzzle.with_parts(parts)
     }
@@ -176,55 +184,25 @@ impl Named {
     }
 }
 
+/// The cell that `R1C1` and its like name.
+pub fn cell_of_name(name: &str, side: usize) -> Option<usize> {
+    let (row, column) = name.strip_prefix(['R', 'r'])?.split_once(['C', 'c'])?;
+    let line = |text: &str| text.parse::<usize>().ok()?.checked_sub(1).filter(|&line| line < side);
+    Some(line(row)? * side + line(column)?)
+}
+
 impl Tree {
-    pub fn push(&mut self, key: &str, item: Self) {
-        if let Self::Items(items) = self
-            && items.len() < MAX_ITEMS
-        {
-            items.push((excerpt(key), item));
-        }
-    }
-
-    fn is_true(&self) -> bool {
-        matches!(self, Self::Text(text) if ["true", "yes", "1"].contains(&text.to_ascii_lowercase().as_str()))
-    }
-
-    pub fn says_something(&self) -> bool {
-        match self {
-            Self::Text(text) => !["", "0", "false", "no", "none", "null", "nan", "[]"]
-                .contains(&text.to_ascii_lowercase().as_str()),
-            Self::Items(items) => !items.is_empty(),
-        }
-    }
-
-    fn items(&self) -> &[(String, Self)] {
-        if let Self::Items(items) = self { items } else { &[] }
-    }
-
-    fn number(&self) -> Option<u64> {
-        if let Self::Text(text) = self {
-            text.strip_suffix(".0").unwrap_or(text).parse().ok()
-        } else {
-            None
-        }
-    }
-
-    pub fn texts(&self) -> Vec<&str> {
-        match self {
-            Self::Text(text) => vec![text],
-            Self::Items(items) => items.iter().flat_map(|(_, item)| item.texts()).collect(),
-        }
-    }
-
     /// A byte for each cell, from characters or from numbers, in rows or not.
-    fn map(&self) -> Result<Vec<u8>, String> {
+    fn map(&self, side: usize) -> Result<Vec<u8>, String> {
         let words: Vec<&str> = self
             .texts()
             .into_iter()
             .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()))
             .filter(|word| !word.is_empty())
             .collect();
-        if words.iter().any(|word| word.len() > 2) {
+        if words.iter().any(|word| word.len() > 3 && cell_of_name(word, side).is_none())
+            || words.iter().all(|word| word.len() == 3)
+        {
             return Ok(words.concat().into_bytes());
         }
         let number = |word: &&str| {
@@ -235,36 +213,52 @@ impl Tree {
                 .map(|letter| letter | 0x80))
         };
         let map: Option<Vec<u8>> = words.iter().map(number).collect();
-        map.filter(|map| !map.is_empty())
-            .ok_or_else(|| "`regions` must have a symbol or a number for each cell".to_owned())
-    }
-
-    fn cells(&self, side: usize) -> Result<Vec<usize>, String> {
-        let cell = |(_, cell): &(String, Self)| match cell
-            .items()
-            .iter()
-            .map(|(key, at)| at.number().filter(|_| key.is_empty()))
-            .collect::<Option<Vec<u64>>>()
-            .as_deref()
-        {
-            Some(&[row, column]) if row.max(column) < side as u64 => {
-                Ok(row as usize * side + column as usize)
-            }
-            Some([row, column]) => Err(format!(
-                "the cell [{row}, {column}] is out of range: rows and columns count from 0 to {}",
-                side - 1
-            )),
-            _ => Err("a cell must be given as [row, column], from 0".to_owned()),
+        let is_map = |map: &Vec<u8>| {
+            (1..2 * side * side).contains(&map.len())
+                && HashSet::<&u8>::from_iter(map).len() < 2 * side
         };
-        self.items().iter().map(cell).collect()
+        map.filter(is_map).ok_or_else(|| {
+            "`regions` must be a map, with a symbol or a number for each cell; lists of cells are not read".to_owned()
+        })
     }
 
+    /// Those of a list, or of an object with `cells`.
+    fn cells(&self, side: usize) -> Result<Vec<usize>, String> {
+        let cell = |(_, cell): &(String, Self)| {
+            let numbers =
+                cell.items().iter().map(|(key, at)| at.number().filter(|_| key.is_empty()));
+            match numbers.collect::<Option<Vec<u64>>>().as_deref() {
+                Some(&[row, column]) if row.max(column) < side as u64 => {
+                    Ok(row as usize * side + column as usize)
+                }
+                Some([row, column]) => Err(format!(
+                    "the cell [{row}, {column}] is out of range: rows and columns count from 0 to {}",
+                    side - 1
+                )),
+                _ => cell_of_name(&cell.text(), side).ok_or_else(|| {
+                    format!("a cell in this form is not read; give [row, column] from 0, or R1C1 to R{side}C{side}")
+                }),
+            }
+        };
+        self.at("cells").unwrap_or(self).items().iter().map(cell).collect()
+    }
+
+    /// A cage of f-puzzles has a `value`. If it has no sum, any other keys are colours, such as `fontC`.
     fn cage(&self, side: usize) -> Result<Cage, String> {
-        let under =
-            |name: &str| self.items().iter().find(|(key, _)| key == name).map(|(_, value)| value);
-        match (under("sum").and_then(Self::number), under("cells")) {
+        let sum = match self.at("sum").or(self.at("value")) {
+            Some(sum) if sum.says_something() => sum.number(),
+            Some(_) => Some(0),
+            None => self
+                .items()
+                .iter()
+                .all(|(key, _)| key == "cells" || key.ends_with('C'))
+                .then_some(0),
+        };
+        match (sum, self.at("cells")) {
             (Some(sum), Some(cells)) => Cage::new(sum, &cells.cells(side)?, side),
-            _ => Err("a cage must be an object with a number `sum`, and `cells`".to_owned()),
+            _ => Err(format!(
+                "a cage in this form is not read; give an object with a number `sum` and `cells`, or write the puzzle as in {PLAIN_FORM}"
+            )),
         }
     }
 }

@@ -25,6 +25,10 @@ pub fn read(template: &str) -> Result<Parsed, String> {
     read_with(template, &ReadOptions::default())
 }
 
+fn read_column(template: &str, column: &str) -> Result<Parsed, String> {
+    read_with(template, &ReadOptions { column: Some(column.into()), ..ReadOptions::default() })
+}
+
 #[track_caller]
 pub fn assert_reads(template: &str, expected: &str) {
     let puzzles = read(template).unwrap().puzzles;
@@ -83,14 +87,8 @@ fn two_puzzle_columns_need_a_name() {
             template,
             "`left` and `right` could each be the puzzle; name one with --column",
         );
-        let with = |column: &str| {
-            read_with(
-                template,
-                &ReadOptions { column: Some(column.into()), ..ReadOptions::default() },
-            )
-        };
-        assert_eq!(with("RIGHT").unwrap().puzzles, [hard()]);
-        assert!(with("middle").err().unwrap().contains("no column `middle`"));
+        assert_eq!(read_column(template, "RIGHT").unwrap().puzzles, [hard()]);
+        assert!(read_column(template, "middle").err().unwrap().contains("no column `middle`"));
     }
 }
 
@@ -171,7 +169,7 @@ fn json_may_have_what_its_writers_let_through() {
     let record =
         format!("\", \"rating\": NaN, \"puzzle\": {}}}", easy().to_string().replace('.', "0"));
     let bytes = [b"{\"note\": \"R\xe4tsel", record.as_bytes()].concat();
-    assert_eq!(read_split(bytes, Vec::new(), &ReadOptions::default()).unwrap().puzzles, [easy()]);
+    assert_eq!(read_bytes(bytes).unwrap().puzzles, [easy()]);
 }
 
 #[test]
@@ -243,16 +241,8 @@ fn endless_lines_and_deep_nesting_are_refused() {
     for (start, filler) in
         [("", b'1'), ("[\"", b'a'), ("[[", b'7'), ("<opensudoku><game data=\"", b'0'), ("[", b'[')]
     {
-        let input = Input::new(start.as_bytes().chain(repeat(filler)));
-        let mut reader = FileReader::new(
-            "file".into(),
-            Ok(input),
-            &Default::default(),
-            &ReadOptions::default(),
-            Arrival::default(),
-        )
-        .unwrap();
-        let message = reader.next_batch(BATCH).err().unwrap().to_string();
+        let endless = start.as_bytes().chain(repeat(filler));
+        let message = read_all(endless, &ReadOptions::default()).err().unwrap();
         assert!(message.starts_with("file:1:") && message.contains("limit"), "{message}");
     }
 }
@@ -261,10 +251,7 @@ fn endless_lines_and_deep_nesting_are_refused() {
 fn a_json_array_on_one_line_may_be_longer_than_any_line() {
     let count = crate::input::LONGEST_LINE / 80;
     let array = format!("[{}]", vec![format!("\"{}\"", easy()); count].join(","));
-    assert_eq!(
-        read_split(array.into_bytes(), Vec::new(), &ReadOptions::default()).unwrap().puzzles.len(),
-        count
-    );
+    assert_eq!(read_bytes(array).unwrap().puzzles.len(), count);
 }
 
 #[test]
@@ -274,10 +261,23 @@ fn other_formats_are_refused_by_name() {
         (b"\x7fELF\x02\x01\x01\0", "binary"),
         (b"BZh91AY", "bzip2"),
     ] {
-        let message =
-            read_split(bytes.to_vec(), Vec::new(), &ReadOptions::default()).err().unwrap();
+        let message = read_bytes(bytes).err().unwrap();
         assert!(message.contains(name), "{message}");
     }
+}
+
+#[test]
+fn utf_16_without_a_mark_is_refused_with_the_cure() {
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = filled("{A}\n").encode_utf16().flat_map(to_bytes).collect();
+        let message = read_bytes(bytes).err().unwrap();
+        assert!(message.ends_with("byte order mark; if it is text, save it as UTF-8"), "{message}");
+    }
+}
+
+#[test]
+fn damage_in_xml_is_named_at_its_line() {
+    assert_refused("\n<all\n>\n<!--\n-->\n<p>{A}</p\n>\n<p>{B}1</p></all>", "file:8: 82 cells");
 }
 
 #[test]
@@ -295,24 +295,22 @@ fn an_answer_is_never_taken_for_a_puzzle_whatever_it_is_called() {
 fn a_data_frame_by_columns_is_read_from_one_column() {
     let [puzzles, guesses] =
         [r#""puzzle": {"0": "{A}", "1": "{B}"}"#, r#""guess": {"0": "{b}", "1": "{a}"}"#];
-    let options = ReadOptions { column: Some("puzzle".into()), ..ReadOptions::default() };
     for frame in [format!("{{{puzzles}, {guesses}}}"), format!("{{{guesses}, {puzzles}}}")] {
         assert_refused(&frame, "saved by columns");
-        assert_eq!(read_with(&frame, &options).unwrap().puzzles, [easy(), hard()]);
+        assert_eq!(read_column(&frame, "puzzle").unwrap().puzzles, [easy(), hard()]);
     }
     assert_reads(r#"{"easy": {"0": "{A}"}, "hard": {"0": "{B}"}}"#, "{A}{B}");
 }
 
 #[test]
 fn a_column_is_found_beside_an_object_that_holds_another_grid() {
-    let options = ReadOptions { column: Some("q".into()), ..ReadOptions::default() };
     for record in
         [r#"{"q": "{A}", "was": {"grid": "{B}"}}"#, r#"{"was": {"grid": "{B}"}, "q": "{A}"}"#]
     {
-        assert_eq!(read_with(record, &options).unwrap().puzzles, [easy()]);
+        assert_eq!(read_column(record, "q").unwrap().puzzles, [easy()]);
     }
     for lacking in [r#"{"was": {"grid": "{B}"}}"#, r#"{"a": {"q": "{A}"}, "b": {"grid": "{B}"}}"#] {
-        let message = read_with(lacking, &options).err().unwrap();
+        let message = read_column(lacking, "q").err().unwrap();
         assert!(message.contains("no column `q`"), "{message}");
     }
 }

@@ -195,7 +195,7 @@ proptest! {
             bands.map(|band| "+-----------\n".to_owned() + &band.chunks(boxes.side()).map(row).collect::<String>()).collect::<String>() + "\n"
         };
         let text: String = puzzles.iter().map(write).collect();
-        let read = read_split(text.clone().into_bytes(), Vec::new(), &ReadOptions::default());
+        let read = read_bytes(text.clone());
         prop_assert_eq!(read.map(|all| all.puzzles), Ok(puzzles), "{}", text);
     }
 }

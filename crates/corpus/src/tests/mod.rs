@@ -3,6 +3,7 @@
 mod cases;
 mod grids;
 mod kinds;
+mod replies;
 mod shapes;
 
 use std::io::{self, Read};
@@ -12,10 +13,8 @@ use proptest::prelude::*;
 use solver::grid::{Kind, Puzzle};
 use solver::samples::{any_kind, easy, hard, rng, seeded};
 
-use super::detect::Arrival;
 use super::file_reader::{FileReader, Parsed};
-use super::input::Input;
-use super::{BATCH, Metadata, ReadOptions};
+use super::{BATCH, Metadata, ReadOptions, Source};
 use shapes::{ENCODINGS, Item, SHAPES, encoded};
 
 /// Gives its bytes in reads of these lengths, in turn.
@@ -29,10 +28,16 @@ impl Read for Split {
 }
 
 fn read_split(bytes: Vec<u8>, splits: Vec<usize>, options: &ReadOptions) -> Result<Parsed, String> {
-    let input = Input::new(Split(io::Cursor::new(bytes), splits.into_iter().cycle()));
-    let mut reader =
-        FileReader::new("file".into(), Ok(input), &Default::default(), options, Arrival::default())
-            .map_err(|error| error.to_string())?;
+    read_all(Split(io::Cursor::new(bytes), splits.into_iter().cycle()), options)
+}
+
+fn read_bytes(bytes: impl Into<Vec<u8>>) -> Result<Parsed, String> {
+    read_split(bytes.into(), Vec::new(), &ReadOptions::default())
+}
+
+fn read_all(bytes: impl Read + Send + 'static, options: &ReadOptions) -> Result<Parsed, String> {
+    let source = Source::of_bytes("file", bytes);
+    let mut reader = FileReader::open(&source, options).map_err(|error| error.to_string())?;
     let mut all = Parsed::default();
     while let Some(batch) = reader.next_batch(BATCH).map_err(|error| error.to_string())? {
         all.metadata.extend(
@@ -121,7 +126,7 @@ proptest! {
         let last = cells.len() - 1;
         cells[if cell == 729 { last } else { cell % last }] = damage;
         let text = shape.write(&items);
-        if let Ok(all) = read_split(text.clone().into_bytes(), Vec::new(), &ReadOptions::default()) {
+        if let Ok(all) = read_bytes(text.clone()) {
             prop_assert_eq!((all.puzzles.len(), all.puzzles[0].kind()), (puzzles.len(), puzzles[0].kind()), "{}", text);
         }
     }

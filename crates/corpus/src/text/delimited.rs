@@ -1,11 +1,11 @@
 //! A line with a cell in each of its fields.
 
-use super::fields::{csv_delimiter_in, delimiter_in, mark_in_field};
 use super::row::{MAX_CHARACTERS, is_grids};
 use super::runs::is_decoration;
 use crate::notation::{EMPTY, Notation};
 use crate::words::excerpt;
 
+pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// A field that is longer than this is no attempt at a cell.
 const LONGEST_WORD: usize = 20;
 
@@ -46,4 +46,19 @@ pub fn fault(line: &str, notation: &Notation) -> Option<String> {
     let is_foreign_digit = filled > 1 && !word.is_ascii() && word.chars().all(char::is_numeric);
     (is_word_among_cells || is_foreign_digit)
         .then(|| format!("{} is no cell: {}", excerpt(word), notation.what_a_cell_is()))
+}
+
+pub fn mark_in_field(field: &str, notation: &Notation) -> Option<u8> {
+    notation.mark(field.trim().trim_matches('"'))
+}
+
+/// The first of `DELIMITERS` that comes so often in a line.
+pub fn delimiter_in(line: &str, least: usize) -> Option<char> {
+    let count = |delimiter: char| line.bytes().filter(|&byte| byte == delimiter as u8).count();
+    DELIMITERS.into_iter().find(|&delimiter| count(delimiter) >= least)
+}
+
+/// As `delimiter_in`, but not a bar, which may be part of a grid's frame.
+pub fn csv_delimiter_in(line: &str, least: usize) -> Option<char> {
+    delimiter_in(line, least).filter(|&delimiter| delimiter != '|')
 }

@@ -5,15 +5,17 @@ use std::borrow::Cow;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use solver::grid::Puzzle;
 
+use super::prose::Prose;
 use crate::notation::Notation;
 
-pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+/// A longer text is no grid, and is searched for one only where it is the prompt or the reply.
+pub const LONGEST_GRID: usize = 64 << 10;
 
 /// Borrowed from its record, unless that has quotes.
 pub type Field<'a> = Cow<'a, str>;
 
 pub struct Splitter {
-    delimiter: char,
+    pub delimiter: char,
     quoted: Option<csv_core::Reader>,
 }
 
@@ -75,8 +77,20 @@ pub fn grid_in_field(field: &str, notation: &Notation) -> Option<Puzzle> {
     notation.word(field.as_bytes()).or_else(|| decorated_grid(field, notation))
 }
 
+/// The puzzle in a text that has more than a grid. `None` if it has no words, or no puzzle.
+pub fn puzzle_in_prompt(text: &str, notation: &Notation) -> Option<Result<Puzzle, String>> {
+    let prose = Some(Prose::of(text, notation)).filter(|prose| prose.has_words)?;
+    let words = text.split_whitespace().map(|word| word.trim_matches(['`', '"', '\'', ',']));
+    let with_parts = |word: &str| notation.word_with_parts(word.trim_end_matches('.'));
+    let mut words = words.rev().filter(|word| word.len() > notation.kind.cells());
+    let whole =
+        words.find_map(|word| notation.word(word.as_bytes()).map(Ok).or_else(|| with_parts(word)));
+    whole.or_else(|| prose.puzzle())
+}
+
 fn decorated_grid(field: &str, notation: &Notation) -> Option<Puzzle> {
-    let field = &*notation.narrowed(unguarded(field));
+    let field =
+        &*notation.narrowed(unguarded(Some(field).filter(|field| field.len() <= LONGEST_GRID)?));
     let word = notation.word(field.as_bytes());
     if word.is_some() || field.len() <= notation.kind.cells() {
         return word;
@@ -91,20 +105,11 @@ fn decorated_grid(field: &str, notation: &Notation) -> Option<Puzzle> {
     }
     let length = groups().next()?.len();
     let is_even = groups().all(|group| group.len() == length);
-    is_even.then(|| notation.word(groups().collect::<String>().as_bytes()))?
-}
-
-pub fn mark_in_field(field: &str, notation: &Notation) -> Option<u8> {
-    notation.mark(field.trim().trim_matches('"'))
-}
-
-/// The first of `DELIMITERS` that comes so often in a line.
-pub fn delimiter_in(line: &str, least: usize) -> Option<char> {
-    let count = |delimiter: char| line.bytes().filter(|&byte| byte == delimiter as u8).count();
-    DELIMITERS.into_iter().find(|&delimiter| count(delimiter) >= least)
-}
-
-/// As `delimiter_in`, but not a bar, which may be part of a grid's frame.
-pub fn csv_delimiter_in(line: &str, least: usize) -> Option<char> {
-    delimiter_in(line, least).filter(|&delimiter| delimiter != '|')
+    let joined = is_even.then(|| notation.word(groups().collect::<String>().as_bytes())).flatten();
+    // Rows may have a frame, or a line with their size above them.
+    joined.or_else(|| {
+        let is_rows = field.lines().count() > notation.side();
+        let mut prose = is_rows.then(|| Prose::of(field, notation))?;
+        (!prose.has_words && prose.grids.len() == 1).then(|| prose.grids.remove(0))?
+    })
 }

@@ -5,7 +5,7 @@
 //! block shows one regular layout.
 
 use super::labels::{self, Labels, Rows};
-use super::row::{Row, Shape, Style};
+use super::row::{Row, Shape, Style, candidate_marks};
 use crate::collector::Collector;
 use crate::diagnose::{in_words, spelled};
 use crate::notation::Notation;
@@ -220,10 +220,7 @@ impl GridRows {
                 );
             } else {
                 // In a candidate grid, a row of givens lists one digit in each cell.
-                let listed = |given: u8| {
-                    (b'1'..=b'9').map(move |digit| if digit == given { digit } else { b'.' })
-                };
-                marks.extend(row.marks.iter().copied().flat_map(listed));
+                marks.extend(row.marks.chunks(1).flat_map(candidate_marks));
             }
         }
         match self.notation.grid_or_cause(&marks) {

@@ -4,18 +4,22 @@ use std::ops::Range;
 
 use solver::grid::{Part, Puzzle};
 
-use super::fields::{DELIMITERS, Field, grid_in_field, mark_in_field, unguarded};
+use super::delimited::mark_in_field;
+use super::fields::{Field, grid_in_field, puzzle_in_prompt, unguarded};
 use crate::columns::{self, Holds};
 use crate::notation::Notation;
-use crate::parts::{Named, Tree, is_map_under};
+use crate::parts::{Named, is_map_under, neighbours_in_map, unread};
+use crate::tree::Tree;
 use crate::words::counted;
-use crate::{Metadata, StatedCount};
+use crate::{Metadata, StatedCount, diagnose};
 
 /// A grid is in one column, or in one for each cell, which are listed in the order of their cells.
 pub struct Header {
     notation: Notation,
     puzzle: Vec<usize>,
     answer: Option<Vec<usize>>,
+    /// The columns that are named for a constraint.
+    suspects: Vec<usize>,
     count: Option<usize>,
     /// The column of our own `puzzles.csv` that says how far its count can be trusted.
     status: Option<usize>,
@@ -44,7 +48,7 @@ fn named_parts(names: &[String], row: &[Field], notation: &Notation) -> Vec<(usi
     names
         .iter()
         .enumerate()
-        .filter(|(_, name)| !notation.is_answer_to_score(name))
+        .filter(|(_, name)| !notation.is_aside(name))
         .filter_map(named)
         .collect()
 }
@@ -63,9 +67,12 @@ impl Header {
     pub fn of(
         names: &[String],
         row: &[Field],
-        wanted: Option<&str>,
         notation: &Notation,
     ) -> Result<Option<Self>, String> {
+        let is_suspect = |&at: &usize| {
+            unread(&Puzzle::empty(notation.kind), [(&*names[at], "1")], notation).is_some()
+        };
+        let suspects = || (0..names.len()).filter(is_suspect).collect();
         let places = cell_columns(names, notation);
         if let (Some(puzzle), true) = (places.first(), row.len() >= notation.kind.cells()) {
             let mut grids =
@@ -78,6 +85,7 @@ impl Header {
                 notation: notation.clone(),
                 puzzle,
                 answer,
+                suspects: suspects(),
                 count: None,
                 status: None,
                 parts: named_parts(names, row, notation),
@@ -89,7 +97,7 @@ impl Header {
         let is_named = names.iter().any(|name| {
             columns::puzzle_rank(name) > 0
                 || notation.is_answer_to_score(name)
-                || wanted.is_some_and(|wanted| columns::is_named(name, wanted))
+                || notation.is_wanted(name)
         });
         if row.len() < 2 || (row.len() != names.len() && !is_named) {
             return Ok(None);
@@ -98,7 +106,8 @@ impl Header {
         let parts = named_parts(names, row, notation);
         let scored: Vec<usize> =
             (0..names.len()).filter(|&at| notation.is_answer_to_score(&names[at])).collect();
-        let is_part = |at: usize| scored.contains(&at) || parts.iter().any(|&(own, _)| own == at);
+        let is_part =
+            |at: usize| notation.is_aside(name_at(at)) || parts.iter().any(|&(own, _)| own == at);
         let columns: Vec<_> = row
             .iter()
             .enumerate()
@@ -107,12 +116,28 @@ impl Header {
             })
             .collect();
         let find = |test: &dyn Fn(&str) -> bool| names.iter().position(|name| test(name));
-        Ok(columns::choose(&columns, wanted)?.map(|puzzle| Self {
+        let chosen =
+            match columns::choose(&columns, notation.column.as_deref(), notation.is_scoring())? {
+                None if !scored.is_empty() && notation.column.is_none() => Some(
+                    find(&|name| columns::puzzle_rank(name) == columns::CERTAIN)
+                        .ok_or(columns::NO_PUZZLE)?,
+                ),
+                chosen => chosen,
+            };
+        let is_data = |at: usize| {
+            columns[at].1 != Holds::Other || neighbours_in_map(&row[at], notation.side()).is_some()
+        };
+        if chosen.is_none() && (0..row.len()).any(is_data) {
+            let fields = names.iter().zip(row).map(|(name, field)| (&**name, &**field));
+            unread(&Puzzle::empty(notation.kind), fields, notation).map_or(Ok(()), Err)?;
+        }
+        Ok(chosen.map(|puzzle| Self {
             notation: notation.clone(),
             puzzle: vec![puzzle],
             answer: columns::answer_beside(&columns, puzzle)
                 .filter(|_| scored.is_empty())
                 .map(|at| vec![at]),
+            suspects: suspects(),
             count: find(&columns::names_count),
             status: find(&|name| name == "status"),
             parts,
@@ -132,33 +157,28 @@ impl Header {
         }) && filled.next().is_none()
     }
 
+    /// The names and values in a row that could be a constraint. Most are plainly none.
+    pub fn other_fields<'a>(
+        &'a self,
+        names: &'a [String],
+        row: &'a [Field],
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let may_be = |&at: &usize| {
+            let is_number = row[at].len() < 16 && !row[at].contains(char::is_alphabetic);
+            let is_bare = self.puzzle == [at] && row[at].len() == self.notation.kind.width();
+            !is_bare && (!is_number || self.suspects.contains(&at))
+        };
+        (0..names.len().min(row.len())).filter(may_be).map(|at| (&*names[at], &*row[at]))
+    }
+
     pub fn read(&self, row: &[Field]) -> Result<(Puzzle, Metadata), String> {
-        let swallowed_row = |(at, field): (usize, &Field)| {
-            memchr::memchr(b'\n', field.as_bytes()).is_some()
-                && !self.puzzle.contains(&at)
-                && super::Scan::of(field, &self.notation).has_grids()
-                && grid_in_field(field, &self.notation).is_none()
-        };
-        // A model may write grids and line breaks in its answer, so there only a line that is a whole row counts.
-        let is_row = |line: &str| {
-            let mut fields = DELIMITERS
-                .into_iter()
-                .filter(|&delimiter| line.contains(delimiter))
-                .filter_map(|delimiter| line.split(delimiter).nth(self.puzzle[0]));
-            fields.any(|field| {
-                grid_in_field(field, &self.notation).is_some_and(|grid| !grid.is_full())
-            })
-        };
-        let is_scored = !self.notation.answers.is_empty();
-        if row.iter().enumerate().any(|field| {
-            swallowed_row(field) && (!is_scored || field.1.lines().skip(1).any(is_row))
-        }) {
-            return Err("a quote is not closed, and takes in the rows after it".into());
-        }
         if self.puzzle.len() > 1 && row.iter().skip(self.width).any(|field| !field.is_empty()) {
             return Err(format!("{} fields where the header has {}", row.len(), self.width));
         }
-        let mut puzzle = self.grid_at(row, &self.puzzle)?;
+        let mut puzzle = self.grid_at(row, &self.puzzle).or_else(|cause| {
+            let text = row.get(self.puzzle[0]).filter(|_| self.is_named && self.puzzle.len() == 1);
+            text.and_then(|text| puzzle_in_prompt(text, &self.notation)).unwrap_or(Err(cause))
+        })?;
         if !self.parts.is_empty() {
             let value = |(at, name): &(usize, Named)| {
                 Some((name.clone(), Tree::Text(unguarded(row.get(*at)?).to_owned())))
@@ -202,6 +222,9 @@ impl Header {
         };
         match *place {
             [at] if row[at].is_empty() => Err("the puzzle's field is empty".into()),
+            [at] if row[at].contains(' ') && row[at].contains(char::is_lowercase) => {
+                grid_in_field(&row[at], notation).ok_or_else(|| diagnose::only_text(&row[at]))
+            }
             [at] => grid_in_field(&row[at], notation)
                 .ok_or_else(|| notation.cause(unguarded(&row[at]), 0)),
             _ => {

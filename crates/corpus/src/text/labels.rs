@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use solver::grid::Puzzle;
 
-use super::fields::csv_delimiter_in;
+use super::delimited::csv_delimiter_in;
 use super::row::{Row, Shape};
 use crate::diagnose::is_box_drawing;
 use crate::notation::{EMPTY, Notation};

@@ -44,16 +44,7 @@ impl Lines {
     pub fn next(&mut self) -> io::Result<Line<'_>> {
         self.finish_line()?;
         self.number += 1;
-        let mut seen = 0;
-        let length = loop {
-            if let Some(at) = memchr::memchr2(b'\n', b'\r', &self.input.buffered()[seen..]) {
-                break seen + at;
-            }
-            seen = self.input.buffered().len();
-            if seen > LONGEST_LINE || !self.input.read_more()? {
-                break seen;
-            }
-        };
+        let length = self.input.peek_until(0, |bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
         let bytes = self.input.buffered();
         self.after_cr = bytes.get(length) == Some(&b'\r');
         self.unconsumed = bytes.len().min(length + 1);

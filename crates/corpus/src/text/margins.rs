@@ -1,6 +1,7 @@
 //! The empty columns that a spreadsheet writes to the left and right of a grid.
 
-use super::fields::{csv_delimiter_in, unguarded};
+use super::delimited::csv_delimiter_in;
+use super::fields::unguarded;
 use crate::notation::Notation;
 
 pub const IN_DOUBT: &str =
@@ -15,8 +16,10 @@ const LINES_LOOKED_AT: usize = 100;
 /// One empty field at the end is no margin: many programs write a delimiter after each cell.
 pub fn widest_left(text: &[u8]) -> Option<usize> {
     let lines = text.split(|byte| b"\r\n".contains(byte)).take(LINES_LOOKED_AT);
-    let margins = lines.filter_map(|line| of_row(&String::from_utf8_lossy(line)));
-    let (left, right) = margins.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)))?;
+    let margins = Vec::from_iter(lines.filter_map(|line| of_row(&String::from_utf8_lossy(line))));
+    // One such line alone is no grid, but perhaps the units under a table's header.
+    let margins = Some(margins).filter(|margins| margins.len() > 1)?;
+    let (left, right) = margins.into_iter().reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)))?;
     (left > 0 || right > 1).then_some(left)
 }
 

@@ -1,5 +1,6 @@
 //! Text, a line at a time. Each line is a row of a table, some puzzles, a row of a grid, or a title.
 
+mod cells;
 mod code;
 mod delimited;
 mod fields;
@@ -9,8 +10,10 @@ mod labels;
 mod lines;
 pub mod margins;
 mod printed;
+mod prose;
 mod row;
 mod runs;
+mod shape;
 mod spaces;
 mod table;
 mod words;
@@ -19,9 +22,10 @@ use std::io;
 
 use encoding_rs::UTF_8;
 
-pub use fields::grid_in_field;
+pub use fields::{LONGEST_GRID, grid_in_field, puzzle_in_prompt};
 pub use lines::PlainRun;
 pub use printed::PrintedGrids;
+pub use prose::Prose;
 
 use super::collector::Collector;
 use super::decode::BINARY;
@@ -59,9 +63,9 @@ struct Count {
 }
 
 impl Text {
-    pub fn new(input: Input, notation: Notation, column: Option<String>, terminal: bool) -> Self {
+    pub fn new(input: Input, notation: Notation, terminal: bool) -> Self {
         let parser = Parser {
-            tables: Tables::new(notation.clone(), column),
+            tables: Tables::new(notation.clone()),
             grids: GridRows::new(notation.clone()),
             notation,
             end: None,
@@ -128,6 +132,9 @@ impl Parser {
     }
 
     fn line(&mut self, number: u64, line: &str, collector: &mut Collector) {
+        if self.tables.go_on_in_quotes(line, collector) {
+            return;
+        }
         // Files that were joined together have byte-order marks inside.
         let line = line.trim_start_matches('\u{feff}');
         let text = line.trim();
@@ -194,7 +201,7 @@ impl Parser {
         }
         match shape {
             Shape::Whole(grids) => collector.grids_side_by_side(number, &grids),
-            _ if !scan.is_empty() => scan.collect_into(number, self.tables.wanted(), collector),
+            _ if !scan.is_empty() => scan.collect_into(number, collector),
             Shape::Damaged(cause) => collector.damaged(number, cause),
             Shape::Few { is_damaged: true, cells, .. } => {
                 collector.damaged(number, self.notation.wrong_row(cells))

@@ -1,31 +1,23 @@
 //! The full grids in what a program prints. All else is passed over, since it is no one's data.
 
-use solver::grid::{BoxShape, Kind, Part, Puzzle, Solution};
+use solver::grid::{Kind, Part, Puzzle, Solution};
 
-use super::row::Shape;
-use super::words::Scan;
+use super::cells::{Piece, pieces};
 use crate::notation::Notation;
 
 pub struct PrintedGrids {
     notation: Notation,
     /// The digits of full rows that have come one after another, and are not yet a valid grid.
     rows: Vec<u8>,
-    /// A grid that solves this is valid.
-    empty: Puzzle,
+    /// A grid that solves this is valid. Regions differ from puzzle to puzzle, so a jigsaw has none.
+    empty: Option<Puzzle>,
 }
 
 impl PrintedGrids {
     /// For the answers to puzzles of this kind.
     pub fn new(kind: Kind) -> Self {
-        // Regions differ from puzzle to puzzle, so only the rows and columns can be checked here.
-        let boxes = BoxShape::whole_rows(kind.side())
-            .filter(|_| kind.parts().has(Part::Regions))
-            .unwrap_or(kind.boxes());
-        Self {
-            notation: Notation::plain(kind.of_solutions()),
-            rows: Vec::new(),
-            empty: Puzzle::empty(Kind::Givens(boxes)),
-        }
+        let empty = (!kind.parts().has(Part::Regions)).then(|| Puzzle::empty(kind.of_solutions()));
+        Self { notation: Notation::plain(kind.of_solutions()), rows: Vec::new(), empty }
     }
 
     /// The grids that end on this line, or that it shows to have ended.
@@ -36,25 +28,39 @@ impl PrintedGrids {
             grids.map(|grid| Solution::new(grid.values())).collect()
         };
         // A label or a colour code may touch the digits. The map in an echoed jigsaw is no answer.
-        let pieces = line
+        let texts = line
             .split("+regions=")
             .enumerate()
             .map(|(at, piece)| piece.get(at.min(1) * notation.kind.cells()..).unwrap_or(piece));
-        let fields = pieces.flat_map(|piece| {
+        let fields = texts.flat_map(|piece| {
             piece.split(|c: char| !(c == '.' || c.is_alphanumeric() && notation.is_cell(c)))
         });
         let words =
             fields.filter_map(|field| notation.word(field.trim_end_matches('.').as_bytes()));
         let words = full(words.collect());
-        if !words.is_empty() || Scan::of(line, notation).has_grids() {
+        let (pieces, mut marks) = (pieces(line, notation), Vec::new());
+        if !words.is_empty() || pieces.iter().any(|piece| matches!(piece, Piece::Grid(marks) if marks.iter().any(u8::is_ascii_alphanumeric))) {
             return [self.finish(), words].concat();
         }
-        match Shape::of(line, notation) {
-            Shape::Row(row) if row.style.blank.is_none() => self.row(&row.marks),
-            Shape::Row(row) if row.doubtful => Vec::new(),
-            Shape::Blank | Shape::Ruler => Vec::new(),
-            Shape::Whole(grids) => [self.finish(), full(grids)].concat(),
-            Shape::Row(_) => self.finish(),
+        for piece in &pieces {
+            if let Piece::Cells(more) = piece {
+                marks.extend(more);
+            }
+        }
+        let has_words = pieces.iter().any(|piece| matches!(piece, Piece::Word));
+        let is_digit = |&mark: &u8| notation.value(mark) > Some(0);
+        let (side, cells) = (notation.side(), notation.kind.cells());
+        match marks.len() {
+            _ if !line.contains(char::is_alphanumeric) && !marks.contains(&b'.') => Vec::new(),
+            length if length == side && !has_words && marks.iter().all(is_digit) => {
+                self.row(&marks)
+            }
+            length if length == cells || length == 2 * cells => {
+                let grids = full(
+                    marks.chunks(cells).filter_map(|marks| notation.grid(marks).ok()).collect(),
+                );
+                [self.finish(), grids].concat()
+            }
             _ => match self.last_row(line) {
                 Some(marks) => self.row(&marks),
                 None => self.finish(),
@@ -74,12 +80,21 @@ impl PrintedGrids {
         let kind = self.notation.kind;
         self.rows.extend(marks.iter().filter_map(|&mark| self.notation.value(mark)));
         match self.rows.len().checked_sub(kind.cells()) {
-            Some(start) if self.empty.is_solved_by(&self.rows[start..]) => {
+            Some(start) if self.is_valid(&self.rows[start..]) => {
                 let grid = Solution::new(&self.rows.split_off(start));
                 [self.finish(), vec![grid]].concat()
             }
             _ => Vec::new(),
         }
+    }
+
+    fn is_valid(&self, digits: &[u8]) -> bool {
+        let side = self.notation.side();
+        let is_whole = |first: usize, step: usize| {
+            (1..=side as u8).all(|digit| (0..side).any(|at| digits[first + at * step] == digit))
+        };
+        let is_latin = || (0..side).all(|line| is_whole(line * side, 1) && is_whole(line, side));
+        self.empty.as_ref().map_or_else(is_latin, |empty| empty.is_solved_by(digits))
     }
 
     /// The row at the end of a line, after a label or the puzzle's own row.

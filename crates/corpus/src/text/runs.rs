@@ -2,7 +2,7 @@
 
 use solver::grid::{Kind, LARGEST_SIDE};
 
-use super::row::{MAX_CHARACTERS, Row, Shape, Style, is_grids};
+use super::row::{MAX_CHARACTERS, Row, Shape, Style, candidate_marks, is_grids};
 use crate::diagnose::{self, is_blank};
 use crate::notation::Notation;
 use crate::words::excerpt;
@@ -99,10 +99,6 @@ impl Runs<'_> {
         let is_like_a_row = self.notation.kind == Kind::Pencilmarks
             && (7..=11).contains(&self.runs.len())
             && self.runs.iter().any(|run| run.len() > 1 && is_list(run));
-        let marks = |run: &&str| {
-            std::array::from_fn::<u8, 9, _>(|at| b'1' + at as u8)
-                .map(|digit| if run.as_bytes().contains(&digit) { digit } else { b'.' })
-        };
         is_like_a_row.then(|| match self.runs.iter().find(|run| !is_list(run)) {
             _ if self.runs.len() != 9 => Shape::BadRow(self.notation.wrong_row(self.runs.len())),
             Some(run) => Shape::BadRow(format!(
@@ -110,7 +106,7 @@ impl Runs<'_> {
                 excerpt(run)
             )),
             None => Shape::Row(Row {
-                marks: self.runs.iter().flat_map(marks).collect(),
+                marks: self.runs.iter().flat_map(|run| candidate_marks(run.as_bytes())).collect(),
                 style: Style { blank: None, width: 0 },
                 doubtful: false,
             }),

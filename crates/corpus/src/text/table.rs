@@ -3,22 +3,20 @@
 use std::sync::Arc;
 
 use super::Scan;
-use super::fields::{DELIMITERS, Splitter};
+use super::delimited::DELIMITERS;
+use super::fields::{Splitter, grid_in_field};
 use super::header::{Header, names_cells};
 use super::row::Shape;
 use crate::collector::Collector;
+use crate::input::{LONGEST_LINE, too_long};
 use crate::notation::Notation;
 use crate::{Fields, Metadata, columns, diagnose};
 
-/// A record is split again with each line that might close it, so it must stay short.
-const LONGEST_QUOTED_RECORD: usize = 64 << 10;
-
 pub struct Tables {
     notation: Notation,
-    wanted: Option<String>,
     table: Option<OpenTable>,
-    /// The first line and the text so far of a record whose quote is still open.
-    unfinished: Option<(u64, String)>,
+    /// The first line, the text so far and the delimiter of a record whose quote is still open.
+    unfinished: Option<(u64, String, char)>,
 }
 
 struct OpenTable {
@@ -32,12 +30,8 @@ struct OpenTable {
 }
 
 impl Tables {
-    pub fn new(notation: Notation, wanted: Option<String>) -> Self {
-        Self { notation, wanted, table: None, unfinished: None }
-    }
-
-    pub fn wanted(&self) -> Option<&str> {
-        self.wanted.as_deref()
+    pub fn new(notation: Notation) -> Self {
+        Self { notation, table: None, unfinished: None }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -66,7 +60,8 @@ impl Tables {
                 let names: Vec<String> = names.into_iter().map(String::from).collect();
                 let is_known = |name: &String| {
                     columns::puzzle_rank(name) == columns::CERTAIN
-                        || self.wanted().is_some_and(|wanted| columns::is_named(name, wanted))
+                        || self.notation.is_wanted(name)
+                        || self.notation.is_answer_to_score(name)
                 };
                 let is_likely = names.iter().any(is_known) || names_cells(&names, &self.notation);
                 let written_names = splitter.split_as_written(line).into();
@@ -75,22 +70,34 @@ impl Tables {
         tables.max_by_key(|table| (table.is_likely, table.names.len()))
     }
 
+    /// Takes the line if a quoted field is open, whatever the line says.
+    pub fn go_on_in_quotes(&mut self, line: &str, collector: &mut Collector) -> bool {
+        let Some((first, mut record, delimiter)) = self.unfinished.take() else { return false };
+        record.extend(["\n", line]);
+        // A quote that was never closed is ended by one in the middle of a later field.
+        let unescaped = line.replace("\"\"", "");
+        let after_quote = unescaped.split_once('"').map(|(_, rest)| rest.trim_start_matches(' '));
+        let goes_on =
+            after_quote.is_none() || Splitter::new(delimiter).split(&format!("\"{line}")).is_none();
+        let is_stray = !goes_on
+            && after_quote.is_some_and(|rest| !rest.is_empty() && !rest.starts_with(delimiter));
+        let has_grids = |text: &str| Scan::of(text, &self.notation).has_grids();
+        if record.len() > LONGEST_LINE {
+            collector.unreadable(first, too_long("a record with a quote that is not closed"));
+        } else if is_stray && record.lines().skip(1).any(has_grids) {
+            collector.damaged(first, "a quote is not closed, and takes in the rows after it");
+        } else if goes_on {
+            self.unfinished = Some((first, record, delimiter));
+        } else if !self.record(first, &record, collector) {
+            // With no header, the puzzle is on the record's first line.
+            let scan = Scan::of(record.lines().next().unwrap_or_default(), &self.notation);
+            scan.collect_into(first, collector);
+        }
+        true
+    }
+
     /// Takes the line if it belongs to a table.
     pub fn line(&mut self, number: u64, line: &str, collector: &mut Collector) -> bool {
-        if let Some((first, mut record)) = self.unfinished.take() {
-            record.push('\n');
-            record.push_str(line);
-            if record.len() > LONGEST_QUOTED_RECORD {
-                collector.unreadable(first, "a quote is not closed within the limit of 64 KiB");
-            } else if !line.contains('"') {
-                self.unfinished = Some((first, record));
-            } else if !self.record(first, &record, collector)
-                && Scan::of(&record, &self.notation).has_grids()
-            {
-                collector.damaged(first, "a quote is not closed, and takes in the lines after it");
-            }
-            return true;
-        }
         let cells = self.notation.kind.cells();
         if line.len() > 2 * cells - 2
             && self.table.as_ref().is_none_or(|table| table.header.is_none())
@@ -128,10 +135,21 @@ impl Tables {
 
     fn record(&mut self, number: u64, record: &str, collector: &mut Collector) -> bool {
         let is_comment = record.starts_with('#') && self.comment(record).is_some();
-        let Some(table) = &mut self.table else { return false };
+        let has_grids = || Scan::of(record, &self.notation).has_grids();
+        let Some(table) = &mut self.table else {
+            let opens = |&delimiter: &char| {
+                record.matches('"').count() % 2 == 1
+                    && record.contains(&format!("{delimiter}\""))
+                    && Splitter::new(delimiter).split(record).is_none()
+            };
+            let delimiter = DELIMITERS.into_iter().find(opens).filter(|_| has_grids());
+            self.unfinished = delimiter.map(|delimiter| (number, record.to_owned(), delimiter));
+            return self.unfinished.is_some();
+        };
         let Some(row) = table.splitter.split(record) else {
-            let is_table = table.is_likely || table.header.is_some();
-            self.unfinished = is_table.then(|| (number, record.to_owned()));
+            let is_table = table.is_likely || table.header.is_some() || has_grids();
+            self.unfinished =
+                is_table.then(|| (number, record.to_owned(), table.splitter.delimiter));
             return is_table;
         };
         // A row of dashes is a ruler, as under the header of a Markdown table.
@@ -139,7 +157,7 @@ impl Tables {
             return table.is_likely || table.header.is_some();
         }
         if table.header.is_none() && !is_comment {
-            match Header::of(&table.names, &row, self.wanted.as_deref(), &self.notation) {
+            match Header::of(&table.names, &row, &self.notation) {
                 Ok(header) => table.header = header,
                 Err(cause) => {
                     collector.column_in_doubt(number, cause);
@@ -159,7 +177,12 @@ impl Tables {
                     values: table.splitter.split_as_written(record),
                     are_columns: true,
                 });
-                collector.puzzle(number, puzzle, Metadata { fields, ..stated })
+                collector.puzzle(number, puzzle, Metadata { fields, ..stated });
+                collector.check_fields(
+                    number,
+                    header.other_fields(&table.names, &row),
+                    &self.notation,
+                );
             }
             Err(_) if row == table.names => {}
             Err(_) if diagnose::spreadsheet_error(record).is_some() => return false,
@@ -168,8 +191,8 @@ impl Tables {
                 let is_title = header.is_title(&row);
                 let is_other_shape = !header.is_named && row.len() != header.width;
                 let is_header = || {
-                    Scan::of(record, &self.notation).is_empty()
-                        && self.as_header(record).is_some_and(|t| t.is_likely)
+                    self.as_header(record).is_some_and(|t| t.is_likely)
+                        && Scan::of(record, &self.notation).is_empty()
                 };
                 if is_title {
                     collector.title(number);
@@ -177,6 +200,9 @@ impl Tables {
                     self.table = None;
                     return false;
                 } else {
+                    // A whole answer shows the size of the damaged puzzle beside it.
+                    collector.has_grids_in_doubt |=
+                        row.iter().any(|field| grid_in_field(field, &self.notation).is_some());
                     collector.damaged(number, cause);
                 }
             }
@@ -186,7 +212,7 @@ impl Tables {
 
     pub fn close(&mut self, collector: &mut Collector) {
         self.table = None;
-        if let Some((first, _)) = self.unfinished.take() {
+        if let Some((first, ..)) = self.unfinished.take() {
             collector.damaged(first, "a quote is not closed, and takes in the rest of the file");
         }
     }

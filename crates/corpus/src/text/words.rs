@@ -1,6 +1,6 @@
 //! Puzzles as words of a line, among ids, ratings and comments.
 
-use solver::grid::Puzzle;
+use solver::grid::{CELLS, Puzzle};
 
 use crate::collector::Collector;
 use crate::notation::Notation;
@@ -43,6 +43,13 @@ fn next_word<'a>(rest: &mut &'a str, notation: &Notation, has_arrows: bool) -> O
         .position(|byte| byte.is_ascii_whitespace())
         .or(Some(ahead.len()).filter(|&length| length < 100));
     let killer = arrows.map(|end| &ahead[..end]).filter(|word| word.contains(['<', '>', '^']));
+    // Quotes and commas are arrows too, so only its length shows where a quoted killer ends.
+    let quoted = ahead.trim_start_matches(|c| separates(c) && c != '>').split_at_checked(CELLS);
+    let quoted = quoted.filter(|(word, after)| {
+        after.chars().next().is_none_or(|c| separates(c) && !"<>".contains(c))
+            && matches!(notation.word_with_parts(word), Some(Ok(_)))
+            && !word.contains(['+', ':'])
+    });
     let text = rest.trim_start_matches(separates);
     let up_to = |ends: &dyn Fn(char) -> bool| &text[..text.find(ends).unwrap_or(text.len())];
     let short = up_to(&separates);
@@ -55,8 +62,10 @@ fn next_word<'a>(rest: &mut &'a str, notation: &Notation, has_arrows: bool) -> O
         };
         &long[..long.match_indices(':').find(is_count).map_or(long.len(), |(at, _)| at)]
     });
-    let word = killer
+    let word = quoted
+        .map(|(word, _)| word)
         .into_iter()
+        .chain(killer)
         .chain(long)
         .find(|word| notation.word_with_parts(word).is_some())
         .unwrap_or(short);
@@ -134,7 +143,7 @@ impl<'a> Scan<'a> {
         self.grids.is_empty() && self.suspect.is_none()
     }
 
-    pub fn collect_into(&self, number: u64, column: Option<&str>, collector: &mut Collector) {
+    pub fn collect_into(&self, number: u64, collector: &mut Collector) {
         if let Some((offset, word)) = self.suspect {
             return collector
                 .damaged(number, self.notation.cause(word, self.line[..offset].chars().count()));
@@ -148,7 +157,7 @@ impl<'a> Scan<'a> {
             );
             return collector.damaged(number, cause);
         }
-        match (&self.grids[..], self.stated_count(), column) {
+        match (&self.grids[..], self.stated_count(), &self.notation.column) {
             ([puzzle], count @ Some(_), _) => {
                 collector.puzzle(number, puzzle.clone(), Metadata { count, ..Metadata::default() })
             }
@@ -167,6 +176,10 @@ impl<'a> Scan<'a> {
             }
             (grids, ..) => collector.grids_side_by_side(number, grids),
         }
+        let before = &self.line[..self.line.len() - self.after_first_grid.len()];
+        let before = Some(before).filter(|text| text.len() > self.notation.kind.width());
+        let words = self.after_first_grid.split(is_separator).chain(before);
+        collector.check_fields(number, words.map(|word| ("notes", word)), self.notation);
     }
 
     /// The count in `PUZZLE:COUNT` or `PUZZLE:COUNT:SOLUTION`.

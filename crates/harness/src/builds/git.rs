@@ -1,36 +1,50 @@
-//! Reading the user's git repository. Nothing here writes to it.
+//! Asking git about the user's repository. Nothing here changes its tree, index or branches.
 
-use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use corpus::error::{Context, Result, bail};
-use corpus::words::printable;
+use messages::error::{Context, Result, bail};
+use messages::words::printable;
+
+use super::TemporaryFolder;
 
 /// A hook sets these, and they would point git at the user's repository from inside a copy.
 pub(super) const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
 
 pub struct Repository {
-    root: PathBuf,
+    pub root: PathBuf,
     /// The way from the root to the user's working directory.
     pub(super) prefix: PathBuf,
+    pub(super) git_folder: PathBuf,
+    pub(super) git: Git,
 }
 
 impl Repository {
     pub fn around(directory: &Path) -> Result<Self> {
-        let path = |flag: &str| {
-            let line = git(directory, &["rev-parse", flag])?;
-            Ok(PathBuf::from(OsStr::from_bytes(line.strip_suffix(b"\n").unwrap_or(&line))))
-        };
-        Ok(Self { root: path("--show-toplevel")?, prefix: path("--show-prefix")? })
+        let path = |flag: &str| Git::at(directory).path(&["rev-parse", flag]);
+        let root = path("--show-toplevel")?;
+        Ok(Self {
+            git: Git::at(&root),
+            root,
+            prefix: path("--show-prefix")?,
+            git_folder: path("--absolute-git-dir")?,
+        })
+    }
+
+    /// Its work tree at `root` need not exist.
+    pub(super) fn of_git_folder(git_folder: PathBuf, root: PathBuf) -> Self {
+        let git =
+            Git::at(&git_folder).with("GIT_DIR", &git_folder).with("GIT_WORK_TREE", &git_folder);
+        Self { root, prefix: PathBuf::new(), git_folder, git }
     }
 
     /// The full hash of a revision.
     pub fn commit(&self, revision: &str) -> Result<String> {
-        let verified =
-            |name: &str| self.text(&["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
+        let verified = |name: &str| {
+            self.git.text(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])
+        };
         match verified(revision).and_then(|object| verified(&format!("{object}^{{commit}}"))) {
             Ok(commit) => Ok(commit),
             Err(_) => bail!(
@@ -40,122 +54,116 @@ impl Repository {
         }
     }
 
-    /// The commits after `start` up to `end`, oldest first. A merge stands for all that it brought in.
-    pub fn commits_between(&self, start: &str, end: &str) -> Result<Vec<String>> {
-        let list = self.text(&[
+    /// Of `A..B`: the name A, its commit, and the commits after it up to B, oldest first. B is HEAD if it is left out.
+    /// A merge stands for all that it brought in.
+    pub fn range<'a>(&self, range: &'a str) -> Result<(&'a str, String, Vec<String>)> {
+        let Some((start, end)) = range
+            .split_once("..")
+            .filter(|(start, end)| !start.is_empty() && !end.starts_with('.'))
+        else {
+            bail!("`{range}` is no range; write A..B, such as v1..HEAD")
+        };
+        let (first, last) =
+            (self.commit(start)?, self.commit(if end.is_empty() { "HEAD" } else { end })?);
+        let list = self.git.text(&[
             "rev-list",
             "--first-parent",
             "--reverse",
-            &format!("{start}..{end}"),
+            &format!("{first}..{last}"),
             "--",
         ])?;
-        Ok(list.lines().map(str::to_owned).collect())
+        if list.is_empty() {
+            bail!("{range} has no commits; the older revision goes first");
+        }
+        Ok((start, first, list.lines().map(str::to_owned).collect()))
     }
 
     /// Its short hash and its subject.
     pub fn describe(&self, commit: &str) -> Result<String> {
-        self.text(&["log", "-1", "--no-show-signature", "--format=%h (%s)", commit, "--"])
+        self.git
+            .text(&["log", "-1", "--no-show-signature", "--format=%h (%s)", commit, "--"])
             .map(|text| printable(&text))
     }
 
     /// With `-dirty` if a tracked file has changed.
+    ///
+    /// The folder may have come from anywhere, and its settings can name programs for git to start. So
+    /// its files and objects are compared in a repository that has no settings.
     pub fn current_commit(&self) -> Result<String> {
-        let changes = self.text(&["status", "--porcelain", "--untracked-files=no"])?;
-        Ok(self.commit("HEAD")? + if changes.is_empty() { "" } else { "-dirty" })
+        let (commit, folder) =
+            (self.git.text(&["rev-parse", "--verify", "HEAD"])?, TemporaryFolder::new()?);
+        let bare =
+            self.borrowed_by(folder.path(), Some(&commit))?.with("GIT_WORK_TREE", &self.root);
+        let bare = bare.with("GIT_CONFIG_GLOBAL", "/dev/null").with("GIT_CONFIG_NOSYSTEM", "1");
+        self.copy_index(folder.path())?;
+        let changes = bare.text(&[
+            "status",
+            "--porcelain",
+            "--untracked-files=no",
+            "--ignore-submodules=all",
+        ]);
+        Ok(commit + if changes.is_ok_and(|changes| changes.is_empty()) { "" } else { "-dirty" })
     }
 
-    /// The copy is a repository of its own, for builds that ask git for their version.
-    pub(super) fn check_out(&self, commit: &str, copy: &Path) -> Result<()> {
-        fs::create_dir_all(copy).cannot("make", copy)?;
-        let format =
-            format!("--object-format={}", self.text(&["rev-parse", "--show-object-format"])?);
-        git(copy, &["init", "--quiet", &format])?;
-        let fetch =
-            ["-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--"].map(OsStr::new);
-        git(copy, &[&fetch[..], &[self.root.as_os_str(), commit.as_ref()]].concat())?;
-        git(copy, &["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
-        // A submodule comes from the user's checkout of it, if there is one.
-        for entry in git(copy, &["ls-files", "-z", "--stage"])?.split(|&byte| byte == 0) {
-            let Some(rest) = entry.strip_prefix(b"160000 ") else { continue };
-            let Some(tab) = memchr::memchr(b'\t', rest) else { continue };
-            let path = OsStr::from_bytes(&rest[tab + 1..]);
-            let submodule = Self { root: self.root.join(path), prefix: PathBuf::new() };
-            if submodule.root.join(".git").exists() {
-                let commit = String::from_utf8_lossy(&rest[..tab]);
-                submodule
-                    .check_out(commit.split(' ').next().unwrap_or_default(), &copy.join(path))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Every file that git does not ignore.
-    pub(super) fn copy_working_tree(&self, copy: &Path) -> Result<()> {
-        for (list, is_tracked) in [("--others", false), ("--cached", true)] {
-            let names =
-                git(&self.root, &["ls-files", "-z", "--exclude-standard", "--deduplicate", list])?;
-            for name in names
-                .split(|&byte| byte == 0)
-                .filter(|name| !name.is_empty())
-                .map(OsStr::from_bytes)
-            {
-                let (from, to) = (self.root.join(name), copy.join(name));
-                if from.join(".git").exists() && !from.is_symlink() {
-                    Self { root: from, prefix: PathBuf::new() }.copy_working_tree(&to)?;
-                } else {
-                    copy_file(&from, &to, is_tracked).cannot("copy", &from)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn text(&self, words: &[&str]) -> Result<String> {
-        Ok(String::from_utf8_lossy(&git(&self.root, words)?).trim().to_owned())
+    /// Where the repository keeps something, such as `objects`.
+    pub(super) fn git_path(&self, name: &str) -> Result<PathBuf> {
+        self.git.path(&["rev-parse", "--path-format=absolute", "--git-path", name])
     }
 }
 
-/// An untracked file keeps its age, so that make finds any old product of a build out of date.
-fn copy_file(from: &Path, to: &Path, is_tracked: bool) -> std::io::Result<()> {
-    // A tracked file may have been deleted.
-    let Ok(metadata) = from.symlink_metadata() else { return Ok(()) };
-    fs::create_dir_all(to.parent().unwrap_or(to))?;
-    if metadata.is_symlink() {
-        std::os::unix::fs::symlink(from.read_link()?, to)?;
-    } else if metadata.is_file() {
-        fs::copy(from, to)?;
-        if !is_tracked {
-            File::open(to)?.set_modified(metadata.modified()?)?;
-        }
-    }
-    Ok(())
+/// How git is started.
+pub(super) struct Git {
+    directory: PathBuf,
+    variables: Vec<(&'static str, OsString)>,
 }
 
-fn git(directory: &Path, words: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
-    let mut command = Command::new("git");
-    // Without the first option, `status` may rewrite the user's index.
-    command.args([
-        "--no-optional-locks",
-        "-c",
-        "core.fsmonitor=false",
-        "-c",
-        "core.hooksPath=/dev/null",
-    ]);
-    for name in REPOSITORY_VARIABLES {
-        command.env_remove(name);
+impl Git {
+    pub fn at(directory: &Path) -> Self {
+        Self { directory: directory.to_owned(), variables: Vec::new() }
     }
-    let output = command
-        .args(words)
-        .current_dir(directory)
-        .stdin(Stdio::null())
-        .output()
-        .cannot("run git in", directory)?;
-    if !output.status.success() {
-        bail!(
-            "git failed in {}: {}",
-            directory.display(),
-            String::from_utf8_lossy(&output.stderr).trim()
-        );
+
+    pub fn with(mut self, variable: &'static str, value: impl AsRef<OsStr>) -> Self {
+        self.variables.push((variable, value.as_ref().to_owned()));
+        self
     }
-    Ok(output.stdout)
+
+    pub fn text(&self, words: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.output(words)?).trim().to_owned())
+    }
+
+    /// For a command with `-z`.
+    pub fn list(&self, words: &[&str]) -> Result<Vec<OsString>> {
+        let output = self.output(words)?;
+        let items = output.split(|&byte| byte == 0).filter(|item| !item.is_empty());
+        Ok(items.map(|item| OsStr::from_bytes(item).to_owned()).collect())
+    }
+
+    fn path(&self, words: &[&str]) -> Result<PathBuf> {
+        let line = self.output(words)?;
+        Ok(OsStr::from_bytes(line.strip_suffix(b"\n").unwrap_or(&line)).into())
+    }
+
+    fn output(&self, words: &[&str]) -> Result<Vec<u8>> {
+        let mut command = Command::new("git");
+        command.args([
+            "--no-optional-locks",
+            "-c",
+            "core.fsmonitor=false",
+            "-c",
+            "core.hooksPath=/dev/null",
+        ]);
+        for name in REPOSITORY_VARIABLES {
+            command.env_remove(name);
+        }
+        command.args(words).envs(self.variables.iter().cloned()).current_dir(&self.directory);
+        let output = command.stdin(Stdio::null()).output().cannot("run git in", &self.directory)?;
+        if !output.status.success() {
+            bail!(
+                "git failed in {}: {}",
+                self.directory.display(),
+                String::from_utf8_lossy(&output.stderr).trim()
+            );
+        }
+        Ok(output.stdout)
+    }
 }

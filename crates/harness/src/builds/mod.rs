@@ -1,69 +1,64 @@
 //! Making the user's solver: in place, or from a revision in a folder of its own.
+//!
+//! No build outlasts its command, since no key could hold all that a build depends on.
 
+mod copy;
 mod git;
+mod temporary;
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use corpus::error::{Context, Error, Result, bail};
+use messages::error::{Context, Error, Result, bail};
 use results::record::{Build, BuildSource};
 use solver::Stop;
-use tempfile::TempDir;
-use xxhash_rust::xxh3::xxh3_128;
 
+pub use copy::files_below;
 pub use git::Repository;
+use temporary::TemporaryFolder;
 
-use crate::outside::run_in_shell;
+use crate::process::run_in_shell;
 
 /// The placeholder for a path that belongs to one build alone.
 pub const OUT: &str = "out";
-/// Other values of these make another build, so they are part of the cache's key.
-const COMPILER_VARIABLES: [&str; 5] = ["CC", "CXX", "CFLAGS", "CXXFLAGS", "RUSTFLAGS"];
 /// They would tie a copy to the user's own folders, or override the toolchain that it names.
 const INHERITED_VARIABLES: [&str; 3] =
     ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "RUSTUP_TOOLCHAIN"];
 
-/// It knows its paths from the start, and builds when it is first asked to.
+/// One build of the user's solver. It knows its paths from the start.
 pub struct Builder {
     pub build: Build,
     /// The user's working directory, and its repository if the build is of a copy.
     home: PathBuf,
     repository: Option<Repository>,
-    folder: BuildFolder,
-    result: OnceLock<Result<()>>,
-}
-
-enum BuildFolder {
-    Temporary(TempDir),
-    Cached { path: PathBuf, commit: String },
+    folder: TemporaryFolder,
+    built: OnceLock<()>,
+    built_from_clean: OnceLock<()>,
 }
 
 impl Builder {
     pub fn new(build: Build, home: &Path) -> Result<Self> {
         let repository =
             (build.source != BuildSource::InPlace).then(|| Repository::around(home)).transpose()?;
-        let folder = match (&build.source, &repository) {
-            (BuildSource::Commit(commit), Some(repository)) => {
-                let variables = COMPILER_VARIABLES.map(std::env::var_os);
-                let key =
-                    format!("{commit} {:?} {:?} {variables:?}", repository.prefix, build.command);
-                let path = cache_folder()?.join(format!("{:032x}", xxh3_128(key.as_bytes())));
-                BuildFolder::Cached { path, commit: commit.clone() }
-            }
-            _ => BuildFolder::Temporary(
-                TempDir::with_prefix("dokubench-build-")
-                    .cannot("make a folder in", &std::env::temp_dir())?,
-            ),
-        };
-        Ok(Self { build, home: home.to_owned(), repository, folder, result: OnceLock::new() })
+        let (built, built_from_clean) = Default::default();
+        Ok(Self {
+            build,
+            home: home.to_owned(),
+            repository,
+            folder: TemporaryFolder::new()?,
+            built,
+            built_from_clean,
+        })
+    }
+
+    /// It holds `{out}`, and any copy.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        match &self.folder {
-            BuildFolder::Temporary(folder) => folder.path().join(name),
-            BuildFolder::Cached { path, .. } => path.join(name),
-        }
+        self.folder().join(name)
     }
 
     pub fn home(&self) -> &Path {
@@ -84,64 +79,67 @@ impl Builder {
         fill(text, |name| (name == OUT).then(|| path.clone()))
     }
 
-    pub fn is_done(&self) -> bool {
-        self.result.get().is_some() || self.path("done").exists()
+    pub fn is_built(&self) -> bool {
+        self.built.get().is_some()
     }
 
-    pub fn ensure(&self, stop: &Stop) -> Result<()> {
-        self.result.get_or_init(|| self.make(stop)).clone()
+    /// Whether building it again could not change it.
+    pub fn is_from_clean(&self) -> bool {
+        self.built_from_clean.get().is_some() || self.build.command.is_none()
     }
 
-    fn make(&self, stop: &Stop) -> Result<()> {
-        match (&self.folder, &self.repository) {
-            (BuildFolder::Cached { path, commit }, Some(repository)) => {
-                // Another dokubench may want the same build.
-                let lock_path = path.with_extension("lock");
-                let lock = File::create(&lock_path).cannot("write", &lock_path)?;
-                lock.lock().cannot("lock", &lock_path)?;
-                if self.is_done() {
-                    return Ok(());
-                } else if path.exists() {
-                    fs::remove_dir_all(path).cannot("clear", path)?;
-                }
-                repository.check_out(commit, &self.path("tree"))?;
-                self.run_command(stop)?;
-                fs::write(self.path("done"), "").cannot("write in", path)
+    pub fn is_in_copy(&self) -> bool {
+        self.repository.is_some()
+    }
+
+    /// Whether a file of the user's tree is also in the copy.
+    pub fn has_copy_of(&self, file: &Path) -> bool {
+        let in_copy = |root: &Path| {
+            Some(self.path("tree").join(file.canonicalize().ok()?.strip_prefix(root).ok()?))
+        };
+        self.repository
+            .as_ref()
+            .and_then(|repository| in_copy(&repository.root))
+            .is_some_and(|copy| copy.is_file())
+    }
+
+    /// Removes all that an earlier build left in its folder, and makes any copy anew.
+    pub fn make_copy(&self) -> Result<()> {
+        fs::remove_dir_all(self.folder())
+            .and_then(|()| fs::create_dir(self.folder()))
+            .cannot("clear", self.folder())?;
+        match (&self.repository, &self.build.source) {
+            (Some(repository), BuildSource::Commit(commit)) => {
+                repository.copy_commit(commit, &self.path("tree"))?
             }
-            (_, Some(repository)) => {
-                repository.copy_working_tree(&self.path("tree"))?;
-                self.run_command(stop)
-            }
-            (_, None) => self.run_command(stop),
+            (Some(repository), _) => repository.copy_working_tree(&self.path("tree"))?,
+            (None, _) => {}
         }
-    }
-
-    fn run_command(&self, stop: &Stop) -> Result<()> {
-        let directory = self.directory();
-        if !directory.is_dir() {
+        if !self.directory().is_dir() {
             bail!("this revision does not have the working directory");
         }
-        let Some(command) = &self.build.command else { return Ok(()) };
-        let unset = INHERITED_VARIABLES
-            .iter()
-            .chain(&git::REPOSITORY_VARIABLES)
-            .filter(|_| self.repository.is_some());
-        let unset: String = unset.map(|name| format!("unset {name}; ")).collect();
-        run_in_shell(&(unset + &self.with_out(command, true)), &directory, stop)
-            .map_err(|cause| Error::new(format_args!("`{command}` {cause}")))
+        Ok(())
     }
-}
 
-/// It lies outside the repository, whose own cargo and toolchain settings would else apply.
-fn cache_folder() -> Result<PathBuf> {
-    let stated =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let Some(caches) = stated.or_else(|| Some(std::env::home_dir()?.join(".cache"))) else {
-        bail!("there is no home folder to keep builds in; set XDG_CACHE_HOME")
-    };
-    let folder = caches.join("dokubench");
-    fs::create_dir_all(&folder).cannot("make", &folder)?;
-    Ok(folder)
+    /// `solver_files` are those that the solver's spec names, and that are there already.
+    pub fn run(&self, solver_files: &[PathBuf], from_clean: bool, stop: &Stop) -> Result<()> {
+        if let Some(command) = &self.build.command {
+            let mut script = String::new();
+            if self.is_in_copy() {
+                copy::make_products_old(&self.path("tree"), solver_files)?;
+                let inherited = INHERITED_VARIABLES.iter().chain(&git::REPOSITORY_VARIABLES);
+                script.extend(inherited.map(|name| format!("unset {name}; ")));
+            }
+            // Make goes by ages alone, so it does not notice other flags.
+            if from_clean {
+                script += r#"export MAKEFLAGS="-B $MAKEFLAGS"; "#;
+            }
+            run_in_shell(&(script + &self.with_out(command, true)), &self.directory(), stop)
+                .map_err(|cause| Error::new(format_args!("`{command}` {cause}")))?;
+        }
+        let _ = if from_clean { &self.built_from_clean } else { &self.built }.set(());
+        Ok(())
+    }
 }
 
 /// Replaces each `{NAME}` that has a value. Other braces, a shell's `${NAME}` and the values stay as they are.

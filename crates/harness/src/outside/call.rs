@@ -2,16 +2,16 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{Read, Seek};
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use solver::Stop;
 
-use super::process::{Printed, Process, ProcessError, Program, Streams};
-use super::text::plain_text;
-use super::usage::{ProcessTree, WaitMeter, peak_memory_of, waiting_in};
-use crate::timing::Usage;
+use crate::process::text::plain_text;
+use crate::process::usage::{ProcessTree, WaitMeter, peak_memory_of, waiting_in};
+use crate::process::{Printed, Process, ProcessError, Program, Streams};
+use crate::timing::{RunReport, Usage};
 
 pub const INPUT: &str = "{input}";
 pub const OUTPUT: &str = "{output}";
@@ -20,15 +20,20 @@ pub const PUZZLE: &str = "{puzzle}";
 /// Output beyond this, and beyond so much for each byte of input, is a flood.
 const MAX_OUTPUT: usize = 4 << 20;
 const OUTPUT_PER_INPUT: usize = 100;
-/// A start-up this long is worth avoiding.
+/// A thread's account goes when it ends, so it is read at gaps of this part of the time so far.
+const SAMPLING: u32 = 16;
+const FIRST_SAMPLE: Duration = Duration::from_micros(500);
+/// A start-up this long is measured less often, and is told from the solving by when the input is read.
 const COSTLY_START: Duration = Duration::from_millis(20);
 
 pub struct Call {
     /// From `{output}` if the command has it, and else from standard output.
     pub lines: Vec<String>,
-    /// From its start to its exit.
-    pub time: Duration,
-    pub waited: Duration,
+    /// From its start to its exit, and from when it was first seen to have read its standard input.
+    pub whole: Span,
+    since_reading: Option<Span>,
+    /// Of all its threads.
+    pub cpu: Duration,
     pub peak_memory_bytes: Option<u64>,
     /// An error if it hung, flooded its output, or died of a signal.
     pub ending: Result<ExitStatus, ProcessError>,
@@ -36,11 +41,21 @@ pub struct Call {
     pub has_stderr: bool,
 }
 
+/// Some wall time, and the part of it that was waiting for a core.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub time: Duration,
+    pub waited: Duration,
+}
+
 /// What a call takes when there is next to nothing to do.
 #[derive(Clone, Copy, Default)]
 pub struct Startup {
     pub time: Duration,
-    /// How much that varies.
+    /// The part of it that follows the first reading, if the part before is long. That varies much
+    /// from call to call, so each call is then timed from its own first reading.
+    since_reading: Option<Duration>,
+    /// How much the part that is subtracted varies.
     pub spread: Duration,
 }
 
@@ -72,15 +87,18 @@ impl Program {
         };
         let program = Self { words: self.words.iter().map(filled).collect(), ..self.clone() };
         // From a file, it need never wait for us to write.
-        let stdin = if self.mentions(INPUT) || self.mentions(PUZZLE) {
-            Stdio::null()
-        } else {
-            File::open(&input_file).map_err(ours)?.into()
-        };
+        let reads_stdin = !self.mentions(INPUT) && !self.mentions(PUZZLE);
+        let file = reads_stdin.then(|| File::open(&input_file)).transpose().map_err(ours)?;
+        let stdin = file
+            .as_ref()
+            .map(File::try_clone)
+            .transpose()
+            .map_err(ours)?
+            .map_or(Stdio::null(), Stdio::from);
 
         let most = MAX_OUTPUT + OUTPUT_PER_INPUT * input.len();
         let mut process = program.start(Streams::Files(stdin, folder.path()))?;
-        let mut call = follow(&mut process, time_limit, most, stop);
+        let mut call = follow(&mut process, file, time_limit, most, stop);
         if self.mentions(OUTPUT) {
             let mut bytes = Vec::new();
             match File::open(&output_file)
@@ -96,12 +114,27 @@ impl Program {
     }
 }
 
-fn follow(process: &mut Process, time_limit: Duration, most_output: usize, stop: &Stop) -> Call {
+/// `unread` shares its position with the process's standard input.
+fn follow(
+    process: &mut Process,
+    mut unread: Option<File>,
+    time_limit: Duration,
+    most_output: usize,
+    stop: &Stop,
+) -> Call {
     let (until, meter) = (process.started + time_limit, WaitMeter::start(ProcessTree::default()));
     let (mut lines, mut printed, mut sampled_memory) = (Vec::new(), 0, None);
-    let mut next_sample = Instant::now() + Duration::from_micros(500);
+    let (mut tree, mut next_sample) = (ProcessTree::default(), Instant::now() + FIRST_SAMPLE);
+    let mut reading = None;
     let mut ending = loop {
-        match process.next_line(until.min(next_sample), stop) {
+        if unread
+            .take_if(|file| file.stream_position().is_ok_and(|position| position > 0))
+            .is_some()
+        {
+            reading = Some((Instant::now(), WaitMeter::start(process.tree())));
+        }
+        let next_look = unread.as_ref().map_or(next_sample, |_| Instant::now() + FIRST_SAMPLE);
+        match process.next_line(until.min(next_look), stop) {
             Ok(Printed::Line(line)) => {
                 printed += line.len() + size_of::<String>();
                 lines.push(line);
@@ -118,19 +151,24 @@ fn follow(process: &mut Process, time_limit: Duration, most_output: usize, stop:
         } else if now >= until || stop.requested() {
             break Err(ProcessError::Timeout(time_limit));
         } else if now >= next_sample {
-            sampled_memory = sampled_memory.max(process.tree().peak_memory());
-            next_sample = Instant::now() + (now - process.started).min(Duration::from_secs(1));
+            tree.update(process.tree());
+            sampled_memory = sampled_memory.max(tree.peak_memory());
+            next_sample = Instant::now() + FIRST_SAMPLE + (now - process.started) / SAMPLING;
         }
     };
-    let (time, mut usage) = (process.started.elapsed(), meter.usage(&process.tree()));
+    let end = Instant::now();
+    tree.update(process.tree());
+    let whole = (end - process.started, meter.usage(&tree));
+    let since_reading = reading.map(|(start, meter)| (end - start, meter.usage(&tree)));
+    let (cpu, mut unseen) = (meter.cpu(&tree), Duration::ZERO);
     let (mut status, mut peak_memory_bytes, mut exit_summary) =
         (ExitStatus::default(), sampled_memory, String::new());
     if ending.is_ok()
         && let Some(exit) = process.exit()
     {
         status = exit.status;
-        usage =
-            Usage { running: usage.running.max(exit.rusage.utime + exit.rusage.stime), ..usage };
+        // What no sample saw was done by brief children, or at the very end.
+        unseen = (exit.rusage.utime + exit.rusage.stime).saturating_sub(cpu);
         // The kernel's figure starts from our own peak, so it is the program's only if it is higher.
         let exact = Some(exit.rusage.maxrss).filter(|&bytes| Some(bytes) > peak_memory_of("self"));
         peak_memory_bytes = exact.or(sampled_memory);
@@ -140,10 +178,15 @@ fn follow(process: &mut Process, time_limit: Duration, most_output: usize, stop:
             ending = Err(ProcessError::Broken(format!("it ended{exit_summary}")));
         }
     }
+    let span = |(time, usage): (Duration, Usage)| Span {
+        time,
+        waited: waiting_in(time, Usage { running: usage.running + unseen, ..usage }),
+    };
     Call {
         lines,
-        time,
-        waited: waiting_in(time, usage),
+        whole: span(whole),
+        since_reading: since_reading.map(span),
+        cpu: cpu + unseen,
         peak_memory_bytes,
         ending: ending.map(|()| status),
         exit_summary,
@@ -159,28 +202,36 @@ impl Startup {
         time_limit: Duration,
         stop: &Stop,
     ) -> Result<Self, ProcessError> {
-        let mut times = Vec::new();
-        while times.len() < 3 || (times.len() < 7 && times[0] < COSTLY_START) {
+        let (mut wholes, mut ends) = (Vec::new(), Vec::new());
+        while wholes.len() < 3 || (wholes.len() < 7 && wholes[0] < COSTLY_START) {
             let call = program.call(input, time_limit, stop)?;
             if call.ending.is_err() {
                 return Ok(Self::default());
             }
-            times.push(call.time - call.waited);
+            wholes.push(call.whole.time - call.whole.waited);
+            ends.extend(call.since_reading.map(|span| span.time - span.waited));
         }
-        times.sort();
-        let (least, median) = (times[0], times[times.len() / 2]);
-        // It must match what it is taken from: the least of several passes, or a single one.
-        let (time, high) =
-            if least < COSTLY_START { (least, median) } else { (median, times[times.len() - 1]) };
-        Ok(Self { time, spread: (high - least).max(least / 200) })
+        let (time, spread) = median_and_spread(&mut wholes);
+        let end = (ends.len() == wholes.len()).then(|| median_and_spread(&mut ends));
+        let (since_reading, end_spread) =
+            end.filter(|&(end, _)| end + COSTLY_START <= time).unzip();
+        Ok(Self { time, since_reading, spread: end_spread.unwrap_or(spread) })
     }
 
-    pub fn is_costly(self) -> bool {
-        self.time >= COSTLY_START
+    /// The call's time less the start-up, which is never less than can be told from none. The rest of
+    /// what it shows goes into `report`.
+    pub fn taken_from(self, call: &Call, report: &mut RunReport) -> Duration {
+        let (span, startup) =
+            call.since_reading.zip(self.since_reading).unwrap_or((call.whole, self.time));
+        report.suspected_wait += span.waited;
+        report.process_time += call.whole.time - call.whole.waited;
+        report.uncertainty += self.spread;
+        span.time.saturating_sub(startup).max(self.spread + span.waited)
     }
+}
 
-    /// The call's time less the start-up. It is never less than can be told from none.
-    pub fn taken_from(self, call: &Call) -> Duration {
-        call.time.saturating_sub(self.time).max(self.spread + call.waited)
-    }
+fn median_and_spread(times: &mut [Duration]) -> (Duration, Duration) {
+    times.sort();
+    let (least, median) = (times[0], times[times.len() / 2]);
+    (median, (median - least).max(least / 200))
 }

@@ -2,28 +2,29 @@
 //!
 //! Variable `side × cell + digit` is true if the cell, from 0 in reading order, holds the digit.
 //! After those, a cage has a variable for each set of digits that makes its sum.
-//! The two encodings are those of Lynce and Ouaknine, "Sudoku as a SAT Problem" (2006).
+//! The minimal and extended encodings are those of Lynce and Ouaknine, "Sudoku as a SAT Problem" (2006).
 
 use std::collections::HashMap;
 use std::fmt::Write;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use solver::grid::{BoxShape, Kind, Layout, Puzzle, Solution, sets_with_sum};
+use solver::grid::{BoxShape, Cage, Kind, Layout, Puzzle, Solution, sets_with_sum};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Encoding {
     Minimal,
-    #[default]
     Extended,
+    Reduced,
 }
 
 impl Encoding {
-    pub const ALL: [Self; 2] = [Self::Minimal, Self::Extended];
+    pub const ALL: [Self; 3] = [Self::Minimal, Self::Extended, Self::Reduced];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Minimal => "minimal",
             Self::Extended => "extended",
+            Self::Reduced => "reduced",
         }
     }
 
@@ -35,105 +36,173 @@ impl Encoding {
             Self::Extended => {
                 "Also, no cell has two digits, and each digit comes in every row, column and box"
             }
+            Self::Reduced => "The extended clauses, less all that the givens settle",
         }
     }
 }
 
-fn variable(side: usize, cell: usize, digit: usize) -> usize {
-    side * cell + digit
+/// A variable, or its negation if it is below 0.
+type Literal = i32;
+
+fn variable(side: usize, cell: usize, digit: usize) -> Literal {
+    (side * cell + digit) as Literal
 }
 
 /// The formula whose models are the puzzle's solutions, other than those `blocked`.
 pub fn formula(puzzle: &Puzzle, encoding: Encoding, blocked: &[Solution]) -> Vec<u8> {
-    let (layout, side, mut own) = (puzzle.layout(), puzzle.side(), String::new());
-    for (at, &value) in puzzle.values().iter().enumerate() {
-        match (puzzle.kind(), value) {
-            (Kind::Pencilmarks, 0) => clause(&mut own, "-", [at + 1]),
-            (Kind::Givens(_) | Kind::Constrained(..), 1..) => {
-                clause(&mut own, "", [variable(side, at, value.into())])
-            }
-            _ => {}
-        }
-    }
+    let side = puzzle.side();
+    let mut formula = match encoding {
+        Encoding::Reduced => Formula::reduced(puzzle),
+        Encoding::Minimal | Encoding::Extended => Formula::whole(puzzle, encoding),
+    };
     for solution in blocked {
         let cells = solution.digits().iter().enumerate();
-        clause(&mut own, "-", cells.map(|(cell, &digit)| variable(side, cell, digit.into())));
+        formula.add(cells.map(|(cell, &digit)| -variable(side, cell, digit.into())));
     }
-    let rules = if puzzle.has_parts() {
-        rules(&layout, encoding).into()
-    } else {
-        cached_rules(&layout, encoding)
-    };
-    let (variables, clauses) = (rules.variables, rules.count + own.lines().count());
-    format!("c {puzzle}\np cnf {variables} {clauses}\n{}{own}", rules.text).into_bytes()
+    let Formula { settled, clauses, text } = formula;
+    format!("c {puzzle}\np cnf {} {clauses}\n{text}", settled.len()).into_bytes()
 }
 
-/// The clauses that all puzzles of one layout share.
-struct Rules {
-    variables: usize,
-    count: usize,
+#[derive(Clone, Default)]
+struct Formula {
+    /// For each variable, its value if clauses are to be reduced by it.
+    settled: Vec<Option<bool>>,
+    clauses: usize,
     text: String,
 }
 
-fn cached_rules(layout: &Layout, encoding: Encoding) -> Arc<Rules> {
-    type Cache = HashMap<(BoxShape, Encoding), Arc<Rules>>;
-    static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
-    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-    let entry = cache.entry((layout.boxes, encoding));
-    entry.or_insert_with(|| rules(layout, encoding).into()).clone()
-}
+impl Formula {
+    /// The rules, and then a clause for each given or missing pencilmark.
+    fn whole(puzzle: &Puzzle, encoding: Encoding) -> Self {
+        type Cache = HashMap<(BoxShape, Encoding), Formula>;
+        static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
+        let layout = puzzle.layout();
+        let rules = || {
+            let settled = vec![None; layout.side * layout.cells()];
+            Self { settled, ..Self::default() }.with_rules(&layout, encoding)
+        };
+        let mut formula = if puzzle.has_parts() {
+            rules()
+        } else {
+            let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+            cache.entry((layout.boxes, encoding)).or_insert_with(rules).clone()
+        };
+        for (at, &value) in puzzle.values().iter().enumerate() {
+            match (puzzle.kind(), value) {
+                (Kind::Pencilmarks, 0) => formula.add([-(at as Literal + 1)]),
+                (Kind::Givens(_) | Kind::Constrained(..), 1..) => {
+                    formula.add([variable(layout.side, at, value.into())])
+                }
+                _ => {}
+            }
+        }
+        formula
+    }
 
-fn rules(layout: &Layout, encoding: Encoding) -> Rules {
-    let (side, is_extended) = (layout.side, encoding == Encoding::Extended);
-    let mut text = String::new();
-    let mut constrain = |group: Vec<usize>, at_least_one: bool, at_most_one: bool| {
-        if at_least_one {
-            clause(&mut text, "", group.iter().copied());
+    /// A cell with one candidate is a given. What follows from the digits that the givens rule out
+    /// is left to the solver.
+    fn reduced(puzzle: &Puzzle) -> Self {
+        let (layout, candidates) = (puzzle.layout(), puzzle.all_candidates());
+        let mut formula = Self::default();
+        for (cell, &own) in candidates.iter().enumerate() {
+            let peers = layout.peers(cell).iter().map(|&peer| candidates[usize::from(peer)]);
+            let seen = peers.filter(|set| set.is_power_of_two()).fold(0, |all, set| all | set);
+            for digit in (0..layout.side).map(|at| 1 << at) {
+                let is_settled = own == digit || own & !seen & digit == 0;
+                formula.add_variable(is_settled.then_some(own == digit));
+            }
         }
-        for (at, &first) in group.iter().enumerate().filter(|_| at_most_one) {
-            group[at + 1..].iter().for_each(|&second| clause(&mut text, "-", [first, second]));
+        formula.with_rules(&layout, Encoding::Reduced)
+    }
+
+    fn with_rules(mut self, layout: &Layout, encoding: Encoding) -> Self {
+        let (side, is_extended) = (layout.side, encoding != Encoding::Minimal);
+        for cell in 0..layout.cells() {
+            self.add_group((1..=side).map(|digit| variable(side, cell, digit)), true, is_extended);
         }
-    };
-    for cell in 0..layout.cells() {
-        constrain((1..=side).map(|digit| variable(side, cell, digit)).collect(), true, is_extended);
-    }
-    for (unit, digit) in
-        (0..layout.unit_count()).flat_map(|unit| (1..=side).map(move |digit| (unit, digit)))
-    {
-        let places = layout.unit(unit).iter().map(|&cell| variable(side, cell.into(), digit));
-        constrain(places.collect(), is_extended, true);
-    }
-    for cage in &layout.cages {
-        (1..=side).for_each(|digit| {
-            constrain(cage.cells().map(|cell| variable(side, cell, digit)).collect(), false, true)
-        });
-    }
-    let mut variables = side * layout.cells();
-    for cage in layout.cages.iter().filter(|cage| cage.sum != 0) {
-        let sets = sets_with_sum(side, cage.cells().len(), cage.sum.into());
-        clause(&mut text, "", variables + 1..=variables + sets.len());
-        for set in sets {
-            variables += 1;
+        for unit in (0..layout.unit_count()).map(|unit| layout.unit(unit)) {
             for digit in 1..=side {
-                let places = cage.cells().map(|cell| variable(side, cell, digit));
+                let places = unit.iter().map(|&cell| variable(side, cell.into(), digit));
+                self.add_group(places, is_extended, true);
+            }
+        }
+        for cage in &layout.cages {
+            for digit in 1..=side {
+                self.add_group(cage.cells().map(|cell| variable(side, cell, digit)), false, true);
+            }
+        }
+        layout.cages.iter().filter(|cage| cage.sum != 0).for_each(|cage| self.add_sum(cage, side));
+        self
+    }
+
+    fn add_group(
+        &mut self,
+        group: impl Iterator<Item = Literal> + Clone,
+        at_least_one: bool,
+        at_most_one: bool,
+    ) {
+        if at_least_one {
+            self.add(group.clone());
+        }
+        // `add` would drop the pairs with a false variable too, but they are most of a large formula.
+        let open: Vec<Literal> = group.filter(|&one| self.value(one) != Some(false)).collect();
+        for (at, &first) in open.iter().enumerate().filter(|_| at_most_one) {
+            open[at + 1..].iter().for_each(|&second| self.add([-first, -second]));
+        }
+    }
+
+    fn add_sum(&mut self, cage: &Cage, side: usize) {
+        let places = |digit| cage.cells().map(move |cell| variable(side, cell, digit));
+        let is_given = |&digit: &usize| places(digit).any(|place| self.value(place) == Some(true));
+        let givens = (1..=side).filter(is_given).fold(0, |set, digit| set | 1 << (digit - 1));
+        let sets = sets_with_sum(side, cage.cells().len(), cage.sum.into());
+        let choices: Vec<Literal> = sets
+            .iter()
+            .map(|set| self.add_variable((givens & !set != 0).then_some(false)))
+            .collect();
+        self.add(choices.iter().copied());
+        for (set, choice) in sets.iter().zip(choices) {
+            for digit in 1..=side {
                 if set >> (digit - 1) & 1 == 1 {
-                    text += &format!("-{variables} ");
-                    clause(&mut text, "", places);
+                    self.add([-choice].into_iter().chain(places(digit)));
                 } else {
-                    places.for_each(|place| clause(&mut text, "-", [variables, place]));
+                    places(digit).for_each(|place| self.add([-choice, -place]));
                 }
             }
         }
     }
-    Rules { variables, count: text.lines().count(), text }
-}
 
-fn clause(text: &mut String, sign: &str, variables: impl IntoIterator<Item = usize>) {
-    for variable in variables {
-        // Writing to memory cannot fail.
-        let _ = write!(text, "{sign}{variable} ");
+    /// A settled variable gets a clause of its own, so that every model has its value.
+    fn add_variable(&mut self, value: Option<bool>) -> Literal {
+        self.settled.push(None);
+        let variable = self.settled.len() as Literal;
+        if let Some(value) = value {
+            self.add([if value { variable } else { -variable }]);
+        }
+        self.settled[variable as usize - 1] = value;
+        variable
     }
-    *text += "0\n";
+
+    fn value(&self, literal: Literal) -> Option<bool> {
+        self.settled[literal.unsigned_abs() as usize - 1].map(|value| value == (literal > 0))
+    }
+
+    /// A clause whose literals are all false stays whole, as not every solver reads an empty one.
+    fn add(&mut self, clause: impl IntoIterator<Item = Literal> + Clone) {
+        let has = |value| clause.clone().into_iter().any(|literal| self.value(literal) == value);
+        if has(Some(true)) {
+            return;
+        }
+        let is_false = !has(None);
+        for literal in clause {
+            if is_false || self.value(literal).is_none() {
+                // Writing to memory cannot fail.
+                let _ = write!(self.text, "{literal} ");
+            }
+        }
+        self.text += "0\n";
+        self.clauses += 1;
+    }
 }
 
 /// A cell with no true variable, or with several, is left blank, which makes the grid invalid.
@@ -150,17 +219,19 @@ pub fn solution_of_model(side: usize, true_variables: &[i64]) -> Solution {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+    use solver::samples::{nine_by_nine, puzzle_with_parts, seeded, solver};
+
     use super::*;
 
     fn is_satisfied(formula: &[u8], side: usize, digits: &[u8]) -> bool {
-        let is_true = |literal: i64| {
+        let is_true = |&literal: &Literal| {
             let at = literal.unsigned_abs() as usize - 1;
             (usize::from(digits[at / side]) == at % side + 1) == (literal > 0)
         };
-        let mut clauses = str::from_utf8(formula).unwrap().lines().skip(2);
-        clauses.all(|clause| {
-            clause.split(' ').any(|word| word != "0" && is_true(word.parse().unwrap()))
-        })
+        parsed(formula).1.iter().all(|clause| clause.iter().any(is_true))
     }
 
     #[test]
@@ -176,13 +247,67 @@ mod tests {
                 Solution::new(Puzzle::patterned(kind.of_solutions(), number, 0).values())
             });
             let text = formula(&puzzle, encoding, &[]);
-            let lines: Vec<&str> = str::from_utf8(&text).unwrap().lines().collect();
-            assert_eq!(lines[1], format!("p cnf {} {}", size[0], size[1]));
-            assert_eq!(lines.len(), 2 + size[1]);
+            let (variables, clauses) = parsed(&text);
+            assert_eq!([variables, clauses.len()], size);
             assert!(is_satisfied(&text, side, solution.digits()));
             assert!(!is_satisfied(&text, side, other.digits()));
             let blocked = formula(&puzzle, encoding, std::slice::from_ref(&solution));
             assert!(!is_satisfied(&blocked, side, solution.digits()));
         }
+    }
+
+    /// The line that gives the formula's size is checked, and its count of variables is returned.
+    fn parsed(formula: &[u8]) -> (usize, Vec<Vec<Literal>>) {
+        let lines: Vec<&str> = str::from_utf8(formula).unwrap().lines().collect();
+        let size = lines[1].strip_prefix("p cnf ").unwrap().split_once(' ').unwrap();
+        assert_eq!(size.1.parse(), Ok(lines.len() - 2));
+        let clause = |line: &&str| {
+            let words = line.strip_suffix('0').unwrap().split_whitespace();
+            words.map(|word| word.parse().unwrap()).collect()
+        };
+        (size.0.parse().unwrap(), lines[2..].iter().map(clause).collect())
+    }
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn the_reduced_formula_is_the_extended_one_less_what_the_givens_settle(
+            puzzle in prop_oneof![nine_by_nine(), puzzle_with_parts()],
+        ) {
+            let blocked = Vec::from_iter(solver("auto").solve(&puzzle, &Default::default()).solution);
+            let (variables, extended) = parsed(&formula(&puzzle, Encoding::Extended, &blocked));
+            let (side, mut givens, mut settled) = (puzzle.side(), HashSet::new(), HashSet::new());
+            for (cell, set) in puzzle.all_candidates().into_iter().enumerate() {
+                givens.extend(set.is_power_of_two().then(|| variable(side, cell, set.ilog2() as usize + 1)));
+                settled.extend((0..side).filter(|at| set >> at & 1 == 0).map(|at| -variable(side, cell, at + 1)));
+            }
+            for clause in &extended {
+                if let [first @ ..0, second @ ..0] = clause[..] {
+                    settled.extend(givens.contains(&-first).then_some(second));
+                    settled.extend(givens.contains(&-second).then_some(first));
+                }
+            }
+            settled.retain(|literal| !givens.contains(&-literal));
+            settled.extend(givens);
+
+            let mut expected: Vec<Vec<Literal>> = settled.iter().map(|&literal| vec![literal]).collect();
+            for clause in extended.into_iter().filter(|clause| !clause.iter().any(|literal| settled.contains(literal))) {
+                let open: Vec<Literal> = clause.iter().copied().filter(|literal| !settled.contains(&-literal)).collect();
+                expected.push(if open.is_empty() { clause } else { open });
+            }
+            let mut reduced = parsed(&formula(&puzzle, Encoding::Reduced, &blocked));
+            expected.sort();
+            reduced.1.sort();
+            prop_assert!(reduced == (variables, expected));
+        }
+    }
+
+    #[test]
+    fn givens_that_clash_contradict_a_clause_of_the_reduced_formula() {
+        let puzzle = Puzzle::empty(Kind::CLASSIC).with_given(0, 1).with_given(1, 1);
+        let (_, clauses) = parsed(&formula(&puzzle, Encoding::Reduced, &[]));
+        assert!([vec![1], vec![10], vec![-1, -10]].iter().all(|clause| clauses.contains(clause)));
+        assert!(!clauses.contains(&Vec::new()));
     }
 }

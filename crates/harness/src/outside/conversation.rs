@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use solver::Stop;
 
-use super::process::{Printed, ProcessError};
 use super::worker::Worker;
+use crate::process::{Printed, ProcessError};
 
 pub struct Conversation(pub(super) Worker);
 

@@ -1,20 +1,21 @@
-//! Calls a C function: a solver with tdoku's signature, or a rule. This runs inside a worker process, since the
+//! Calls a C function: a solver with tdoku's signature, a rule or a branching. This runs inside a worker process, since the
 //! function may keep global state, crash or hang. It is the crate's only unsafe code.
 #![allow(unsafe_code)]
 
-use std::collections::HashSet;
+mod hints;
+
 use std::error::Error;
 use std::ffi::{c_char, c_int};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::protocol::LARGEST_NUMBER;
-use crate::timing::{Outcome, Stopwatch, WaitClock};
-use crate::timing::{RunReport, Runner, scramble_branch_predictor};
-use results::record::Timing;
+use results::record::{Role, Timing};
 use solver::Limits;
 use solver::grid::{Kind, Layout, Puzzle, Solution, Symbols};
-use solver::search::Prune;
+use solver::search::{Branch, Maker, Prune};
+
+use super::protocol::LARGEST_NUMBER;
+use crate::timing::{Outcome, RunReport, Runner, Stopwatch, WaitClock};
 
 type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
 
@@ -23,16 +24,12 @@ pub struct Library {
     flags: u32,
     count_only: bool,
     _loaded: libloading::Library,
-    /// The first puzzle of each recent request, to tell when another pass begins.
-    recent: HashSet<Puzzle>,
 }
 
 /// Room for the longest grid and its zero, and for a solver that reads or writes whole vectors.
 const BUFFER: usize = 832;
 /// Left in the count of guesses by a solver that has none.
 const UNTOUCHED: usize = usize::MAX;
-/// After this many requests, the predictor has forgotten the first.
-const MAX_RECENT: usize = 4096;
 
 /// # Safety
 ///
@@ -45,37 +42,83 @@ unsafe fn load<F: Copy>(path: &Path, symbol: &str) -> Result<(libloading::Librar
     let path = if path.is_file() { Path::new(".").join(path) } else { path.to_owned() };
     // SAFETY: the user vouches for the library, and the caller for the type.
     unsafe {
-        let loaded = libloading::Library::new(&path).map_err(explain)?;
-        let function = *loaded.get::<F>(symbol.as_bytes()).map_err(explain)?;
+        let loaded = libloading::Library::new(&path)
+            .map_err(|cause| hints::missing_file(&path).unwrap_or_else(|| explain(cause)))?;
+        let function = *loaded.get::<F>(symbol.as_bytes()).map_err(|cause| {
+            hints::missing_function(&path, symbol).unwrap_or_else(|| explain(cause))
+        })?;
         Ok((loaded, function))
     }
 }
 
-/// `int prune(uint32_t *candidates, int side, int box_rows)`
 #[derive(Clone)]
-pub struct LibraryRule {
-    function: unsafe extern "C" fn(*mut u32, c_int, c_int) -> c_int,
+struct LibraryFunction<F> {
+    function: F,
     _loaded: Arc<libloading::Library>,
 }
 
-impl LibraryRule {
-    pub fn load(path: &Path, symbol: &str) -> Result<Self, String> {
+/// `int prune(uint32_t *candidates, int side, int box_rows)`
+type PruneInC = unsafe extern "C" fn(*mut u32, c_int, c_int) -> c_int;
+/// `int branch(const uint32_t *candidates, int side, int box_rows, int *alternatives)`
+type BranchInC = unsafe extern "C" fn(*const u32, c_int, c_int, *mut c_int) -> c_int;
+
+impl<F: Copy> LibraryFunction<F> {
+    fn load(path: &Path, symbol: &str) -> Result<Self, String> {
         // SAFETY: the user vouches for the signature.
         let (loaded, function) = unsafe { load(path, symbol)? };
         Ok(Self { function, _loaded: loaded.into() })
     }
 }
 
-impl Prune for LibraryRule {
-    fn prune(&mut self, candidates: &mut [u32], layout: &Layout) -> bool {
-        // SAFETY: there is a set for each of the side² cells.
-        unsafe {
-            (self.function)(
-                candidates.as_mut_ptr(),
-                layout.side as c_int,
-                layout.box_rows() as c_int,
-            ) == 0
+pub fn load_function(path: &Path, symbol: &str, role: Role) -> Result<Maker, String> {
+    Ok(match role {
+        Role::Rule => {
+            let rule = LibraryFunction::<PruneInC>::load(path, symbol)?;
+            Maker::Rule(Arc::new(move || Box::new(rule.clone())))
         }
+        Role::Branching => {
+            let function = LibraryFunction::<BranchInC>::load(path, symbol)?;
+            Maker::Branching(Arc::new(move || {
+                Box::new(LibraryBranching { function: function.clone(), room: Vec::new() })
+            }))
+        }
+    })
+}
+
+impl Prune for LibraryFunction<PruneInC> {
+    fn prune(&mut self, candidates: &mut [u32], layout: &Layout) -> bool {
+        let (side, box_rows) = (layout.side as c_int, layout.box_rows() as c_int);
+        // SAFETY: there is a set for each of the side² cells.
+        unsafe { (self.function)(candidates.as_mut_ptr(), side, box_rows) == 0 }
+    }
+}
+
+struct LibraryBranching {
+    function: LibraryFunction<BranchInC>,
+    /// It could hold every candidate, so that too many alternatives are a fault and no crash.
+    room: Vec<c_int>,
+}
+
+impl Branch for LibraryBranching {
+    fn branch(
+        &mut self,
+        candidates: &[u32],
+        layout: &Layout,
+        alternatives: &mut Vec<(usize, usize)>,
+    ) {
+        let (side, box_rows) = (layout.side, layout.box_rows() as c_int);
+        self.room.resize(candidates.len() * side, 0);
+        // SAFETY: there is a set for each of the side² cells, and room for side³ alternatives.
+        let count = unsafe {
+            (self.function.function)(
+                candidates.as_ptr(),
+                side as c_int,
+                box_rows,
+                self.room.as_mut_ptr(),
+            )
+        };
+        let numbers = self.room.iter().take(count.max(0) as usize).map(|&number| number as usize);
+        alternatives.extend(numbers.map(|number| (number / side, number % side)));
     }
 }
 
@@ -83,10 +126,10 @@ impl Library {
     pub fn load(path: &Path, symbol: &str, flags: u32, count_only: bool) -> Result<Self, String> {
         // SAFETY: the user vouches for the signature. If they are wrong, only this worker suffers.
         let (loaded, function) = unsafe { load::<Function>(path, symbol)? };
-        Ok(Self { function, flags, count_only, _loaded: loaded, recent: HashSet::new() })
+        Ok(Self { function, flags, count_only, _loaded: loaded })
     }
 
-    fn call(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
+    fn solve(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
         let (mut text, mut answer, mut guesses) =
             (puzzle.to_string().into_bytes(), vec![0u8; BUFFER], UNTOUCHED);
         // A solver may copy the whole puzzle to its answer, parts and all.
@@ -129,17 +172,9 @@ impl Runner for Library {
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
     ) -> RunReport {
-        // The driver scrambles the predictor of its own core, and this process may be on another.
-        let is_repeat = puzzles.first().is_some_and(|first| self.recent.contains(first));
-        if is_repeat || self.recent.len() == MAX_RECENT {
-            scramble_branch_predictor();
-            self.recent.clear();
-        }
-        self.recent.extend(puzzles.first().cloned());
-
         let (limit, mut watch) = (limits.max_solutions(), Stopwatch::start(WaitClock::RunQueue));
         outcomes.clear();
-        outcomes.extend(puzzles.iter().map(|puzzle| self.call(puzzle, limit, &mut watch)));
+        outcomes.extend(puzzles.iter().map(|puzzle| self.solve(puzzle, limit, &mut watch)));
         let removed_wait = watch.waited();
         // tdoku writes a solution only at limit 1. These calls come last, so they warm nothing up.
         for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
@@ -147,7 +182,7 @@ impl Runner for Library {
                 && !outcome.solution.as_ref().is_some_and(|grid| grid.solves(puzzle));
             if limit > 1 && lacks_grid && !self.count_only {
                 outcome.solution =
-                    self.call(puzzle, 1, &mut watch).solution.or(outcome.solution.take());
+                    self.solve(puzzle, 1, &mut watch).solution.or(outcome.solution.take());
             }
         }
         RunReport { removed_wait, ..RunReport::default() }

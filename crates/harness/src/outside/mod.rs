@@ -4,18 +4,17 @@ mod call;
 mod cnf;
 mod command;
 mod conversation;
+mod digest;
 mod library;
 mod observations;
-mod process;
+mod origin;
+mod own_worker;
+mod profile;
 mod protocol;
 mod sat;
-mod shell;
 mod spec;
 mod supervisor;
 mod suspension;
-mod terminal;
-mod text;
-mod usage;
 mod worker;
 
 use std::cell::RefCell;
@@ -24,26 +23,28 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use corpus::error::{Context, Result, bail};
-use corpus::words::{printable, shortened};
-use results::record::{Abilities, Launch, Observed, Timing, paths};
+use messages::error::{Context, Result, bail};
+use messages::words::{printable, shortened};
+use results::record::{Abilities, Launch, Observed, Timing};
 use solver::engines::Auto;
-use solver::grid::{BoxShape, Kind, Puzzle};
+use solver::grid::{Kind, Puzzle};
 use solver::{Limits, Solver, Stop};
 
 pub use cnf::{Encoding, formula};
 pub use conversation::Conversation;
-pub use library::LibraryRule;
+pub use digest::digest_of;
+pub use library::load_function;
+pub use own_worker::{PROGRAM, WorkerRequest, own_program};
 pub use protocol::{GREETING, serve};
-pub use shell::run_in_shell;
 pub use spec::{spec_hint, starts_with_options};
 
 use crate::builds::Builder;
+use crate::files::paths;
+use crate::process::{ProcessError, Program, Streams};
 use crate::timing::Outcome;
 use crate::timing::{Runner, until_timeout};
 use command::CommandSolver;
 use observations::{Log, Topic};
-use process::{ProcessError, Program, Streams};
 use sat::SatSolver;
 use spec::{Form, shell_hint};
 use supervisor::{Attempt, Supervisor};
@@ -74,14 +75,9 @@ impl Outside {
         Ok(Form::parse(spec)?.map(|form| Self::new(spec, form)))
     }
 
-    /// The built-in variant `spec`, as the dokubench at `binary` has it.
-    pub fn served_by(
-        binary: &Path,
-        spec: &str,
-        boxes: Option<BoxShape>,
-        flags: Vec<OsString>,
-    ) -> Self {
-        Self::new(spec, Form::Served { binary: binary.to_owned(), boxes, flags })
+    /// What `request` names, as the dokubench that `program` starts has it.
+    pub fn served_by(program: Vec<OsString>, request: WorkerRequest) -> Self {
+        Self::new(&request.spec.clone(), Form::Served { program, request })
     }
 
     fn new(spec: &str, form: Form) -> Self {
@@ -111,6 +107,16 @@ impl Outside {
         })
     }
 
+    /// If both are SAT solvers, it takes the encoding of `spec`.
+    pub fn take_encoding(&mut self, spec: &str) -> Result<()> {
+        if let (Form::Sat { encoding, .. }, Some(Form::Sat { encoding: other, .. })) =
+            (&mut self.form, Form::parse(spec)?)
+        {
+            *encoding = other;
+        }
+        Ok(())
+    }
+
     pub fn builder(&self) -> Option<&Builder> {
         self.builder.as_deref()
     }
@@ -137,12 +143,28 @@ impl Outside {
             }
             _ => (directory.to_owned(), self.spec.clone()),
         };
+        let spec = match (&self.form, spec.strip_prefix("sat:")) {
+            (Form::Sat { encoding, .. }, Some(command)) => {
+                format!("sat,encoding={}:{command}", encoding.name())
+            }
+            _ => spec,
+        };
         let build = self.builder().map(|builder| builder.build.clone());
         Ok(Launch { directory: paths::relative(&directory, folder)?, spec, build })
     }
 
     pub fn spec(&self) -> &str {
         &self.spec
+    }
+
+    /// Whether it is a built-in variant in a process of its own, with no rule of the user's.
+    pub fn is_pure(&self) -> bool {
+        matches!(&self.form, Form::Served { request, .. } if request.functions.is_empty())
+    }
+
+    /// Whether it is a `cmd:` solver.
+    pub fn is_program(&self) -> bool {
+        matches!(self.form, Form::Command { .. })
     }
 
     /// Whether it may say that it was capped in a run with no node cap.
@@ -190,7 +212,6 @@ impl Outside {
         timeout: Duration,
         stop: &Stop,
     ) -> Result<Option<String>> {
-        self.builder().map_or(Ok(()), |builder| builder.ensure(stop))?;
         self.start(kinds.first().copied().unwrap_or_default(), timeout, stop)?;
         let attempt = |puzzle: &Puzzle| {
             let (limits, mut outcomes) =
@@ -284,7 +305,7 @@ impl Outside {
             Some(Prepared::Sat(solver)) => Box::new(solver.clone()),
             None => Box::new(self.worker(timeout)),
         };
-        Box::new(Supervisor::new(solver, self.log.clone()))
+        Box::new(Supervisor::new(solver, self.is_pure(), self.log.clone()))
     }
 
     /// For a worker that greets as usual, and then answers each line with a line.
@@ -327,21 +348,16 @@ impl Outside {
     }
 
     fn program(&self) -> Program {
-        let serving =
-            |binary: PathBuf, spec: String| vec![binary.into(), "worker".into(), spec.into()];
-        let words = match &self.form {
+        let program = match &self.form {
             Form::Command { words, .. } | Form::Worker { words, .. } | Form::Sat { words, .. } => {
-                words.clone()
+                Program { words: words.clone(), ..Program::default() }
             }
-            Form::Served { binary, boxes, flags } => {
-                let unusual = boxes.filter(|boxes| !boxes.is_usual());
-                let flag = unusual.map(|boxes| format!("--box={boxes}").into());
-                [serving(binary.clone(), self.spec.clone()), Vec::from_iter(flag), flags.clone()]
-                    .concat()
+            Form::Served { program, request } => request.to(program.clone()),
+            Form::Library { path, .. } => {
+                WorkerRequest::new(self.library_spec(path), None).to(own_program())
             }
-            Form::Library { path, .. } => serving(this_binary(), self.library_spec(path)),
         };
-        Program { words, directory: self.directory.clone() }
+        Program { directory: self.directory.clone(), ..program }
     }
 
     /// A `lib:` spec with another path.
@@ -358,31 +374,13 @@ impl Outside {
     }
 }
 
-impl Program {
-    /// As it would be typed.
-    fn shown(&self) -> String {
-        printable(&shell_words::join(self.words.iter().map(|word| word.to_string_lossy())))
-    }
-}
-
-/// Set where the program is not the process's own executable, as under Python.
-pub static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
-
-pub fn this_binary() -> PathBuf {
-    PROGRAM
-        .get()
-        .cloned()
-        .or_else(|| std::env::current_exe().ok())
-        .unwrap_or_else(|| "dokubench".into())
-}
-
 /// For starting up and a trivial puzzle or two, which a short timeout must not cut off.
 fn trial_time_limit(timeout: Duration) -> Duration {
     timeout + Duration::from_secs(2)
 }
 
-/// Whether a short search finds a solution, so that a grid is surely to be expected. The referee
-/// judges the answer.
+/// Whether a short search finds a solution, so that a grid is surely to be expected. The answer is
+/// checked later.
 fn has_solution(puzzle: &Puzzle, limits: &Limits, timeout: Duration) -> bool {
     const MAX_NODES: u64 = 4096;
     thread_local! {

@@ -3,13 +3,16 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::process::ProcessError;
+use crate::process::ProcessError;
 
 #[derive(Clone, Default)]
 pub struct Observations {
+    pub digest: Option<String>,
     /// The least seen.
     pub startup: Option<Duration>,
     pub peak_memory_bytes: Option<u64>,
+    /// The longest mean time for a puzzle in any call of a program.
+    pub pace: Option<Duration>,
     /// The first remark on each topic, for the user.
     pub remarks: Vec<(Topic, String)>,
     /// Why it is not worth starting again.
@@ -23,7 +26,8 @@ pub enum Topic {
     Exit,
     Retry,
     OverLimit,
-    RoundTrip,
+    Cores,
+    SameBytes,
 }
 
 #[derive(Clone, Default)]
@@ -49,6 +53,21 @@ impl Log {
     pub fn used_memory(&self, bytes: Option<u64>) {
         let peak = &mut self.lock().peak_memory_bytes;
         *peak = bytes.max(*peak);
+    }
+
+    pub fn took(&self, time_for_a_puzzle: Duration) {
+        let pace = &mut self.lock().pace;
+        *pace = Some(time_for_a_puzzle).max(*pace);
+    }
+
+    /// Its threads used `cpu` between them, while `time` went by.
+    pub fn used_cores(&self, cpu: Duration, time: Duration) {
+        // The kernel's account of a running thread can lag by a tick.
+        const TICKS: Duration = Duration::from_millis(20);
+        if cpu > time + time / 4 + TICKS {
+            let remark = "it used several cores at once, and its time is wall time; it was not held to one core, as it would be in a duel or under `taskset -c 0`";
+            self.remark(Topic::Cores, remark.to_owned());
+        }
     }
 
     /// A fault of ours outranks any of the solver's.

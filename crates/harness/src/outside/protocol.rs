@@ -8,7 +8,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use corpus::words::excerpt;
+use messages::words::excerpt;
 use solver::Limits;
 use solver::grid::{BoxShape, Puzzle, Solution, Symbols, plain_lines};
 

@@ -9,9 +9,9 @@ use solver::{Limits, Stop};
 use super::call::{Call, INPUT, OUTPUT, Startup};
 use super::cnf::{Encoding, formula, solution_of_model};
 use super::observations::{Log, Topic};
-use super::process::{ProcessError, Program};
 use super::supervisor::{Attempt, AttemptError};
 use super::transcript;
+use crate::process::{ProcessError, Program};
 use crate::timing::{Ending, Outcome, RunReport};
 
 const TRIVIAL_FORMULA: &[u8] = b"p cnf 1 1\n1 0\n";
@@ -77,10 +77,7 @@ impl SatSolver {
                 &limits.stop,
             )?;
             self.log.used_memory(call.peak_memory_bytes);
-            time += self.startup.taken_from(&call);
-            report.suspected_wait += call.waited;
-            report.process_time += call.time - call.waited;
-            report.uncertainty += self.startup.spread;
+            time += self.startup.taken_from(&call, report);
             let model =
                 model_in(&call, puzzle.side()).map_err(|error| error.with_timeout(self.timeout));
             let solution = match model? {
@@ -108,7 +105,7 @@ impl SatSolver {
                 break;
             }
         }
-        // The referee sees only one grid, so a wrong one goes before the first.
+        // The check sees only one grid, so a wrong one goes before the first.
         let shown = found.iter().find(|solution| !solution.solves(puzzle)).or(found.first());
         Ok(Outcome {
             solutions: found.len() as u64,
@@ -165,8 +162,8 @@ fn model_in(call: &Call, side: usize) -> Result<Reply, ProcessError> {
 }
 
 impl Attempt for SatSolver {
-    fn startup_of_each_call(&self) -> Option<Startup> {
-        Some(self.startup)
+    fn stays_alive(&self) -> bool {
+        false
     }
 
     fn attempt(

@@ -3,17 +3,18 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use corpus::error::{Result, bail, suggestion};
-use solver::grid::{BoxShape, TextForm};
+use messages::error::{Result, bail, suggestion};
+use solver::grid::TextForm;
 
-use super::Encoding;
 use super::call::PUZZLE;
+use super::digest::on_path;
+use super::{Encoding, WorkerRequest};
 
 const SCHEMES: [(&str, &[&str]); 4] = [
     ("cmd", &["end", "zeros", "grids", "spaces", "count-first", "each", "batch"]),
     ("lib", &["flags=N", "count-only"]),
     ("worker", &["count-only"]),
-    ("sat", &["encoding=minimal", "encoding=extended"]),
+    ("sat", &["encoding=minimal", "encoding=extended", "encoding=reduced"]),
 ];
 
 #[derive(Clone)]
@@ -38,10 +39,8 @@ pub enum Form {
     },
     /// A built-in variant, served by some build of dokubench.
     Served {
-        binary: PathBuf,
-        boxes: Option<BoxShape>,
-        /// Further flags of `dokubench worker`.
-        flags: Vec<OsString>,
+        program: Vec<OsString>,
+        request: WorkerRequest,
     },
 }
 
@@ -99,10 +98,11 @@ impl Form {
             "cmd" => Self::Command { words: words()?, options: CommandOptions::of(has) },
             "worker" => Self::Worker { words: words()?, count_only },
             "sat" if options.len() > 1 => bail!("`{spec}` can have only one encoding"),
-            "sat" if has("encoding=minimal") => {
-                Self::Sat { words: words()?, encoding: Encoding::Minimal }
+            "sat" => {
+                let is_named = |encoding: &Encoding| has(&format!("encoding={}", encoding.name()));
+                let encoding = Encoding::ALL.into_iter().find(is_named);
+                Self::Sat { words: words()?, encoding: encoding.unwrap_or(Encoding::Reduced) }
             }
-            "sat" => Self::Sat { words: words()?, encoding: Encoding::Extended },
             _ => {
                 let flags = options
                     .iter()
@@ -195,16 +195,13 @@ pub fn shell_hint(spec: &str) -> Option<String> {
 /// What to type, if something that is no variant looks like a program or a library.
 pub fn spec_hint(text: &str) -> Option<String> {
     let program = text.split_whitespace().next()?;
-    let is_on_path = || {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
-    };
     if text.contains(".so") && (text.ends_with(".so") || text.contains('#')) {
         Some(format!("lib:{text}{}", if text.contains('#') { "" } else { "#SYMBOL" }))
     } else if !program.contains('/') && Path::new(program).is_file() {
         Some(format!("cmd:./{text}"))
     } else {
-        (program.contains('/') || is_on_path()).then(|| format!("cmd:{text}"))
+        (program.contains('/') || on_path(Path::new(program)).is_some())
+            .then(|| format!("cmd:{text}"))
     }
 }
 

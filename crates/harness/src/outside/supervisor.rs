@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use corpus::words::counted;
+use messages::words::counted;
 use results::record::Timing;
 use solver::Limits;
 use solver::grid::{Kind, Puzzle};
 
-use super::call::Startup;
 use super::observations::{Log, Topic};
-use super::process::ProcessError;
 use super::suspension::Suspension;
+use crate::process::ProcessError;
 use crate::timing::{Ending, Outcome, RunReport, Runner, warm_up};
 
 /// After this many failures in a row, the solver has to show that it can solve anything at all.
@@ -22,8 +21,13 @@ pub trait Attempt {
         Timing::Each
     }
 
-    /// `None` if one process lasts from attempt to attempt.
-    fn startup_of_each_call(&self) -> Option<Startup> {
+    /// If not, it is started anew for each attempt.
+    fn stays_alive(&self) -> bool {
+        true
+    }
+
+    /// As `Runner::call`.
+    fn call(&mut self, _: &[Puzzle], _: &Limits, _: &mut Vec<Outcome>) -> Option<RunReport> {
         None
     }
 
@@ -46,6 +50,7 @@ pub enum AttemptError {
 
 pub struct Supervisor {
     solver: Box<dyn Attempt>,
+    is_pure: bool,
     log: Log,
     failures_in_a_row: u32,
     /// How long to warm up each new process, if it is timed and can be warmed up.
@@ -58,9 +63,10 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn new(solver: Box<dyn Attempt>, log: Log) -> Self {
+    pub fn new(solver: Box<dyn Attempt>, is_pure: bool, log: Log) -> Self {
         Self {
             solver,
+            is_pure,
             log,
             failures_in_a_row: 0,
             warmup: None,
@@ -199,15 +205,30 @@ impl Runner for Supervisor {
         self.solver.timing()
     }
 
-    fn is_costly_to_repeat(&self) -> bool {
-        self.solver.startup_of_each_call().is_some_and(Startup::is_costly)
+    fn is_pure(&self) -> bool {
+        self.is_pure
     }
 
-    fn warm_up(&mut self, kind: Kind, time: Duration, limits: &Limits) {
+    fn call(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Option<RunReport> {
+        while !self.is_over(limits) {
+            self.suspension.happened();
+            let report = self.solver.call(puzzles, limits, outcomes);
+            if !self.suspension.happened() {
+                return report;
+            }
+        }
+        None
+    }
+
+    fn warm_up(&mut self, kind: Kind, time: Duration, _: &Limits) {
         (self.kind, self.is_cold) = (kind, true);
         // A program that starts anew for each call keeps nothing but its files in the cache.
-        self.warmup = Some(time).filter(|_| self.solver.startup_of_each_call().is_none());
-        self.warm_up_if_cold(limits);
+        self.warmup = Some(time).filter(|_| self.solver.stays_alive());
     }
 
     fn run(

@@ -2,16 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use corpus::words::{excerpt, grouped};
+use messages::words::{excerpt, grouped};
 use solver::grid::Puzzle;
 use solver::{Limits, Stop};
 
 use super::observations::{Log, Topic};
-use super::process::{Printed, Process, ProcessError, Program, Streams};
 use super::protocol::{self, GREETING};
 use super::supervisor::{Attempt, AttemptError};
-use super::usage::waiting_in;
-use crate::timing::{Outcome, RunReport};
+use crate::process::usage::waiting_in;
+use crate::process::{Printed, Process, ProcessError, Program, Streams};
+use crate::timing::{Outcome, RunReport, SHORTEST_WITH_WAIT};
 
 pub struct Worker {
     pub program: Program,
@@ -30,7 +30,9 @@ impl Worker {
         // Starting up is not a puzzle, so a short timeout must not cut it off.
         match process.next_line(process.started + super::trial_time_limit(self.timeout), stop)? {
             Printed::Line(line) if line == GREETING => {
-                self.log.started_in(process.started.elapsed());
+                let (time, tree) = (process.started.elapsed(), process.tree());
+                self.log
+                    .started_in(time - waiting_in(time, tree.busiest_since(&Default::default())));
                 Ok(process)
             }
             Printed::Line(line) => Err(ProcessError::Broken(format!(
@@ -69,13 +71,14 @@ impl Worker {
         let after = process.tree();
         self.log.used_memory(after.peak_memory());
         self.process = Some(process);
-        let said = outcomes[first..].iter().filter_map(|outcome| outcome.time_ns);
-        let said = Duration::from_nanos(said.fold(0, u64::saturating_add));
+        let said = total_time(&outcomes[first..], Duration::ZERO);
         let usage = after.busiest_since(&before);
+        self.log.used_cores(after.cpu_since(&before), wall);
         report.process_time += usage.running.max(said.min(wall).saturating_sub(usage.waiting));
         // Times that add up to more than went by are not from the wall clock.
         if said <= wall {
-            report.suspected_wait += waiting_in(said, usage);
+            report.suspected_wait +=
+                waiting_in(said, usage).min(total_time(&outcomes[first..], SHORTEST_WITH_WAIT));
         }
         Ok(())
     }
@@ -119,6 +122,12 @@ impl Worker {
             ..outcome
         })
     }
+}
+
+/// Of the puzzles that took at least `shortest`.
+fn total_time(outcomes: &[Outcome], shortest: Duration) -> Duration {
+    let times = outcomes.iter().filter_map(|outcome| outcome.time_ns).map(Duration::from_nanos);
+    times.filter(|&time| time >= shortest).fold(Duration::ZERO, Duration::saturating_add)
 }
 
 impl Attempt for Worker {

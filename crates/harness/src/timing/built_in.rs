@@ -1,12 +1,14 @@
 //! Pairing a built-in solver's answers with times.
 
+use std::time::Duration;
+
 use results::record::Timing;
 use solver::engines::Engine;
 use solver::grid::{Kind, Puzzle};
-use solver::search::Model;
+use solver::search::{Model, RuleSet, UserCode};
 use solver::{Answer, Limits, Receiver, Solver};
 
-use super::{Outcome, RunReport, Runner, Stopwatch, WaitClock};
+use super::{Ending, Outcome, RunReport, Runner, Stopwatch, WaitClock, until_timeout};
 
 /// An engine's speed depends a little on its place in memory. With a copy for each block, that luck
 /// averages out, and shows in the intervals.
@@ -16,25 +18,55 @@ pub struct BuiltIn {
     copies: Vec<Box<dyn Solver>>,
     current: usize,
     engine: Option<Engine>,
+    is_pure: bool,
+    /// Whether one node can take so long that the node cap is no bound on time.
+    has_unbounded_nodes: bool,
+    timeout: Option<Duration>,
     rounds: Vec<u64>,
 }
 
 impl BuiltIn {
-    pub fn model(model: Model) -> Self {
-        Self::of(model.solver())
+    fn new(solver: Box<dyn Solver>, rules: RuleSet) -> Self {
+        Self {
+            copies: vec![solver],
+            current: 0,
+            engine: None,
+            is_pure: true,
+            has_unbounded_nodes: rules.overlaps(RuleSet::UNBOUNDED),
+            timeout: None,
+            rounds: Vec::new(),
+        }
     }
 
-    pub fn of(solver: Box<dyn Solver>) -> Self {
-        Self { copies: vec![solver], current: 0, engine: None, rounds: Vec::new() }
+    pub fn model(model: Model) -> Self {
+        Self::new(model.solver(), model.rules)
+    }
+
+    pub fn extended(model: Model, code: UserCode) -> Self {
+        Self { is_pure: false, ..Self::new(Box::new(model.search(Some(code))), model.rules) }
     }
 
     pub fn engine(engine: Engine) -> Self {
-        Self { copies: vec![engine.solver()], current: 0, engine: Some(engine), rounds: Vec::new() }
+        Self { engine: Some(engine), ..Self::new(engine.solver(), RuleSet::NONE) }
     }
 
-    /// It reads no clock.
+    /// It applies only where the node cap is not enough.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout: self.has_unbounded_nodes.then_some(timeout), ..self }
+    }
+
+    /// It does not time the search.
     pub fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Outcome {
-        self.copies[self.current].solve(puzzle, limits).into()
+        let solver = &mut self.copies[self.current];
+        let Some(timeout) = self.timeout else { return solver.solve(puzzle, limits).into() };
+        let own_limits = until_timeout(limits, timeout);
+        let answer = solver.solve(puzzle, &own_limits);
+        if !answer.is_capped() || !own_limits.stop.requested() || limits.stop.requested() {
+            return answer.into();
+        }
+        let seconds = timeout.as_secs_f64();
+        let cause = format!("it was not done within {seconds} s; --timeout gives it longer");
+        Outcome { ending: Ending::TimedOut(cause.into()), ..Outcome::default() }
     }
 }
 
@@ -59,6 +91,11 @@ impl Runner for BuiltIn {
             };
             let ((), time) = watch.time(|| solver.solve_batch(puzzles, limits, &mut shares));
             shares.share_out(time.as_nanos() as u64);
+        } else if self.timeout.is_some() {
+            for (puzzle, outcome) in puzzles.iter().zip(outcomes) {
+                let (answer, time) = watch.time(|| self.solve(puzzle, limits));
+                *outcome = answer.with_time(time);
+            }
         } else {
             for (puzzle, outcome) in puzzles.iter().zip(outcomes) {
                 let (answer, time) = watch.time(|| solver.solve(puzzle, limits));
@@ -76,9 +113,13 @@ impl Runner for BuiltIn {
         self.engine.is_some_and(|engine| engine.shares_work(kind))
     }
 
-    fn begin_block(&mut self, bin: usize) {
+    fn is_pure(&self) -> bool {
+        self.is_pure
+    }
+
+    fn begin_block(&mut self, number: usize) {
         if let Some(engine) = self.engine {
-            self.current = bin % COPIES;
+            self.current = number % COPIES;
             self.copies.resize_with(self.copies.len().max(self.current + 1), || engine.solver());
         }
     }

@@ -3,6 +3,7 @@
 
 mod budget;
 mod built_in;
+mod instances;
 mod outcome;
 mod policy;
 mod predictor;
@@ -21,11 +22,12 @@ use solver::grid::{Kind, Puzzle};
 
 pub use budget::Budget;
 pub use built_in::BuiltIn;
+pub use instances::Instances;
 pub use outcome::{Ending, Outcome};
 pub use policy::Policy;
 pub use predictor::scramble_branch_predictor;
-pub use scheduler::{Machine, Measurement, Scheduler, Task, ThisThread};
-pub use stopwatch::{Stopwatch, Usage, WaitClock};
+pub use scheduler::{Machine, Measurement, Scheduler, Task};
+pub use stopwatch::{SHORTEST_WITH_WAIT, Stopwatch, Usage, WaitClock};
 pub use warm_up::warm_up;
 
 /// A solver of any kind, with a way to time it.
@@ -46,13 +48,19 @@ pub trait Runner {
         false
     }
 
-    /// Whether another pass would start a slow program again.
-    fn is_costly_to_repeat(&self) -> bool {
+    /// Whether a puzzle costs it the same whatever it has solved before. That is known only of our own solvers.
+    fn is_pure(&self) -> bool {
         false
     }
 
-    /// The next puzzles are of a block with this bin.
-    fn begin_block(&mut self, _bin: usize) {}
+    /// For a program, as `run`, but it is started once for all the puzzles, and they share its time equally.
+    /// `None` if it cannot be called so, or did not get through them.
+    fn call(&mut self, _: &[Puzzle], _: &Limits, _: &mut Vec<Outcome>) -> Option<RunReport> {
+        None
+    }
+
+    /// The next puzzles are of the block with this number.
+    fn begin_block(&mut self, _number: usize) {}
 
     /// Solves a few puzzles untimed, and more until `time` is up.
     fn warm_up(&mut self, kind: Kind, time: Duration, limits: &Limits) {

@@ -10,10 +10,12 @@ pub struct Policy {
     pub cost_per_solving: f64,
     /// Exactly this many passes, whatever they cost.
     pub fixed_passes: Option<u32>,
-    /// Otherwise a variant gets this many, if a whole dataset would take it at most `brief`. On a
+    /// Otherwise a pure solver gets this many, if a whole dataset would take it at most `brief`. On a
     /// longer one, noise averages out.
     pub passes: u32,
     pub brief: Duration,
+    /// How often a program that is timed by the call gets the first task of a dataset.
+    pub calls: u32,
     /// A solver with lanes is at its full speed with this many puzzles, or in a turn this long.
     pub full_lanes: usize,
     pub full_lanes_time: Duration,
@@ -31,6 +33,7 @@ impl Default for Policy {
             fixed_passes: None,
             passes: 3,
             brief: Duration::from_millis(500),
+            calls: 3,
             full_lanes: 1024,
             full_lanes_time: Duration::from_millis(8),
             scrambles: true,
@@ -40,18 +43,25 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// It lacks the countermeasures that `DOKUBENCH_WITHOUT` names, so that they can be measured.
     pub fn of_run(fixed_passes: Option<u32>) -> Self {
-        let mut policy = Self { fixed_passes, ..Self::default() };
-        for name in std::env::var("DOKUBENCH_WITHOUT").unwrap_or_default().split(',') {
+        let policy = Self { fixed_passes, ..Self::default() };
+        #[cfg(feature = "countermeasures")]
+        let policy = policy.without(&std::env::var("DOKUBENCH_WITHOUT").unwrap_or_default());
+        policy
+    }
+
+    /// Leaves out the named countermeasures, so that `benches/countermeasures.py` can measure them.
+    #[cfg(feature = "countermeasures")]
+    fn without(mut self, names: &str) -> Self {
+        for name in names.split(',') {
             match name {
-                "passes" => policy.passes = 1,
-                "filling" => policy.full_lanes = 0,
-                "scrambling" => policy.scrambles = false,
-                "copies" => policy.copies_engines = false,
+                "passes" => self.passes = 1,
+                "filling" => self.full_lanes = 0,
+                "scrambling" => self.scrambles = false,
+                "copies" => self.copies_engines = false,
                 _ => {}
             }
         }
-        policy
+        self
     }
 }

@@ -1,13 +1,14 @@
 //! Wall time, less the time that the thread was kept from a core.
 //!
-//! Being put off a core costs far more than `LONG`, so only work that took that long can hold a wait.
-//! Only then is the kernel asked, which keeps system calls away from quick puzzles.
+//! The kernel is asked only about work that was long enough to hold a wait, which keeps system calls
+//! away from quick puzzles.
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
-const LONG: Duration = Duration::from_micros(50);
+/// Being put off a core costs far more than this.
+pub const SHORTEST_WITH_WAIT: Duration = Duration::from_micros(50);
 /// A wait under this is within the error of reading two clocks.
 const SLIGHT: Duration = Duration::from_micros(10);
 
@@ -40,7 +41,7 @@ impl Stopwatch {
     #[inline(always)]
     pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> (T, Duration) {
         let mut start = Instant::now();
-        if start - self.seen_until > LONG {
+        if start - self.seen_until > SHORTEST_WITH_WAIT {
             // A wait between two pieces of work belongs to neither.
             self.read_clock();
             start = Instant::now();
@@ -48,7 +49,7 @@ impl Stopwatch {
         let result = work();
         self.seen_until = Instant::now();
         let wall = self.seen_until - start;
-        (result, if wall < LONG { wall } else { self.less_waiting(wall) })
+        (result, if wall < SHORTEST_WITH_WAIT { wall } else { self.less_waiting(wall) })
     }
 
     /// All that has been left out of the times.
@@ -84,7 +85,7 @@ impl Stopwatch {
                 }
             };
             self.seen_until = Instant::now();
-            if self.seen_until - began < LONG {
+            if self.seen_until - began < SHORTEST_WITH_WAIT {
                 break;
             }
         }
@@ -143,7 +144,13 @@ mod tests {
         let timed = |clock| {
             let mut watch = Stopwatch::start(clock);
             std::thread::sleep(nap);
-            let ((), time) = watch.time(|| std::thread::sleep(nap));
+            let ((), time) = watch.time(|| {
+                std::thread::sleep(nap);
+                // A wait that seems to be all of the time is not believed, so some of it is work.
+                let before = cpu_time();
+                while cpu_time().zip(before).is_some_and(|(now, before)| now - before < nap / 100) {
+                }
+            });
             (time > nap / 2, watch.waited() > nap / 2)
         };
         assert!(timed(WaitClock::RunQueue).0);

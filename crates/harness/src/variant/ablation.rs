@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use corpus::error::{Result, bail, suggestion};
-use results::record::Ablation;
+use messages::error::{Result, bail, suggestion};
+use results::record::{Ablation, Role};
 use solver::grid::members;
 use solver::random::{Purpose, Rng};
 use solver::search::RuleSet;
 
-use super::Variant;
-use crate::rules::UserRule;
+use super::{UserFunction, Variant, Words};
 
+/// A subset is the bits of a `u32`.
+const MAX_RULES: usize = 31;
 const MAX_RULES_EXACT: usize = 8;
 /// Sampling stops before it needs more variants than the largest exact ablation.
 pub(super) const MAX_VARIANTS: usize = 1 << MAX_RULES_EXACT;
@@ -18,11 +19,11 @@ pub(super) const MAX_VARIANTS: usize = 1 << MAX_RULES_EXACT;
 pub fn design_ablation(
     base: &str,
     words: &[String],
-    user_rules: &[UserRule],
+    functions: &[UserFunction],
     seed: u64,
 ) -> Result<(Vec<Variant>, Ablation)> {
-    let base_variant = Variant::with_rules(base, user_rules)?;
-    let Some((model, theirs_in_base)) = base_variant.words() else {
+    let base_variant = Variant::with_functions(base, functions)?;
+    let Some(Words { model, user_rules: theirs_in_base, .. }) = base_variant.words() else {
         bail!(
             "--base must be a variant of the search model, such as mrv+singles; `{base}` takes no rules"
         )
@@ -31,6 +32,7 @@ pub fn design_ablation(
         base_variant.implementation.spec(),
         Vec::from_iter(words.iter().map(|word| word.trim().to_owned())),
     );
+    let theirs = UserFunction::names(functions, Role::Rule);
     let mut taken = model.rules;
     for (at, word) in words.iter().enumerate() {
         let overlaps = match RuleSet::from_word(word) {
@@ -39,11 +41,10 @@ pub fn design_ablation(
                 taken = taken | rule;
                 overlaps
             }
-            None if user_rules.iter().any(|rule| rule.name == *word) => {
+            None if theirs.clone().any(|name| name == word) => {
                 theirs_in_base.contains(&word.as_str()) || words[..at].contains(word)
             }
             None => {
-                let theirs = user_rules.iter().map(|rule| rule.name.as_str());
                 bail!(
                     "`{word}` is not a rule; {}",
                     suggestion(word, theirs.chain(RuleSet::vocabulary().map(|(word, _)| word)))
@@ -56,13 +57,13 @@ pub fn design_ablation(
             );
         }
     }
-    if words.is_empty() {
-        bail!("an ablation needs at least one rule");
+    if !(1..=MAX_RULES).contains(&words.len()) {
+        bail!("an ablation needs at least one rule, and at most {MAX_RULES}");
     }
     let variant_of = |subset: u32| {
-        Variant::with_rules(
+        Variant::with_functions(
             &members(subset).fold(base.clone(), |spec, at| spec + "+" + &words[at]),
-            user_rules,
+            functions,
         )
     };
     if let Err(cause) = variant_of((1 << words.len()) - 1) {

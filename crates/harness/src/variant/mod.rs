@@ -1,30 +1,37 @@
 //! From a name to a solver.
 
 mod ablation;
+mod building;
+mod extended;
 mod nearest;
 mod own;
 mod pairs;
 mod suite;
+mod user_function;
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use corpus::Source;
-use corpus::error::{Error, Result, bail};
-use results::record::{Abilities, Build, Observed, StoredVariant, Timing};
+use messages::error::{Error, Result, bail};
+use results::record::{Abilities, Build, Observed, Role, StoredVariant, Timing};
 use solver::Stop;
 use solver::engines::Engine;
-use solver::grid::{Kind, Part};
-use solver::search::{Model, NameError};
+use solver::grid::{BoxShape, Kind};
+use solver::search::{Branching, MAX_SIDE_FOR_TEMPLATES, Model, NameError, Rule};
 
 pub use ablation::design_ablation;
-pub use own::{OwnSolver, Switch};
+pub use building::build_all;
+pub use extended::Extended;
+pub use own::{OwnSolver, Switch, blanks_in};
 pub use pairs::{own_steps, pairs};
 pub use suite::{SUITES, TEXTBOOK, suite};
+pub use user_function::UserFunction;
 
-use crate::outside::{Outside, spec_hint, starts_with_options};
-use crate::rules::{Extended, UserRule};
+use crate::observer::{Label, Observer};
+use crate::outside::{Outside, WorkerRequest, digest_of, spec_hint, starts_with_options};
 use crate::timing::{BuiltIn, Runner};
 use nearest::nearest_variant;
 
@@ -41,10 +48,14 @@ pub enum Implementation {
     Engine(Engine),
     Outside(Outside),
     /// A library user's own.
-    Custom {
-        make: Arc<dyn Fn() -> Box<dyn Runner> + Send + Sync>,
-        takes_any: bool,
-    },
+    Custom(Arc<dyn Fn() -> Box<dyn Runner> + Send + Sync>),
+}
+
+pub struct Words<'a> {
+    pub model: Model,
+    /// Ours or the user's.
+    pub branching: &'a str,
+    pub user_rules: Vec<&'a str>,
 }
 
 impl Variant {
@@ -72,21 +83,27 @@ impl Variant {
         Self::from(Implementation::parse(spec)?).labelled(label)
     }
 
-    /// As `parse`, but the spec may name these rules too.
-    pub fn with_rules(text: &str, rules: &[UserRule]) -> Result<Self> {
+    /// As `parse`, but the spec may name these rules and branchings too.
+    pub fn with_functions(text: &str, functions: &[UserFunction]) -> Result<Self> {
         let (label, spec) = split_label(text);
-        let known = || rules.iter().cloned().chain([UserRule::no_op()]);
-        let named: Vec<UserRule> =
-            known().filter(|rule| spec.split('+').any(|word| word == rule.name)).collect();
+        let known = functions.iter().cloned().chain([UserFunction::no_op()]);
+        let named =
+            Vec::from_iter(known.filter(|each| spec.split('+').any(|word| word == each.name)));
         if named.is_empty() || spec.contains(':') {
             return Self::parse(text);
         }
-        let ours = spec
-            .split('+')
-            .filter(|word| named.iter().all(|rule| rule.name != *word))
-            .collect::<Vec<_>>()
-            .join("+");
-        match Self::parse(&ours).map(|variant| variant.model()) {
+        let is_ours = |word: &&str| named.iter().all(|each| each.name != *word);
+        let mut ours = Vec::from_iter(spec.split('+').filter(is_ours));
+        for UserFunction { name, .. } in named.iter().filter(|each| each.role == Role::Branching) {
+            let has_another = ours.iter().any(|word| Branching::named(word).is_some());
+            if has_another || spec.split('+').next() != Some(name) {
+                bail!(
+                    "`{name}` is a branching, so it goes first and alone, as in `{name}+singles`"
+                );
+            }
+            ours.insert(0, Branching::Mrv.word());
+        }
+        match Self::parse(&ours.join("+")).map(|variant| variant.model()) {
             Ok(Some(model)) => Self::of_model(model, named)?.labelled(label),
             Err(cause) if !ours.is_empty() => Err(cause),
             _ => bail!(
@@ -96,11 +113,11 @@ impl Variant {
         }
     }
 
-    pub fn of_model(model: Model, rules: Vec<UserRule>) -> Result<Self> {
-        Ok(if rules.is_empty() {
+    pub fn of_model(model: Model, functions: Vec<UserFunction>) -> Result<Self> {
+        Ok(if functions.is_empty() {
             Implementation::Model(model)
         } else {
-            Implementation::Extended(Extended::new(model, rules)?)
+            Implementation::Extended(Extended::new(model, functions)?)
         }
         .into())
     }
@@ -114,7 +131,7 @@ impl Variant {
     pub fn built_in(text: &str) -> Result<Self> {
         match Self::parse(text)? {
             Self { implementation: Implementation::Outside(_), .. } => {
-                bail!("`{text}` needs the dokubench program; in Rust, implement `Solver` instead")
+                bail!("this takes a built-in variant, and `{text}` is an outside solver")
             }
             variant => Ok(variant),
         }
@@ -122,10 +139,12 @@ impl Variant {
 
     /// The variant that a run in `folder` stored.
     pub fn from_stored(stored: &StoredVariant, folder: &Path) -> Result<Self> {
-        let rules = stored.user_rules.iter().map(|rule| UserRule::from_stored(rule, folder));
+        let rules = stored.user_rules.iter().map(|rule| UserFunction::from_stored(rule, folder));
         let parsed = match rules.collect::<Result<Vec<_>>>()? {
             none if none.is_empty() => Implementation::parse(&stored.spec),
-            rules => Self::with_rules(&stored.spec, &rules).map(|variant| variant.implementation),
+            rules => {
+                Self::with_functions(&stored.spec, &rules).map(|variant| variant.implementation)
+            }
         };
         let implementation = match (&stored.launch, parsed) {
             (Some(launch), _) => {
@@ -135,6 +154,16 @@ impl Variant {
             (None, parsed) => parsed?,
         };
         Ok(Self { name: stored.name.clone(), implementation })
+    }
+
+    /// A resumed run goes on with the formulas that it began with, whatever the default is now.
+    pub fn keep_encoding_of(&mut self, stored: &StoredVariant) -> Result<()> {
+        match (&mut self.implementation, stored.launched_sat_solver()) {
+            (Implementation::Outside(outside), Some(launched)) if outside.spec() == stored.spec => {
+                outside.take_encoding(launched)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// How a run in `folder` stores it.
@@ -152,9 +181,10 @@ impl Variant {
             user_rules: self
                 .extended()
                 .into_iter()
-                .flat_map(|extended| &extended.rules)
+                .flat_map(|extended| &extended.functions)
                 .map(|rule| rule.to_stored(folder))
                 .collect::<Result<_>>()?,
+            digest: self.digest(),
             observed: Observed::default(),
         })
     }
@@ -171,23 +201,45 @@ impl Variant {
         }
     }
 
-    /// Its model, and the names of any rules of the user's.
-    pub fn words(&self) -> Option<(Model, Vec<&str>)> {
-        let extended = self.extended().map(|extended| {
-            (extended.model, extended.rules.iter().map(|rule| rule.name.as_str()).collect())
-        });
-        extended.or(self.model().map(|model| (model, Vec::new())))
+    /// `None` unless it is a variant of the model.
+    pub fn words(&self) -> Option<Words<'_>> {
+        let model = self.model().or(self.extended().map(|extended| extended.model))?;
+        let names = |role| self.extended().into_iter().flat_map(move |each| each.names(role));
+        Some(Words {
+            model,
+            branching: names(Role::Branching).next().unwrap_or(model.branching.word()),
+            user_rules: names(Role::Rule).collect(),
+        })
     }
 
     /// Whether it has a search of its own, which is not ours.
     pub fn is_foreign(&self) -> bool {
-        matches!(self.implementation, Implementation::Outside(_) | Implementation::Custom { .. })
+        matches!(self.implementation, Implementation::Outside(_) | Implementation::Custom(_))
     }
 
     /// The user's code that it would start, whatever name a stored run gives it.
     pub fn launched(&self) -> Vec<String> {
-        self.extended()
-            .map_or(Vec::from_iter(self.outside().map(Outside::launched)), Extended::libraries)
+        let libraries = self.extended().into_iter().flat_map(Extended::libraries);
+        libraries.map(|(_, library)| library).chain(self.outside().map(Outside::launched)).collect()
+    }
+
+    /// The files of the user's code that it runs.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let rules = self.extended().into_iter().flat_map(|extended| &extended.functions);
+        rules
+            .filter_map(UserFunction::path)
+            .chain(self.outside().into_iter().flat_map(Outside::files))
+            .collect()
+    }
+
+    /// Of the user's code that it runs, if that is in files.
+    pub fn digest(&self) -> Option<String> {
+        let of_rules = || {
+            Some(self.files())
+                .filter(|files| !files.is_empty())
+                .map(|files| digest_of(&files, Path::new("."), None))
+        };
+        self.outside().map(Outside::digest).or_else(of_rules)
     }
 
     pub fn built_in_runner(&self) -> Option<BuiltIn> {
@@ -196,7 +248,7 @@ impl Variant {
             Implementation::Engine(engine) => Some(BuiltIn::engine(engine)),
             Implementation::Extended(_)
             | Implementation::Outside(_)
-            | Implementation::Custom { .. } => None,
+            | Implementation::Custom(_) => None,
         }
     }
 
@@ -210,6 +262,15 @@ impl Variant {
 
     fn build(&self) -> Option<&Build> {
         Some(&self.outside()?.builder()?.build)
+    }
+
+    pub fn is_revision(&self) -> bool {
+        self.outside().is_some_and(|outside| outside.is_revision)
+    }
+
+    /// Whether it is a `cmd:` solver.
+    pub fn is_program(&self) -> bool {
+        self.outside().is_some_and(Outside::is_program)
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -229,9 +290,9 @@ impl Variant {
                 Abilities { timing, ..Abilities::ALL }
             }
             Implementation::Outside(outside) => outside.abilities(),
-            Implementation::Model(_)
-            | Implementation::Extended(_)
-            | Implementation::Custom { .. } => Abilities::ALL,
+            Implementation::Model(_) | Implementation::Extended(_) | Implementation::Custom(_) => {
+                Abilities::ALL
+            }
         }
     }
 
@@ -250,15 +311,19 @@ impl Variant {
                 let limit = match engine {
                     Engine::Lanes | Engine::Band if kind.side() != 9 => "takes only 9x9 puzzles",
                     Engine::Lanes | Engine::Band => "takes no regions, other units or cages",
-                    _ if kind.parts().has(Part::Cages) => "cannot express a sum",
-                    _ => "has no room for so many extra units",
+                    _ => "cannot express a sum",
                 };
                 bail!("{name} {limit}, and {dataset} has {kind} puzzles; use auto")
             }
-            Implementation::Custom { takes_any: false, .. } if !kind.is_classic() => bail!(
-                "{name} takes only classic 9x9 puzzles, and {dataset} has {kind} puzzles; \
-                     implement `AnySolver`, and add it with `Plan::any_solver`"
-            ),
+            _ if kind.side() > MAX_SIDE_FOR_TEMPLATES
+                && self
+                    .words()
+                    .is_some_and(|words| words.model.rules.contains(Rule::Templates)) =>
+            {
+                bail!(
+                    "the rule `templates` is for sides up to {MAX_SIDE_FOR_TEMPLATES}, and {dataset} has {kind} puzzles"
+                )
+            }
             _ => Ok(()),
         }
     }
@@ -277,18 +342,41 @@ impl Variant {
     pub fn observed(&self) -> Result<Observed> {
         let worker = self.outside().or_else(|| self.extended()?.worker());
         let mut observed = worker.map_or(Ok(Observed::default()), Outside::observed)?;
-        observed.remarks.extend(self.extended().and_then(Extended::remark));
+        observed
+            .remarks
+            .extend(self.extended().and_then(|extended| extended.remark.get().cloned()));
         Ok(observed)
     }
 
-    /// A runner for one thread. `timeout` is for one puzzle of an outside solver.
+    /// Warns of what was seen of an outside solver.
+    pub fn remark_to(&self, observer: &dyn Observer) -> Result<()> {
+        let warn = |remark| observer.tell(Label::Warning, &format!("{}: {remark}", self.name));
+        self.observed().map(|observed| observed.remarks.into_iter().for_each(warn))
+    }
+
+    /// A built-in variant gets a process of its own, of the dokubench that `program` starts.
+    pub fn served_by(&self, program: Vec<OsString>, boxes: Option<BoxShape>) -> Self {
+        if !self.is_built_in() {
+            return self.clone();
+        }
+        let served =
+            Outside::served_by(program, WorkerRequest::new(self.implementation.spec(), boxes));
+        Self { name: self.name.clone(), implementation: Implementation::Outside(served) }
+    }
+
+    /// Whether all its instances are in this process. It must have been prepared.
+    pub fn is_in_process(&self) -> bool {
+        self.outside().or_else(|| self.extended()?.worker()).is_none()
+    }
+
+    /// A runner for one thread. `timeout` is for one puzzle, where the node cap does not bound its time.
     pub fn runner(&self, timeout: Duration) -> Box<dyn Runner> {
         match &self.implementation {
-            &Implementation::Model(model) => Box::new(BuiltIn::model(model)),
+            &Implementation::Model(model) => Box::new(BuiltIn::model(model).with_timeout(timeout)),
             &Implementation::Engine(engine) => Box::new(BuiltIn::engine(engine)),
             Implementation::Extended(extended) => extended.runner(timeout),
             Implementation::Outside(outside) => outside.runner(timeout),
-            Implementation::Custom { make, .. } => make(),
+            Implementation::Custom(make) => make(),
         }
     }
 
@@ -299,7 +387,7 @@ impl Variant {
             Some(known)
                 if known.implementation.spec() == self.implementation.spec()
                     && known.build() == self.build()
-                    && !matches!(self.implementation, Implementation::Custom { .. }) => {}
+                    && !matches!(self.implementation, Implementation::Custom(_)) => {}
             Some(_) => bail!("two different variants are both named `{}`", self.name),
         }
         Ok(())
@@ -309,7 +397,7 @@ impl Variant {
 /// A gain between the vector board and the general search would be that of the search, and not of a rule.
 pub fn put_on_one_search(variants: &mut [Variant], kinds: &[Kind]) {
     let needs_general =
-        |variant: &Variant| variant.words().is_some_and(|(model, _)| !model.rules.fits_vectors());
+        |variant: &Variant| variant.words().is_some_and(|words| !words.model.rules.fits_vectors());
     if variants.iter().any(needs_general) && kinds.iter().any(|kind| kind.fits_board()) {
         for variant in variants.iter_mut().filter(|variant| !needs_general(variant)) {
             if let Implementation::Model(model) | Implementation::Extended(Extended { model, .. }) =
@@ -339,7 +427,7 @@ pub(crate) fn check_name(name: &str, what: &str) -> Result<()> {
 
 impl From<Implementation> for Variant {
     fn from(implementation: Implementation) -> Self {
-        Self { name: corpus::words::printable(&implementation.spec()), implementation }
+        Self { name: messages::words::printable(&implementation.spec()), implementation }
     }
 }
 
@@ -370,7 +458,7 @@ impl Implementation {
             Self::Extended(extended) => extended.spec(),
             Self::Engine(engine) => engine.name().to_owned(),
             Self::Outside(outside) => outside.spec().to_owned(),
-            Self::Custom { .. } => Variant::CUSTOM_SPEC.to_owned(),
+            Self::Custom(_) => Variant::CUSTOM_SPEC.to_owned(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The variant that a mistyped name was meant to be.
 
-use corpus::error::nearest;
+use messages::error::nearest;
 use solver::engines::Engine;
 use solver::search::{Branching, Model, NameError, RuleSet};
 

@@ -1,24 +1,26 @@
 //! The user's solver as a template, from which switches, settings and revisions make variants.
 
-use std::cell::RefCell;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use corpus::error::{Result, bail};
-use corpus::words::printable;
-use results::record::{Ablation, Build, BuildSource, Mixes};
+use messages::error::{Result, bail};
+use messages::words::{listed, printable};
+use results::record::{Ablation, Build, BuildSource, Mixes, Role};
 use solver::grid::members;
 
+use super::UserFunction;
 use super::ablation::{MAX_VARIANTS, choose_subsets};
 use super::{Implementation, Variant, check_name, split_label};
 use crate::builds::{Builder, OUT, Repository, fill};
 use crate::outside::Outside;
-use crate::rules::UserRule;
 
 pub(super) const GIT: &str = "git:";
 const SWITCHES: &str = "switches";
 /// Placeholders that have a meaning already.
 const RESERVED: [&str; 5] = [OUT, SWITCHES, "input", "output", "puzzle"];
+/// What `init` leaves for the user to fill in.
+const BLANKS: [&str; 5] = ["<BUILD>", "<TARGET>", "<SOLVER>", "<KIND>", "<FUNCTION>"];
+const MAX_OF_A_RANGE: usize = 12;
 const MAX_RULES: usize = 8;
 const MAX_SWITCHES: usize = 20;
 
@@ -28,17 +30,17 @@ pub struct Switch {
     pub text: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OwnSolver {
     /// As `[LABEL=]SPEC`.
     solver: Option<String>,
     build: Option<String>,
     pub switches: Vec<Switch>,
     pub mixes: Mixes,
-    /// Pruning rules, for variants of our model.
-    pub rules: Vec<UserRule>,
+    /// Pruning rules and branchings, for variants of our model.
+    pub functions: Vec<UserFunction>,
     /// Variants with one build share it.
-    builders: RefCell<Vec<Arc<Builder>>>,
+    builders: Arc<Mutex<Vec<Arc<Builder>>>>,
 }
 
 impl OwnSolver {
@@ -48,14 +50,7 @@ impl OwnSolver {
         switches: Vec<Switch>,
         mixes: Mixes,
     ) -> Result<Self> {
-        let own = Self {
-            solver,
-            build,
-            switches,
-            mixes,
-            rules: Vec::new(),
-            builders: RefCell::default(),
-        };
+        let own = Self { solver, build, switches, mixes, ..Self::default() };
         own.check()?;
         Ok(own)
     }
@@ -105,20 +100,27 @@ impl OwnSolver {
         Ok(())
     }
 
+    pub fn add_function(&mut self, function: UserFunction) -> Result<()> {
+        function.check_name_is_free()?;
+        if self.functions.iter().any(|known| known.name == function.name) {
+            bail!("two rules or branchings are named `{}`", function.name);
+        } else if self.names(function.role).count() == MAX_RULES {
+            bail!("there can be up to {MAX_RULES} {}s of your own", function.role);
+        }
+        self.functions.push(function);
+        Ok(())
+    }
+
     /// Each is `NAME=PATH#SYMBOL`.
-    pub fn with_rules(mut self, rules: &[String]) -> Result<Self> {
-        for text in rules {
-            let rule = UserRule::parse(text)?;
-            if self.rules.iter().any(|known| known.name == rule.name)
-                || self.rules.len() == MAX_RULES
-            {
-                bail!(
-                    "there can be up to {MAX_RULES} rules of your own, each with a name of its own"
-                );
-            }
-            self.rules.push(rule);
+    pub fn with_functions(mut self, functions: &[(Role, String)]) -> Result<Self> {
+        for (role, text) in functions {
+            self.add_function(UserFunction::parse(text, *role)?)?;
         }
         Ok(self)
+    }
+
+    pub fn names(&self, role: Role) -> impl Iterator<Item = &str> {
+        UserFunction::names(&self.functions, role)
     }
 
     pub fn is_given(&self) -> bool {
@@ -130,13 +132,39 @@ impl OwnSolver {
         let (label, spec) = split_label(text);
         match spec.strip_prefix(GIT).filter(|_| self.is_given()) {
             Some(".") => self.revision(spec, BuildSource::WorkingTree),
+            Some(range) if range.contains("..") => {
+                bail!("`{spec}` is several revisions, which only `run` takes, and with no label")
+            }
             Some(revision) => {
                 let commit = Repository::around(Path::new("."))?.commit(revision)?;
                 self.revision(spec, BuildSource::Commit(commit))
             }
-            None => return Variant::with_rules(text, &self.rules),
+            None => return Variant::with_functions(text, &self.functions),
         }?
         .labelled(label)
+    }
+
+    /// As `parse`, but `git:A..B` gives A and the commits after it, or some that are spread evenly from A to B.
+    pub fn parse_all(&self, texts: &[String]) -> Result<Vec<Variant>> {
+        let mut variants = Vec::new();
+        for text in texts {
+            let Some(range) =
+                text.strip_prefix(GIT).filter(|range| self.is_given() && range.contains(".."))
+            else {
+                variants.push(self.parse(text)?);
+                continue;
+            };
+            let (start, first, later) = Repository::around(Path::new("."))?.range(range)?;
+            variants.push(self.revision(&format!("{GIT}{start}"), BuildSource::Commit(first))?);
+            let steps = later.len().min(MAX_OF_A_RANGE - 1);
+            for commit in (1..=steps).map(|step| &later[step * later.len() / steps - 1]) {
+                variants.push(self.revision(
+                    &format!("{GIT}{}", &commit[..8]),
+                    BuildSource::Commit(commit.clone()),
+                )?);
+            }
+        }
+        Ok(variants)
     }
 
     pub fn revision(&self, name: &str, source: BuildSource) -> Result<Variant> {
@@ -223,6 +251,10 @@ impl OwnSolver {
         let Some((_, spec)) = self.solver.as_deref().map(split_label) else {
             bail!("this needs --solver, to say what to run, such as --solver 'lib:./mine.so#solve'")
         };
+        let blanks = blanks_in(&[self.build.as_deref().unwrap_or_default(), spec]);
+        if !blanks.is_empty() {
+            bail!("fill in {} in dokubench.toml first; its comments say how", listed(blanks));
+        }
         let value_of = |name: &str| {
             if name == SWITCHES {
                 return Some(
@@ -241,7 +273,7 @@ impl OwnSolver {
     }
 
     fn builder(&self, build: Build) -> Result<Arc<Builder>> {
-        let mut builders = self.builders.borrow_mut();
+        let mut builders = self.builders.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = builders.iter().find(|known| known.build == build) {
             return Ok(known.clone());
         }
@@ -249,6 +281,10 @@ impl OwnSolver {
         builders.push(builder.clone());
         Ok(builder)
     }
+}
+
+pub fn blanks_in(texts: &[&str]) -> Vec<&'static str> {
+    BLANKS.into_iter().filter(|blank| texts.iter().any(|text| text.contains(blank))).collect()
 }
 
 fn variant(name: &str, outside: Outside) -> Variant {

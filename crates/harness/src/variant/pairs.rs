@@ -4,19 +4,21 @@ use results::record::{Ablation, Mixes, Pair, Step};
 use solver::grid::members;
 use solver::search::{Model, RuleSet};
 
-use super::Variant;
+use super::{Variant, Words};
 
 /// Each two variants that are one word apart, then every other variant against the reference.
 pub fn pairs(variants: &[Variant], reference: usize) -> Vec<Pair> {
     let positions = || 0..variants.len();
     let all = positions().flat_map(|to| positions().map(move |from| (from, to)));
     let steps = all.filter_map(|(from, to)| {
-        let [(ours_before, theirs_before), (ours, theirs)] =
-            [variants[from].words()?, variants[to].words()?];
-        let added: Vec<_> = theirs.iter().filter(|name| !theirs_before.contains(name)).collect();
-        let change = match added[..] {
-            [] if theirs == theirs_before => change(ours_before, ours, from < to)?,
-            [name] if ours == ours_before && theirs.len() == theirs_before.len() + 1 => {
+        let [before, after] = [variants[from].words()?, variants[to].words()?];
+        let is_new = |name: &&&str| !before.user_rules.contains(name);
+        let change = match Vec::from_iter(after.user_rules.iter().filter(is_new))[..] {
+            [] if after.user_rules == before.user_rules => change(&before, &after, from < to)?,
+            [name]
+                if (after.model, after.branching) == (before.model, before.branching)
+                    && after.user_rules.len() == before.user_rules.len() + 1 =>
+            {
                 Step::Switch((*name).to_owned())
             }
             _ => return None,
@@ -49,14 +51,16 @@ pub fn own_steps(ablation: Option<&Ablation>, mixes: &Mixes) -> Vec<Pair> {
 }
 
 /// A change of branching has no direction of its own, so it goes the way of the plan.
-fn change(from: Model, to: Model, in_plan_order: bool) -> Option<Step> {
+fn change(before: &Words, after: &Words, in_plan_order: bool) -> Option<Step> {
+    let (from, to) = (before.model, after.model);
     // Beside a rule with no vector form, the word `general` only keeps both on one search.
     let has_no_vector_form = !(from.rules | to.rules).fits_vectors();
     let [from, to] =
         [from, to].map(|model| Model { general: model.general && !has_no_vector_form, ..model });
-    if from.branching != to.branching {
+    if before.branching != after.branching {
         let only_that = Model { branching: to.branching, ..from } == to && in_plan_order;
-        return only_that.then_some(Step::Branch { from: from.branching, to: to.branching });
+        return only_that
+            .then(|| Step::Branch { from: before.branching.into(), to: after.branching.into() });
     }
     if from.general != to.general {
         return None;

@@ -1,6 +1,6 @@
 //! Named lists of variants. A name may have several, each for some kinds of puzzle.
 
-use corpus::error::{Result, bail, suggestion};
+use messages::error::{Result, bail, suggestion};
 use solver::grid::{Kind, Part};
 
 use super::Variant;
@@ -15,6 +15,7 @@ pub struct Suite {
 pub enum Kinds {
     Classic,
     Small,
+    UpToNine,
     NineByNine,
     All,
     /// These three apply if any dataset has such puzzles.
@@ -127,6 +128,46 @@ pub const SUITES: &[Suite] = &[
         ],
     },
     Suite {
+        name: "techniques",
+        kinds: Kinds::Killer,
+        variants: &[
+            "sums=degree+singles+bounds+combinations",
+            "up-to-innies=degree+singles+bounds+combinations+required+innies",
+            "up-to-locked=degree+singles+locked+bounds+combinations+required+innies",
+            "up-to-quads=degree+singles+locked+bounds+combinations+required+innies+naked-quad+hidden-quad",
+            "up-to-fish=degree+singles+locked+bounds+combinations+required+innies+naked-quad+hidden-quad+jellyfish",
+            "up-to-chains=degree+singles+locked+bounds+combinations+required+innies+naked-quad+hidden-quad+jellyfish+chains",
+            "up-to-trial=degree+singles+locked+bounds+combinations+required+innies+naked-quad+hidden-quad+jellyfish+chains+trial",
+        ],
+    },
+    Suite {
+        name: "techniques",
+        kinds: Kinds::UpToNine,
+        variants: &[
+            "singles=mrv+singles",
+            "up-to-locked=mrv+singles+locked",
+            "up-to-naked-quads=mrv+singles+locked+naked-quad",
+            "up-to-hidden-quads=mrv+singles+locked+naked-quad+hidden-quad",
+            "up-to-fish=mrv+singles+locked+naked-quad+hidden-quad+jellyfish",
+            "up-to-templates=mrv+singles+locked+naked-quad+hidden-quad+jellyfish+templates",
+            "up-to-chains=mrv+singles+locked+naked-quad+hidden-quad+jellyfish+templates+chains",
+            "up-to-trial=mrv+singles+locked+naked-quad+hidden-quad+jellyfish+templates+chains+trial",
+        ],
+    },
+    Suite {
+        name: "techniques",
+        kinds: Kinds::All,
+        variants: &[
+            "singles=degree+singles",
+            "up-to-locked=degree+singles+locked",
+            "up-to-naked-quads=degree+singles+locked+naked-quad",
+            "up-to-hidden-quads=degree+singles+locked+naked-quad+hidden-quad",
+            "up-to-fish=degree+singles+locked+naked-quad+hidden-quad+jellyfish",
+            "up-to-chains=degree+singles+locked+naked-quad+hidden-quad+jellyfish+chains",
+            "up-to-trial=degree+singles+locked+naked-quad+hidden-quad+jellyfish+chains+trial",
+        ],
+    },
+    Suite {
         name: "engines",
         kinds: Kinds::NineByNine,
         variants: &["mrv+singles+locked", "dlx", "lanes", "band"],
@@ -148,6 +189,7 @@ impl Kinds {
             Self::Classic => all(Kind::is_classic),
             Self::NineByNine => all(|kind| kind.fits_board()),
             Self::Small => all(|kind| kind.side() <= 9 && *kind != Kind::Pencilmarks),
+            Self::UpToNine => all(|kind| kind.side() <= 9),
             Self::All => true,
             Self::Killer => any(|kind| kind.parts().has(Part::Cages)),
             Self::Jigsaw => any(|kind| kind.parts().has(Part::Regions)),
@@ -160,6 +202,7 @@ impl Kinds {
             Self::Classic => "classic 9x9",
             Self::NineByNine => "9x9 with pencilmarks or not",
             Self::Small => "up to 9x9",
+            Self::UpToNine => "up to 9x9, with pencilmarks or not",
             Self::All => "any kind",
             Self::Killer => "killers",
             Self::Jigsaw => "jigsaws",

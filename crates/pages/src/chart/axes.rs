@@ -1,7 +1,7 @@
 //! Scales, and the frame of a plot with two of them.
 
-use corpus::words::{duration, rounded};
 use maud::{Markup, html};
+use messages::words::{duration, rounded};
 
 use super::palette::{GRID, INK, MUTED};
 use super::{WIDTH, at, label, line};
@@ -19,11 +19,8 @@ impl Scale {
     /// A logarithmic scale that covers the positive `values`, with ticks at round numbers.
     pub fn log(values: impl Iterator<Item = f64>, name: fn(f64) -> String) -> Self {
         let values = values.filter(|value| *value > 0.0 && value.is_finite());
-        let (low, high) = values
-            .fold(None, |range: Option<(f64, f64)>, value| {
-                Some(range.map_or((value, value), |(low, high)| (low.min(value), high.max(value))))
-            })
-            .unwrap_or((1.0, 1.0));
+        let range = values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (low, high) = range.unwrap_or((1.0, 1.0));
         let margin = (high / low).powf(0.05).max(1.06);
         let (low, high) = (low / margin, high * margin);
 
@@ -96,7 +93,7 @@ impl Scale {
 }
 
 /// A tick's text, without the zeros that only show precision.
-pub fn tidy(text: String) -> String {
+fn tidy(text: String) -> String {
     let (number, unit) = text.split_at(text.find([' ', '×']).unwrap_or(text.len()));
     let number = if number.contains('.') {
         number.trim_end_matches('0').trim_end_matches('.')
@@ -106,8 +103,12 @@ pub fn tidy(text: String) -> String {
     format!("{number}{unit}")
 }
 
+pub fn counts(value: f64) -> String {
+    tidy(rounded(value))
+}
+
 pub fn times(value: f64) -> String {
-    tidy(rounded(value)) + "×"
+    counts(value) + "×"
 }
 
 pub fn durations(nanoseconds: f64) -> String {

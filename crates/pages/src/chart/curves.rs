@@ -1,13 +1,14 @@
 //! Distributions, as a curve for each variant.
 
-use corpus::words::{counted, rounded, shortened};
 use maud::html;
+use messages::words::counted;
 use results::record::{Summary, Timing};
 use results::stats::Distribution;
 
-use super::axes::{Plot, Scale, durations, tidy};
+use super::axes::{Plot, Scale, counts, durations};
 use super::palette::{INK, MUTED, style};
 use super::{Drawing, LINE_HEIGHT, WIDTH, fitting, label, paragraph};
+use crate::phrases::told_apart;
 
 pub struct Curve {
     pub name: String,
@@ -55,9 +56,7 @@ pub fn node_distribution(dataset: &str, variants: &[Summary]) -> Option<Drawing>
             summary.tally.nodes.cumulative().map(|(nodes, so_far)| (nodes, so_far.min(finished)));
         summary.nodes().map(|_| staircase(steps, summary))
     });
-    let x = Scale::log(points(&curves).map(|point| point.0).chain([1.0, 10.0]), |tick| {
-        tidy(rounded(tick))
-    });
+    let x = Scale::log(points(&curves).map(|point| point.0).chain([1.0, 10.0]), counts);
     let titles = ["Node distribution", "nodes", "puzzles finished within"];
     draw(
         dataset,
@@ -172,6 +171,8 @@ pub fn draw_curves(
     let rows = curves.len().div_ceil(across);
     let bottom = Plot::BELOW + rows as f64 * LINE_HEIGHT;
     let (note, note_height) = paragraph(bottom + 2.0, WIDTH, MUTED, note);
+    let names = Vec::from_iter(curves.iter().map(|curve| curve.name.as_str()));
+    let names = told_apart(&names, fitting(WIDTH - 40.0));
     let body = html! {
         (plot.frame(x_title, y_title))
         @for (at, curve) in curves.iter().enumerate() {
@@ -180,7 +181,7 @@ pub fn draw_curves(
             g.curve {
                 path d={ "M" (path(&curve.corners)) "M" (x) "," (y - 5.0) "h34" } fill="none" stroke=(colour)
                     stroke-dasharray=(dashes) stroke-width="2.2" stroke-linejoin="round" {}
-                (label(x + 42.0, y, "start", INK, &shortened(&curve.name, fitting(WIDTH - 40.0))))
+                (label(x + 42.0, y, "start", INK, &names[at]))
             }
         }
         (note)

@@ -1,7 +1,7 @@
 //! Rules or solvers against datasets, as shaded cells that say their figures in words.
 
-use corpus::words::{lines, shortened};
 use maud::{Markup, html};
+use messages::words::{lines, shortened};
 use results::analysis::{Bound, Factor};
 
 use super::axes::Scale;
@@ -14,7 +14,7 @@ const PAGE: f64 = 1200.0;
 const PHONE: f64 = 390.0;
 const NAMES: f64 = 250.0;
 const CELL: f64 = 132.0;
-const CELL_HEIGHT: f64 = 44.0;
+const CELL_LINE: f64 = 15.0;
 const GAP: f64 = 3.0;
 
 pub struct Matrix {
@@ -22,7 +22,7 @@ pub struct Matrix {
     pub subtitle: String,
     pub heads: Vec<String>,
     pub rows: Vec<MatrixRow>,
-    pub legend: Vec<(Shade, String)>,
+    pub legend: Vec<(Shade, &'static str)>,
     pub notes: String,
 }
 
@@ -34,7 +34,8 @@ pub struct MatrixRow {
 
 pub struct Cell {
     pub shade: Shade,
-    pub lines: [String; 2],
+    /// The first is bold, and empty ones are left out.
+    pub lines: [String; 3],
     /// It is drawn in the first column, if that has room.
     pub bar: Option<Factor>,
 }
@@ -59,6 +60,11 @@ pub fn matrix(matrix: &Matrix, prefix: &str, name: &str) -> Chart {
 }
 
 impl Matrix {
+    fn cell_height(&self) -> f64 {
+        let lines = self.rows.iter().flat_map(|row| &row.cells).map(|cell| cell.below().count());
+        29.0 + lines.fold(1, usize::max) as f64 * CELL_LINE
+    }
+
     /// Names on the left, and a column for each dataset. The first takes the width that is left.
     fn wide(&self, width: f64) -> (Markup, f64) {
         let others = (self.heads.len() - 1) as f64;
@@ -89,7 +95,8 @@ impl Matrix {
         let scale = Scale::log(bars.flat_map(ends).chain([1.0]), |_| String::new());
         let names: Vec<(Markup, f64)> =
             self.rows.iter().map(|row| row.name(NAMES - 12.0)).collect();
-        let height = names.iter().map(|(_, height)| height + 6.0).fold(CELL_HEIGHT, f64::max);
+        let height =
+            names.iter().map(|(_, height)| height + 6.0).fold(self.cell_height(), f64::max);
         let row_y = |row: usize| top + row as f64 * (height + GAP);
         let body = html! {
             @for (column, head) in heads.iter().enumerate() {
@@ -115,7 +122,7 @@ impl Matrix {
     /// Each name stands above its cells, and each cell names its dataset.
     fn narrow(&self) -> (Markup, f64) {
         let across = self.heads.len().min(3);
-        let (width, height) = (PHONE / across as f64, CELL_HEIGHT + 14.0);
+        let (width, height) = (PHONE / across as f64, self.cell_height() + 14.0);
         let (mut parts, mut y) = (Vec::new(), 0.0);
         for row in &self.rows {
             let (name, name_height) = row.name(PHONE);
@@ -173,16 +180,20 @@ impl MatrixRow {
 }
 
 impl Cell {
+    fn below(&self) -> impl Iterator<Item = &String> {
+        self.lines[1..].iter().filter(|line| !line.is_empty())
+    }
+
     fn draw(&self, area @ [x, y, width, height]: [f64; 4], head: Option<&str>) -> Markup {
         let middle = y + height / 2.0 + if head.is_some() { 7.0 } else { 0.0 };
-        let [first, second] = &self.lines;
+        let top = middle + 5.0 - self.below().count() as f64 * CELL_LINE / 2.0;
         let short = |text| shortened(text, fitting(width * 1.2));
         html! {
             (self.shade.draw(area))
-            g font-weight="bold" font-size="13.5" { (label(x + 7.0, middle + if second.is_empty() { 5.0 } else { -3.0 }, "start", INK, first)) }
+            g font-weight="bold" font-size="13.5" { (label(x + 7.0, top, "start", INK, &self.lines[0])) }
             g font-size="11.5" {
                 @if let Some(head) = head { (label(x + 7.0, y + 14.0, "start", INK, &short(head))) }
-                @if !second.is_empty() { (label(x + 7.0, middle + 13.0, "start", INK, &short(second))) }
+                @for (text, row) in self.below().zip(1..) { (label(x + 7.0, top + f64::from(row) * CELL_LINE, "start", INK, &short(text))) }
             }
         }
     }

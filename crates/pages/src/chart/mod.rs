@@ -9,12 +9,12 @@ mod palette;
 mod solvers;
 mod trend;
 
-use corpus::words::{lines, printable};
 use maud::{Markup, html};
+use messages::words::{lines, printable};
 
 pub use axes::{durations, times};
 pub use curves::{finished_within, latency, node_distribution};
-pub use groups::{GroupLine, across_groups};
+pub use groups::{GroupLine, GroupPoint, Groups, across_groups};
 pub use ladder::ladder;
 pub use matrix::{Cell, MAX_COLUMNS, Matrix, MatrixRow, Shade, matrix};
 pub use palette::{BAD, COLOURS, INK, MAX_CURVES, MUTED, PAPER, dark_mode_css};
@@ -91,7 +91,8 @@ fn fitting(width: f64) -> usize {
 
 /// Text at the left edge with its first baseline at `y`, and its height.
 fn paragraph(y: f64, width: f64, colour: &str, text: &str) -> (Markup, f64) {
-    let lines = lines(text, fitting(width * 1.12));
+    // Prose has spaces, which are narrow, and the name of a variant has none.
+    let lines = lines(text, fitting(if text.contains('+') { width } else { width * 1.12 }));
     let markup = html! {
         @for (row, text) in lines.iter().enumerate() { (label(2.0, y + row as f64 * LINE_HEIGHT, "start", colour, text.trim_end())) }
     };

@@ -1,7 +1,7 @@
 //! The two plots of solver papers: a performance profile, and a scatter against the reference.
 
-use corpus::words::{counted, shortened};
 use maud::html;
+use messages::words::{counted, shortened};
 use results::analysis::{Profile, sampled_puzzles};
 use results::record::Run;
 
@@ -9,6 +9,7 @@ use super::axes::{Plot, Scale, durations, times};
 use super::curves::{Curve, draw_curves};
 use super::palette::{COLOURS, INK, MUTED};
 use super::{Drawing, LINE_HEIGHT, WIDTH, label, line, paragraph};
+use crate::phrases::told_apart;
 
 /// It leaves out those of the variants that are timed only by the batch.
 pub fn profile(run: &Run, profile: &Profile, variants: &[usize]) -> Drawing {
@@ -51,7 +52,8 @@ pub fn profile(run: &Run, profile: &Profile, variants: &[usize]) -> Drawing {
 /// A dot for each sampled puzzle, coloured by its dataset if there are few.
 pub fn against(run: &Run, variant: usize, reference: usize) -> Drawing {
     let (sample, datasets) = (sampled_puzzles(run), run.measured());
-    let [name, other] = [variant, reference].map(|at| shortened(&run.plan.variants[at].name, 28));
+    let [name, other] = [variant, reference].map(|at| run.plan.variants[at].name.as_str());
+    let short = told_apart(&[name, other], 28);
     let timed = || {
         sample
             .iter()
@@ -97,7 +99,7 @@ pub fn against(run: &Run, variant: usize, reference: usize) -> Drawing {
         },
     );
     let body = html! {
-        (plot.frame(&format!("time of {other}"), &format!("time of {name}")))
+        (plot.frame(&format!("time of {}", short[1]), &format!("time of {}", short[0])))
         (line([Plot::LEFT, Plot::BOTTOM, Plot::RIGHT, Plot::TOP], INK, 1.0))
         @for (group, colour) in COLOURS.iter().enumerate().take(groups) {
             g.curve {
@@ -114,7 +116,7 @@ pub fn against(run: &Run, variant: usize, reference: usize) -> Drawing {
     };
     Drawing {
         title: format!("{name} against {other}"),
-        subtitle: format!("Each dot is a puzzle. Below the line, {name} is faster"),
+        subtitle: format!("Each dot is a puzzle. Below the line, {} is faster", short[0]),
         width: WIDTH,
         height: bottom + note_height - 8.0,
         body,

@@ -1,12 +1,13 @@
 //! One variant's relative time and counts, run by run.
 
-use corpus::words::{rounded, shortened};
 use maud::{Markup, html};
+use messages::words::shortened;
 use results::analysis::Series;
 
-use super::axes::{Plot, Scale, tidy};
+use super::axes::{Plot, Scale, counts};
 use super::palette::{COLOURS, GRID, INK, MUTED};
 use super::{Drawing, WIDTH, at, label, line};
+use crate::phrases::told_apart;
 
 const PANEL: f64 = 110.0;
 const BETWEEN_PANELS: f64 = 36.0;
@@ -36,7 +37,7 @@ pub fn trend(series: &Series, labels: &[String], reference: &str) -> Option<Draw
             has_changed: run > 0 && series.clear_change(run - 1, run).is_some(),
         })
     });
-    let counts = series.points.iter().map(|point| {
+    let totals = series.points.iter().map(|point| {
         Some(Point { value: point.count? as f64, interval: None, has_changed: point.has_changed })
     });
     let mut panels = vec![
@@ -46,15 +47,15 @@ pub fn trend(series: &Series, labels: &[String], reference: &str) -> Option<Draw
             marks: times.collect(),
         },
         Panel {
-            title: format!("{} in all; ◆ marks where a count changed", series.unit),
+            title: format!("{} in all; ◆ marks where a count changed", series.unit.name()),
             unit: "",
-            marks: counts.collect(),
+            marks: totals.collect(),
         },
     ];
     panels.retain(|panel| panel.marks.iter().any(Option::is_some));
     let x = |run: usize| LEFT + (run as f64 + 0.5) / labels.len() as f64 * (Plot::RIGHT - LEFT);
     let bottom = panels.len() as f64 * (PANEL + BETWEEN_PANELS) - 14.0;
-    let short: Vec<String> = labels.iter().map(|label| shortened(label, 16)).collect();
+    let short = told_apart(&Vec::from_iter(labels.iter().map(String::as_str)), 16);
     let body = html! {
         @for (row, panel) in panels.iter().enumerate() { (panel.draw(22.0 + row as f64 * (PANEL + BETWEEN_PANELS), &x)) }
         @for (run, text) in short.iter().enumerate().rev().step_by(labels.len().div_ceil(MAX_LABELS)) {
@@ -63,7 +64,7 @@ pub fn trend(series: &Series, labels: &[String], reference: &str) -> Option<Draw
     };
     let longest = short.iter().map(|label| label.chars().count()).max().unwrap_or(0);
     (!panels.is_empty()).then(|| Drawing {
-        title: shortened(series.name, 100),
+        title: series.name.to_owned(),
         subtitle: if series.is_reference {
             "The reference, run by run"
         } else {
@@ -85,7 +86,7 @@ impl Panel {
             <[f64; 2]>::from(mark.interval.unwrap_or((mark.value, mark.value)))
         });
         // It starts at zero, so that noise looks as small as it is.
-        let scale = Scale::from_zero(values.fold(0.0, f64::max), |tick| tidy(rounded(tick)));
+        let scale = Scale::from_zero(values.fold(0.0, f64::max), counts);
         let y = |value| at(top + (1.0 - scale.share(value)) * PANEL);
         let path: Vec<String> =
             marks().map(|(x, mark)| format!("{},{}", at(x), y(mark.value))).collect();

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use corpus::words::printable;
-use results::explain::{Explanation, Traced, fold};
+use messages::words::printable;
 use serde_json::json;
+use solver::explain::{Explanation, Traced, fold};
 use solver::grid::Symbols;
-use solver::search::Detail;
+use solver::search::{Cause, Detail};
 
-use super::sentences::failure_text;
+use super::sentences::{because, claim_text, meaning};
 use crate::grid::is_shaded;
 
 const MAX_BYTES: usize = 4_500_000;
@@ -32,6 +32,7 @@ pub fn json(explanation: &Explanation) -> String {
     let about = json!({
         "symbols": Symbols::PLAIN.first(puzzle.side()).to_string(),
         "peers": Vec::from_iter(cells().map(|cell| layout.peers(cell))),
+        "units": Vec::from_iter((0..layout.unit_count()).map(|unit| layout.unit(unit))),
         "regions": Vec::from_iter(cells().map(|cell| layout.units_of(cell)[2])),
         "shaded": Vec::from_iter(cells().filter(|&cell| is_shaded(puzzle, &layout, cell))),
         "cages": Vec::from_iter(layout.cages.iter().map(|cage| json!({"sum": cage.sum, "cells": Vec::from_iter(cage.cells())}))),
@@ -40,24 +41,25 @@ pub fn json(explanation: &Explanation) -> String {
     format!(r#"{{"puzzle":{about},"trees":[{}]}}"#, trees.join(","))
 }
 
-/// The failures and the names of rules, each stored once.
+/// The reasons for steps and for dead ends as JSON, each stored once.
 #[derive(Default)]
-struct Texts(BTreeMap<String, usize>);
+struct Reasons(BTreeMap<String, usize>);
 
-impl Texts {
-    fn number(&mut self, text: String) -> usize {
+impl Reasons {
+    fn number(&mut self, rule: &str, text: &str, cause: Option<&Cause>) -> usize {
+        let [cells, units] = cause.map_or([&[][..]; 2], |cause| [&cause.cells, &cause.units]);
         let next = self.0.len();
-        *self.0.entry(text).or_insert(next)
+        *self.0.entry(json!([rule, text, cells, units]).to_string()).or_insert(next)
     }
 }
 
 fn tree_within(explanation: &Explanation, search: &Traced, bytes: usize) -> String {
     let fitting = |nodes: usize, text: &str| nodes * (bytes / 10 * 9) / text.len();
-    let trial = fold(search, TRIAL_NODES).shown;
+    let trial = fold(search, TRIAL_NODES);
     let mut most = fitting(trial.len(), &tree(explanation, search, &trial));
     loop {
         most = most.min(MAX_CELLS / explanation.puzzle.kind().cells());
-        let text = tree(explanation, search, &fold(search, most).shown);
+        let text = tree(explanation, search, &fold(search, most));
         if text.len() <= bytes || most == 0 {
             return text;
         }
@@ -66,7 +68,7 @@ fn tree_within(explanation: &Explanation, search: &Traced, bytes: usize) -> Stri
 }
 
 fn tree(explanation: &Explanation, search: &Traced, shown: &[usize]) -> String {
-    let mut texts = Texts::default();
+    let (puzzle, mut reasons) = (&explanation.puzzle, Reasons::default());
     let node = |(&at, detail): (&usize, Detail)| {
         let own = search.tree.nodes[at];
         let (cell, digit, is_guess) =
@@ -74,14 +76,15 @@ fn tree(explanation: &Explanation, search: &Traced, shown: &[usize]) -> String {
         let (below, guess, result) = (search.sizes[at] - 1, u8::from(is_guess), own.result as u8);
         let failure = detail
             .failure
-            .map_or(0, |failure| texts.number(failure_text(failure, &explanation.puzzle)));
+            .map_or(0, |failure| reasons.number("", &claim_text(&failure, puzzle), Some(&failure)));
         let steps = detail.steps.iter().map(|step| {
             let placed: Vec<usize> =
-                step.placed.iter().flat_map(|placed| [placed.cell, placed.digit]).collect();
+                step.placed.iter().flat_map(|&(cell, digit)| [cell, digit]).collect();
             let removed: Vec<usize> =
                 step.removed.iter().flat_map(|&(cell, digits)| [cell, digits as usize]).collect();
-            format!(",[{},{placed:?},{removed:?}]", texts.number(search.phrase_of(step.rule)))
-                .replace(' ', "")
+            let (rule, text) = (search.phrase_of(step.rule), because(step, puzzle));
+            let reason = reasons.number(&rule, &text, step.cause.as_ref());
+            format!(",[{reason},{placed:?},{removed:?}]").replace(' ', "")
         });
         format!(
             "[{at},{below},{cell},{digit},{guess},{result},{failure}{}]",
@@ -90,11 +93,13 @@ fn tree(explanation: &Explanation, search: &Traced, shown: &[usize]) -> String {
     };
     let nodes: Vec<String> =
         shown.iter().zip(explanation.details(search, shown)).map(node).collect();
-    let texts: BTreeMap<usize, String> = texts.0.into_iter().map(|(text, at)| (at, text)).collect();
+    let reasons: BTreeMap<usize, String> =
+        reasons.0.into_iter().map(|(text, at)| (at, text)).collect();
+    let reasons = Vec::from_iter(reasons.into_values()).join(",");
     let about = json!({
         "name": printable(&search.name),
         "isCapped": search.tree.answer.is_capped(),
-        "texts": texts.values().collect::<Vec<_>>(),
+        "meaning": printable(&meaning(search)),
     });
-    format!(r#"{{"about":{about},"nodes":[{}]}}"#, nodes.join(","))
+    format!(r#"{{"about":{about},"reasons":[{reasons}],"nodes":[{}]}}"#, nodes.join(","))
 }

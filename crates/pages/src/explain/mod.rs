@@ -5,8 +5,8 @@ mod page;
 mod picture;
 mod sentences;
 
-use corpus::words::grouped;
-use results::explain::Explanation;
+use messages::words::grouped;
+use solver::explain::Explanation;
 use solver::search::NodeResult;
 
 pub use page::page;

@@ -1,8 +1,8 @@
 //! One page that stands alone: the size of each tree, one tree, and the grid at one of its nodes.
 
-use corpus::words::{counted, grouped, printable};
 use maud::{Markup, PreEscaped, html};
-use results::explain::{Explanation, Traced};
+use messages::words::{counted, grouped, printable};
+use solver::explain::{Explanation, Traced};
 use solver::search::{NodeResult, Rule};
 
 use super::{data, sentences};
@@ -21,7 +21,11 @@ const JUMPS: [(&str, &str); 6] = [
     ("after", "Node after →"),
 ];
 
-const TERMS: [(&str, &str); 7] = [
+const TERMS: [(&str, &str); 8] = [
+    (
+        "variant",
+        "One way to search. Its name says where it branches, such as mrv, and then adds a word for each rule. The word singles stands for naked and hidden, and locked for pointing and claiming.",
+    ),
     (
         "candidate",
         "A digit that a cell may still hold. Candidates are the small digits in the grid.",
@@ -58,6 +62,7 @@ pub fn page(explanation: &Explanation) -> String {
     let body = html! {
         style { (PreEscaped(include_str!("explain.css"))) }
         (overview(&explanation.searches))
+        p #meaning {}
         div #jumps { @for (jump, text) in JUMPS { button type="button" data-jump=(jump) { (text) } } }
         h2 #heading aria-live="polite" {}
         div #viewer {
@@ -72,9 +77,13 @@ pub fn page(explanation: &Explanation) -> String {
                 div #grid tabindex="0" role="application" aria-label="The grid" aria-describedby="cell" {}
                 p #cell aria-live="polite" {}
             }
+            div {
+                p #steps-title { "The steps at this node. Choose one to see its reason in the grid." }
+                ol #steps aria-labelledby="steps-title" {}
+            }
         }
-        ol #steps {}
-        p { "In the grid, bold digits were given and blue ones were placed on the way. Yellow cells were placed at this node, and struck-out candidates were removed here. The framed cell is the one that was chosen. Any cages have dashed outlines, and any extra units are grey." }
+        p { "In the grid, bold digits were given and blue ones were placed on the way. Yellow cells were placed at this node or step, and struck-out candidates were removed there. The framed cell is the one that was chosen. Any cages have dashed outlines, and any extra units are grey." }
+        p { "Green cells are the reason for the chosen step, and pale green marks the row, column or box that it is about. Red marks a dead end: a cell with no candidate left, a unit in which a digit has no place, or a sum that cannot be made." }
         (html::elements(&below[if explanation.searches.len() > 1 { 0 } else { 2 }..], false))
         // With no `<`, a user's name cannot end the element.
         script #data type="application/json" { (PreEscaped(data::json(explanation).replace('<', "\\u003c"))) }
@@ -120,10 +129,9 @@ fn terms(explanation: &Explanation) -> Vec<(String, String)> {
     let is_used = |rule: &&Rule| {
         explanation.searches.iter().any(|search| search.model.rules.contains(**rule))
     };
-    let rules = Rule::ALL
-        .iter()
-        .filter(is_used)
-        .map(|rule| (rule.phrase().to_owned(), crate::phrases::capitalised(rule.summary()) + "."));
+    let rules = Rule::ALL.iter().filter(is_used).map(|rule| {
+        (format!("{} ({})", rule.phrase(), rule.word()), crate::phrases::sentence(rule.summary()))
+    });
     TERMS
         .iter()
         .map(|&(term, meaning)| (term.to_owned(), meaning.to_owned()))

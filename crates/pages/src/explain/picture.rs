@@ -3,9 +3,9 @@
 
 use std::collections::HashSet;
 
-use corpus::words::{counted, lines};
 use maud::{Markup, PreEscaped, html};
-use results::explain::{Explanation, Folded, Traced, fold};
+use messages::words::{counted, lines};
+use solver::explain::{Explanation, Traced, fold};
 use solver::search::{NodeResult, Reason, Rule};
 
 use crate::chart::{BAD, COLOURS, INK, MUTED, PAPER, at, label};
@@ -55,12 +55,12 @@ struct Spacing {
 
 /// A picture that stands alone.
 pub fn picture(explanation: &Explanation) -> String {
-    let folded: Vec<Folded> =
+    let folded: Vec<Vec<usize>> =
         explanation.searches.iter().map(|search| fold(search, MAX_IN_PICTURE)).collect();
     trees(explanation, &folded).into_string() + "\n"
 }
 
-fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
+fn trees(explanation: &Explanation, folded: &[Vec<usize>]) -> Markup {
     let outlines: Vec<Outline> = explanation.searches.iter().map(Outline::of).collect();
     let panel = |outline: &Outline, leaf: f64| (outline.leaves() * leaf).max(NARROWEST_PANEL) + GAP;
     let total = |leaf: f64| outlines.iter().map(|outline| panel(outline, leaf)).sum::<f64>();
@@ -96,16 +96,14 @@ fn trees(explanation: &Explanation, folded: &[Folded]) -> Markup {
     }
 }
 
-fn legend(outlines: &[Outline], folded: &[Folded]) -> Markup {
+fn legend(outlines: &[Outline], folded: &[Vec<usize>]) -> Markup {
     let nodes = || outlines.iter().flat_map(|outline| &outline.search.tree.nodes);
     let families = FAMILIES
         .iter()
         .enumerate()
         .filter(|(at, _)| nodes().any(|node| family(node.strongest_rule) == *at));
-    let has_folds = outlines
-        .iter()
-        .zip(folded)
-        .any(|(outline, folded)| folded.shown.len() < outline.levels.len());
+    let has_folds =
+        outlines.iter().zip(folded).any(|(outline, folded)| folded.len() < outline.levels.len());
     html! {
         text fill=(MUTED) {
             "A dot is a node, in the colour of the strongest rule that worked there:"
@@ -146,7 +144,7 @@ impl<'a> Outline<'a> {
         lines(&self.search.name, (width / 8.5) as usize).into_iter().chain([size]).collect()
     }
 
-    fn draw(&self, Folded { shown }: &Folded, scale: &Spacing) -> Markup {
+    fn draw(&self, shown: &[usize], scale: &Spacing) -> Markup {
         let search = self.search;
         let span = |node: usize| {
             [node, node + search.sizes[node] as usize]

@@ -1,14 +1,14 @@
 //! Runs of different plans, side by side.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-use corpus::words::{listed, some_of};
-use results::analysis::{Factor, mean_time};
+use messages::words::{listed, some_of};
+use results::analysis::{Factor, Metric, mean_time};
 use results::record::{Run, Summary};
 
-use super::{MAX_DETAILED, Medium, answers, provenance};
+use super::{MAX_DETAILED, Medium, answers, provenance, with_warnings};
 use crate::document::{Element, Table};
-use crate::phrases::{self, COUNT, SPEED, Words};
+use crate::phrases::{self, COUNT, SPEED, Words, distinct};
 use crate::{chart, slug};
 
 const MAX_RUNGS: usize = 32;
@@ -25,7 +25,7 @@ pub fn each_by_itself(runs: &[(&str, &Run)]) -> Vec<Element> {
     let each = runs.iter().enumerate().take(MAX_RUNS_BY_THEMSELVES).map(|(at, (name, run))| {
         Element::Folded(
             (*name).to_owned(),
-            answers(run, Medium::Page(&format!("{}--", slug(at, name)))),
+            with_warnings(run, answers(run, Medium::Page(&format!("{}--", slug(at, name))))),
         )
     });
     std::iter::once(Element::Heading("Each run by itself".into())).chain(each).collect()
@@ -43,16 +43,16 @@ pub fn tables(runs: &[(&str, &Run)]) -> Vec<Element> {
         let order: HashMap<&str, usize> =
             distinct(rungs.iter().map(|(_, s)| s.variant())).into_iter().zip(0..).collect();
         rungs.sort_by_key(|(_, summary)| order[summary.variant()]);
+        let count = Metric::count_of(rungs.iter().map(|&(_, summary)| summary));
         let rows = rungs.chunk_by(|a, b| a.1.variant() == b.1.variant()).flat_map(|of_variant| {
-            of_variant
-                .iter()
-                .enumerate()
-                .map(|(at, (run, summary))| row(run, summary, (at > 0).then_some(&of_variant[0].1)))
+            of_variant.iter().enumerate().map(|(at, (run, summary))| {
+                row(run, count, summary, (at > 0).then_some(&of_variant[0].1))
+            })
         });
         let header = [
             "solver",
             "run",
-            "nodes a puzzle",
+            &format!("{} a puzzle", count.name()),
             "against its first run",
             "time a puzzle",
             "against its first run",
@@ -76,10 +76,11 @@ pub fn tables(runs: &[(&str, &Run)]) -> Vec<Element> {
     elements
 }
 
-fn row(run: &str, summary: &Summary, first: Option<&Summary>) -> Vec<String> {
-    let gain = |mean: fn(&Summary) -> Option<f64>, words: Words| {
+fn row(run: &str, count: Metric, summary: &Summary, first: Option<&Summary>) -> Vec<String> {
+    let gain = |metric: Metric, words: Words| {
         let (capped_from, capped_to) = (first?.cut_short(), summary.cut_short());
-        let value = Some(mean(first?)? / mean(summary)?).filter(|value| value.is_normal())?;
+        let value =
+            Some(metric.mean(first?)? / metric.mean(summary)?).filter(|value| value.is_normal())?;
         Some(phrases::in_words(
             Factor { value, log: None, capped_from, capped_to, in_doubt: false },
             words,
@@ -88,16 +89,11 @@ fn row(run: &str, summary: &Summary, first: Option<&Summary>) -> Vec<String> {
     vec![
         summary.variant().to_owned(),
         run.to_owned(),
-        phrases::mean_nodes(summary),
-        gain(|summary| summary.tally.nodes.mean(), COUNT).unwrap_or_default(),
+        phrases::mean_of(count, summary),
+        gain(count, COUNT).unwrap_or_default(),
         mean_time(summary).map(phrases::time).unwrap_or_default(),
-        gain(|summary| summary.tally.time.mean(), SPEED).unwrap_or_default(),
+        gain(Metric::Time, SPEED).unwrap_or_default(),
     ]
-}
-
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
-    names.filter(|name| seen.insert(*name)).collect()
 }
 
 fn warnings(runs: &[(&str, &Run)]) -> Vec<String> {

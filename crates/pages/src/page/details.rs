@@ -1,21 +1,27 @@
 //! The detail, dataset by dataset.
 
-use corpus::words::{counted, duration, grouped, those_that_apply};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use messages::words::{counted, duration, those_that_apply};
 use results::analysis::faults;
-use results::explain::MAX_NODES;
-use results::record::{Dataset, Run, Settings, Step, StoredVariant, Summary, Worst};
+use results::record::{
+    Dataset, Hardest, Run, Settings, Step, StoredVariant, Summary, Timing, Worst,
+};
+use solver::explain::MAX_NODES;
 
 use super::provenance::puzzles_of;
 use super::ranking::charted;
 use super::{MAX_DETAILED, tables};
-use crate::document::Element;
-use crate::{chart, slug};
+use crate::document::{Element, Table};
+use crate::{chart, phrases, slug};
 
 /// With more variants than this, long tables start folded.
 const MAX_UNFOLDED: usize = 16;
 /// A distribution of fewer puzzles is not worth drawing.
 const MIN_FOR_CURVES: u64 = 10;
-const WORST_DRAWN: usize = 4;
+const ORDER_OF_HARDEST: &str = "They are ranked by the geometric mean of all the solvers' nodes, and ties by total time. \
+    For a solver that counts no nodes, its guesses or else its time stand in. worst.csv has each solver's own.";
 
 pub fn of_each_dataset(run: &Run) -> Vec<Element> {
     let measured =
@@ -84,7 +90,7 @@ fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
     more.retain(
         |(_, inner)| !matches!(&inner[..], [Element::Table(table)] if table.rows.is_empty()),
     );
-    more.extend(worst_puzzles(run, &all));
+    more.extend(hardest_puzzles(run, dataset, &all));
     elements.extend(more.into_iter().map(|(title, inner)| Element::Folded(title, inner)));
     elements
 }
@@ -110,37 +116,51 @@ fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
     note.into_iter().chain([Element::Charts(saved.collect())]).collect()
 }
 
-/// Those of the last variant with the fewest capped, whose ranking says the most.
-fn worst_puzzles(run: &Run, all: &[Summary]) -> Option<(String, Vec<Element>)> {
-    let ranked = all.iter().rev().filter(|summary| !summary.tally.worst.is_empty());
-    let summary = ranked.min_by_key(|summary| summary.capped())?;
-    let grids = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
-        let mark = if worst.capped { "≥" } else { "" };
-        let nodes = worst.nodes.map(|nodes| counted(nodes, "node"));
-        let guesses = worst.guesses.map(|guesses| {
-            format!("{} guess{}", grouped(guesses), if guesses == 1 { "" } else { "es" })
-        });
-        let counts: String =
-            nodes.into_iter().chain(guesses).map(|count| format!("{mark}{count}, ")).collect();
-        let isomorph = if worst.isomorph > 0 {
-            format!(", isomorph {}", worst.isomorph)
-        } else {
-            String::new()
-        };
-        (
-            format!(
-                "Puzzle {}{isomorph}: {counts}{mark}{}",
-                worst.index,
-                duration(worst.time_ns as f64)
-            ),
-            worst.puzzle.clone().with_boxes(Some(summary.dataset.kind.boxes())),
-        )
-    });
-    let title = match summary.puzzles() {
-        1 => "The puzzle".to_owned(),
-        _ => format!("The worst puzzles for {}", summary.variant()),
+fn hardest_puzzles(
+    run: &Run,
+    dataset: &Dataset,
+    all: &[Summary],
+) -> Option<(String, Vec<Element>)> {
+    // The search to show is the winner of a tuning, or else the last with the fewest capped.
+    let lead = (0..all.len()).rev().filter(|&at| run.plan.tuning.is_none() || at == 0);
+    let lead = lead.min_by_key(|&at| (all[at].tally.worst.is_empty(), all[at].capped()))?;
+    let (summary, hardest) = (&all[lead], &dataset.results.hardest);
+    // Earlier versions stored only each variant's own worst puzzles.
+    let is_for_all = hardest.among == dataset.results.puzzles;
+    let costs_of = |variant: usize| -> Vec<&Worst> {
+        if is_for_all {
+            return hardest
+                .puzzles
+                .iter()
+                .filter_map(|hard| hard.by_variant.get(variant))
+                .collect();
+        }
+        let mut own = Vec::from_iter(&all[variant].tally.worst);
+        own.sort_by_key(|worst| Reverse((worst.nodes.unwrap_or(worst.time_ns), worst.time_ns)));
+        own.into_iter().take(Hardest::KEPT).collect()
     };
-    let commands = summary.tally.worst.iter().take(WORST_DRAWN).map(|worst| {
+    let puzzles = Some(costs_of(lead)).filter(|puzzles| !puzzles.is_empty())?;
+    let names = puzzles.iter().map(|worst| match worst.isomorph {
+        0 => format!("Puzzle {}", worst.index),
+        isomorph => format!("Puzzle {}, isomorph {isomorph}", worst.index),
+    });
+    let grids =
+        puzzles.iter().map(|worst| worst.puzzle.clone().with_boxes(Some(dataset.kind.boxes())));
+    let row = |variant: usize| {
+        let StoredVariant { name, abilities, .. } = all[variant].variant;
+        let costs = costs_of(variant).into_iter().map(|worst| cost(worst, abilities.timing));
+        Vec::from_iter([name.clone()].into_iter().chain(costs))
+    };
+    let header = Vec::from_iter(["variant".to_owned()].into_iter().chain(names.clone()));
+    let others = charted(run).into_iter().filter(|_| is_for_all);
+    let rows = BTreeSet::from_iter(others.chain([lead])).into_iter().map(row);
+    let table = Table::new(&header, 1, rows.filter(|row| row.len() == header.len()));
+    let (title, order) = match (summary.puzzles(), is_for_all && all.len() > 1) {
+        (1, _) => ("The puzzle".to_owned(), None),
+        (_, true) => ("The hardest puzzles for these solvers".to_owned(), Some(ORDER_OF_HARDEST)),
+        _ => (format!("The hardest puzzles for {}", summary.variant()), None),
+    };
+    let commands = puzzles.iter().map(|worst| {
         let Worst { index, puzzle, .. } = worst;
         let command = format!("`dokubench explain {puzzle}{}`", explain_flags(run, summary));
         match (summary.variant.model(), summary.variant.engine()) {
@@ -149,7 +169,21 @@ fn worst_puzzles(run: &Run, all: &[Summary]) -> Option<(String, Vec<Element>)> {
             _ => format!("Puzzle {index}: `{puzzle}`"),
         }
     });
-    Some((title, vec![Element::Grids(grids.collect()), Element::Notes(commands.collect())]))
+    let mut elements = vec![Element::Grids(names.zip(grids).collect()), Element::Table(table)];
+    elements.extend(order.map(|order| Element::Text(order.into())));
+    elements.push(Element::Notes(commands.collect()));
+    Some((title, elements))
+}
+
+/// Such as `≥100 nodes, ≥2.1 ms`.
+fn cost(worst: &Worst, timing: Timing) -> String {
+    let mark = if worst.capped { "≥" } else { "" };
+    let figures = [
+        worst.nodes.map(|nodes| counted(nodes, "node")),
+        worst.guesses.map(phrases::guesses),
+        (timing != Timing::Batch && worst.time_ns > 0).then(|| duration(worst.time_ns as f64)),
+    ];
+    Vec::from_iter(figures.into_iter().flatten().map(|figure| format!("{mark}{figure}"))).join(", ")
 }
 
 /// The run's limits, and the variant beside one that leads to it. An engine has no tree of its own.

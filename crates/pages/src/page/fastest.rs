@@ -1,13 +1,15 @@
 //! Which solver is fastest?
 
-use corpus::words::{counted, duration, grouped, listed, some_of, those_that_apply};
+use messages::words::{counted, duration, grouped, listed, some_of, those_that_apply};
 use results::analysis::{
-    Contrast, Metric, NearTwin, Standing, Twin, leaderboard_against, near_twins, subject_of, twins,
+    Bound, NearTwin, Standing, Twin, leaderboard_against, near_twins, speed_up, subject_of, twins,
 };
 use results::record::{Difference, Run};
 
 use super::plots::puzzle_by_puzzle;
-use super::ranking::{SHORT_NAME, by_dataset, featured, matrix, processes, reference_of, table};
+use super::ranking::{
+    SHORT_NAME, by_dataset, fault, featured, matrix, processes, reference_of, table,
+};
 use super::{Medium, glossary};
 use crate::chart;
 use crate::document::Element;
@@ -98,10 +100,12 @@ fn answer(run: &Run, board: &[Standing]) -> String {
     };
     let reference = &run.plan.variants[reference_of(run)].name;
     let next = board.get(winners.len()).filter(|next| next.rank.is_some());
-    let mut gaps = Vec::new();
-    if let Some(speed) =
-        best.speed.filter(|_| !winners.contains(reference) && run.plan.ablation.is_none())
-    {
+    let (mut gaps, rivals) = (Vec::new(), rivals(run, board));
+    let is_rival = |name: &str| rivals.iter().any(|rival| rival.name == name);
+    let is_raced = |other: &str| is_rival(best.name) && is_rival(other);
+    if let Some(speed) = best.speed.filter(|_| {
+        !winners.contains(reference) && run.plan.ablation.is_none() && !is_raced(reference)
+    }) {
         let who = if slowest == duration(time.value) {
             String::new()
         } else {
@@ -111,8 +115,8 @@ fn answer(run: &Run, board: &[Standing]) -> String {
         gaps.push(speed);
     }
     if let Some(next) = next.filter(|next| gaps.is_empty() || next.name != reference)
-        && let Some(gap) =
-            Contrast::between(best.variant, next.variant).over(run, &datasets, Metric::Time)
+        && !is_raced(next.name)
+        && let Some(gap) = speed_up(run, &datasets, best.variant, next.variant)
     {
         let gap_text = match best.name.chars().count() {
             ..=SHORT_NAME => phrases::speed_against(gap, best.name),
@@ -121,10 +125,45 @@ fn answer(run: &Run, board: &[Standing]) -> String {
         sentence += &format!(". Next is {}, {gap_text}", next.name);
         gaps.push(gap);
     }
+    let mut race = Vec::new();
+    for (at, ahead) in rivals.iter().enumerate() {
+        let each = rivals[at + 1..].iter().filter_map(|behind| {
+            let gap = speed_up(run, &datasets, behind.variant, ahead.variant)?;
+            gaps.push(gap);
+            let is_unclear = gap.is_close() && gap.bound() == Bound::Exact;
+            let notes = those_that_apply([
+                (is_unclear, ", which is unclear"),
+                (gap.in_doubt, ", in doubt"),
+            ]);
+            Some(phrases::speed_with_interval(gap, behind.name) + &notes.concat())
+        });
+        let each = Vec::from_iter(each).join(", and ");
+        race.extend((!each.is_empty()).then(|| format!("{} is {each}", ahead.name)));
+    }
+    if !race.is_empty() {
+        let who =
+            if rivals.len() == board.len() { "Head to head" } else { "Of the outside solvers" };
+        sentence += &format!(". {who}, {}", race.join("; "));
+    }
     if gaps.iter().any(|gap| gap.interval().is_none()) {
         sentence += ", but there are too few puzzles to be sure";
     }
     format!("{sentence}.{}", unranked(board))
+}
+
+/// The outside solvers that made no fault, if there are two or three. Other sections compare the builds
+/// of the user's solver, so its last revision stands for them all.
+fn rivals<'a>(run: &Run, board: &'a [Standing<'a>]) -> Vec<&'a Standing<'a>> {
+    let plan = &run.plan;
+    let is_rival = |standing: &&Standing| {
+        plan.variants[standing.variant].launch.is_some()
+            && fault(standing).is_none()
+            && !plan.revisions.iter().rev().skip(1).any(|&earlier| earlier == standing.variant)
+    };
+    let all = Vec::from_iter(board.iter().filter(is_rival));
+    let is_race =
+        (2..=3).contains(&all.len()) && !plan.varies_own_solver() && plan.tuning.is_none();
+    if is_race { all } else { Vec::new() }
 }
 
 fn about_twin(Twin { solver, variant, count, next_rules }: &Twin) -> String {

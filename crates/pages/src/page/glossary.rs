@@ -1,11 +1,14 @@
 //! The terms and variants of one run, for a reader who has not met them.
 
+use std::collections::HashSet;
+
 use corpus::Builtin;
-use corpus::words::{counted, grouped, listed};
-use results::record::{BuildSource, Run, StoredVariant, Timing};
+use messages::words::{counted, grouped, listed};
+use results::record::{BuildSource, Role, Run, StoredVariant, Timing};
 use solver::search::{Model, RuleSet};
 
 use crate::document::Element;
+use crate::phrases::{distinct, sentence};
 
 const MAX_VARIANTS: usize = 24;
 
@@ -14,8 +17,7 @@ pub fn section(run: &Run) -> Vec<Element> {
         "A search is stopped after {}. Its totals are then too low, so they are marked ≥ (at least), and its solver is not ranked.",
         counted(run.plan.settings.max_nodes, "node")
     );
-    let has_shared =
-        run.plan.variants.iter().any(|variant| variant.abilities.timing == Timing::Shared);
+    let has_shared = variants(run).any(|variant| variant.abilities.timing == Timing::Shared);
     let terms = [
         (true, "candidate", "A digit that a cell may still take."),
         (true, "guess", "Trying one candidate when others are left to come back to."),
@@ -32,7 +34,7 @@ pub fn section(run: &Run) -> Vec<Element> {
         (
             true,
             "time",
-            "Wall time spent solving, less any wait for a core. A puzzle that was timed more than once counts with its least time.",
+            "Wall time spent solving, less start-up and any wait for a core. A built-in solver may keep its least of several timings. Any other gets each puzzle once in a process, so its pauses count.",
         ),
         (
             has_shared,
@@ -76,18 +78,15 @@ pub fn section(run: &Run) -> Vec<Element> {
         .filter(|term| term.0)
         .map(|(_, term, meaning)| (term.to_owned(), meaning.to_owned()));
 
-    let described = run
-        .plan
-        .variants
-        .iter()
-        .filter(|variant| run.plan.ablation.is_none() || variant.our_part().is_none());
+    let described =
+        variants(run).filter(|variant| run.plan.ablation.is_none() || variant.our_part().is_none());
     let base = run
         .plan
         .ablation
         .as_ref()
         .and(run.plan.variants.first())
         .filter(|base| base.our_part().is_some());
-    let variants = base
+    let solvers = base
         .into_iter()
         .chain(described)
         .take(MAX_VARIANTS)
@@ -100,12 +99,12 @@ pub fn section(run: &Run) -> Vec<Element> {
     let aliases = aliases.map(|(word, rules)| {
         (word.to_owned(), format!("Both {}.", listed(rules.iter().map(|rule| rule.word()))))
     });
-    let builtins = run.datasets.iter().filter_map(|dataset| Builtin::named(&dataset.name).ok());
+    let builtins = run.all_datasets().filter_map(|dataset| Builtin::named(&dataset.name).ok());
     let builtins = builtins.map(|builtin| (builtin.name.to_owned(), sentence(builtin.summary)));
 
     let parts: [(&str, Vec<_>); 4] = [
         ("Terms", terms.collect()),
-        ("Solvers", variants.collect()),
+        ("Solvers", solvers.collect()),
         ("Rules", rules.chain(aliases).collect()),
         ("Datasets", builtins.collect()),
     ];
@@ -126,9 +125,7 @@ pub fn in_brief(run: &Run, has_details: bool) -> String {
     if run.plan.settings.count_dead_ends {
         sentences.push(format!(
             "By our names, {}.",
-            listed(
-                run.plan.variants.iter().map(|each| format!("{} is `{}`", each.name, each.spec))
-            )
+            listed(variants(run).map(|each| format!("{} is `{}`", each.name, each.spec)))
         ));
     }
     if has_capped(run) {
@@ -145,30 +142,33 @@ pub fn in_brief(run: &Run, has_details: bool) -> String {
 
 /// A sentence for each branching and engine.
 pub fn names_in_brief(run: &Run) -> Vec<String> {
-    let mut sentences = Vec::new();
-    let branchings = models(run).map(|model| {
-        format!("`{}` guesses at {}.", model.branching.word(), model.branching.summary())
+    let branchings = variants(run).filter_map(|variant| {
+        let ours = variant.our_part()?.branching;
+        Some(match variant.users_branching() {
+            Some(name) => format!("`{name}` is a branching of your own."),
+            None => format!("`{}` guesses at {}.", ours.word(), ours.summary()),
+        })
     });
-    let engines = run
-        .plan
-        .variants
-        .iter()
+    let engines = variants(run)
         .filter_map(StoredVariant::engine)
         .map(|engine| format!("`{}` is {}.", engine.name(), engine.summary()));
-    for sentence in branchings.chain(engines) {
-        if !sentences.contains(&sentence) {
-            sentences.push(sentence);
-        }
-    }
-    sentences
+    distinct(branchings.chain(engines))
 }
 
 fn has_capped(run: &Run) -> bool {
     run.summaries().any(|summary| summary.capped() > 0)
 }
 
+/// Those of every section, each once.
+fn variants(run: &Run) -> impl Iterator<Item = &StoredVariant> {
+    let mut seen = HashSet::new();
+    run.plans()
+        .flat_map(|(plan, _)| &plan.variants)
+        .filter(move |variant| seen.insert(&variant.name))
+}
+
 fn models(run: &Run) -> impl Iterator<Item = Model> {
-    run.plan.variants.iter().filter_map(StoredVariant::our_part)
+    variants(run).filter_map(StoredVariant::our_part)
 }
 
 fn describe(variant: &StoredVariant) -> String {
@@ -176,13 +176,19 @@ fn describe(variant: &StoredVariant) -> String {
         (Some(Model { branching, rules, rescan, .. }), _) => {
             let rules =
                 rules.words().into_iter().filter_map(RuleSet::from_word).map(RuleSet::phrase);
-            let own = variant.user_rules.iter().map(|rule| rule.name.clone());
+            let own = variant
+                .user_rules
+                .iter()
+                .filter(|each| each.role == Role::Rule)
+                .map(|rule| rule.name.clone());
             let with = match listed(rules.map(str::to_owned).chain(own)) {
                 _ if rescan => "no rules, and no table of candidates".to_owned(),
                 none if none.is_empty() => "no rules".to_owned(),
                 some => some,
             };
-            format!("A search that guesses at {}, with {with}.", branching.summary())
+            let place = variant.users_branching().map(|name| format!("where {name} says"));
+            let place = place.unwrap_or(format!("at {}", branching.summary()));
+            format!("A search that guesses {place}, with {with}.")
         }
         (_, Some(engine)) => sentence(engine.summary()),
         _ if variant.launch.is_some() => {
@@ -202,8 +208,4 @@ fn describe(variant: &StoredVariant) -> String {
         }
         _ => "A solver that was added through the library.".to_owned(),
     }
-}
-
-fn sentence(text: &str) -> String {
-    crate::phrases::capitalised(text) + "."
 }

@@ -1,31 +1,45 @@
 //! Which rules pay, in a few sentences. Each claim names the datasets that bear it out.
 
-use corpus::words::{counted, grouped, listed, some_of};
+use messages::words::{counted, grouped, listed, some_of};
 use results::analysis::{
-    Bound, Change, Conclusion, Contrast, Metric, Payoff, Standing, best_set, leaderboard,
+    Bound, Change, Conclusion, Contrast, Factor, Metric, Standing, best_set, leaderboard,
 };
 use results::record::{Ablation, Dataset, Run};
 
-use crate::phrases::{self, SPEED};
+use crate::document::Element;
+use crate::phrases::{self, SPEED, star};
 
 const MAX_NAMED: usize = 2;
 const MAX_BEST_SETS: usize = 6;
+const MAX_VARYING: usize = 8;
+/// A longer answer would push the next one off a phone's first screen.
+const MAX_CHARACTERS_ON_PAGE: usize = 600;
 
-pub fn headline(run: &Run, changes: &[&Change]) -> String {
+/// The answer, and on a page, any exceptions that it has no room for.
+pub fn headline(run: &Run, changes: &[&Change], is_page: bool) -> Vec<Element> {
     let datasets = run.measured();
     let mut sentences = Vec::from_iter(largest_gain(changes, &datasets));
+    let mut exceptions = Vec::new();
     if let Some(ablation) = &run.plan.ablation {
         sentences.push(about_best_set(run, ablation, changes));
-        sentences.extend(best_set_of_each(run, &datasets));
+        exceptions.extend(best_set_of_each(run, &datasets));
     } else if !run.plan.mixes.is_empty() {
         sentences.push(about_best_mix(run, &datasets));
     }
-    sentences.push(if has_intervals(changes) {
-        about_each(changes, &datasets)
-    } else {
-        about_counts(run, changes)
-    });
-    sentences.join(" ")
+    let is_faulty = |change: &&Change| change.overall.conclusion == Conclusion::ChangesAnswers;
+    // A fault is sure however few the puzzles are.
+    let sure = Vec::from_iter(
+        changes.iter().copied().filter(|each| has_intervals(changes) || is_faulty(each)),
+    );
+    sentences.extend((!sure.is_empty()).then(|| about_each(&sure, &datasets)));
+    sentences.extend((sure.len() < changes.len()).then(|| about_counts(run, changes)));
+    sentences.extend(about_reason(run, changes));
+    exceptions.extend(about_varying(changes, &datasets));
+    let whole = [&sentences[..], &exceptions].concat().join(" ");
+    if is_page && !exceptions.is_empty() && whole.chars().count() > MAX_CHARACTERS_ON_PAGE {
+        return vec![Element::Answer(sentences.join(" ")), Element::Text(exceptions.join(" "))];
+    }
+    vec![Element::Answer(whole)]
 }
 
 /// If not, the answer says that there are too few puzzles, and no figure need say it again.
@@ -34,26 +48,83 @@ pub fn has_intervals(changes: &[&Change]) -> bool {
     gains.filter_map(|gain| gain.time).any(|time| time.interval().is_some())
 }
 
-/// Over all datasets if any change pays there, and else on one.
+/// What `find` finds over all datasets, or else on the dataset where its factor is largest.
+fn overall_or_on_one<T>(
+    datasets: &[&Dataset],
+    find: impl Fn(Option<usize>) -> Option<(T, Factor)>,
+) -> Option<(T, Option<usize>)> {
+    let at = |dataset| Some((find(dataset)?, dataset));
+    let each = (0..datasets.len()).map(Some).filter_map(at);
+    let on_one = || each.max_by(|(a, _), (b, _)| a.1.value.total_cmp(&b.1.value));
+    at(None).or_else(on_one).map(|((found, _), dataset)| (found, dataset))
+}
+
+/// A gain in time, and then `suffix`: `2.3× faster when added to mrv`.
+fn gain(change: &Change, dataset: Option<usize>, suffix: &str) -> Option<String> {
+    let payoff = change.on(dataset);
+    let figure = phrases::in_words(payoff.time?, SPEED) + star(&payoff);
+    Some(if suffix.is_empty() { figure } else { format!("{figure} {suffix}") })
+}
+
 fn largest_gain(changes: &[&Change], datasets: &[&Dataset]) -> Option<String> {
-    let largest = |gain_of: &dyn Fn(&Change) -> Payoff| {
-        let paying = changes.iter().map(|&change| (change, gain_of(change)));
-        let paying = paying.filter(|(_, gain)| gain.conclusion == Conclusion::Pays);
-        paying
-            .filter_map(|(change, gain)| Some((change, gain.time?)))
-            .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+    let largest = |dataset| Change::paying_most(changes.iter().copied(), dataset);
+    let (change, dataset) = overall_or_on_one(datasets, largest).filter(|_| changes.len() > 1)?;
+    let is_over_several = dataset.is_none() && datasets.len() > 1;
+    let place = match dataset {
+        Some(at) => on(datasets, |each| each == at),
+        None => if is_over_several { " over all datasets" } else { "" }.to_owned(),
     };
-    let on_one = || {
-        let each = datasets.iter().enumerate().filter_map(|(at, dataset)| {
-            Some((largest(&|change| change.payoffs[at])?, format!(" on {}", dataset.name)))
+    let average = if change.is_average || is_over_several { "on average" } else { "" };
+    let (subject, figure) = (&change.subject, gain(change, dataset, average)?);
+    let mut text = format!("The largest clear gain{place} is from {subject}: {figure}.");
+    let steps = changes.iter().flat_map(|change| &change.steps);
+    let (step, _) = Change::paying_most(steps.chain([change]), dataset)?;
+    if step.subject != *subject {
+        let figure = gain(step, dataset, &step.start)?;
+        text += &format!(" One step gains more, from {}: {figure}.", step.subject);
+    }
+    Some(text)
+}
+
+/// More search or dearer steps, for the largest gain that can be split, or else the largest loss.
+fn about_reason(run: &Run, changes: &[&Change]) -> Option<String> {
+    let (datasets, [count, _]) = (run.measured(), Metric::of(run));
+    let largest = |dataset, conclusion| {
+        let those = changes.iter().filter(|change| change.on(dataset).conclusion == conclusion);
+        let split = those.filter_map(|change| {
+            let (gain, time) = (change.on(dataset), change.on(dataset).time?);
+            Some((
+                (change, gain.work(count)?, time),
+                if time.value < 1.0 { time.inverse() } else { time },
+            ))
         });
-        each.max_by(|(a, _), (b, _)| a.1.value.total_cmp(&b.1.value))
+        split.max_by(|a, b| a.1.value.total_cmp(&b.1.value))
     };
-    let overall = if datasets.len() > 1 { " over all datasets" } else { "" };
-    let overall = largest(&|change| change.overall).map(|found| (found, overall.to_owned()));
-    let ((change, gain), place) = overall.or_else(on_one).filter(|_| changes.len() > 1)?;
-    let gain = phrases::in_words(gain, SPEED);
-    Some(format!("The largest gain measured{place} is from {}: {gain}.", change.subject))
+    let ((change, work, time), dataset) =
+        [Conclusion::Pays, Conclusion::Costs].into_iter().find_map(|conclusion| {
+            overall_or_on_one(&datasets, |dataset| largest(dataset, conclusion))
+        })?;
+    let place = dataset.map(|at| on(&datasets, |each| each == at)).unwrap_or_default();
+    let is_average = change.is_average || (dataset.is_none() && datasets.len() > 1);
+    let average = if is_average { "on average " } else { "" };
+    let reason = phrases::change_with_reason(1.0 / time.value, Some(work));
+    Some(format!("With {}{place}, it is {average}{reason}.", change.subject))
+}
+
+/// The changes that are worth much in one step and little in another, which an average hides.
+fn about_varying(changes: &[&Change], datasets: &[&Dataset]) -> Option<String> {
+    let each = changes.iter().filter_map(|change| {
+        let (ends, dataset) = overall_or_on_one(datasets, |dataset| {
+            let ends = change.extremes(dataset)?;
+            Some((ends, ends[0].on(dataset).time?))
+        })?;
+        let [best, worst] = ends
+            .map(|end| gain(end, dataset, if end.is_average { "on average" } else { &end.start }));
+        let place = dataset.map(|at| on(datasets, |each| each == at)).unwrap_or_default();
+        Some(format!("{}{place} ({}, but {})", change.subject, best?, worst?))
+    });
+    let each = listed(some_of(each.collect::<Vec<_>>(), MAX_VARYING));
+    (!each.is_empty()).then(|| format!("The gain varies for {each}."))
 }
 
 fn about_best_set(run: &Run, ablation: &Ablation, changes: &[&Change]) -> String {
@@ -76,7 +147,7 @@ fn about_best_set(run: &Run, ablation: &Ablation, changes: &[&Change]) -> String
     match Contrast::between(0, best.variant).over(run, &datasets, Metric::Time).filter(|_| set != 0)
     {
         Some(gain) => {
-            let gain = phrases::with_interval(phrases::speed_against(gain, base), gain);
+            let gain = phrases::speed_with_interval(gain, base);
             format!("{subject} is {}, which adds {added}: it is {gain}{close}.", best.name)
         }
         None => format!("{subject} is {}, with nothing added{close}.", best.name),
@@ -92,12 +163,8 @@ fn about_best_mix(run: &Run, datasets: &[&Dataset]) -> String {
     let gain = Contrast::between(0, best.variant)
         .over(run, datasets, Metric::Time)
         .filter(|_| best.variant > 0);
-    let gain = gain.map(|gain| {
-        format!(
-            ": it is {}",
-            phrases::with_interval(phrases::speed_against(gain, &run.plan.variants[0].name), gain)
-        )
-    });
+    let first = &run.plan.variants[0].name;
+    let gain = gain.map(|gain| format!(": it is {}", phrases::speed_with_interval(gain, first)));
     format!("The best mix is {}{}{}.", best.name, gain.unwrap_or_default(), about_ties(&best))
 }
 
@@ -109,8 +176,9 @@ fn about_ties(best: &Standing) -> &'static str {
 fn best_set_of_each(run: &Run, datasets: &[&Dataset]) -> Option<String> {
     let overall = best_set(run, datasets).map(|(best, _)| best.variant);
     let suits = |dataset: &&Dataset| {
-        let leads =
-            |standing: &Standing| standing.rank == Some(1) && Some(standing.variant) == overall;
+        // Solvers that are no set may be ranked ahead of them all.
+        let top = best_set(run, &[dataset]).and_then(|(best, _)| best.rank);
+        let leads = |standing: &Standing| standing.rank == top && Some(standing.variant) == overall;
         leaderboard(run, &[dataset]).iter().any(leads)
     };
     if datasets.len() == 1 || datasets.iter().all(suits) {
@@ -205,9 +273,10 @@ fn about_counts(run: &Run, changes: &[&Change]) -> String {
     let saving = match savings.max_by(|a, b| a.1.value.total_cmp(&b.1.value)) {
         Some((change, nodes)) => {
             format!(
-                "the largest saving is from {}, with {}",
+                "the largest saving is from {}, with {}{}",
                 change.subject,
-                phrases::in_words(nodes, phrases::count_words(run))
+                phrases::in_words(nodes, phrases::count_words(run)),
+                if change.is_average || change.payoffs.len() > 1 { " on average" } else { "" }
             )
         }
         None => format!("no step is sure to save {}", Metric::of(run)[0].name()),

@@ -1,6 +1,6 @@
 //! How often is a solver right, if it may miss?
 
-use corpus::words::{duration, grouped};
+use messages::words::{duration, grouped, some_of};
 use results::record::{Run, Summary};
 use results::stats::Share;
 
@@ -9,10 +9,7 @@ use crate::phrases::{percent, share_interval};
 
 pub fn section(run: &Run) -> Vec<Element> {
     let row = |summary: Summary| {
-        let right = summary.puzzles()
-            - summary.tally.statuses.wrong
-            - summary.tally.statuses.failed
-            - summary.capped();
+        let right = right(&summary);
         let share = Share::of(right, summary.puzzles());
         let each = (right > 0).then(|| duration(summary.tally.time.total as f64 / right as f64));
         let names = [summary.variant(), summary.dataset()].map(str::to_owned);
@@ -37,7 +34,34 @@ pub fn section(run: &Run) -> Vec<Element> {
     }
     vec![
         Element::Heading("How often is each solver right?".into()),
+        Element::Answer(answer(run)),
         Element::Table(Table::new(&["solver", "dataset", "right", "success rate", "95% interval", "time per success"], 2, rows).trimmed()),
         Element::Text("Any time per success includes the time of the misses. Below, a miss is listed as wrong, and a solver that missed is not ranked.".into()),
     ]
+}
+
+fn right(summary: &Summary) -> u64 {
+    summary.puzzles()
+        - summary.tally.statuses.wrong
+        - summary.tally.statuses.failed
+        - summary.capped()
+}
+
+fn answer(run: &Run) -> String {
+    let of_variant = |variant: usize| {
+        let each = || run.datasets.iter().map(move |dataset| run.summary(dataset, variant));
+        let (right, all) =
+            (each().map(|each| right(&each)).sum(), each().map(|each| each.puzzles()).sum());
+        Some((each().find(|summary| summary.may_miss)?.variant(), Share::of(right, all)))
+    };
+    let mut shares = Vec::from_iter((0..run.plan.variants.len()).filter_map(of_variant));
+    shares.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    let clauses = shares.into_iter().map(|(name, share)| {
+        format!(
+            "{name} is right on {} of the puzzles ({})",
+            percent(share.value),
+            share_interval(share)
+        )
+    });
+    some_of(clauses, 3).join("; ") + "."
 }

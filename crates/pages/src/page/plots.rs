@@ -1,6 +1,6 @@
 //! Solvers compared on single puzzles.
 
-use corpus::words::{counted, ratio};
+use messages::words::{counted, ratio};
 use results::analysis::{Profile, Standing};
 use results::record::Run;
 

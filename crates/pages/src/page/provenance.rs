@@ -2,7 +2,7 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use corpus::words::{counted, duration, grouped, listed, noun_for, shortened};
+use messages::words::{counted, duration, grouped, listed, noun_for, shortened};
 use results::record::Run;
 use solver::grid::Kind;
 
@@ -105,7 +105,7 @@ pub fn section(run: &Run) -> Vec<Element> {
             duration(interference.iter().map(|each| each.waited_ns as f64).sum())
         ));
     }
-    lines.extend(run.datasets.iter().take(MAX_DETAILED).map(|dataset| {
+    lines.extend(run.all_datasets().take(MAX_DETAILED).map(|dataset| {
         let (puzzles, digest) =
             (counted(dataset.contents.puzzles, "puzzle"), dataset.contents.digest);
         format!("Dataset {}: {puzzles} read, digest {digest:016x}.", dataset.name)

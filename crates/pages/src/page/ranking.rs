@@ -1,6 +1,6 @@
 //! The leaderboard as tables and as a picture.
 
-use corpus::words::{counted, duration, grouped, rounded, shortened, those_that_apply};
+use messages::words::{counted, duration, grouped, megabytes, shortened, those_that_apply};
 use results::analysis::{Bound, Standing, leaderboard_against};
 use results::record::{Dataset, Observed, Run, StoredVariant};
 use solver::grid::members;
@@ -57,11 +57,14 @@ pub fn why_unranked(standing: &Standing) -> String {
 
 /// The nodes and the dead ends of a puzzle. They are empty unless the run counted dead ends.
 pub fn search_figures(standing: &Standing) -> [String; 2] {
-    let at_least = if standing.capped > 0 { "≥" } else { "" };
-    standing
-        .search_per_puzzle
-        .map(|counts| counts.map(|count| format!("{at_least}{}", rounded(count))))
-        .unwrap_or_default()
+    let means = standing.search_per_puzzle.map(|means| means.map(Some)).unwrap_or_default();
+    means.map(|mean| phrases::mean_count(mean, standing.capped))
+}
+
+/// What stands in place of its time, if it was wrong, or failed other than by a time-out.
+pub fn fault(standing: &Standing) -> Option<&'static str> {
+    let has_failed = standing.failed > standing.timed_out;
+    if standing.wrong > 0 { Some("wrong") } else { has_failed.then_some("failed") }
 }
 
 pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
@@ -75,7 +78,7 @@ pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
             Some(speed)
                 if reference.chars().count() <= SHORT_NAME && speed.bound() == Bound::Exact =>
             {
-                phrases::with_interval(phrases::speed_against(speed, reference), speed)
+                phrases::speed_with_interval(speed, reference)
             }
             Some(speed) => phrases::with_interval(phrases::in_words(speed, SPEED), speed),
             None => String::new(),
@@ -84,7 +87,7 @@ pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
             standing.speed.is_some_and(|speed| speed.in_doubt) && standing.name != reference;
         let speed = if is_doubtful && !speed.is_empty() { format!("~{speed}") } else { speed };
         let parts = [why_unranked(standing), speed].into_iter().filter(|part| !part.is_empty());
-        let at_least = if standing.capped > 0 { "≥" } else { "" };
+        let shows_guesses = is_page || standing.search_per_puzzle.is_none();
         let time = standing.time.filter(|_| standing.wrong == 0);
         let [nodes, dead_ends] = search_figures(standing);
         vec![
@@ -93,11 +96,10 @@ pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
             parts.collect::<Vec<_>>().join("; "),
             time.filter(|_| is_page).map(phrases::time_with_margin).unwrap_or_default(),
             time.map(phrases::rate).unwrap_or_default(),
-            standing
-                .guesses_per_puzzle
-                .filter(|_| is_page || standing.search_per_puzzle.is_none())
-                .map(|guesses| format!("{at_least}{}", rounded(guesses)))
-                .unwrap_or_default(),
+            phrases::mean_count(
+                standing.guesses_per_puzzle.filter(|_| shows_guesses),
+                standing.capped,
+            ),
             nodes,
             dead_ends,
         ]
@@ -126,10 +128,16 @@ pub fn processes(run: &Run, rows: &[&Standing]) -> Option<Element> {
     let variants = rows.iter().map(|standing| &run.plan.variants[standing.variant]);
     let row = |variant: &StoredVariant| {
         let kind = variant.spec.split([':', ',']).next().unwrap_or_default();
+        let is_called = run
+            .summaries()
+            .any(|each| each.variant.name == variant.name && each.tally.calls.is_some());
         let includes = match kind {
             "lib" => "the call of its function",
             "worker" => "what it says",
             "sat" => "reading, solving and answering each formula",
+            _ if variant.abilities.times_each_puzzle() && is_called => {
+                "its share of a call on many puzzles"
+            }
             _ if variant.abilities.times_each_puzzle() => "from sending a puzzle to its answer",
             _ => "an equal share of a batch",
         };
@@ -138,9 +146,7 @@ pub fn processes(run: &Run, rows: &[&Standing]) -> Option<Element> {
             variant.name.clone(),
             includes.to_owned(),
             startup_ns.map(|ns| duration(ns as f64)).unwrap_or_default(),
-            peak_memory_bytes
-                .map(|bytes| format!("{} MB", rounded(bytes as f64 / 1e6)))
-                .unwrap_or_default(),
+            peak_memory_bytes.map(|bytes| megabytes(bytes as f64)).unwrap_or_default(),
         ]
     };
     let rows = variants.filter(|variant| variant.launch.is_some()).map(row);
@@ -154,17 +160,14 @@ pub fn processes(run: &Run, rows: &[&Standing]) -> Option<Element> {
 
 pub fn by_dataset(run: &Run, rows: &[&Standing]) -> Table {
     let datasets = run.measured();
-    let (boards, names) = (standings_on(run, &datasets), column_names(&datasets, 12));
+    let boards = standings_on(run, &datasets);
     let row = |overall: &&Standing| {
-        let times = boards.iter().map(|board| match &board[overall.variant] {
-            here if here.wrong > 0 => "wrong".to_owned(),
-            here if here.failed > here.timed_out => "failed".to_owned(),
-            here => here.time.map(phrases::time).unwrap_or_default(),
-        });
-        std::iter::once(label(run, overall)).chain(times).collect()
+        let each = boards.iter().map(|board| &board[overall.variant]);
+        let times =
+            each.map(|here| fault(here).map(str::to_owned).or(here.time.map(phrases::time)));
+        std::iter::once(label(run, overall)).chain(times.map(Option::unwrap_or_default)).collect()
     };
-    let header: Vec<&str> =
-        std::iter::once("time a puzzle").chain(names.iter().map(String::as_str)).collect();
+    let header = [vec!["time a puzzle".to_owned()], column_names(&datasets, 12)].concat();
     Table::new(&header, 1, rows.iter().map(row))
 }
 
@@ -196,13 +199,21 @@ pub fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
     };
     let is_partial =
         rows.len() < run.plan.variants.len() || (all.len() > 1 && shown.len() < all.len());
+    let rows_drawn = Vec::from_iter(rows.iter().map(row));
     let notes = [
         (
             all.len() > 1,
             "The first column is the geometric mean over the datasets, and gives the order.",
         ),
         (true, "One scale shades every cell."),
-        (rows.iter().any(|row| row.is_tied), "= marks solvers that are too close to tell apart."),
+        (
+            rows_drawn.iter().flat_map(|row| &row.cells).any(|cell| cell.shade == Shade::Neutral),
+            "A speed is unclear if it is within 3% of the reference's, if its 95% interval includes no change, or if there are too few puzzles for one.",
+        ),
+        (
+            rows.iter().any(|row| row.is_tied),
+            "= marks solvers that are within 3%, or too close to tell apart.",
+        ),
         (
             rows.iter().any(|row| row.capped + row.timed_out > 0),
             "≥ means at least: some searches were stopped.",
@@ -228,8 +239,8 @@ pub fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
             run.plan.variants[reference].name
         ),
         heads: std::iter::once(first).chain(column_names(shown, 40)).collect(),
-        rows: rows.iter().map(row).collect(),
-        legend: legend.map(|(shade, text)| (shade, text.to_owned())).to_vec(),
+        rows: rows_drawn,
+        legend: legend.to_vec(),
         notes: those_that_apply(notes).join(" "),
     }
 }
@@ -261,24 +272,27 @@ fn standings_on<'a>(run: &'a Run, datasets: &[&Dataset]) -> Vec<Vec<Standing<'a>
 
 fn cell(standing: &Standing, reference: usize) -> Cell {
     let time = standing.time.map(phrases::time).unwrap_or_default();
-    let has_faults = standing.wrong > 0 || standing.failed > standing.timed_out;
-    let speed = standing.speed.filter(|_| !has_faults && standing.variant != reference);
+    let speed =
+        standing.speed.filter(|_| fault(standing).is_none() && standing.variant != reference);
     let shade = match speed {
         _ if standing.rank.is_none() => Shade::Unfinished,
         _ if standing.variant == reference => Shade::Reference,
+        Some(speed) if speed.is_slight() => Shade::Neutral,
         Some(speed) if speed.surely_pays() => Shade::Good(if speed.value > 3.0 { 2 } else { 1 }),
         Some(speed) if speed.surely_costs() => {
             Shade::Bad(if speed.value < 1.0 / 3.0 { 2 } else { 1 })
         }
         _ => Shade::Neutral,
     };
-    let lines = match speed {
-        _ if has_faults => {
-            [if standing.wrong > 0 { "wrong" } else { "failed" }.to_owned(), why_unranked(standing)]
-        }
-        Some(speed) => [phrases::brief(speed, SPEED), time],
-        None if standing.variant == reference => ["the reference".to_owned(), time],
-        None => [time, String::new()],
+    let [first, second] = match (fault(standing), speed) {
+        (Some(fault), _) => [fault.to_owned(), why_unranked(standing)],
+        (_, Some(speed)) => [phrases::brief(speed, SPEED), time],
+        _ if standing.variant == reference => ["the reference".to_owned(), time],
+        _ => [time, String::new()],
     };
-    Cell { shade, lines, bar: speed.filter(|_| standing.rank.is_some()) }
+    Cell {
+        shade,
+        lines: [first, second, String::new()],
+        bar: speed.filter(|_| standing.rank.is_some()),
+    }
 }

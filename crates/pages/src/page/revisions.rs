@@ -1,21 +1,25 @@
 //! Did it get slower, among revisions that one run measured side by side?
 
-use corpus::words::{grouped, listed, ratio, some_of};
-use results::analysis::Series;
+use messages::words::{grouped, listed, some_of};
+use results::analysis::{Payoff, Series, Work};
 use results::record::Run;
 
 use super::Medium;
 use crate::chart;
 use crate::document::{Element, Table};
-use crate::phrases::{self, SPEED};
+use crate::phrases::{self, COUNT, SPEED};
 
 pub fn section(run: &Run, medium: Medium) -> Vec<Element> {
     let Some(series) = Series::of_revisions(run) else { return Vec::new() };
     let names: Vec<String> =
         run.plan.revisions.iter().map(|&at| run.plan.variants[at].name.clone()).collect();
+    let revisions = &run.plan.revisions;
+    let count = series.unit;
+    let gain = |from: usize, to: usize| Payoff::between(run, revisions[from], revisions[to], count);
+    let gains = Vec::from_iter((0..revisions.len()).map(|to| gain(0, to)));
     let mut elements = vec![
         Element::Heading("Did it get slower?".into()),
-        Element::Answer(answer(&series, &names)),
+        Element::Answer(answer(&series, &names, |from, to| gain(from, to).work(count))),
     ];
     if let Medium::Page(prefix) = medium {
         let chart = chart::trend(&series, &names, &names[0])
@@ -30,31 +34,51 @@ pub fn section(run: &Run, medium: Medium) -> Vec<Element> {
             }
             _ => String::new(),
         };
-        vec![name.clone(), speed, point.count.map(grouped).unwrap_or_default()]
+        let steps = gains[at].nodes.filter(|_| at > 0 && !point.has_faults);
+        vec![
+            name.clone(),
+            speed,
+            steps.map(|steps| phrases::brief(steps, COUNT)).unwrap_or_default(),
+            series
+                .clear_change(0, at)
+                .map(|_| phrases::cost_of_each(&gains[at]))
+                .unwrap_or_default(),
+            point.count.map(grouped).unwrap_or_default(),
+        ]
     });
     let against = format!("against {} (95% interval)", names[0]);
-    elements
-        .push(Element::Table(Table::new(&["revision", &against, series.unit], 2, rows).trimmed()));
+    let total = format!("{} in all", count.name());
+    let header = ["revision", &against, count.name(), phrases::each(count), &total];
+    elements.push(Element::Table(Table::new(&header, 2, rows).trimmed()));
     elements
 }
 
-fn answer(series: &Series, names: &[String]) -> String {
+fn answer(
+    series: &Series,
+    names: &[String],
+    work: impl Fn(usize, usize) -> Option<Work>,
+) -> String {
     let last = names.len() - 1;
     let faulty = series.points.iter().zip(names).filter(|(point, _)| point.has_faults);
     let faulty = listed(some_of(faulty.map(|(_, name)| name.clone()), 3));
     let span = format!("from {} to {}", names[0], names[last]);
-    let rise = series
-        .largest_rise()
-        .filter(|_| last > 1)
-        .map(|at| format!(" The largest rise is at {}.", names[at]));
+    let rise = series.largest_rise().filter(|_| last > 1).map(|at| {
+        let reason = series.clear_change(at - 1, at).zip(work(at - 1, at)).map(|(change, work)| {
+            format!(" There it became {}.", phrases::change_with_reason(change, Some(work)))
+        });
+        format!(" The largest rise is at {}.{}", names[at], reason.unwrap_or_default())
+    });
     let times = match series.clear_change(0, last) {
         _ if series.points[0].has_faults || series.points[last].has_faults => {
             "Cannot tell.".to_owned()
         }
-        Some(change) if change > 1.0 => {
-            format!("Yes: {span}, it became {}× slower.", ratio(change))
+        Some(change) => {
+            let word = if change > 1.0 { "Yes" } else { "No" };
+            format!(
+                "{word}: {span}, it became {}.",
+                phrases::change_with_reason(change, work(0, last))
+            )
         }
-        Some(change) => format!("No: {span}, it became {}× faster.", ratio(1.0 / change)),
         None if series.may_be_slower() => {
             format!("Cannot tell: {span}, the times are in doubt, or too uncertain.")
         }

@@ -1,6 +1,6 @@
 //! Which rules pay?
 
-use corpus::words::{counted, grouped, listed, some_of, those_that_apply};
+use messages::words::{counted, grouped, listed, some_of, those_that_apply};
 use results::analysis::{Bound, Change, Conclusion, Contrast, Metric, Payoff};
 use results::record::Run;
 
@@ -8,7 +8,7 @@ use super::headline::{has_intervals, headline};
 use super::{Medium, column_names};
 use crate::chart::{self, Cell, Matrix, MatrixRow, Shade};
 use crate::document::{Element, Table};
-use crate::phrases::{self, COUNT, SPEED, Words};
+use crate::phrases::{self, COUNT, SPEED, Words, star};
 
 const MAX_IN_TERMINAL: usize = 6;
 const MAX_ROWS: usize = 24;
@@ -23,47 +23,53 @@ fn nouns(run: &Run) -> [&'static str; 2] {
 }
 
 /// What the figures are, unless each is one plain step.
-fn about_averages(run: &Run) -> Option<String> {
+fn about_averages(run: &Run, changes: &[&Change]) -> Option<String> {
     let ([one, several], mixes) = (nouns(run), &run.plan.mixes);
     if run.plan.ablation.is_some() {
-        return Some(format!(
+        return changes[0].is_average.then(|| format!(
             "Each figure is a {one}'s average effect, with and without the other {several}, and not its effect alone."
         ));
     }
-    let firsts = listed((0..mixes.settings.len()).map(|setting| mixes.assignment(setting, 0)));
-    (!mixes.is_empty()).then(|| format!("Each value is compared with the first of its setting ({firsts}), on average over the other settings."))
+    if !mixes.is_empty() {
+        let firsts = listed((0..mixes.settings.len()).map(|setting| mixes.assignment(setting, 0)));
+        return Some(format!(
+            "Each value is compared with the first of its setting ({firsts}), on average over the other settings."
+        ));
+    }
+    let averages = changes.iter().filter(|change| change.is_average);
+    let averages = listed(some_of(averages.map(|change| change.subject.clone()), 6));
+    (!averages.is_empty())
+        .then(|| format!("The figures for {averages} are averages of several steps."))
 }
 
 pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
     if changes.is_empty() {
         return Vec::new();
     }
-    let (repeats, main): (Vec<&Change>, Vec<&Change>) =
-        changes.iter().partition(|change| change.is_repeat);
-    let mut elements = vec![
-        Element::Heading(format!("Which {} pay?", nouns(run)[1])),
-        Element::Answer(headline(run, &main)),
-    ];
+    let main: Vec<&Change> = changes.iter().collect();
+    let mut elements = vec![Element::Heading(format!("Which {} pay?", nouns(run)[1]))];
+    elements.extend(headline(run, &main, matches!(medium, Medium::Page(_))));
     let Medium::Page(prefix) = medium else {
         elements.push(Element::Table(table(run, &main)));
+        let (_, gains) = columns(run, MAX_IN_TERMINAL, 13, false);
+        let shown = main.iter().flat_map(|change| gains(change)).filter(|_| has_intervals(&main));
+        let notes =
+            Vec::from_iter(about_unclear(shown).into_iter().chain(about_averages(run, &main)));
+        elements.extend((!notes.is_empty()).then(|| Element::Text(notes.join(" "))));
         elements.extend(about_left_out(run, &main));
-        elements.extend(about_averages(run).map(Element::Text));
         elements.extend(about_calling(run));
         return elements;
     };
-    let picture =
-        |changes, name| Element::Charts(vec![chart::matrix(&matrix(run, changes), prefix, name)]);
-    elements.push(picture(&main, "rules"));
+    let picture = |changes, noun, name| {
+        Element::Charts(vec![chart::matrix(&matrix(run, changes, noun), prefix, name)])
+    };
+    elements.push(picture(&main, nouns(run)[0], "rules"));
     elements.extend(about_left_out(run, &main));
     elements.extend(about_calling(run));
-    if !repeats.is_empty() {
-        let title = "The same rules by other routes".to_owned();
-        elements.push(Element::Folded(
-            title,
-            std::iter::once(picture(&repeats, "other-steps"))
-                .chain(about_left_out(run, &repeats))
-                .collect(),
-        ));
+    let steps: Vec<&Change> = changes.iter().flat_map(|change| &change.steps).collect();
+    if !steps.is_empty() {
+        let title = "Single steps behind the averages".to_owned();
+        elements.push(Element::Folded(title, vec![picture(&steps, "single step", "steps")]));
     }
     elements
 }
@@ -72,28 +78,31 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
 fn about_calling(run: &Run) -> Option<Element> {
     let pair = run.plan.pairs.iter().find(|pair| pair.adds_no_op())?;
     let time = Contrast::between(pair.from, pair.to).over(run, &run.measured(), Metric::Time)?;
-    let speed = phrases::with_interval(
-        phrases::speed_against(time, &run.plan.variants[pair.from].name),
-        time,
-    );
+    let speed = phrases::speed_with_interval(time, &run.plan.variants[pair.from].name);
     let name = &run.plan.variants[pair.to].name;
+    let functions = run
+        .plan
+        .variants
+        .iter()
+        .filter(|each| !each.is_control())
+        .flat_map(|each| &each.user_rules);
+    let role = phrases::distinct(functions.map(|function| function.role.to_string())).join(" or ");
     Some(Element::Text(format!(
-        "The time of your rule includes the cost of calling it. With a rule that does nothing, {name} is {speed}."
+        "The time of your {role} includes the cost of calling it. With a call that does nothing, {name} is {speed}."
     )))
-}
-
-fn star(gain: &Payoff) -> &'static str {
-    if gain.left_out > 0 { "*" } else { "" }
 }
 
 fn about_left_out(run: &Run, changes: &[&Change]) -> Option<Element> {
     let datasets = run.measured();
     let who = if run.plan.ablation.is_some() { "every set" } else { "at least one side" };
-    let each = changes.iter().flat_map(|change| {
+    // Outside an ablation, each step of an average leaves out its own puzzles.
+    let all = changes.iter().flat_map(|&change| std::iter::once(change).chain(&change.steps));
+    let own = all.filter(|change| run.plan.ablation.is_some() || change.steps.is_empty());
+    let each = own.flat_map(|change| {
         let step = if run.plan.ablation.is_some() {
             String::new()
         } else {
-            format!(" for {}", change.subject)
+            format!(" for {}", change.place)
         };
         let partial = change.payoffs.iter().zip(&datasets).filter(|(gain, _)| gain.left_out > 0);
         partial.map(move |(gain, dataset)| {
@@ -102,10 +111,36 @@ fn about_left_out(run: &Run, changes: &[&Change]) -> Option<Element> {
             format!("{finished} of {all} in {}{step}", dataset.name)
         })
     });
-    let mut seen = std::collections::HashSet::new();
-    let each = listed(some_of(each.filter(|text| seen.insert(text.clone())), 6));
+    let each = listed(some_of(phrases::distinct(each), 6));
     (!each.is_empty())
         .then(|| Element::Text(format!("* On the puzzles that {who} finished: {each}.")))
+}
+
+/// Why a time is unclear, in a few words and in full. `None` if it is clear, or there is no figure.
+fn why_unclear(gain: &Payoff) -> Option<[&'static str; 2]> {
+    let time = gain.time.filter(|_| gain.conclusion == Conclusion::Unclear && gain.is_known())?;
+    let is_sure = time.surely_pays() || time.surely_costs();
+    Some(match time.interval() {
+        None => ["too few puzzles", "there is no interval"],
+        _ if time.bound() != Bound::Exact && (!is_sure || time.is_slight()) => {
+            ["only a bound", "searches were cut short, and the change may go either way"]
+        }
+        _ if !is_sure => ["within noise", "the 95% interval includes no change"],
+        _ if time.is_slight() => ["under 3%", "the layout of code alone can do that"],
+        _ if time.surely_pays() => {
+            ["no sure gain alone", "it gains only on average, and the best set lacks it"]
+        }
+        _ if gain.left_out > 0 => {
+            ["hardest left out", "it may gain most on the puzzles that were not finished"]
+        }
+        _ => ["in the best set", "it costs time on average, yet the best set has it"],
+    })
+}
+
+fn about_unclear(gains: impl Iterator<Item = Payoff>) -> Option<String> {
+    let reasons = phrases::distinct(gains.filter_map(|gain| why_unclear(&gain)));
+    let reasons = Vec::from_iter(reasons.iter().map(|[short, long]| format!("{short} ({long})")));
+    (!reasons.is_empty()).then(|| format!("Unclear here means: {}.", reasons.join("; or ")))
 }
 
 /// The heads of the columns, and each change's gains under them. The first may be over all datasets.
@@ -147,19 +182,21 @@ fn table(run: &Run, changes: &[&Change]) -> Table {
         gain.nodes.map(|nodes| phrases::brief(nodes, COUNT) + star(gain)).unwrap_or_default()
     };
     let rows = changes.iter().flat_map(|change| {
-        let gains = gains(change);
-        [
-            std::iter::once(change.name()).chain(gains.iter().map(time)).collect(),
-            std::iter::once(format!("  {}", Metric::of(run)[0].name()))
-                .chain(gains.iter().map(nodes))
-                .collect(),
-        ]
+        let (gains, [count, _]) = (gains(change), Metric::of(run));
+        let row = |head, cell: &dyn Fn(&Payoff) -> String| {
+            Vec::from_iter(std::iter::once(head).chain(gains.iter().map(cell)))
+        };
+        let costs = gains.iter().any(|gain| gain.cost_of_each().is_some());
+        let costs =
+            costs.then(|| row(format!("  {}", phrases::each(count)), &phrases::cost_of_each));
+        [row(change.name(), &time), row(format!("  {}", count.name()), &nodes)]
+            .into_iter()
+            .chain(costs)
     });
-    let header: Vec<&str> = std::iter::once("").chain(heads.iter().map(String::as_str)).collect();
-    Table::new(&header, 1, rows)
+    Table::new(&[vec![String::new()], heads].concat(), 1, rows)
 }
 
-fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
+fn matrix(run: &Run, changes: &[&Change], noun: &str) -> Matrix {
     let (heads, gains) = columns(run, chart::MAX_COLUMNS, 40, true);
     let row = |change: &&Change| MatrixRow {
         title: change.name(),
@@ -177,15 +214,14 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
             .then_some((Shade::Neutral, "○ loses alone: it only softens the cost of slower rules")),
     );
     let is_partial = heads.len() < run.measured().len() || changes.len() > MAX_ROWS;
+    let unclear = about_unclear(changes.iter().take(MAX_ROWS).flat_map(|change| gains(change)));
     let notes = [
         (
             Metric::of(run)[0] == Metric::Nodes,
             "A node is one state of the grid that the search visits.",
         ),
-        (
-            true,
-            "A change in time is unclear if it is under 3%, or if its 95% interval includes no change.",
-        ),
+        (has("each "), "A time is the count times the cost of each."),
+        (unclear.is_some(), unclear.as_deref().unwrap_or_default()),
         (
             has("≥") || has("≤") || has("capped"),
             "Some searches were stopped at the node cap: ≥ means at least, ≤ at most, and if both sides were capped nothing can be said.",
@@ -193,20 +229,18 @@ fn matrix(run: &Run, changes: &[&Change]) -> Matrix {
         (has("~"), "~ marks a time that is in doubt, as the machine was busy."),
         (is_partial, "The CSV files have the rest."),
     ];
-    let ([noun, _], [count, _]) = (nouns(run), Metric::of(run));
-    let subtitle = match &run.plan.ablation {
-        Some(ablation) => format!(
-            "Each {noun} added to {}. {}",
-            ablation.base,
-            about_averages(run).unwrap_or_default()
-        ),
-        None => about_averages(run)
-            .unwrap_or("Each step against the variant that it starts from".to_owned()),
+    let ([one, _], [count, _]) = (nouns(run), Metric::of(run));
+    let subtitle = match (&run.plan.ablation, about_averages(run, changes)) {
+        (Some(ablation), Some(averages)) => {
+            format!("Each {one} added to {}. {averages}", ablation.base)
+        }
+        (None, Some(averages)) => averages,
+        (_, None) => "Each step against the variant that it starts from".to_owned(),
     };
     Matrix {
         title: format!("What each {noun} gains in time and in {}", count.name()),
         subtitle,
-        legend: legend.into_iter().map(|(shade, text)| (shade, text.to_owned())).collect(),
+        legend,
         notes: those_that_apply(notes).join(" "),
         heads,
         rows,
@@ -231,6 +265,10 @@ fn cell(gain: &Payoff, count: Words) -> Cell {
         lines: [
             format!("{mark} {}", time.as_deref().unwrap_or("no figure")),
             nodes.map(|nodes| phrases::brief(nodes, count)).unwrap_or_default(),
+            match (gain.cost_of_each(), why_unclear(gain)) {
+                (Some(_), _) => format!("each {}", phrases::cost_of_each(gain)),
+                (_, reason) => reason.map(|[short, _]| short.to_owned()).unwrap_or_default(),
+            },
         ],
         bar: gain.time.filter(|_| {
             !matches!(

@@ -1,24 +1,35 @@
 //! How many of a model's answers are right?
 
-use corpus::words::{counted, grouped, listed, printable, those_that_apply};
+use messages::words::{counted, grouped, listed, printable, some_of, those_that_apply};
+use results::analysis::Gap;
+use results::record::Group;
 use results::scores::{Column, Grade, Scores};
 use results::stats::Share;
 
-use crate::chart::{GroupLine, MAX_CURVES, across_groups};
+use super::groups::value_of;
+use crate::chart::{GroupLine, GroupPoint, Groups, MAX_CURVES, across_groups};
 use crate::document::{Element, Table};
 use crate::phrases::{percent, share_interval};
 
+const MEANINGS: [&str; 5] = [
+    "right: the grid keeps the givens, and breaks no rule.",
+    "wrong: it has all its cells, but changes a given, breaks a rule or leaves a blank.",
+    "malformed: the reply has no grid, or its last grid has too few cells or too many.",
+    "missing: the reply is empty or absent.",
+    "blanks right: the share of all the puzzles' blanks that were filled as a solution fills them.",
+];
+
 /// Scores, with the names of what was scored. There is at least one row.
-pub struct Scored<'a> {
-    pub scores: &'a Scores,
-    pub dataset: &'a str,
-    pub names: &'a [String],
-    pub by: Option<&'a str>,
+pub struct Scored {
+    pub scores: Scores,
+    pub dataset: String,
+    pub names: Vec<String>,
+    pub by: Option<String>,
 }
 
-impl Scored<'_> {
+impl Scored {
     pub(crate) fn elements(&self) -> Vec<Element> {
-        let Scores { rows, blanks, .. } = *self.scores;
+        let Scores { rows, blanks, .. } = self.scores;
         let (best, column) = self.ranked()[0];
         let share = Share::of(column.right(), rows);
         let answer = format!(
@@ -53,15 +64,17 @@ impl Scored<'_> {
             Element::Text(format!(
                 "{} of {}, each judged by the rules of its puzzle.",
                 counted(rows, "row"),
-                printable(self.dataset)
+                printable(&self.dataset)
             )),
             Element::Heading("How many answers are right?".into()),
             Element::Answer(answer),
             Element::Table(Table::new(&header, 1, self.ranked().into_iter().map(row))),
+            Element::Text(self.about_text()),
+            Element::List(MEANINGS.map(str::to_owned).to_vec()),
             Element::Text(self.about_solutions()),
         ];
         elements.extend(self.comparison());
-        elements.extend(self.by.into_iter().flat_map(|by| self.groups(by)));
+        elements.extend(self.by.iter().flat_map(|by| self.groups(by)));
         elements
     }
 
@@ -70,6 +83,14 @@ impl Scored<'_> {
         let mut all: Vec<_> = self.scores.columns.iter().enumerate().collect();
         all.sort_by_key(|(_, column)| std::cmp::Reverse(column.right()));
         all
+    }
+
+    fn about_text(&self) -> String {
+        let of = |(at, column): (usize, &Column)| {
+            format!("{} of {}", counted(column.in_text, "answer"), printable(&self.names[at]))
+        };
+        let counts = listed(self.ranked().into_iter().map(of));
+        format!("An answer is the last grid in its reply; {counts} stood inside other text.")
     }
 
     fn about_solutions(&self) -> String {
@@ -83,7 +104,7 @@ impl Scored<'_> {
             (
                 unknown > 0,
                 format!(
-                    "{} an unknown number of solutions, as the search reached its node cap",
+                    "{} an unknown number of solutions, as the search reached its node cap, which changes no verdict but may lower the share of blanks",
                     have(unknown)
                 ),
             ),
@@ -132,6 +153,35 @@ impl Scored<'_> {
         ]
     }
 
+    /// It gives the figures of the best column whose share clearly changes.
+    fn answer_by(&self, by: &str, groups: &[(String, Group<u64>)]) -> String {
+        if let [(name, _)] = groups {
+            return format!(
+                "Every row has {}, so there is nothing to compare.",
+                value_of(by, name)
+            );
+        }
+        let gap = |(at, _): (usize, _)| {
+            let counts = groups.iter().map(|(_, group)| (group.totals[at], group.puzzles));
+            Some((at, Gap::between_shares(&Vec::from_iter(counts)).filter(Gap::is_clear)?))
+        };
+        let clear = Vec::from_iter(self.ranked().into_iter().filter_map(gap));
+        let [(at, gap), ref others @ ..] = clear[..] else {
+            return format!("The share that is right does not clearly change with {by}.");
+        };
+        let [high, low] = [gap.high, gap.low].map(|group| {
+            let (name, group) = &groups[group];
+            let share = percent(Share::of(group.totals[at], group.puzzles).value);
+            format!("{share} of the {} with {}", counted(group.puzzles, "row"), value_of(by, name))
+        });
+        let name = |at: usize| printable(&self.names[at]);
+        let also = match listed(some_of(others.iter().map(|&(at, _)| name(at)), 3)) {
+            names if others.is_empty() => names,
+            names => format!(" The share also changes for {names}."),
+        };
+        format!("{} is right on {high}, but on {low}.{also}", name(at))
+    }
+
     fn groups(&self, by: &str) -> Vec<Element> {
         let (groups, by) = (self.scores.groups.groups(), printable(by));
         let names: Vec<String> = self.names.iter().map(|name| printable(name)).collect();
@@ -150,23 +200,26 @@ impl Scored<'_> {
             points: groups
                 .iter()
                 .map(|(_, group)| {
-                    Some((100.0 * group.totals[at] as f64 / group.puzzles as f64, false))
+                    let Share { value, low, high } = Share::of(group.totals[at], group.puzzles);
+                    let interval = Some((100.0 * low, 100.0 * high));
+                    Some(GroupPoint { value: 100.0 * value, interval, is_bound: false })
                 })
                 .collect(),
         };
         let lines: Vec<GroupLine> = names.iter().enumerate().take(MAX_CURVES).map(line).collect();
-        let labels: Vec<&str> = groups.iter().map(|(name, _)| name.as_str()).collect();
+        let all = groups.iter().map(|(name, group)| (name.as_str(), group.puzzles)).collect();
+        let labels = Groups { by: &by, all, are_numbers: self.scores.groups.has_only_numbers() };
         let chart = across_groups(
-            self.dataset,
-            [&format!("Right answers by {by}"), &by, "share right"],
+            &self.dataset,
+            [&format!("Right answers by {by}"), "share right"],
             &labels,
             &lines,
             None,
         );
-        let header: Vec<&str> =
-            [by.as_str(), "rows"].into_iter().chain(names.iter().map(String::as_str)).collect();
+        let header = [vec![by.clone(), "rows".to_owned()], names].concat();
         vec![
             Element::Heading(format!("How many are right, by {by}?")),
+            Element::Answer(self.answer_by(&by, &groups)),
             Element::Charts(
                 chart.map(|chart| chart.saved_as("01-scores", "groups")).into_iter().collect(),
             ),

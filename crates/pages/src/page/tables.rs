@@ -1,25 +1,21 @@
 //! The tables of one dataset.
 
-use corpus::words::{duration, grouped, rounded};
-use results::analysis::{Factor, Method, Metric, Payoff, credits, mean_time};
+use messages::words::{duration, grouped};
+use results::analysis::{Metric, credits, gain_of_step, gains_of_rules, mean_time};
 use results::record::{Dataset, Run, Score, Status, Step, Summary};
 
 use crate::document::Table;
-use crate::phrases::{self, COUNT, SPEED, Words};
+use crate::phrases::{self, SPEED, cells_of, star};
 
 /// What a puzzle costs each variant.
 pub fn costs(run: &Run, dataset: &Dataset) -> Table {
     let row = |summary: Summary| {
         let (tally, puzzles) = (summary.tally, summary.puzzles() as f64);
-        let at_least = if summary.capped() > 0 { "≥" } else { "" };
         vec![
             summary.variant().to_owned(),
             mean_time(&summary).map(phrases::time_with_margin).unwrap_or_default(),
-            phrases::mean_nodes(&summary),
-            tally
-                .guesses
-                .map(|guesses| format!("{at_least}{}", rounded(guesses as f64 / puzzles)))
-                .unwrap_or_default(),
+            phrases::mean_of(Metric::Nodes, &summary),
+            phrases::mean_of(Metric::Guesses, &summary),
             tally
                 .guesses
                 .map(|_| format!("{:.1}%", tally.no_guess as f64 * 100.0 / puzzles))
@@ -42,52 +38,51 @@ pub fn costs(run: &Run, dataset: &Dataset) -> Table {
     Table::new(&header, 1, run.summaries_of(dataset).map(row)).trimmed()
 }
 
-/// Each rule of an ablation, or else each step.
+/// Each rule of an ablation, or else each step. They leave out the same puzzles as the chart of the rules.
 pub fn gains(run: &Run, dataset: &Dataset) -> Table {
     let [count, _] = Metric::of(run);
-    if run.plan.ablation.is_some() {
-        let rows = credits(run, dataset).into_iter().map(|credit| {
-            let brief = |method| {
-                credit.factor(Metric::Time, method).map(|time| phrases::brief(time, SPEED))
-            };
-            vec![
-                credit.rule.to_owned(),
-                with_interval(credit.factor(Metric::Time, Method::Shapley), SPEED),
-                with_interval(credit.factor(count, Method::Shapley), COUNT),
-                brief(Method::AddOne).unwrap_or_default(),
-                brief(Method::LeaveOneOut).unwrap_or_default(),
-            ]
-        });
-        return Table::new(
-            &[
-                "rule",
-                "time (Shapley)",
-                &format!("{} (Shapley)", count.name()),
-                "added alone",
-                "added last",
-            ],
+    let mut table = if run.plan.ablation.is_some() {
+        let credits = credits(run, dataset);
+        let rows =
+            credits.iter().zip(gains_of_rules(run, dataset, &credits)).map(|(credit, gains)| {
+                let [alone, last, shapley] = gains;
+                let ends = [alone, last].map(|gain| {
+                    gain.time
+                        .map(|time| phrases::brief(time, SPEED) + star(&gain))
+                        .unwrap_or_default()
+                });
+                [vec![credit.rule.to_owned()], cells_of(&shapley), ends.to_vec()].concat()
+            });
+        let steps = format!("{} (Shapley)", count.name());
+        Table::new(
+            &["rule", "time (Shapley)", &steps, phrases::each(count), "added alone", "added last"],
             1,
             rows,
-        );
+        )
+    } else {
+        let steps =
+            run.plan.pairs.iter().enumerate().filter(|(_, pair)| pair.change != Step::Reference);
+        let rows = steps.map(|(at, pair)| {
+            let [from, to] = [pair.from, pair.to].map(|at| &run.plan.variants[at].name);
+            let shown =
+                |Score { wins, losses, .. }| format!("{} / {}", grouped(wins), grouped(losses));
+            let score = dataset.results.pairs[at].if_counted().map(shown).unwrap_or_default();
+            [vec![format!("{from} → {to}")], cells_of(&gain_of_step(run, dataset, at)), vec![score]]
+                .concat()
+        });
+        let header = [
+            "step",
+            "time (95% interval)",
+            count.name(),
+            phrases::each(count),
+            "puzzles won / lost",
+        ];
+        Table::new(&header, 1, rows)
+    };
+    if table.rows.iter().flat_map(|row| &row[1..]).any(|cell| cell.contains('*')) {
+        table.header[0] += " (* on the finished puzzles)";
     }
-    let steps = run
-        .plan
-        .pairs
-        .iter()
-        .zip(&dataset.results.pairs)
-        .filter(|(pair, _)| pair.change != Step::Reference);
-    let rows = steps.map(|(pair, score)| {
-        let payoff = Payoff::of(run, dataset, pair);
-        let [from, to] = [pair.from, pair.to].map(|at| &run.plan.variants[at].name);
-        let shown = |Score { wins, losses, .. }| format!("{} / {}", grouped(wins), grouped(losses));
-        vec![
-            format!("{from} → {to}"),
-            with_interval(payoff.time, SPEED),
-            payoff.nodes.map(|nodes| phrases::brief(nodes, COUNT)).unwrap_or_default(),
-            score.if_counted().map(shown).unwrap_or_default(),
-        ]
-    });
-    Table::new(&["step", "time (95% interval)", count.name(), "puzzles won / lost"], 1, rows)
+    table.trimmed()
 }
 
 pub fn answers(run: &Run, dataset: &Dataset) -> Table {
@@ -122,12 +117,6 @@ fn latency(summary: &Summary, per_mille: u64) -> String {
         let is_bound = summary.cut_short() > 0 && summary.tally.capped_time.min <= time;
         format!("{}{}", if is_bound { "≥" } else { "" }, duration(time as f64))
     })
-}
-
-fn with_interval(factor: Option<Factor>, words: Words) -> String {
-    factor
-        .map(|factor| phrases::with_interval(phrases::brief(factor, words), factor))
-        .unwrap_or_default()
 }
 
 fn unless_zero(count: u64) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use corpus::words::{
+use messages::words::{
     counted, grouped, listed, ratio, rounded, shortened, some_of, those_that_apply,
 };
 use results::analysis::{History, Series};
@@ -170,7 +170,13 @@ fn table(history: &History, all: &[Series], labels: &[String], medium: Medium) -
                 .filter(|(was, is)| was != is)
             {
                 Some((was, is)) => {
-                    format!("{}: {} → {} {}", series.name, grouped(was), grouped(is), series.unit)
+                    format!(
+                        "{}: {} → {} {}",
+                        series.name,
+                        grouped(was),
+                        grouped(is),
+                        series.unit.name()
+                    )
                 }
                 None => series.name.to_owned(),
             }
@@ -188,11 +194,7 @@ fn table(history: &History, all: &[Series], labels: &[String], medium: Medium) -
             .chain(times)
             .collect()
     };
-    let heads: Vec<String> =
-        timed().map(|series| format!("{} against {}", series.name, history.reference())).collect();
-    let header: Vec<&str> = ["run", "started", "counts that changed"]
-        .into_iter()
-        .chain(heads.iter().map(String::as_str))
-        .collect();
+    let mut header = ["run", "started", "counts that changed"].map(str::to_owned).to_vec();
+    header.extend(timed().map(|series| format!("{} against {}", series.name, history.reference())));
     Table::new(&header, 3, labels.iter().zip(&history.runs).enumerate().map(row)).trimmed()
 }

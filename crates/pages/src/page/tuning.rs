@@ -1,36 +1,33 @@
 //! What did `tune` choose, and what is each part of that worth?
 
-use corpus::words::{counted, grouped};
-use results::analysis::{Contrast, Metric};
+use messages::words::{counted, grouped};
+use results::analysis::{Contrast, Metric, Payoff};
 use results::record::{Part, Run, Tuning, Without};
 
 use crate::document::{Element, Table};
-use crate::phrases::{self, COUNT, NODES, SPEED};
+use crate::phrases::{self, NODES, SPEED};
 
 pub fn section(run: &Run) -> Vec<Element> {
     let Some(tuning) = &run.plan.tuning else { return Vec::new() };
+    let count = Metric::count_of(run.datasets.iter().map(|dataset| run.summary(dataset, 0)));
     let row = |Part { name, without }: &Part| {
-        let gain = |from: usize, metric, words| {
-            let factor = Contrast::between(from, 0).over(run, &run.measured(), metric);
-            factor
-                .map(|factor| phrases::with_interval(phrases::brief(factor, words), factor))
-                .unwrap_or_default()
-        };
-        let [time, nodes] = match *without {
+        let note = match *without {
             Without::Variant(from) => {
-                [gain(from, Metric::Time, SPEED), gain(from, Metric::Nodes, COUNT)]
+                let gain = Payoff::between(run, from, 0, count);
+                return [vec![name.clone()], phrases::cells_of(&gain)].concat();
             }
-            Without::TooCostly(times) => [format!("over {times}× while tuning"), String::new()],
-            Without::NotAllowed => ["the other rules need it".to_owned(), String::new()],
+            Without::TooCostly(times) => format!("over {times}× while tuning"),
+            Without::NotTried => "not tried, for lack of time".to_owned(),
+            Without::NotAllowed => "the other rules need it".to_owned(),
         };
-        vec![name.clone(), time, nodes]
+        vec![name.clone(), note, String::new(), String::new()]
     };
     let mut elements =
         vec![Element::Heading("Which mix is best?".into()), Element::Answer(answer(run, tuning))];
     if !tuning.parts.is_empty() {
         elements.push(Element::Table(
             Table::new(
-                &["part of the winner", "time (95% interval)", "nodes"],
+                &["part of the winner", "time (95% interval)", count.name(), phrases::each(count)],
                 1,
                 tuning.parts.iter().map(row),
             )

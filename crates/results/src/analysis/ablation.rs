@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde::Serialize;
+
 use super::{Contrast, Factor, Metric};
 use crate::record::{Ablation, Dataset, Run, Unfinished};
 use crate::stats::Estimate;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Method {
     AddOne,
     LeaveOneOut,
@@ -15,14 +18,6 @@ pub enum Method {
 
 impl Method {
     pub const ALL: [Self; 3] = [Self::AddOne, Self::LeaveOneOut, Self::Shapley];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::AddOne => "add-one",
-            Self::LeaveOneOut => "leave-one-out",
-            Self::Shapley => "shapley",
-        }
-    }
 }
 
 /// One rule's factors on one dataset.
@@ -76,6 +71,37 @@ pub fn credits_without<'a>(
         }
     };
     ablation.rules.iter().enumerate().map(credit).collect()
+}
+
+/// The steps that add a rule to the base and to the `best` set, each with words for where it starts.
+/// If such a step was not run, the nearest stands for it. None starts from a `faulty` switch.
+pub fn first_and_last(
+    run: &Run,
+    ablation: &Ablation,
+    rule: usize,
+    best: Option<u32>,
+    faulty: u32,
+) -> Vec<(Contrast, String)> {
+    let (lattice, bit) = (Lattice::new(ablation), 1 << rule);
+    let nearest = |wanted: u32| {
+        let sets = lattice.positions.keys().copied().filter(|set| set & (bit | faulty) == 0);
+        sets.filter(|set| lattice.positions.contains_key(&(set | bit)))
+            .min_by_key(|set| (set ^ wanted).count_ones())
+    };
+    let mut sets: Vec<u32> =
+        [0, best.unwrap_or(lattice.full)].into_iter().filter_map(nearest).collect();
+    sets.dedup();
+    let step = |set: u32| {
+        let [from, to] = [set, set | bit].map(|set| lattice.positions[&set]);
+        let start = match set {
+            0 => "alone".to_owned(),
+            _ if Some(set) == best => "when added to the best set".to_owned(),
+            _ if Some(set | bit) == best => "when added to the rest of the best set".to_owned(),
+            _ => format!("when added to {}", run.plan.variants[from].name),
+        };
+        (Contrast::between(from, to), start)
+    };
+    sets.into_iter().map(step).collect()
 }
 
 /// The subsets that were run, each with its variant's position.
@@ -146,11 +172,9 @@ pub fn faulty_switches(run: &Run) -> u32 {
     let Some(ablation) = run.plan.ablation.as_ref() else {
         return 0;
     };
-    let has_faults = |&(variant, _): &(usize, &u32)| {
-        run.datasets.iter().any(|dataset| run.summary(dataset, variant).faults() > 0)
-    };
+    let subsets = ablation.subsets.iter().enumerate();
     let faulty: Vec<u32> =
-        ablation.subsets.iter().enumerate().filter(has_faults).map(|(_, &set)| set).collect();
+        subsets.filter(|&(at, _)| run.is_faulty(at)).map(|(_, &set)| set).collect();
     let is_smallest = |&&set: &&u32| faulty.iter().all(|&other| other == set || other & !set != 0);
     faulty.iter().filter(is_smallest).fold(0, |all, set| all | set)
 }

@@ -2,18 +2,25 @@
 
 use std::collections::HashMap;
 
-use corpus::words::{counted, grouped};
+use messages::words::{counted, grouped};
 
-use super::{Decision, Judgement, Verdict, faults};
+use super::{Decision, Judgement, Measure, faults};
 use crate::record::{Run, Status, Summary};
 
-/// `tolerance` is the growth allowed in total nodes and guesses, in percent.
-pub fn compare_counts(baseline: &Run, fresh: &Run, tolerance: f64) -> Verdict {
-    let mut verdict = Verdict::default();
-    let mut improved = false;
+/// A row for each of the baseline's, and whether new counts should be stored, as some fell or an engine
+/// changed. `tolerance` is the growth allowed in total nodes and guesses, in percent.
+pub fn compare_counts(
+    baseline: &Run,
+    fresh: Option<&Run>,
+    tolerance: f64,
+) -> (Vec<Judgement>, bool) {
+    let (mut rows, mut improved) = (Vec::new(), false);
     let limit = baseline.plan.settings.max_solutions;
-    let fresh: HashMap<_, _> =
-        fresh.summaries().map(|new| ((new.dataset(), new.variant()), new)).collect();
+    let fresh: HashMap<_, _> = fresh
+        .into_iter()
+        .flat_map(Run::summaries)
+        .map(|new| ((new.dataset(), new.variant()), new))
+        .collect();
     for old in baseline.summaries() {
         let mut comparison = Comparison::default();
         let new = fresh.get(&(old.dataset(), old.variant()));
@@ -28,17 +35,11 @@ pub fn compare_counts(baseline: &Run, fresh: &Run, tolerance: f64) -> Verdict {
             true => (Decision::Pass, comparison.remarks),
             false => (Decision::Fail, comparison.failures),
         };
-        let row = Judgement::new(old.dataset(), old.variant(), "counts");
+        let row = Judgement::new(old.dataset(), old.variant(), Measure::Counts);
         let took = std::time::Duration::from_nanos(new.map_or(0, |new| new.tally.time.total));
-        verdict.judgements.push(Judgement { decision, reason: reasons.join("; "), took, ..row });
+        rows.push(Judgement { decision, reason: reasons.join("; "), took, ..row });
     }
-    if improved {
-        verdict.notes.push(
-            "Some counts fell, or an engine changed: store the new counts with `check --update`."
-                .into(),
-        );
-    }
-    verdict
+    (rows, improved)
 }
 
 #[derive(Default)]

@@ -1,8 +1,9 @@
 //! Judging a duel. Its bounds allow for two kinds of chance: the processes, and the puzzles timed.
 
-use corpus::words::{counted, grouped};
+use messages::words::{self, counted, grouped};
 
-use super::{Decision, Judgement, Ratio};
+use super::factor::SLIGHT;
+use super::{Decision, Judgement, Ratio, Work};
 use crate::stats::Estimate;
 
 /// The chance, over all rows and all looks together, that a bound is wrong.
@@ -36,11 +37,16 @@ pub struct DuelTimes {
     pub blocks: Vec<SideTimes>,
     /// Together they cover each block equally often.
     pub pairs: Vec<Retiming>,
+    /// How many pairs it takes to cover the blocks once.
+    pub parts: usize,
     /// Whether each side was stopped on any puzzle, so that its time is only a lower bound.
     pub is_old_capped: bool,
     pub is_new_capped: bool,
     /// Whether the sides are two builds of one variant, whose counts agree on every puzzle.
     pub is_same_search: bool,
+    /// Each side's totals on the puzzles that were timed, if it counts them.
+    pub nodes: [Option<u64>; 2],
+    pub guesses: [Option<u64>; 2],
     /// The puzzles that were left out because the old side was wrong or failed, and the first cause.
     pub old_faults: Option<(u64, String)>,
 }
@@ -77,13 +83,22 @@ impl DuelTimes {
     }
 
     fn ratio(&self, tail: f64) -> Option<Ratio> {
-        let total: SideTimes = match self.pairs.is_empty() {
-            true => self.blocks.iter().copied().sum(),
-            false => self.pairs.iter().map(|pair| pair.again).sum(),
-        };
-        let value = Some(total.new / total.old).filter(|value| value.is_normal())?;
-        let margin = self.margin(tail).map(f64::exp);
-        Some(Ratio { value, bounds: margin.map(|margin| (value / margin, value * margin)) })
+        let ratio_of =
+            |total: SideTimes| Some(total.new / total.old).filter(|value| value.is_normal());
+        let first = ratio_of(self.blocks.iter().copied().sum())?;
+        let value = ratio_of(self.pairs.iter().map(|pair| pair.again).sum()).unwrap_or(first);
+        let bounds = self.margin(tail).map(f64::exp).map(|margin| (value / margin, value * margin));
+        Some(match bounds {
+            // Only the first pair ran long enough to show a cost that comes late, or seldom.
+            Some((low, high)) if self.parts > 1 && !(low..=high).contains(&first) => {
+                let margin = high / value;
+                Ratio {
+                    value: first,
+                    bounds: Some((low.min(first / margin), high.max(first * margin))),
+                }
+            }
+            bounds => Ratio { value, bounds },
+        })
     }
 
     fn margin(&self, tail: f64) -> Option<f64> {
@@ -103,42 +118,41 @@ impl DuelTimes {
 }
 
 impl Threshold {
-    /// One of up to `looks` looks at a duel. `row` says whose it is.
-    pub fn judge(&self, times: &DuelTimes, looks: usize, row: &Judgement) -> Judgement {
-        let ratio = times.ratio(RISK / (self.rows * looks) as f64);
+    /// The verdict at a look at a duel, and whether more timing could not change it. The looks count from 0,
+    /// and take 1/2, 1/6, 1/12 and so on of the risk, which never add up to all of it. `row` says whose it is.
+    pub fn judge(&self, times: &DuelTimes, look: usize, row: &Judgement) -> (Judgement, bool) {
+        let ratio = times.ratio(RISK / (self.rows * (look + 1) * (look + 2)) as f64);
         let (failing, passing) = (self.percent, 2.0 * self.percent);
         let is_sample = times.puzzles < times.selected;
         let is_bound = |is_capped: bool| is_capped && !times.is_same_search;
         let capped = |side: &str| {
-            let meaning = format!(
+            format!(
                 "cannot tell, as the {side} side did not finish; raise --max-nodes or --timeout"
-            );
-            (Decision::Inconclusive, meaning)
+            )
         };
-        let (decision, meaning) = match ratio.map(|ratio| ratio.bounds) {
-            Some(Some((low, _)))
-                if low > 1.0 + failing / 100.0 && is_bound(times.is_old_capped) =>
-            {
-                capped("old")
+        let bounds = ratio.and_then(|ratio| ratio.bounds);
+        let is_slower = bounds.is_some_and(|(low, _)| low > 1.0 + failing / 100.0);
+        let is_no_slower = bounds.is_some_and(|(_, high)| high < 1.0 + passing / 100.0);
+        let is_faster = bounds.is_some_and(|(_, high)| high < 1.0 / SLIGHT);
+        let is_final = is_slower || is_no_slower || (ratio.is_none() && !is_sample);
+        let (decision, meaning) = match ratio {
+            _ if is_slower && is_bound(times.is_old_capped) => {
+                (Decision::Inconclusive, capped("old"))
             }
-            Some(Some((low, _))) if low > 1.0 + failing / 100.0 => {
-                (Decision::Fail, format!("surely more than {failing}% slower"))
+            _ if is_slower => (Decision::Fail, format!("surely more than {failing}% slower")),
+            Some(_) if is_bound(times.is_new_capped) => (Decision::Inconclusive, capped("new")),
+            Some(Ratio { value, .. }) if is_faster => {
+                (Decision::Pass, format!("surely faster, by about {}×", words::ratio(1.0 / value)))
             }
-            Some(_) if is_bound(times.is_new_capped) => capped("new"),
-            Some(Some((_, high))) if high < 1.0 + passing / 100.0 => {
-                (Decision::Pass, format!("surely not {passing}% slower"))
-            }
+            _ if is_no_slower => (Decision::Pass, format!("surely not {passing}% slower")),
             None if times.puzzles == 0 && times.old_faults.is_some() => {
                 (Decision::Inconclusive, "there is nothing to compare with".to_owned())
             }
             None => (Decision::Inconclusive, "a side reported no time".to_owned()),
-            Some(None) => {
+            Some(Ratio { bounds: None, .. }) => {
                 (Decision::Inconclusive, "too few puzzles to tell; raise --budget".to_owned())
             }
-            Some(_) if is_sample => {
-                (Decision::Inconclusive, "too uncertain to tell; raise --budget".to_owned())
-            }
-            Some(_) => (Decision::Inconclusive, "too noisy to tell".to_owned()),
+            Some(_) => (Decision::Inconclusive, "too uncertain to tell; raise --budget".to_owned()),
         };
         let figures = match ratio {
             Some(Ratio { value, bounds: Some((low, high)) }) => format!(
@@ -149,8 +163,13 @@ impl Threshold {
             None => String::new(),
         };
         let (timed, all) = (grouped(times.puzzles), grouped(times.selected));
-        let mut reason = format!("{figures}{meaning}; timed {timed} of {all} puzzles");
-        if times.is_old_capped || times.is_new_capped {
+        let (work, is_capped) =
+            (Work::of(times.nodes, times.guesses), times.is_old_capped || times.is_new_capped);
+        let why = work.zip(ratio).filter(|_| (is_slower || is_faster) && !is_bound(is_capped));
+        let why =
+            why.map(|(work, time)| work.reason_for(time.value) + ". The ").unwrap_or_default();
+        let mut reason = format!("{why}{figures}{meaning}; timed {timed} of {all} puzzles");
+        if is_capped {
             reason += "; some were capped, so this is not the time to finish them";
         }
         if let Some((count, first)) = &times.old_faults {
@@ -159,13 +178,14 @@ impl Threshold {
                 "; left out {puzzles} that the old side did not get right, such as {first}"
             );
         }
-        Judgement { decision, reason, ratio, ..row.clone() }
+        (Judgement { decision, reason, ratio, work, ..row.clone() }, is_final)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::Measure;
     use solver::samples::rng;
 
     /// Each puzzle takes the old side 1 and the new side its `ratios`. Processes differ by `noise`.
@@ -178,7 +198,7 @@ mod tests {
         };
         let (puzzles, pairs) = (ratios.len() as u64, (0..12).map(pair).collect());
         let times = DuelTimes { puzzles, selected, blocks, pairs, ..DuelTimes::default() };
-        Threshold { percent: 5.0, rows }.judge(&times, 2, &Judgement::new("", "", "time"))
+        Threshold { percent: 5.0, rows }.judge(&times, 0, &Judgement::new("", "", Measure::Time)).0
     }
 
     #[test]
@@ -190,6 +210,36 @@ mod tests {
         assert_eq!(decision(1.1, 0.3, 1), Decision::Inconclusive);
         assert_eq!(decision(1.1, 0.06, 1), Decision::Fail);
         assert_eq!(decision(1.1, 0.06, 50), Decision::Inconclusive);
+    }
+
+    #[test]
+    fn a_speed_up_is_worded_as_one() {
+        assert!(judged(&[0.83], 1, 0.01, 1).reason.contains("surely faster, by about 1.20×"));
+        assert!(judged(&[0.99], 1, 0.001, 1).reason.contains("surely not 10% slower"));
+    }
+
+    #[test]
+    fn short_passes_cannot_hide_a_cost_that_the_long_one_showed() {
+        let [even, paused] = [1.0, 5.0].map(|new| SideTimes { old: 1.0, new });
+        let (blocks, pairs) =
+            (vec![even, even, even, paused], vec![Retiming { first: even, again: even }; 4]);
+        let times = DuelTimes {
+            puzzles: 40,
+            selected: 40,
+            blocks,
+            pairs,
+            parts: 4,
+            ..DuelTimes::default()
+        };
+        let (row, is_final) = Threshold { percent: 5.0, rows: 1 }.judge(
+            &times,
+            0,
+            &Judgement::new("", "", Measure::Time),
+        );
+        assert_eq!(
+            (row.decision, row.ratio.unwrap().value, is_final),
+            (Decision::Inconclusive, 2.0, false)
+        );
     }
 
     #[test]

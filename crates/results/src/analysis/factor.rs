@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use super::is_in_doubt;
-use crate::record::{BINS, Dataset, Run, Summary, Tally, Timing, Unfinished};
+use crate::record::{BINS, Calls, Dataset, Run, Summary, Tally, Timing, Unfinished};
 use crate::stats::{Estimate, jackknife};
 
 /// With fewer bins than this, there is no interval.
 const MIN_BINS: usize = 5;
 const MANY_DATASETS: usize = 12;
+/// A smaller factor can come from the layout of code alone, which no interval sees.
+pub(super) const SLIGHT: f64 = 1.03;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
@@ -24,6 +26,23 @@ impl Metric {
             |dataset: &Dataset| !dataset.results.variants[0].guesses_by_bin.is_empty();
         let has_guesses = run.plan.varies_own_solver() && run.datasets.iter().any(counts_guesses);
         [if has_guesses { Self::Guesses } else { Self::Nodes }, Self::Time]
+    }
+
+    /// Nodes, unless one of these solvers counts only guesses.
+    pub fn count_of<'a>(summaries: impl IntoIterator<Item = Summary<'a>>) -> Self {
+        let lacks_nodes = |summary: Summary| {
+            summary.nodes().is_none() && summary.guesses().is_some_and(|guesses| guesses > 0)
+        };
+        if summaries.into_iter().any(lacks_nodes) { Self::Guesses } else { Self::Nodes }
+    }
+
+    /// For a puzzle.
+    pub fn mean(self, summary: &Summary) -> Option<f64> {
+        match self {
+            Self::Nodes => summary.tally.nodes.mean(),
+            Self::Guesses => Some(summary.guesses()? as f64 / summary.puzzles().max(1) as f64),
+            Self::Time => summary.tally.time.mean(),
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -52,6 +71,11 @@ pub struct Factor {
     pub capped_to: u64,
     /// Whether interference may be a noticeable part of a time in it.
     pub in_doubt: bool,
+}
+
+/// How many times faster `to` is than `from`, over these datasets.
+pub fn speed_up(run: &Run, datasets: &[&Dataset], from: usize, to: usize) -> Option<Factor> {
+    Contrast::between(from, to).over(run, datasets, Metric::Time)
 }
 
 impl Contrast {
@@ -128,7 +152,10 @@ impl Contrast {
         let blocks = &dataset.results.variants[self.terms.first()?.0].time_by_block;
         let has_blocks = blocks.iter().filter(|&&time| time > 0).count() >= MIN_BINS;
         let has_samples = leaving_out.len() >= MIN_BINS && (has_blocks || metric != Metric::Time);
-        let log = has_samples.then(|| jackknife(whole, &leaving_out));
+        let mut log = has_samples.then(|| jackknife(whole, &leaving_out));
+        for &(at, power) in self.terms.iter().filter(|_| metric == Metric::Time) {
+            log = with_noise_of_calls(log, &dataset.results.variants[at], power);
+        }
         let is_doubtful = |&(at, _): &(usize, f64)| is_in_doubt(&run.summary(dataset, at));
         let in_doubt = metric == Metric::Time && self.terms.iter().any(is_doubtful);
         let [capped_from, capped_to] = capped;
@@ -177,7 +204,8 @@ impl Factor {
 
     /// The 95% interval.
     pub fn interval(&self) -> Option<(f64, f64)> {
-        self.log?.bounds(0.025).map(|(low, high)| (low.exp(), high.exp()))
+        let (centre, margin) = (self.log?.value, self.log?.margin(0.025)?);
+        Some(((centre - margin).exp(), (centre + margin).exp()))
     }
 
     pub fn bound(&self) -> Bound {
@@ -187,6 +215,15 @@ impl Factor {
             (false, true) => Bound::AtMost,
             (true, true) => Bound::Unknown,
         }
+    }
+
+    pub fn is_slight(&self) -> bool {
+        self.value.ln().abs() < SLIGHT.ln()
+    }
+
+    /// For a gap of 1 or more: whether it is slight, or may be none.
+    pub fn is_close(&self) -> bool {
+        self.is_slight() || self.interval().is_some_and(|(low, _)| low <= 1.0)
     }
 
     pub fn surely_pays(&self) -> bool {
@@ -209,11 +246,6 @@ pub fn mean_time(summary: &Summary) -> Option<Factor> {
     })
 }
 
-/// The 95% interval of a variant's mean time for a puzzle, in nanoseconds.
-pub fn time_interval(summary: &Summary) -> Option<(f64, f64)> {
-    mean_time(summary)?.interval()
-}
-
 fn log_of_mean_time(summary: &Summary) -> Option<Estimate> {
     let (time, puzzles) = (&summary.tally.time, &summary.dataset.results.puzzles_by_block);
     if time.count != summary.puzzles() || puzzles.iter().sum::<u64>() != time.count {
@@ -225,5 +257,16 @@ fn log_of_mean_time(summary: &Summary) -> Option<Estimate> {
     let bins =
         puzzles.iter().zip(&summary.tally.time_by_block).filter(|&(&puzzles, _)| puzzles > 0);
     let leaving_out: Vec<f64> = bins.map(log_without).collect();
-    (leaving_out.len() >= MIN_BINS).then_some(jackknife(time.mean()?.ln(), &leaving_out))
+    let log = (leaving_out.len() >= MIN_BINS).then_some(jackknife(time.mean()?.ln(), &leaving_out));
+    with_noise_of_calls(log, summary.tally, 1.0)
+}
+
+/// The noise of a call is in all its blocks alike, so only repeated calls show it.
+fn with_noise_of_calls(log: Option<Estimate>, tally: &Tally, power: f64) -> Option<Estimate> {
+    let Some(Calls { repeated_ns, single_ns }) = &tally.calls else { return log };
+    let logs = Vec::from_iter(repeated_ns.iter().map(|&ns| power * (ns.max(1) as f64).ln()));
+    let mean = Some(Estimate::mean_of(&logs)).filter(|_| logs.len() > 1)?;
+    // A call that was made once varies more than a mean of several.
+    let variance = mean.variance * if *single_ns > 0 { logs.len() as f64 } else { 1.0 };
+    Some(Estimate::sum(&[log?, Estimate { value: 0.0, variance, ..mean }]))
 }

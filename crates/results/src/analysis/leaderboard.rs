@@ -1,6 +1,6 @@
 //! Which solver is fastest? Only those that finished every puzzle rightly are ranked.
 
-use super::{Contrast, Factor, Metric, mean_time};
+use super::{Factor, mean_time, speed_up};
 use crate::record::{Dataset, Run, Summary};
 
 /// To join a tie, a variant is compared with this many of its fastest members. All pairs would be
@@ -11,7 +11,7 @@ const MAX_COMPARED: usize = 12;
 pub struct Standing<'a> {
     pub variant: usize,
     pub name: &'a str,
-    /// From 1. Variants share a rank if none of them can be told from another.
+    /// From 1. Variants share a rank if they are within 3%, or cannot be told apart.
     pub rank: Option<usize>,
     pub is_tied: bool,
     /// Nanoseconds for a puzzle.
@@ -50,12 +50,8 @@ pub fn leaderboard_against<'a>(
     let mut leader = 0;
     for at in 0..all.iter().take_while(|standing| standing.has_finished()).count() {
         let is_close = |faster: &Standing| {
-            let gap = Contrast::between(all[at].variant, faster.variant).over(
-                run,
-                datasets,
-                Metric::Time,
-            );
-            gap.and_then(|gap| gap.interval()).is_some_and(|(low, _)| low <= 1.0 + 1e-9)
+            speed_up(run, datasets, all[at].variant, faster.variant)
+                .is_some_and(|gap| gap.is_close())
         };
         if at > leader && all[leader..at].iter().take(MAX_COMPARED).all(is_close) {
             (all[leader].is_tied, all[at].is_tied) = (true, true);
@@ -76,7 +72,9 @@ fn standing<'a>(
     let each = || datasets.iter().map(|dataset| run.summary(dataset, variant));
     let total = |count: fn(&Summary) -> u64| each().map(|summary| count(&summary)).sum::<u64>();
     let guesses: Option<f64> = each().map(|summary| Some(summary.guesses()? as f64)).sum();
-    let speed = Contrast::between(reference, variant).over(run, datasets, Metric::Time);
+    let dead_ends: Option<u64> = each().map(|summary| summary.tally.dead_ends).sum();
+    let puzzles = total(|summary| summary.puzzles()).max(1) as f64;
+    let speed = speed_up(run, datasets, reference, variant);
     // The reference is exactly as fast as itself, whatever happened to it.
     let itself = |speed| Factor { value: 1.0, capped_from: 0, capped_to: 0, ..speed };
     Standing {
@@ -86,18 +84,11 @@ fn standing<'a>(
         is_tied: false,
         time: Factor::geometric_mean(each().map(|summary| mean_time(&summary))),
         speed: if variant == reference { speed.map(itself) } else { speed },
-        guesses_per_puzzle: guesses
-            .map(|guesses| guesses / total(|summary| summary.puzzles()).max(1) as f64),
-        search_per_puzzle: each()
-            .all(|summary| summary.tally.dead_ends.is_some())
-            .then(|| {
-                let totals = [
-                    total(|summary| summary.tally.nodes.total),
-                    total(|summary| summary.tally.dead_ends.unwrap_or(0)),
-                ];
-                totals.map(|count| count as f64 / total(|summary| summary.puzzles()).max(1) as f64)
-            })
-            .filter(|_| run.plan.settings.count_dead_ends),
+        guesses_per_puzzle: guesses.map(|guesses| guesses / puzzles),
+        search_per_puzzle: dead_ends
+            .filter(|_| run.plan.settings.count_dead_ends)
+            .map(|dead_ends| [total(|summary| summary.tally.nodes.total), dead_ends])
+            .map(|totals| totals.map(|count| count as f64 / puzzles)),
         capped: total(|summary| summary.capped()),
         timed_out: total(|summary| summary.tally.timed_out),
         wrong: total(|summary| summary.tally.statuses.wrong),
@@ -108,9 +99,5 @@ fn standing<'a>(
 impl Standing<'_> {
     fn has_finished(&self) -> bool {
         self.time.is_some() && self.capped + self.wrong + self.failed == 0
-    }
-
-    pub fn puzzles_per_second(&self) -> Option<f64> {
-        self.time.map(|time| 1e9 / time.value)
     }
 }

@@ -1,7 +1,7 @@
 //! Did it get slower? Counts carry from run to run. Times do so only relative to a solver
 //! that did not change.
 
-use super::{Contrast, Factor, Metric};
+use super::{Factor, Metric, speed_up};
 use crate::record::{Run, Summary};
 
 /// Separate runs differ by a few percent more than their intervals show.
@@ -22,7 +22,7 @@ pub struct Series<'a> {
     pub name: &'a str,
     pub is_reference: bool,
     /// What `Point::count` counts: nodes, or else guesses.
-    pub unit: &'static str,
+    pub unit: Metric,
     pub points: Vec<Point>,
 }
 
@@ -36,30 +36,15 @@ pub struct Point {
     pub relative_time: Option<Factor>,
 }
 
-impl Point {
-    fn new(
-        now: &[Summary],
-        before: Option<Vec<Summary>>,
-        has_nodes: bool,
-        relative_time: Option<Factor>,
-    ) -> Self {
-        let counts = |s: &Summary| (s.nodes(), s.guesses(), s.tally.statuses, s.tally.solutions);
-        let count = |summary: &Summary| if has_nodes { summary.nodes() } else { summary.guesses() };
-        Self {
-            count: now
-                .iter()
-                .map(count)
-                .try_fold(0u64, |sum, count| Some(sum.saturating_add(count?))),
-            has_changed: before
-                .is_some_and(|before| !now.iter().map(counts).eq(before.iter().map(counts))),
-            has_faults: now.iter().any(|summary| summary.faults() > 0),
-            relative_time,
-        }
-    }
+/// The run and the variant that a point is of.
+type Source<'a> = (&'a Run, usize);
+
+fn summaries<'a>((run, variant): Source<'a>) -> impl Iterator<Item = Summary<'a>> {
+    run.datasets.iter().map(move |dataset| run.summary(dataset, variant))
 }
 
-fn unit_of(has_nodes: bool) -> &'static str {
-    if has_nodes { "nodes" } else { "guesses" }
+fn counts_nodes(source: Source) -> bool {
+    summaries(source).any(|summary| summary.nodes().is_some())
 }
 
 impl<'a> History<'a> {
@@ -116,45 +101,40 @@ impl<'a> History<'a> {
     }
 
     fn series_of(&self, variant: usize) -> Series<'a> {
-        let summaries =
-            |run: &'a Run| run.datasets.iter().map(move |dataset| run.summary(dataset, variant));
-        let has_nodes =
-            self.runs.iter().any(|(_, run)| summaries(run).any(|s| s.nodes().is_some()));
-        let plan = &self.runs[0].1.plan;
-        let point = |(at, &(_, run)): (usize, &(&str, &'a Run))| {
-            let time = Contrast::between(variant, self.reference_position()).over(
-                run,
-                &run.measured(),
-                Metric::Time,
-            );
-            let before = at.checked_sub(1).map(|before| summaries(self.runs[before].1).collect());
-            Point::new(&Vec::from_iter(summaries(run)), before, has_nodes, time)
-        };
+        let name = &self.runs[0].1.plan.variants[variant].name;
+        let sources = Vec::from_iter(self.runs.iter().map(|&(_, run)| (run, variant)));
+        let has_nodes = sources.iter().any(|&source| counts_nodes(source));
+        let reference = self.reference_position();
         Series {
-            name: &plan.variants[variant].name,
-            is_reference: variant == self.reference_position(),
-            unit: unit_of(has_nodes),
-            points: self.runs.iter().enumerate().map(point).collect(),
+            is_reference: variant == reference,
+            ..Series::new(name, &sources, reference, has_nodes)
         }
     }
 }
 
 impl<'a> Series<'a> {
+    fn new(name: &'a str, sources: &[Source], reference: usize, has_nodes: bool) -> Self {
+        let counts = |s: Summary| (s.nodes(), s.guesses(), s.tally.statuses, s.tally.solutions);
+        let count = |summary: Summary| if has_nodes { summary.nodes() } else { summary.guesses() };
+        let point = |(at, &now @ (run, variant)): (usize, &Source)| Point {
+            count: summaries(now)
+                .map(count)
+                .try_fold(0u64, |sum, count| Some(sum.saturating_add(count?))),
+            has_changed: at > 0
+                && !summaries(now).map(counts).eq(summaries(sources[at - 1]).map(counts)),
+            has_faults: run.is_faulty(variant),
+            relative_time: speed_up(run, &run.measured(), variant, reference),
+        };
+        let points = sources.iter().enumerate().map(point).collect();
+        let unit = if has_nodes { Metric::Nodes } else { Metric::Guesses };
+        Self { name, is_reference: false, unit, points }
+    }
+
     /// The revisions of one run, each against the first. They were measured side by side.
     pub fn of_revisions(run: &'a Run) -> Option<Self> {
         let revisions = Some(&run.plan.revisions).filter(|revisions| revisions.len() > 1)?;
-        let summaries =
-            |variant: usize| run.datasets.iter().map(move |dataset| run.summary(dataset, variant));
-        let has_nodes = summaries(revisions[0]).any(|summary| summary.nodes().is_some());
-        let point = |(at, &variant): (usize, &usize)| {
-            let time =
-                Contrast::between(variant, revisions[0]).over(run, &run.measured(), Metric::Time);
-            let before = at.checked_sub(1).map(|before| summaries(revisions[before]).collect());
-            Point::new(&Vec::from_iter(summaries(variant)), before, has_nodes, time)
-        };
-        let (points, unit) =
-            (revisions.iter().enumerate().map(point).collect(), unit_of(has_nodes));
-        Some(Self { name: "Your solver", is_reference: false, unit, points })
+        let sources = Vec::from_iter(revisions.iter().map(|&variant| (run, variant)));
+        Some(Self::new("Your solver", &sources, revisions[0], counts_nodes(sources[0])))
     }
 
     /// The relative time in run `to` ÷ that in run `from`, and the margin of its logarithm.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use corpus::words::{counted, grouped, listed, some_of};
+use messages::words::{counted, grouped, listed, some_of};
 
 use solver::grid::members;
 
@@ -60,12 +60,13 @@ pub fn faults(summaries: &[Summary]) -> Vec<String> {
 
 /// For each variant, up to `causes` of them.
 pub fn all_faults(run: &Run, causes: usize) -> Vec<String> {
-    let of_variant = |variant: usize| {
-        let summaries: Vec<Summary> =
-            run.datasets.iter().map(|dataset| run.summary(dataset, variant)).collect();
-        faults(&summaries).into_iter().take(1 + causes)
-    };
-    let all = (0..run.plan.variants.len()).flat_map(of_variant);
+    let all = run.plans().flat_map(|(plan, datasets)| {
+        (0..plan.variants.len()).flat_map(move |variant| {
+            let summaries =
+                Vec::from_iter(datasets.iter().map(|dataset| plan.summary(dataset, variant)));
+            faults(&summaries).into_iter().take(1 + causes)
+        })
+    });
     at_most(all.collect(), MAX_FAULT_LINES, "faults; summary.csv counts them all")
 }
 
@@ -78,6 +79,12 @@ fn at_most(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
 }
 
 pub fn warnings(run: &Run) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let all = run.sections().into_iter().flat_map(|section| about_section(&section));
+    all.filter(|warning| seen.insert(warning.clone())).collect()
+}
+
+fn about_section(run: &Run) -> Vec<String> {
     let mut all = Vec::new();
     if !run.complete {
         all.push(
@@ -146,7 +153,7 @@ pub fn warnings(run: &Run) -> Vec<String> {
             ablation.rules[switch]
         )));
     }
-    all.extend(run.warnings_about_plain_times());
+    all.extend(run.warnings_about_old_times());
     all.extend(unchecked(run));
     all.extend(at_most(
         about_datasets(run),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Abilities {
     /// If not, it stops at the first solution, and says nothing about uniqueness.
     pub counts_solutions: bool,
@@ -22,21 +23,17 @@ pub enum Timing {
     Batch,
 }
 
+impl Default for Abilities {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
 impl Abilities {
     pub const ALL: Self = Self { counts_solutions: true, gives_grid: true, timing: Timing::Each };
 
     /// Whether its times say which puzzles were slow.
     pub fn times_each_puzzle(self) -> bool {
         self.timing != Timing::Batch
-    }
-}
-
-impl Timing {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Each => "each",
-            Self::Shared => "shared",
-            Self::Batch => "batch",
-        }
     }
 }

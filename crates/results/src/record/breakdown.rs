@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
-use corpus::words::printable;
+use messages::words::printable;
 use serde::{Deserialize, Serialize};
 use solver::search::Difficulty;
 
+/// A dataset is cut into so many blocks at most.
+pub const BLOCKS: usize = 12;
 /// With more different numbers than this, they fall into ranges.
 const MAX_NUMBERS: usize = 32;
 /// With more different texts than this, the rarest are shown as one group.
@@ -38,6 +40,8 @@ pub struct Breakdown<T = Totals> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Group<T = Totals> {
     pub puzzles: u64,
+    #[serde(default, skip_serializing_if = "ByBlock::is_empty")]
+    pub puzzles_by_block: ByBlock,
     /// By variant, or by column of answers.
     pub totals: Vec<T>,
 }
@@ -49,6 +53,38 @@ pub struct Totals {
     pub nodes: Sum,
     pub guesses: Sum,
     pub time_ns: Sum,
+    /// Nodes, or the guesses of a solver that counts no nodes.
+    #[serde(default, skip_serializing_if = "ByBlock::is_empty")]
+    pub count_by_block: ByBlock,
+    #[serde(default, skip_serializing_if = "ByBlock::is_empty")]
+    pub time_by_block: ByBlock,
+}
+
+/// A total in the parts that its interval resamples. Earlier versions stored none.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct ByBlock(pub [u64; BLOCKS]);
+
+impl ByBlock {
+    pub fn of_one(block: usize, figure: Option<u64>) -> Self {
+        let mut all = Self::default();
+        all.0[block] = figure.unwrap_or(0);
+        all
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.into_iter().fold(0, u64::saturating_add)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.total() == 0
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.0
+            .iter_mut()
+            .zip(other.0)
+            .for_each(|(ours, theirs)| *ours = ours.saturating_add(theirs));
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -124,6 +160,10 @@ impl<T: Copy + Default + AddAssign> Breakdown<T> {
         self.numbers.is_empty() && self.texts.is_empty()
     }
 
+    pub fn has_only_numbers(&self) -> bool {
+        self.texts.is_empty()
+    }
+
     /// With their names: numbers ascending, then levels from the easiest, then other texts.
     pub fn groups(&self) -> Vec<(String, Group<T>)> {
         [self.of_numbers(), self.of_texts()].concat()
@@ -189,6 +229,7 @@ fn width(widenings: u32) -> i128 {
 impl<T: Copy + Default + AddAssign> Group<T> {
     fn merge(&mut self, other: &Self) {
         self.puzzles = self.puzzles.saturating_add(other.puzzles);
+        self.puzzles_by_block.add(&other.puzzles_by_block);
         self.totals.resize(other.totals.len(), T::default());
         for (ours, theirs) in self.totals.iter_mut().zip(&other.totals) {
             *ours += *theirs;
@@ -202,6 +243,8 @@ impl AddAssign for Totals {
         self.nodes.add(other.nodes);
         self.guesses.add(other.guesses);
         self.time_ns.add(other.time_ns);
+        self.count_by_block.add(&other.count_by_block);
+        self.time_by_block.add(&other.time_by_block);
     }
 }
 
@@ -215,7 +258,7 @@ mod tests {
     fn of(values: &[impl ToString]) -> Breakdown {
         let mut all = Breakdown::default();
         values.iter().for_each(|value| {
-            all.add(&value.to_string(), &Group { puzzles: 1, totals: Vec::new() })
+            all.add(&value.to_string(), &Group { puzzles: 1, ..Group::default() })
         });
         all
     }

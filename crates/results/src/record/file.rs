@@ -1,27 +1,10 @@
-//! Reading and writing `run.json`.
+//! The text of `run.json`.
 
-use std::path::{Path, PathBuf};
-
-use corpus::error::{Context, Error, Result};
 use serde::Deserialize;
 
-use super::migration::migrate;
-use super::{BINS, FORMAT_VERSION, Part, RUN_JSON, Run, Status, Tally, Without};
-
-/// The `run.json` that a RUN stands for: itself, or the one in that folder.
-pub fn run_file(path: &Path) -> PathBuf {
-    if path.is_dir() { path.join(RUN_JSON) } else { path.to_owned() }
-}
+use super::{BINS, FORMAT_VERSION, Part, Run, Status, Tally, Without};
 
 impl Run {
-    /// Reads a run folder, or its `run.json`.
-    pub fn load(path: &Path) -> Result<Self> {
-        let path = run_file(path);
-        let json = std::fs::read(&path).cannot("read", &path)?;
-        Self::from_json(&json)
-            .map_err(|fault| Error::new(format_args!("{} {fault}", path.display())))
-    }
-
     /// It takes every released format. An error is the rest of a sentence about the file.
     pub fn from_json(json: &[u8]) -> Result<Self, String> {
         #[derive(Deserialize)]
@@ -39,16 +22,9 @@ impl Run {
                  {FORMAT_VERSION}; upgrade dokubench"
             ));
         }
-        let run = serde_json::from_slice::<Self>(json).or_else(|cause| {
-            let mut old = serde_json::from_slice(json)?;
-            if migrate(&mut old) {
-                serde_json::from_slice(old.to_string().as_bytes())
-            } else {
-                Err(cause)
-            }
-        });
-        let run = run.map_err(explain)?;
-        match run.inconsistency() {
+        let mut run: Self = serde_json::from_slice(json).map_err(explain)?;
+        run.migrate();
+        match run.sections().iter().find_map(|section| section.inconsistency()) {
             Some(part) => Err(format!("is damaged: its {part} do not fit the rest")),
             None => Ok(run),
         }

@@ -3,18 +3,34 @@
 use std::collections::BTreeMap;
 
 use corpus::Shard;
-use corpus::error::{Result, bail};
-use corpus::words::listed;
+use messages::error::{Result, bail};
+use messages::words::listed;
 
 use super::{Run, StoredPlan};
 
 /// Each shard comes with the name to call it by. Paths in the result are those of the first.
 pub fn merge(shards: &[(String, Run)]) -> Result<Run> {
-    let [(first_name, first), others @ ..] = shards else { bail!("there are no runs to merge") };
+    let sections: Vec<_> = shards.iter().map(|(name, run)| (name, run.sections())).collect();
+    let merged = (0..sections.iter().map(|(_, all)| all.len()).max().unwrap_or(1)).map(|at| {
+        // A shard that lacks the section differs in its datasets, which is then reported.
+        let each = sections.iter().map(|(name, all)| (*name, &*all[at.min(all.len() - 1)]));
+        merge_section(&Vec::from_iter(each))
+    });
+    merged.collect::<Result<_>>().map(Run::of_sections)
+}
+
+fn merge_section(shards: &[(&String, &Run)]) -> Result<Run> {
+    let &[(first_name, first), ref others @ ..] = shards else {
+        bail!("there are no runs to merge")
+    };
     let shard_of = |run: &Run| run.plan.settings.selection.shard;
     let Some(Shard { of, .. }) = shard_of(first) else {
         bail!("{first_name} is not a shard: it was run without --shard")
     };
+    // A shard of an earlier release has none.
+    let with_digests = shards
+        .iter()
+        .find(|(_, run)| run.plan.variants.iter().any(|variant| variant.digest.is_some()));
     let mut problems = Vec::new();
     let mut parts: BTreeMap<u64, Vec<&str>> = BTreeMap::new();
     for (name, run) in shards {
@@ -24,7 +40,10 @@ pub fn merge(shards: &[(String, Run)]) -> Result<Run> {
         };
         let other_count =
             (shard.of != of).then(|| format!("it is one of {} shards, not {of}", shard.of));
-        if let Some(difference) = other_count.or_else(|| difference(first, run)) {
+        let other_build = || with_digests?.1.plan.build_difference(&run.plan);
+        if let Some(difference) =
+            other_count.or_else(|| difference(first, run)).or_else(other_build)
+        {
             problems.push(format!(
                 "{name} (shard {shard}) is from another plan than {first_name}: {difference}"
             ));
@@ -50,7 +69,7 @@ pub fn merge(shards: &[(String, Run)]) -> Result<Run> {
     let Some(plan) = shards.iter().map(|(_, run)| &run.plan).find(fits_all) else {
         let odd = others
             .iter()
-            .find_map(|(name, run)| Some((name, run.revision_difference(&first.plan)?)));
+            .find_map(|(name, run)| Some((*name, run.revision_difference(&first.plan)?)));
         let (name, difference) = odd.unwrap_or((first_name, String::new()));
         bail!("cannot merge:\n  {name} is from another plan than {first_name}: {difference}")
     };
@@ -102,9 +121,9 @@ impl Run {
 
     /// How the datasets of `other` differ from these by name.
     pub fn dataset_difference(&self, other: &Self) -> Option<String> {
-        let names = |run: &Self| listed(run.datasets.iter().map(|dataset| &dataset.name));
+        let names = |run: &Self| listed(run.all_datasets().map(|dataset| &dataset.name));
         let (ours, theirs) = (names(self), names(other));
-        let same = ours == theirs && self.datasets.len() == other.datasets.len();
+        let same = ours == theirs && self.all_datasets().count() == other.all_datasets().count();
         (!same).then(|| format!("its datasets are {theirs}, not {ours}"))
     }
 }

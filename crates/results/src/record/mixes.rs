@@ -46,7 +46,7 @@ impl Mixes {
     /// Such as `cc=clang`.
     pub fn assignment(&self, setting: usize, value: usize) -> String {
         let Setting { name, values } = &self.settings[setting];
-        corpus::words::printable(&format!("{name}={}", values[value]))
+        messages::words::printable(&format!("{name}={}", values[value]))
     }
 
     fn stride(&self, setting: usize) -> usize {

@@ -1,4 +1,4 @@
-//! A run as plain data: what `run.json` holds. `docs/run-folder.md` describes the format.
+//! A run as plain data: what `run.json` holds. `docs/reports.md` describes the format.
 //!
 //! Every later release must open what this one stores. A new, optional field takes `#[serde(default)]`. A change
 //! that an older run would not fit raises `FORMAT_VERSION`, with a step in `migration` and a fixture.
@@ -7,15 +7,14 @@ mod abilities;
 mod breakdown;
 mod environment;
 mod file;
-mod folder;
 mod merge;
-mod merge_rows;
 mod migration;
 mod mixes;
 mod pair;
-pub mod paths;
 mod plan;
+mod reference;
 mod sample;
+mod sections;
 mod tally;
 mod text;
 
@@ -24,29 +23,30 @@ use serde::{Deserialize, Serialize};
 use solver::grid::Kind;
 
 pub use abilities::{Abilities, Timing};
-pub use breakdown::{Breakdown, Group, Sum, Totals};
+pub use breakdown::{BLOCKS, Breakdown, ByBlock, Group, Sum, Totals};
 pub use environment::Environment;
-pub use file::run_file;
-pub use folder::{Folder, Opening, PUZZLES_CSV, REJECTED_CSV, RUN_JSON};
 pub use merge::merge;
-pub use merge_rows::{check_row_files, merge_row_files};
-pub use migration::without_line_column;
 pub use mixes::{Mixes, Setting};
-pub use pair::{Pair, Step};
+pub use pair::{NO_OP, Pair, Step};
 pub use plan::{
-    Ablation, Build, BuildSource, Launch, NO_OP, Observed, OnTimeout, Part, Settings, StoredPlan,
+    Ablation, Build, BuildSource, Launch, Observed, OnTimeout, Part, Role, Settings, StoredPlan,
     StoredRule, StoredVariant, Tuning, Without,
 };
 pub use sample::{SAMPLE_SIZE, Sampled, sample_key};
+pub use sections::Section;
 pub use tally::{
-    BINS, Cost, Difference, Fault, Fingerprint, Interference, Results, RuleTally, Score, Stated,
-    Status, Tally, Unfinished, Worst,
+    BINS, Calls, Cost, Difference, Fault, Fingerprint, Hard, Hardest, Interference, Results,
+    RuleTally, Score, Stated, Status, Tally, Unfinished, Worst,
 };
+
+pub const RUN_JSON: &str = "run.json";
+pub const PUZZLES_CSV: &str = "puzzles.csv";
+pub const REJECTED_CSV: &str = "rejected.csv";
 
 /// Version 2 adds the kinds of puzzle, `--symbols` and `--by`. Version 3 adds builds, switches,
 /// settings, the user's rules, tuning, puzzles with parts, counts of misses and dead ends, and more words
-/// of the model. A run is stored as the oldest version that can hold it.
-pub const FORMAT_VERSION: u64 = 3;
+/// of the model. Version 4 adds sections, calls and digests, and only built-in variants keep a least time.
+pub const FORMAT_VERSION: u64 = 4;
 
 /// A finished or interrupted run: its plan, and exact totals and histograms of what happened.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,6 +73,8 @@ pub struct Run {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub puzzles_csv_has_lines: bool,
     pub datasets: Vec<Dataset>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_sections: Vec<Section>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -126,13 +128,15 @@ pub struct Summary<'a> {
 }
 
 impl Run {
-    /// A summary for each dataset and variant, in the order of the plan.
+    /// A summary for each dataset and variant, in the order of the plan, through all sections.
     pub fn summaries(&self) -> impl Iterator<Item = Summary<'_>> {
-        self.datasets.iter().flat_map(|dataset| self.summaries_of(dataset))
+        self.plans().flat_map(|(plan, datasets)| {
+            datasets.iter().flat_map(|dataset| plan.summaries_of(dataset))
+        })
     }
 
     pub fn summaries_of<'a>(&'a self, dataset: &'a Dataset) -> impl Iterator<Item = Summary<'a>> {
-        (0..self.plan.variants.len()).map(|variant| self.summary(dataset, variant))
+        self.plan.summaries_of(dataset)
     }
 
     /// Each once, in the order of the datasets.
@@ -146,17 +150,16 @@ impl Run {
     }
 
     pub fn summary<'a>(&'a self, dataset: &'a Dataset, variant: usize) -> Summary<'a> {
-        Summary {
-            dataset,
-            variant: &self.plan.variants[variant],
-            tally: &dataset.results.variants[variant],
-            may_miss: self.plan.settings.count_misses
-                && self.plan.variants[variant].launch.is_some(),
-        }
+        self.plan.summary(dataset, variant)
     }
 
     pub fn has_faults(&self) -> bool {
         self.summaries().any(|summary| summary.faults() > 0)
+    }
+
+    /// Whether a variant of the first section was wrong or failed on any dataset.
+    pub fn is_faulty(&self, variant: usize) -> bool {
+        self.datasets.iter().any(|dataset| self.summary(dataset, variant).faults() > 0)
     }
 
     pub fn threads(&self) -> usize {
@@ -166,6 +169,22 @@ impl Run {
     pub fn add_environment(&mut self, environment: &Environment) {
         if !self.environments.iter().any(|known| known.is_like(environment)) {
             self.environments.push(environment.clone());
+        }
+    }
+}
+
+impl StoredPlan {
+    pub fn summaries_of<'a>(&'a self, dataset: &'a Dataset) -> impl Iterator<Item = Summary<'a>> {
+        (0..self.variants.len()).map(|variant| self.summary(dataset, variant))
+    }
+
+    pub fn summary<'a>(&'a self, dataset: &'a Dataset, at: usize) -> Summary<'a> {
+        let (variant, tally) = (&self.variants[at], &dataset.results.variants[at]);
+        Summary {
+            dataset,
+            variant,
+            tally,
+            may_miss: self.settings.count_misses && variant.launch.is_some(),
         }
     }
 }

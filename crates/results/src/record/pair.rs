@@ -4,9 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use solver::search::{Branching, RuleSet};
+use solver::search::RuleSet;
 
 use super::text;
+
+/// The name of the rule that does nothing, which shows what calling a rule costs.
+pub const NO_OP: &str = "no-op";
 
 /// Two variants, by position, and the change that leads from one to the other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,7 +31,7 @@ impl PartialEq for Pair {
 impl Pair {
     /// Whether it shows what calling a rule costs.
     pub fn adds_no_op(&self) -> bool {
-        matches!(&self.change, Step::Switch(name) if name == super::NO_OP)
+        matches!(&self.change, Step::Switch(name) if name == NO_OP)
     }
 
     pub fn adds_rules(&self) -> bool {
@@ -40,9 +43,10 @@ impl Pair {
 pub enum Step {
     /// One rule, or the rules of one alias.
     AddRules(RuleSet),
+    /// By their words, which may be the user's.
     Branch {
-        from: Branching,
-        to: Branching,
+        from: String,
+        to: String,
     },
     DropRescan,
     /// Turns on a switch of the user's solver, or adds a rule of theirs.
@@ -58,7 +62,7 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::AddRules(rules) => write!(f, "add {}", rules.words().concat()),
-            Self::Branch { from, to } => write!(f, "branch {} to {}", from.word(), to.word()),
+            Self::Branch { from, to } => write!(f, "branch {from} to {to}"),
             Self::DropRescan => f.write_str("drop rescan"),
             Self::Switch(name) => write!(f, "add {name}"),
             Self::Set(setting) => write!(f, "set {setting}"),
@@ -72,11 +76,13 @@ impl FromStr for Step {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let rules = RuleSet::vocabulary().map(|(_, rules)| Self::AddRules(rules));
-        let branchings =
-            Branching::ALL.map(|from| Branching::ALL.map(|to| Self::Branch { from, to }));
-        let mut all =
-            [Self::Reference, Self::DropRescan].into_iter().chain(rules).chain(branchings.concat());
+        let branch = || {
+            let (from, to) = text.strip_prefix("branch ")?.split_once(" to ")?;
+            Some(Self::Branch { from: from.to_owned(), to: to.to_owned() })
+        };
+        let mut all = [Self::Reference, Self::DropRescan].into_iter().chain(rules);
         all.find(|step| step.to_string() == text)
+            .or_else(branch)
             .or_else(|| Some(Self::Switch(text.strip_prefix("add ")?.to_owned())))
             .or_else(|| Some(Self::Set(text.strip_prefix("set ")?.to_owned())))
             .ok_or_else(|| format!("`{text}` is no known change"))

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use solver::Limits;
 use solver::engines::Engine;
 use solver::grid::{BoxShape, Kind, PartSet, Symbols};
-use solver::search::Model;
+use solver::search::{Branching, Model};
 
 use super::{Abilities, Mixes, Pair, Step, Timing, text};
 
@@ -39,6 +39,9 @@ pub struct Settings {
     pub symbols: Option<Symbols>,
     #[serde(default, skip_serializing_if = "PartSet::is_empty", with = "text")]
     pub constraints: PartSet,
+    /// Columns or keys that hold no constraint.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<String>,
     /// `clues`, `level`, or the name of a column.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
@@ -51,7 +54,9 @@ pub struct Settings {
     pub timeout_ms: u64,
     /// Exactly this many passes. Otherwise the scheduler decides.
     pub repeat: Option<u32>,
+    #[serde(default)]
     pub warmup_ms: u64,
+    #[serde(default)]
     pub on_timeout: OnTimeout,
     /// Whether an outside solver's wrong answer is a miss, which is counted, and not a fault.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -79,6 +84,7 @@ impl Default for Settings {
             boxes: None,
             symbols: None,
             constraints: PartSet::NONE,
+            ignored: Vec::new(),
             by: None,
             skip_bad: false,
             per_puzzle: false,
@@ -105,7 +111,7 @@ impl Settings {
     }
 
     pub fn is_by_column(&self) -> bool {
-        self.by.as_deref().is_some_and(|by| !matches!(by, "clues" | "level"))
+        self.by.as_deref().is_some_and(|by| !matches!(by, "clues" | "level" | "braid"))
     }
 
     pub fn limits(&self) -> Limits {
@@ -131,19 +137,36 @@ pub struct StoredVariant {
     pub revision: Option<u32>,
     /// How to start an outside solver.
     pub launch: Option<Launch>,
-    /// The user's rules that its spec names.
+    /// The user's rules that its spec names, and then any branching of theirs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub user_rules: Vec<StoredRule>,
+    /// Of the files that an outside solver or the user's rules were run from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     #[serde(flatten)]
     pub observed: Observed,
 }
 
-/// The name of the rule that does nothing, which shows what calling a rule costs.
-pub const NO_OP: &str = "no-op";
+/// What a function of the user's is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Rule,
+    Branching,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(if *self == Self::Rule { "rule" } else { "branching" })
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredRule {
     pub name: String,
+    #[serde(default)]
+    pub role: Role,
     /// A path relative to `run.json`, and a symbol. A rule in a Rust program has none.
     pub library: Option<(String, String)>,
 }
@@ -171,6 +194,8 @@ pub enum Without {
     /// That variant failed, or cost over so many times as much on the puzzles that were tuned on.
     TooCostly(u64),
     NotAllowed,
+    /// There was no time to build or measure that variant.
+    NotTried,
 }
 
 /// What was seen of an outside solver's processes.
@@ -262,6 +287,7 @@ impl StoredPlan {
                 boxes,
                 symbols,
                 constraints,
+                ignored,
                 by,
                 skip_bad,
                 per_puzzle,
@@ -289,6 +315,7 @@ impl StoredPlan {
                     "--constraints",
                     shown((!constraints.is_empty()).then(|| constraints.to_string())),
                 ),
+                ("--ignore", shown((!ignored.is_empty()).then(|| ignored.join(",")))),
                 ("--by", shown(by.clone())),
                 ("--skip-bad", skip_bad.to_string()),
                 ("--per-puzzle", per_puzzle.to_string()),
@@ -311,6 +338,8 @@ impl StoredPlan {
                     theirs.typed(),
                     ours.typed()
                 ));
+            } else if ours.launched_sat_solver() != theirs.launched_sat_solver() {
+                return Some(format!("{} has another encoding", theirs.name));
             }
         }
         let builds = |plan: &Self| {
@@ -322,27 +351,59 @@ impl StoredPlan {
         if self.ablation != other.ablation {
             return Some("it has another ablation".to_owned());
         }
-        (self.pairs != other.pairs).then(|| "it has another --reference".to_owned())
+        (self.pairs != other.pairs)
+            .then(|| "it has another --reference".to_owned())
+            .or_else(|| self.build_difference(other))
+    }
+
+    /// A variant whose code is known to differ in `other`.
+    pub fn build_difference(&self, other: &Self) -> Option<String> {
+        self.variants.iter().zip(&other.variants).find_map(|(ours, theirs)| {
+            let (before, now) = ours.digest.as_ref().zip(theirs.digest.as_ref())?;
+            (before != now).then(|| {
+                format!(
+                    "it has another build of {}, with the digest {now} and not {before}",
+                    ours.name
+                )
+            })
+        })
     }
 }
 
 impl StoredVariant {
     pub fn model(&self) -> Option<Model> {
-        self.spec.parse().ok()
+        self.spec.parse().ok().filter(|_| self.user_rules.is_empty())
     }
 
-    /// Its model, less any rules of the user's.
+    /// Its model, less any rules of the user's, and with `mrv` for a branching of theirs.
     pub fn our_part(&self) -> Option<Model> {
-        let ours = self
-            .spec
-            .split('+')
-            .filter(|word| self.user_rules.iter().all(|rule| rule.name != *word));
+        let is_ours = |word: &&str| self.user_rules.iter().all(|rule| rule.name != *word);
+        let stand_in = self.users_branching().map(|_| Branching::Mrv.word());
+        let ours = stand_in.into_iter().chain(self.spec.split('+').filter(is_ours));
         ours.collect::<Vec<_>>().join("+").parse().ok()
+    }
+
+    /// Whether it is there only to show what calling a user's function costs.
+    pub fn is_control(&self) -> bool {
+        self.user_rules.iter().any(|rule| rule.name == super::NO_OP)
+    }
+
+    pub fn users_branching(&self) -> Option<&str> {
+        let last = self.user_rules.last().filter(|last| last.role == Role::Branching)?;
+        Some(&last.name)
     }
 
     /// Whether it is a program or a function of someone else's, with a search of its own.
     pub fn is_foreign(&self) -> bool {
         self.model().is_none() && self.engine().is_none() && self.user_rules.is_empty()
+    }
+
+    /// For a `sat:` solver, a spec that names its encoding.
+    pub fn launched_sat_solver(&self) -> Option<&str> {
+        self.launch
+            .as_ref()
+            .map(|launch| launch.spec.as_str())
+            .filter(|spec| spec.starts_with("sat"))
     }
 
     pub fn build(&self) -> Option<&Build> {

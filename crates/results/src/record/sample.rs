@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub const SAMPLE_SIZE: usize = 300;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "SampledAsList", into = "SampledAsList")]
+#[serde(into = "SampledAsList")]
 pub struct Sampled {
     pub index: u64,
     pub isomorph: u32,
@@ -16,7 +16,7 @@ pub struct Sampled {
     pub unfinished: Vec<usize>,
 }
 
-/// As a list, it takes no line of its own in `run.json`.
+/// As a list, it takes no line of its own in `run.json`. Serde reads any struct from a list.
 type SampledAsList = (u64, u32, Vec<u64>, Vec<usize>);
 
 /// A cheap scrambling, as it is done for every puzzle.
@@ -38,12 +38,6 @@ pub(super) fn merge(ours: &mut Vec<Sampled>, theirs: &[Sampled]) {
         ours.extend_from_slice(theirs);
         ours.sort_by_key(|puzzle| sample_key(puzzle.index, puzzle.isomorph));
         ours.truncate(SAMPLE_SIZE);
-    }
-}
-
-impl From<SampledAsList> for Sampled {
-    fn from((index, isomorph, times_ns, unfinished): SampledAsList) -> Self {
-        Self { index, isomorph, times_ns, unfinished }
     }
 }
 

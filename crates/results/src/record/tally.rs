@@ -19,6 +19,7 @@ pub struct Results {
     /// How many of the selected puzzles are done. They are always the first ones.
     pub puzzles: u64,
     /// How many puzzles each bin of `time_by_block` has.
+    #[serde(default)]
     pub puzzles_by_block: Vec<u64>,
     pub stated: Stated,
     /// For each pair of the plan.
@@ -29,10 +30,41 @@ pub struct Results {
     /// The puzzles that some set of an ablation did not finish.
     #[serde(default, skip_serializing_if = "Unfinished::is_empty")]
     pub unfinished_by_a_set: Unfinished,
+    #[serde(default)]
     pub sample: Vec<Sampled>,
     pub variants: Vec<Tally>,
     #[serde(default, skip_serializing_if = "Breakdown::is_empty")]
     pub breakdown: Breakdown,
+    #[serde(default)]
+    pub hardest: Hardest,
+}
+
+/// The puzzles that are hardest for all the variants together. Time breaks ties here. It does not in
+/// `Tally::worst`, which must be the same however a run is split.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Hardest {
+    /// How many puzzles they were chosen from. It leaves out those that an earlier version measured.
+    pub among: u64,
+    pub puzzles: Vec<Hard>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hard {
+    /// The sum of the logarithms of the variants' costs, and then the sum of their times.
+    pub key: (u64, u64),
+    pub by_variant: Vec<Worst>,
+}
+
+impl Hardest {
+    pub const KEPT: usize = 4;
+
+    fn merge(&mut self, other: &Self) {
+        self.among = self.among.saturating_add(other.among);
+        self.puzzles.extend_from_slice(&other.puzzles);
+        let id = |hard: &Hard| hard.by_variant.first().map(|own| (own.index, own.isomorph));
+        self.puzzles.sort_by_key(|hard| (Reverse(hard.key), id(hard)));
+        self.puzzles.truncate(Self::KEPT);
+    }
 }
 
 /// Puzzles that a gain can leave out, as searches were cut short on them.
@@ -69,7 +101,7 @@ impl Unfinished {
 
 /// The puzzles on which a pair's `to` needed fewer nodes than its `from`, as many, and more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "[u64; 3]", into = "[u64; 3]")]
+#[serde(into = "[u64; 3]")]
 pub struct Score {
     pub wins: u64,
     pub ties: u64,
@@ -80,12 +112,6 @@ impl Score {
     /// `None` unless both sides count nodes.
     pub fn if_counted(self) -> Option<Self> {
         Some(self).filter(|&score| score != Self::default())
-    }
-}
-
-impl From<[u64; 3]> for Score {
-    fn from([wins, ties, losses]: [u64; 3]) -> Self {
-        Self { wins, ties, losses }
     }
 }
 
@@ -114,6 +140,31 @@ impl Interference {
     }
 }
 
+/// The calls of a program that is timed by the call. A call is one sample, however many puzzles it has.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Calls {
+    /// For each pass, the time of the calls that were repeated.
+    pub repeated_ns: Vec<u64>,
+    /// The time of the calls that were made only once.
+    pub single_ns: u64,
+}
+
+impl Calls {
+    /// From the time of each call on the same puzzles.
+    pub fn of(times_ns: &[u64]) -> Option<Self> {
+        match *times_ns {
+            [] => None,
+            [single_ns] => Some(Self { single_ns, ..Self::default() }),
+            _ => Some(Self { repeated_ns: times_ns.to_vec(), single_ns: 0 }),
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        add_each(&mut self.repeated_ns, &other.repeated_ns);
+        self.single_ns = self.single_ns.saturating_add(other.single_ns);
+    }
+}
+
 /// The answers and counts that the dataset itself gives.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stated {
@@ -138,19 +189,22 @@ pub struct Tally {
     /// The part of `time` that is of puzzles that were capped or timed out.
     pub capped_time: Distribution<2>,
     /// The failures that were time-outs. They have the time that they used.
+    #[serde(default)]
     pub timed_out: u64,
-    /// Solution counts that the referee could neither confirm nor refute within its limits.
+    /// Solution counts that our own search could neither confirm nor refute within its limits.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unchecked: u64,
     /// `None` if each puzzle was timed once by the wall clock, with no regard to waiting.
     pub interference: Option<Interference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calls: Option<Calls>,
     /// Grouped by the puzzle's index.
     #[serde(rename = "nodes_by_group")]
     pub nodes_by_bin: Vec<u64>,
     /// The same for the guesses of a solver that counts no nodes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guesses_by_bin: Vec<u64>,
-    /// Grouped by block: puzzles in a row, which each variant was timed on apart from the others.
+    /// Grouped by block: puzzles that each variant was timed on apart from the others.
     pub time_by_block: Vec<u64>,
     /// Coarser bins, if some variant's turns crossed blocks. Only runs with no `interference` have
     /// them.
@@ -308,6 +362,7 @@ impl Results {
         ours.wrong_counts += theirs.wrong_counts;
         ours.first_wrong = ours.first_wrong.into_iter().chain(theirs.first_wrong).min();
         self.breakdown.merge(&other.breakdown);
+        self.hardest.merge(&other.hardest);
         for (&pair, theirs) in &other.unfinished {
             self.unfinished.entry(pair).or_default().merge(theirs);
         }
@@ -354,6 +409,9 @@ impl Tally {
         self.unchecked = self.unchecked.saturating_add(other.unchecked);
         if let Some(theirs) = &other.interference {
             self.interference.get_or_insert_default().merge(theirs);
+        }
+        if let Some(theirs) = &other.calls {
+            self.calls.get_or_insert_default().merge(theirs);
         }
         if !self.time_by_batch.is_empty() || !other.time_by_batch.is_empty() {
             self.time_by_batch = self.time_by_whole_turns().clone();

@@ -14,17 +14,11 @@ pub struct Distribution<const FIGURES: u8> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
-#[serde(from = "[u64; 3]", into = "[u64; 3]")]
+#[serde(into = "[u64; 3]")]
 pub struct Bucket {
     pub low: u64,
     pub high: u64,
     pub count: u64,
-}
-
-impl From<[u64; 3]> for Bucket {
-    fn from([low, high, count]: [u64; 3]) -> Self {
-        Self { low, high, count }
-    }
 }
 
 impl From<Bucket> for [u64; 3] {

@@ -19,22 +19,22 @@ impl Estimate {
         Self { value, variance: squares / (count - 1.0) / count, samples: samples.len() }
     }
 
-    /// The mean of independent estimates, with Welch's degrees of freedom.
-    pub fn average(all: &[Self]) -> Self {
-        let (count, variances) =
-            (all.len() as f64, all.iter().map(|each| each.variance).sum::<f64>());
+    /// The sum of independent estimates, with Welch's degrees of freedom.
+    pub fn sum(all: &[Self]) -> Self {
+        let variance = all.iter().map(|each| each.variance).sum::<f64>();
         let spread: f64 =
             all.iter().map(|each| each.variance.powi(2) / (each.samples as f64 - 1.0)).sum();
-        let freedom = if spread > 0.0 { (variances.powi(2) / spread).round() as usize } else { 1 };
-        let value = all.iter().map(|each| each.value).sum::<f64>() / count;
-        Self { value, variance: variances / count.powi(2), samples: freedom + 1 }
+        let freedom = if spread > 0.0 { (variance.powi(2) / spread).round() as usize } else { 1 };
+        Self { value: all.iter().map(|each| each.value).sum(), variance, samples: freedom + 1 }
     }
 
-    /// The bounds that the truth lies beyond with probability `tail` on each side.
-    pub fn bounds(&self, tail: f64) -> Option<(f64, f64)> {
-        self.margin(tail).map(|margin| (self.value - margin, self.value + margin))
+    /// The mean of independent estimates.
+    pub fn average(all: &[Self]) -> Self {
+        let (sum, count) = (Self::sum(all), all.len() as f64);
+        Self { value: sum.value / count, variance: sum.variance / count.powi(2), ..sum }
     }
 
+    /// The truth lies further than this from the value with probability `tail` on each side.
     pub fn margin(&self, tail: f64) -> Option<f64> {
         let margin = quantile(self.samples.checked_sub(1)?, tail)? * self.variance.sqrt();
         margin.is_finite().then_some(margin)
@@ -105,8 +105,8 @@ mod tests {
         let leaving_out = samples.map(|sample| (25.0 - sample) / 4.0);
         // The standard error is sqrt(9 / 5), and t is 2.776 at four degrees of freedom.
         for estimate in [Estimate::mean_of(&samples), jackknife(5.0, &leaving_out)] {
-            let (low, high) = estimate.bounds(0.025).unwrap();
-            assert!((low - 1.275).abs() < 0.001 && (high - 8.725).abs() < 0.001, "{low} {high}");
+            let margin = estimate.margin(0.025).unwrap();
+            assert!(estimate.value == 5.0 && (margin - 3.725).abs() < 0.001, "{estimate:?}");
         }
     }
 }

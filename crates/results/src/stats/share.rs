@@ -13,8 +13,13 @@ pub struct Share {
 impl Share {
     /// With Wilson's interval, which holds near 0 and 1 too. There must be a trial.
     pub fn of(successes: u64, trials: u64) -> Self {
+        Self::within(Z, successes, trials)
+    }
+
+    /// The same, with an interval of `z` standard errors.
+    pub fn within(z: f64, successes: u64, trials: u64) -> Self {
         let (value, trials) = (successes as f64 / trials as f64, trials as f64);
-        let pull = Z * Z / trials;
+        let pull = z * z / trials;
         let (centre, margin) =
             (value + pull / 2.0, (pull * (value * (1.0 - value) + pull / 4.0)).sqrt());
         let bound = |edge: f64| (edge / (1.0 + pull)).clamp(0.0, 1.0);

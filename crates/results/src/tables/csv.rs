@@ -1,16 +1,18 @@
 //! The CSV files. Their columns are promised to users: new ones go last.
 
+use serde::Serialize;
+
 use super::File;
 use super::rows::{header, text, to_csv};
 use crate::analysis::{
-    Contrast, Factor, Method, Metric, credits, is_in_doubt, leaderboard, time_interval,
+    Contrast, Factor, Method, Metric, credits, is_in_doubt, leaderboard, mean_time,
 };
-use crate::record::{Dataset, Run, Status, Summary};
+use crate::record::{Dataset, PUZZLES_CSV, REJECTED_CSV, RuleTally, Run, Status, Summary, Worst};
 
 /// Its first rows are over all datasets.
 const LEADERBOARD: &str = "leaderboard.csv";
 
-type RowsOf = fn(&Run, &Dataset) -> Vec<Vec<String>>;
+type RowsOf = fn(&Run, &Dataset, &mut Sheet);
 
 /// Each file's name, its columns after `dataset`, and its rows.
 const FILES: &[(&str, &str, RowsOf)] = &[
@@ -25,14 +27,14 @@ const FILES: &[(&str, &str, RowsOf)] = &[
     (
         "payoff.csv",
         "change,from,to,nodes_factor,time_factor,time_low,time_high,wins,ties,losses,capped_from,capped_to,\
-         timed_out_from,timed_out_to,guesses_factor",
+         timed_out_from,timed_out_to,guesses_factor,nodes_low,nodes_high",
         payoff,
     ),
     (
         LEADERBOARD,
         "variant,rank,ns_per_puzzle,ns_low,ns_high,puzzles_per_second,guesses_per_puzzle,relative_time,\
          relative_low,relative_high",
-        |run, dataset| standings(run, &[dataset]),
+        |run, dataset, sheet| standings(run, &[dataset], sheet),
     ),
     ("histograms.csv", "variant,metric,low,high,count", histograms),
     ("worst.csv", "variant,index,isomorph,puzzle,nodes,time_ns", worst),
@@ -45,205 +47,184 @@ const FILES: &[(&str, &str, RowsOf)] = &[
     ),
 ];
 
+/// Whether the folder of this run gets the file. Most are in every one.
+pub fn is_file_of(run: &Run, name: &str) -> bool {
+    match name {
+        PUZZLES_CSV => run.plan.settings.per_puzzle,
+        REJECTED_CSV => run.plan.settings.skip_bad,
+        "ablation.csv" => run.plan.ablation.is_some(),
+        "rules.csv" => run.plan.settings.count_rules,
+        "breakdown.csv" => run.plan.settings.by.is_some(),
+        _ => true,
+    }
+}
+
 /// With several runs, a last column names each row's.
 pub fn files(runs: &[(&str, &Run)]) -> Vec<File> {
-    let is_wanted = |name: &str| match name {
-        "ablation.csv" => runs.iter().any(|(_, run)| run.plan.ablation.is_some()),
-        "rules.csv" => runs.iter().any(|(_, run)| run.plan.settings.count_rules),
-        "breakdown.csv" => runs.iter().any(|(_, run)| run.plan.settings.by.is_some()),
-        _ => true,
-    };
+    let is_wanted = |name: &str| runs.iter().any(|(_, run)| is_file_of(run, name));
     let file = |&(name, columns, rows): &(&str, &str, RowsOf)| {
         let is_several = runs.len() > 1;
-        let mut bytes =
-            header(&format!("dataset,{columns}{}", if is_several { ",run" } else { "" }));
+        let bytes = header(&format!("dataset,{columns}{}", if is_several { ",run" } else { "" }));
+        let mut sheet = Sheet { bytes, dataset: String::new(), run: None };
         for (run_name, run) in runs {
-            let last = is_several.then(|| csv_text(run_name));
-            if name == LEADERBOARD {
-                let overall = standings(run, &run.measured()).into_iter();
-                bytes.extend(to_csv(overall.map(|row| ("", row, last.as_slice()))));
+            sheet.run = is_several.then(|| text(run_name).into());
+            // Sections have different variants, so no figure is over all their datasets.
+            if name == LEADERBOARD && run.more_sections.is_empty() {
+                sheet.dataset.clear();
+                standings(run, &run.measured(), &mut sheet);
             }
-            bytes.extend(to_csv(run.datasets.iter().flat_map(|dataset| {
-                let rows = rows(run, dataset).into_iter();
-                rows.map(|row| (text(&dataset.name), row, last.as_slice()))
-            })));
+            for section in run.sections() {
+                for dataset in &section.datasets {
+                    sheet.dataset = text(&dataset.name).into();
+                    rows(&section, dataset, &mut sheet);
+                }
+            }
         }
-        (name.to_owned(), bytes)
+        (name.to_owned(), sheet.bytes)
     };
     FILES.iter().filter(|(name, ..)| is_wanted(name)).map(file).collect()
 }
 
-fn csv_text(name: &str) -> String {
-    text(name).into_owned()
+/// A file being written, with the first cell of its next rows, and any last one.
+struct Sheet {
+    bytes: Vec<u8>,
+    dataset: String,
+    run: Option<String>,
 }
 
-fn cell(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
+impl Sheet {
+    /// Tuples and arrays in a row are flattened, and `None` is an empty cell.
+    fn add(&mut self, rows: impl IntoIterator<Item = impl Serialize>) {
+        let whole = rows.into_iter().map(|row| (&self.dataset, row, self.run.as_slice()));
+        self.bytes.extend(to_csv(whole));
+    }
 }
 
 /// Six decimals, and more for a small value so that it keeps seven figures.
-fn decimal(value: Option<f64>) -> String {
-    cell(value.map(|value| {
-        let magnitude = if value == 0.0 { 0.0 } else { value.log10().floor() };
-        format!("{value:.*}", (6.0 - magnitude).clamp(6.0, 20.0) as usize)
-    }))
+fn decimal(value: Option<f64>) -> Option<String> {
+    let value = value?;
+    let magnitude = if value == 0.0 { 0.0 } else { value.log10().floor() };
+    Some(format!("{value:.*}", (6.0 - magnitude).clamp(6.0, 20.0) as usize))
 }
 
-fn factor_and_interval(factor: Option<Factor>) -> [String; 3] {
+fn factor_and_interval(factor: Option<Factor>) -> [Option<String>; 3] {
     let (low, high) = factor.and_then(|factor| factor.interval()).unzip();
     [factor.map(|factor| factor.value), low, high].map(decimal)
 }
 
-fn summary(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
-    let row = |summary: Summary| {
+fn summary(run: &Run, dataset: &Dataset, sheet: &mut Sheet) {
+    let settings = &run.plan.settings;
+    sheet.add(run.summaries_of(dataset).map(|summary| {
         let Summary { tally, variant, .. } = summary;
-        let (nodes, time) = (&tally.nodes, &tally.time);
-        let mut row = vec![csv_text(&variant.name), summary.puzzles().to_string()];
-        row.extend(Status::ALL.iter().map(|&status| tally.statuses.of(status).to_string()));
-        row.extend([cell(summary.nodes()), decimal(tally.nodes_geomean())]);
-        row.extend([500, 990, 1000].map(|per_mille| cell(nodes.percentile(per_mille))));
-        row.extend([tally.guesses, tally.guesses.map(|_| tally.no_guess)].map(cell));
-        row.extend(
-            [time.mean().map(|_| time.total), time.mean().map(|mean| mean.round() as u64)]
-                .map(cell),
-        );
+        let (time, noise) = (&tally.time, tally.interference);
         let latency = |per_mille| {
             time.percentile(per_mille).filter(|_| variant.abilities.times_each_puzzle())
         };
-        row.extend([500, 900, 990, 999, 1000].map(latency).map(cell));
-        row.extend([variant.abilities.timing.name().to_owned(), csv_text(&variant.spec)]);
-        let settings = &run.plan.settings;
-        row.extend(
-            [settings.max_solutions, settings.max_nodes, run.threads() as u64]
-                .map(|n| n.to_string()),
-        );
-        let (low, high) = time_interval(&summary).unzip();
-        row.extend([low, high].map(|bound| cell(bound.map(|ns| format!("{ns:.1}")))));
-        row.extend([
-            tally.timed_out.to_string(),
-            cell(tally.interference.map(|interference| interference.retimed)),
-            cell(tally.interference.map(|interference| interference.waited_ns)),
-            cell(tally.interference.map(|_| is_in_doubt(&summary))),
-            cell(variant.observed.startup_ns),
-            cell(variant.observed.peak_memory_bytes),
-            cell(tally.dead_ends),
-        ]);
-        row
-    };
-    run.summaries_of(dataset).map(row).collect()
+        let (low, high) = mean_time(&summary).and_then(|time| time.interval()).unzip();
+        (
+            (text(&variant.name), summary.puzzles()),
+            Vec::from_iter(Status::ALL.iter().map(|&status| tally.statuses.of(status))),
+            (summary.nodes(), decimal(tally.nodes_geomean())),
+            [500, 990, 1000].map(|per_mille| tally.nodes.percentile(per_mille)),
+            (tally.guesses, tally.guesses.map(|_| tally.no_guess)),
+            (time.mean().map(|_| time.total), time.mean().map(|mean| mean.round() as u64)),
+            [500, 900, 990, 999, 1000].map(latency),
+            (variant.abilities.timing, text(&variant.spec)),
+            (settings.max_solutions, settings.max_nodes, run.threads()),
+            [low, high].map(|bound| bound.map(|ns| format!("{ns:.1}"))),
+            tally.timed_out,
+            (noise.map(|noise| noise.retimed), noise.map(|noise| noise.waited_ns)),
+            noise.map(|_| is_in_doubt(&summary)),
+            (variant.observed.startup_ns, variant.observed.peak_memory_bytes, tally.dead_ends),
+        )
+    }));
 }
 
-fn payoff(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
-    let rows = run.plan.pairs.iter().zip(&dataset.results.pairs).map(|(pair, score)| {
-        let sides = [pair.from, pair.to];
-        let mut row = vec![pair.change.to_string()];
-        row.extend(sides.map(|at| csv_text(&run.plan.variants[at].name)));
+fn payoff(run: &Run, dataset: &Dataset, sheet: &mut Sheet) {
+    sheet.add(run.plan.pairs.iter().zip(&dataset.results.pairs).map(|(pair, score)| {
         let factor = |metric| Contrast::between(pair.from, pair.to).factor(run, dataset, metric);
-        row.push(decimal(factor(Metric::Nodes).map(|factor| factor.value)));
-        row.extend(factor_and_interval(factor(Metric::Time)));
-        let score =
-            score.if_counted().map(|score| [score.wins, score.ties, score.losses].map(Some));
-        row.extend(score.unwrap_or_default().map(cell));
-        row.extend(sides.map(|at| dataset.results.variants[at].statuses.capped.to_string()));
-        row.extend(sides.map(|at| dataset.results.variants[at].timed_out.to_string()));
-        let [from, to] = sides.map(|at| run.summary(dataset, at));
+        let [from, to] = [pair.from, pair.to].map(|at| run.summary(dataset, at));
         let guesses = from
             .guesses()
             .zip(to.guesses())
             .filter(|&(_, guesses)| guesses > 0 && from.faults() + to.faults() == 0);
-        row.push(decimal(guesses.map(|(from, to)| from as f64 / to as f64)));
-        row
-    });
-    rows.collect()
+        let [nodes, nodes_low, nodes_high] = factor_and_interval(factor(Metric::Nodes));
+        (
+            (pair.change.to_string(), text(from.variant()), text(to.variant())),
+            nodes,
+            factor_and_interval(factor(Metric::Time)),
+            score.if_counted().map_or([None; 3], |score| <[u64; 3]>::from(score).map(Some)),
+            (from.capped(), to.capped(), from.tally.timed_out, to.tally.timed_out),
+            decimal(guesses.map(|(from, to)| from as f64 / to as f64)),
+            (nodes_low, nodes_high),
+        )
+    }));
 }
 
-fn standings(run: &Run, datasets: &[&Dataset]) -> Vec<Vec<String>> {
-    let rows = leaderboard(run, datasets).into_iter().map(|standing| {
-        let mut row = vec![csv_text(standing.name), cell(standing.rank)];
-        row.extend(factor_and_interval(standing.time));
-        row.extend([standing.puzzles_per_second(), standing.guesses_per_puzzle].map(decimal));
-        row.extend(factor_and_interval(standing.speed.map(Factor::inverse)));
-        row
-    });
-    rows.collect()
+fn standings(run: &Run, datasets: &[&Dataset], sheet: &mut Sheet) {
+    sheet.add(leaderboard(run, datasets).into_iter().map(|standing| {
+        (
+            (text(standing.name), standing.rank),
+            factor_and_interval(standing.time),
+            [standing.time.map(|time| 1e9 / time.value), standing.guesses_per_puzzle].map(decimal),
+            factor_and_interval(standing.speed.map(Factor::inverse)),
+        )
+    }));
 }
 
-fn histograms(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
-    let mut rows = Vec::new();
+fn histograms(run: &Run, dataset: &Dataset, sheet: &mut Sheet) {
     for Summary { variant, tally, .. } in run.summaries_of(dataset) {
         let latencies =
             if variant.abilities.times_each_puzzle() { &tally.time.buckets[..] } else { &[] };
         for (metric, buckets) in [("nodes", &tally.nodes.buckets[..]), ("latency_ns", latencies)] {
-            let start = [csv_text(&variant.name), metric.to_owned()];
-            rows.extend(buckets.iter().map(|bucket| {
-                let figures = [bucket.low, bucket.high, bucket.count].map(|n| n.to_string());
-                [&start[..], &figures].concat()
+            sheet.add(buckets.iter().map(|bucket| (text(&variant.name), metric, bucket)));
+        }
+    }
+}
+
+fn worst(run: &Run, dataset: &Dataset, sheet: &mut Sheet) {
+    for Summary { variant, tally, .. } in run.summaries_of(dataset) {
+        sheet.add(tally.worst.iter().map(
+            |Worst { index, isomorph, puzzle, nodes, time_ns, .. }| {
+                (text(&variant.name), index, isomorph, puzzle.to_string(), nodes, time_ns)
+            },
+        ));
+    }
+}
+
+fn ablation(run: &Run, dataset: &Dataset, sheet: &mut Sheet) {
+    for credit in credits(run, dataset) {
+        for metric in Metric::of(run) {
+            sheet.add(Method::ALL.into_iter().filter_map(|method| {
+                let factor = credit.factor(metric, method)?;
+                let names = (text(credit.rule), metric.name(), method);
+                Some((
+                    names,
+                    factor_and_interval(Some(factor)),
+                    factor.capped_from,
+                    factor.capped_to,
+                ))
             }));
         }
     }
-    rows
 }
 
-fn worst(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
-    let rows = run.summaries_of(dataset).flat_map(|summary| {
-        summary.tally.worst.iter().map(move |worst| {
-            let (index, isomorph) = (worst.index.to_string(), worst.isomorph.to_string());
-            vec![
-                csv_text(summary.variant()),
-                index,
-                isomorph,
-                worst.puzzle.to_string(),
-                cell(worst.nodes),
-                worst.time_ns.to_string(),
-            ]
-        })
-    });
-    rows.collect()
-}
-
-fn ablation(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
-    let mut rows = Vec::new();
-    for credit in credits(run, dataset) {
-        for (metric, method) in Metric::of(run)
-            .into_iter()
-            .flat_map(|metric| Method::ALL.map(|method| (metric, method)))
-        {
-            let Some(factor) = credit.factor(metric, method) else { continue };
-            let names = [csv_text(credit.rule), metric.name().to_owned(), method.name().to_owned()];
-            let capped = [factor.capped_from, factor.capped_to].map(|count| count.to_string());
-            rows.push([&names[..], &factor_and_interval(Some(factor)), &capped].concat());
-        }
+fn rules(run: &Run, dataset: &Dataset, sheet: &mut Sheet) {
+    for Summary { variant, tally, .. } in run.summaries_of(dataset) {
+        sheet.add(tally.rules.iter().map(|RuleTally { rule, runs, changes, removed }| {
+            (text(&variant.name), text(rule), runs, changes, removed)
+        }));
     }
-    rows
 }
 
-fn rules(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
-    let rows = run.summaries_of(dataset).flat_map(|summary| {
-        summary.tally.rules.iter().map(move |rule| {
-            let counts = [rule.runs, rule.changes, rule.removed].map(|count| count.to_string());
-            [&[csv_text(summary.variant()), csv_text(&rule.rule)][..], &counts].concat()
-        })
-    });
-    rows.collect()
-}
-
-fn breakdown(run: &Run, dataset: &Dataset) -> Vec<Vec<String>> {
-    let by = csv_text(run.plan.settings.by.as_deref().unwrap_or_default());
-    let mut rows = Vec::new();
+fn breakdown(run: &Run, dataset: &Dataset, sheet: &mut Sheet) {
+    let by = text(run.plan.settings.by.as_deref().unwrap_or_default());
     for (name, group) in dataset.results.breakdown.groups() {
         // A negative number is no formula.
-        let name = if name.parse::<f64>().is_ok() { name } else { csv_text(&name) };
-        for (variant, totals) in run.plan.variants.iter().zip(&group.totals) {
-            let start = [
-                by.clone(),
-                name.clone(),
-                csv_text(&variant.name),
-                group.puzzles.to_string(),
-                totals.capped.to_string(),
-            ];
-            let sums = [totals.nodes, totals.guesses, totals.time_ns].map(|sum| cell(sum.total()));
-            rows.push([&start[..], &sums].concat());
-        }
+        let name = if name.parse::<f64>().is_ok() { name.as_str().into() } else { text(&name) };
+        sheet.add(run.plan.variants.iter().zip(&group.totals).map(|(variant, totals)| {
+            let sums = [totals.nodes, totals.guesses, totals.time_ns].map(|sum| sum.total());
+            (&by, &name, text(&variant.name), group.puzzles, totals.capped, sums)
+        }));
     }
-    rows
 }

@@ -22,8 +22,12 @@ pub fn files(run: &Run) -> Vec<File> {
         .with_start_time(UNIX_EPOCH + Duration::from_secs(run.started.min(u32::MAX.into())))
         .begin_log_with(&mut log, &mut serializer)
         .expect(IN_MEMORY);
-    for (d, dataset) in run.datasets.iter().enumerate() {
-        for (v, summary) in run.summaries_of(dataset).enumerate() {
+    let datasets = run
+        .plans()
+        .flat_map(|(plan, datasets)| datasets.iter().map(move |dataset| (plan, dataset)));
+    let are_few = run.all_datasets().count() <= FEW_DATASETS;
+    for (d, (plan, dataset)) in datasets.enumerate() {
+        for (v, summary) in plan.summaries_of(dataset).enumerate() {
             if !summary.variant.abilities.times_each_puzzle() || summary.tally.time.is_empty() {
                 continue;
             }
@@ -33,8 +37,7 @@ pub fn files(run: &Run) -> Vec<File> {
             writer
                 .write_histogram(&histogram, Duration::ZERO, wall, Tag::new(&name))
                 .expect(IN_MEMORY);
-            if run.datasets.len() <= FEW_DATASETS || (d + 1) * run.plan.variants.len() <= MAX_FILES
-            {
+            if are_few || (d + 1) * plan.variants.len() <= MAX_FILES {
                 files.push((format!("hgrm/{name}.hgrm"), percentiles(&histogram).into_bytes()));
             }
         }

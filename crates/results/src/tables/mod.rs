@@ -4,7 +4,7 @@ mod csv;
 mod hdr;
 pub mod rows;
 
-pub use csv::files as csv_files;
+pub use csv::{files as csv_files, is_file_of};
 
 use crate::record::Run;
 

@@ -7,6 +7,9 @@ use solver::grid::Puzzle;
 
 use crate::record::Status;
 
+/// For an added column whose name the table has already.
+const PREFIX: &str = "dokubench_";
+
 /// One variant on one puzzle.
 pub struct PuzzleRow<'a> {
     pub id: Id,
@@ -65,12 +68,46 @@ pub fn to_csv(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Vec<u8> 
 /// A user's text as a cell: never the start of a spreadsheet formula, and with no tab to split it at.
 pub fn text(text: &str) -> Cow<'_, str> {
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{}", corpus::words::printable(text)).into()
+        format!("'{}", messages::words::printable(text)).into()
     } else if text.contains(char::is_control) {
-        corpus::words::printable(text).into()
+        messages::words::printable(text).into()
     } else {
         text.into()
     }
+}
+
+/// As `text`, for a cell that is carried over from a user's table. It keeps its line breaks, and a number or a grid stays as it is.
+pub fn defuse(cell: &mut String) {
+    let is_formula = |part: &str| part.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_plain = || {
+        cell.parse::<f64>().is_ok()
+            || cell.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".-+|".contains(c))
+    };
+    if cell.split('\t').any(is_formula) && !is_plain() {
+        *cell = format!("{}{}", if is_formula(cell) { "'" } else { "" }, cell.replace('\t', " "));
+    }
+}
+
+/// Fields beyond the header's `width` go last, where they shift no column.
+pub fn with_columns(
+    mut row: Vec<String>,
+    width: usize,
+    added: impl IntoIterator<Item = String>,
+) -> Vec<String> {
+    row.iter_mut().for_each(defuse);
+    row.resize(row.len().max(width), String::new());
+    while row.len() > width && row.last().is_some_and(String::is_empty) {
+        row.pop();
+    }
+    row.splice(width..width, added);
+    row
+}
+
+pub fn unused_name(mut name: String, header: &[String]) -> String {
+    while header.iter().any(|taken| taken.trim().eq_ignore_ascii_case(&name)) {
+        name.insert_str(0, PREFIX);
+    }
+    name
 }
 
 #[cfg(test)]

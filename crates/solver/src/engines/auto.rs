@@ -3,21 +3,35 @@
 //! | Kind | Starts with | Then |
 //! |---|---|---|
 //! | 9×9, classic or pencilmarks | `lanes` | `weighted` |
-//! | 9×9 with parts | `parts` | |
+//! | 9×9 with parts | `parts` | `learn` |
 //! | 16×16 with no parts | `weighted` | `learn` |
-//! | any other | the model, with its strong rules | `learn`, if that takes the kind |
+//! | any other | the model, with its strong rules | `learn` |
 
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use super::weighted::Weighted;
-use super::{Band, Engine, Learn, WithParts, lanes};
-use crate::grid::{Kind, Puzzle};
+use super::weighted::{self, Weighted};
+use super::{Band, Learn, WithParts, lanes};
+use crate::grid::{Kind, Part, Puzzle};
 use crate::search::{Branching, RuleSet, Search};
 use crate::{Answer, Limits, Receiver, Solver, simd};
 
-/// The model starts much sooner than `learn` does, and has quicker nodes, but needs more of them.
-const NODES_BEFORE_LEARNING: u64 = 500;
+/// The model solves an easy puzzle before `learn` would have set it up. Where its nodes are dear, it gets few.
+fn nodes_before_learning(kind: Kind) -> u64 {
+    if kind.side() > 16 || kind.parts().has(Part::Cages) { 32 } else { 500 }
+}
+
+/// A search of up to so many nodes has the counts that it had in the first revision.
+pub fn nodes_as_in_revision_one(kind: Kind) -> u64 {
+    match kind {
+        kind if kind.fits_board() => u64::MAX,
+        kind if kind.side() == 9 => 0,
+        Kind::Givens(boxes) if boxes.side() == 16 && boxes.is_square() => {
+            weighted::NODES_BEFORE_LEARNING
+        }
+        _ => nodes_before_learning(kind),
+    }
+}
 
 pub struct Auto {
     lanes: LazyCell<Box<dyn Solver>>,
@@ -34,7 +48,7 @@ impl Default for Auto {
             band: LazyCell::new(|| Band::new(simd::level())),
             sixteen: LazyCell::new(|| Weighted::new(simd::level())),
             with_parts: LazyCell::new(|| WithParts::new(simd::level())),
-            other: LazyCell::new(|| ModelFirst::new(NODES_BEFORE_LEARNING)),
+            other: LazyCell::new(|| ModelFirst::new(0)),
         }
     }
 }
@@ -48,7 +62,10 @@ impl Solver for Auto {
             Kind::Givens(boxes) if boxes.side() == 16 && boxes.is_square() => {
                 self.sixteen.solve(puzzle, limits)
             }
-            _ => self.other.solve(puzzle, limits),
+            kind => {
+                self.other.nodes = nodes_before_learning(kind);
+                self.other.solve(puzzle, limits)
+            }
         }
     }
 
@@ -62,7 +79,7 @@ impl Solver for Auto {
     }
 }
 
-/// The model gets so many nodes. If they are not enough, `S` starts again from the root, unless the kind is beyond it.
+/// The model gets so many nodes. If they are not enough, `S` starts again from the root.
 pub struct ModelFirst<S> {
     models: HashMap<Kind, Search>,
     nodes: u64,
@@ -82,9 +99,6 @@ impl<S: Solver> Solver for ModelFirst<S> {
             .models
             .entry(kind)
             .or_insert_with(|| Search::new(Branching::Degree, RuleSet::strong_for(kind)));
-        if !Engine::Learn.takes(kind) {
-            return model.solve(puzzle, limits);
-        }
         let first = model
             .solve(puzzle, &limits.clone().with_max_nodes(self.nodes.min(cap.unwrap_or(u64::MAX))));
         if !first.is_capped() || cap.is_some_and(|cap| cap <= self.nodes) {

@@ -64,18 +64,21 @@ impl Engine {
     /// Raise this whenever a change moves the engine's node or guess counts.
     pub fn revision(self) -> u32 {
         match self {
-            Self::Dlx | Self::Learn | Self::Auto => 1,
-            Self::Lanes | Self::Band => 2,
+            Self::Dlx => 1,
+            Self::Lanes | Self::Band | Self::Learn | Self::Auto => 2,
         }
     }
 
-    /// Whether two revisions give the same counts to puzzles that took one of them at most
-    /// `most_nodes`. Those of `lanes` and `band` differ only after the hand-over.
-    pub fn counts_alike(self, revisions: [u32; 2], most_nodes: u64) -> bool {
-        let is_before_hand_over =
-            matches!(self, Self::Lanes | Self::Band) && most_nodes <= NODES_BEFORE_HAND_OVER;
+    /// Whether two revisions give the same counts to puzzles of this kind that took one of them at most
+    /// `most_nodes`. Those of `lanes` and `band`, and most of those of `auto`, differ only after a hand-over.
+    pub fn counts_alike(self, revisions: [u32; 2], kind: Kind, most_nodes: u64) -> bool {
+        let unchanged_nodes = match self {
+            Self::Lanes | Self::Band => NODES_BEFORE_HAND_OVER,
+            Self::Auto => auto::nodes_as_in_revision_one(kind),
+            Self::Dlx | Self::Learn => 0,
+        };
         revisions[0] == revisions[1]
-            || (is_before_hand_over && matches!(revisions, [1, 2] | [2, 1]))
+            || (most_nodes <= unchanged_nodes && matches!(revisions, [1, 2] | [2, 1]))
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -83,17 +86,13 @@ impl Engine {
     }
 
     pub fn takes(self, kind: Kind) -> bool {
-        /// Above this, extra units could need more clauses than `learn` has room for.
-        const MAX_SIDE_WITH_CLAUSES: usize = 12;
-        let parts = kind.parts();
-        match self {
-            Self::Lanes | Self::Band => kind.fits_board(),
-            Self::Learn if parts.has_extra_units() && kind.side() > MAX_SIDE_WITH_CLAUSES => {
-                parts.iter().all(|part| matches!(part, Part::Regions | Part::Diagonal))
-            }
-            Self::Dlx | Self::Learn => !parts.has(Part::Cages),
-            Self::Auto => true,
-        }
+        use Part::{Cages, Diagonal, Disjoint, Regions, Units, Windows};
+        let parts: &[Part] = match self {
+            Self::Lanes | Self::Band => return kind.fits_board(),
+            Self::Dlx => &[Regions, Diagonal, Windows, Disjoint, Units],
+            Self::Learn | Self::Auto => &[Regions, Diagonal, Windows, Disjoint, Units, Cages],
+        };
+        kind.parts().iter().all(|part| parts.contains(&part))
     }
 
     /// Whether it works on many puzzles of this kind at once.

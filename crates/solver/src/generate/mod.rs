@@ -9,7 +9,7 @@ mod trivial;
 use crate::engines::Auto;
 use crate::grid::{Kind, Puzzle};
 use crate::random::{Purpose, Rng};
-use crate::search::{Branching, RuleSet, Search};
+use crate::search::{Branching, Rule, RuleSet, Search};
 use crate::{Limits, Solver};
 use clues::{any_position, has_clue, set_random_clue, without_clue};
 
@@ -79,10 +79,13 @@ struct Generator {
 pub fn generate(recipe: Recipe, kind: Kind, seed: u64, position: u64) -> Puzzle {
     let stream = recipe as u64 + if kind.is_classic() { 0 } else { (kind.width() as u64) << 8 };
     let mut generator = Generator::new(kind, Rng::new(Purpose::Generate, seed, [stream, position]));
+    let has_parts = !kind.parts().is_empty();
     match recipe {
-        _ if !kind.parts().is_empty() => generator.with_parts(recipe),
         Recipe::Easy => generator.easy(),
         Recipe::Minimal => generator.minimal(),
+        Recipe::Hard if has_parts => generator.hard_with_parts(),
+        Recipe::Multi if has_parts => generator.multi_with_parts(),
+        Recipe::Unsolvable if has_parts => generator.unsolvable_with_parts(),
         Recipe::Hard => generator.hard(),
         Recipe::Multi => generator.multi(),
         Recipe::Unsolvable => generator.unsolvable(),
@@ -125,11 +128,12 @@ pub fn spoiled(puzzle: &Puzzle, rng: &mut Rng) -> Puzzle {
 impl Generator {
     fn new(kind: Kind, rng: Rng) -> Self {
         let locked = RuleSet::SINGLES | RuleSet::LOCKED;
+        let sums = RuleSet::of(&[Rule::Bounds, Rule::Combinations]).fitted_to(kind);
         Self {
             kind,
             rng,
             counter: Auto::default(),
-            singles: Search::new(Branching::Mrv, RuleSet::SINGLES),
+            singles: Search::new(Branching::Mrv, RuleSet::SINGLES | sums),
             locked: Search::new(Branching::Mrv, locked),
             degree: Search::new(Branching::Degree, locked),
             strong: Search::new(Branching::Degree, RuleSet::strong_for(kind)),
@@ -144,7 +148,8 @@ impl Generator {
 
     fn minimal(&mut self) -> Puzzle {
         // Short proofs run out early, unless the clues that singles can spare go first.
-        let start = if self.kind.side() > LARGEST_MINIMAL { self.easy() } else { self.full_grid() };
+        let is_large = self.kind.side() > LARGEST_MINIMAL && self.kind.parts().is_empty();
+        let start = if is_large { self.easy() } else { self.full_grid() };
         self.minimise(start)
     }
 
@@ -185,6 +190,9 @@ impl Generator {
 
     /// Random givens, completed by a search, then shuffled to hide that search's habits.
     fn full_grid(&mut self) -> Puzzle {
+        if !self.kind.parts().is_empty() {
+            return self.grid_with_parts().unwrap_or_else(|| self.full_grid());
+        }
         let limits = Limits::default().with_max_solutions(1).with_max_nodes(1000);
         let kind = self.kind.of_solutions();
         loop {
@@ -224,12 +232,10 @@ impl Generator {
 
     /// 0, 1, or 2 for more. `None` if a large puzzle takes too long.
     fn solutions(&mut self, puzzle: &Puzzle) -> Option<u64> {
-        let answer = match self.kind.side() {
-            ..=9 => self.counter.solve(puzzle, &Limits::default()),
-            10..=LARGEST_MINIMAL if !puzzle.has_parts() => {
-                self.counter.solve(puzzle, &Limits::default())
-            }
-            _ => self.strong.solve(puzzle, &Limits::default().with_max_nodes(NODES_FOR_PROOF)),
+        let largest = if puzzle.has_parts() { 9 } else { LARGEST_MINIMAL };
+        let answer = match self.kind.side() <= largest {
+            true => self.counter.solve(puzzle, &Limits::default()),
+            false => self.strong.solve(puzzle, &Limits::default().with_max_nodes(NODES_FOR_PROOF)),
         };
         (!answer.is_capped()).then_some(answer.solutions)
     }

@@ -1,8 +1,8 @@
 //! Random regions, units and cages, with a full grid that fits them.
 
-use super::{Generator, Recipe};
+use super::Generator;
 use crate::grid::{Cage, Layout, Part, PartSet, Parts, Puzzle};
-use crate::search::{Branching, Rule, RuleSet, Search};
+use crate::search::{Branching, RuleSet, Search};
 use crate::{Limits, Solver};
 
 /// So many searches for a grid, each of so many nodes. Every few, the regions get less wild.
@@ -111,52 +111,34 @@ impl Generator {
         Some(cages)
     }
 
-    pub(super) fn with_parts(&mut self, recipe: Recipe) -> Puzzle {
-        let grid = loop {
-            if let Some(grid) = self.grid_with_parts() {
-                break grid;
-            }
-        };
-        let simple = (RuleSet::SINGLES | RuleSet::of(&[Rule::Bounds, Rule::Combinations]))
-            .fitted_to(self.kind);
-        let (mut simple, root_only) =
-            (Search::new(Branching::Mrv, simple), Limits::default().with_max_nodes(1));
-        let mut puzzle = match recipe {
-            Recipe::Easy => {
-                return self
-                    .thin_out(grid, |_, puzzle| simple.solve(puzzle, &root_only).solutions == 1);
-            }
-            _ => self.minimise(grid),
-        };
-        match recipe {
-            Recipe::Easy | Recipe::Minimal => puzzle,
-            Recipe::Hard => {
-                let rivals = Vec::from_iter((1..RIVALS).map(|_| self.with_parts(Recipe::Minimal)));
-                let limits = Limits::default().with_max_nodes(super::NODES_FOR_PROOF);
-                rivals
-                    .into_iter()
-                    .chain([puzzle])
-                    .max_by_key(|puzzle| self.strong.solve(puzzle, &limits).nodes)
-                    .expect("there is one at least")
-            }
-            Recipe::Multi => {
-                while self.solutions(&puzzle) != Some(2) {
-                    puzzle = super::loosened(&puzzle, &mut self.rng);
-                }
-                puzzle
-            }
-            Recipe::Unsolvable => {
-                let solution =
-                    self.counter.solve(&puzzle, &Limits::default().with_max_solutions(1)).solution;
-                let spoiled = (0..TRIES).find_map(|_| {
-                    let (mut spoiled, cell) =
-                        (puzzle.clone(), super::any_position(&puzzle, false, &mut self.rng));
-                    super::set_random_clue(&mut spoiled, cell, &mut self.rng);
-                    (!solution.as_ref()?.solves(&spoiled)).then_some(spoiled)
-                });
-                spoiled.unwrap_or_else(|| self.with_parts(recipe))
-            }
+    pub(super) fn hard_with_parts(&mut self) -> Puzzle {
+        let mut rivals = Vec::from_iter((0..RIVALS).map(|_| self.minimal()));
+        // The first goes last, where it wins a tie.
+        rivals.rotate_left(1);
+        let limits = Limits::default().with_max_nodes(super::NODES_FOR_PROOF);
+        let cost = |puzzle: &Puzzle| self.strong.solve(puzzle, &limits).nodes;
+        rivals.into_iter().max_by_key(cost).expect("there is one at least")
+    }
+
+    pub(super) fn multi_with_parts(&mut self) -> Puzzle {
+        let mut puzzle = self.minimal();
+        while self.solutions(&puzzle) != Some(2) {
+            puzzle = super::loosened(&puzzle, &mut self.rng);
         }
+        puzzle
+    }
+
+    pub(super) fn unsolvable_with_parts(&mut self) -> Puzzle {
+        let puzzle = self.minimal();
+        let solution =
+            self.counter.solve(&puzzle, &Limits::default().with_max_solutions(1)).solution;
+        let spoiled = (0..TRIES).find_map(|_| {
+            let (mut spoiled, cell) =
+                (puzzle.clone(), super::any_position(&puzzle, false, &mut self.rng));
+            super::set_random_clue(&mut spoiled, cell, &mut self.rng);
+            (!solution.as_ref()?.solves(&spoiled)).then_some(spoiled)
+        });
+        spoiled.unwrap_or_else(|| self.unsolvable_with_parts())
     }
 }
 

@@ -58,3 +58,8 @@ pub fn members(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
         lowest
     })
 }
+
+/// Such as `r1c1` for cell 0.
+pub fn cell_name(cell: usize, side: usize) -> String {
+    format!("r{}c{}", cell / side + 1, cell % side + 1)
+}

@@ -2,7 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::{BoxShape, Cage, LARGEST_SIDE, MAX_EXTRA_UNITS, Parts, members};
+use super::parts::WINDOWS;
+use super::{
+    BoxShape, Cage, LARGEST_SIDE, MAX_EXTRA_UNITS, MAX_SIDE_WITH_CAGES, Part, Parts, members,
+};
 
 pub const MAX_UNITS: usize = 3 * LARGEST_SIDE + MAX_EXTRA_UNITS;
 /// A power of two, so that a mask stands in for each bounds check.
@@ -30,7 +33,7 @@ pub struct Layout {
     cage_numbers: Vec<Option<u8>>,
     /// By unit and unit, the positions in the first of the cells that they share.
     overlaps: Vec<u32>,
-    segments: Lists<u32>,
+    segments: Lists<Segment>,
     /// Sets of cells, each of `words` words, by unit and by cell.
     words: usize,
     unit_sets: Vec<u64>,
@@ -42,6 +45,14 @@ pub struct Layout {
 pub struct Home {
     pub unit: u8,
     pub position: u8,
+}
+
+/// Where a unit meets another, as the positions in each that lie outside the overlap.
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub other: u8,
+    pub outside: u32,
+    pub outside_in_other: u32,
 }
 
 /// Many short lists in one allocation, since a layout may be built for each puzzle.
@@ -144,11 +155,14 @@ impl Layout {
             }
         }
         let segments = Lists::new(unit_count, |unit| {
-            let (first, overlaps) =
-                (if unit < 2 * side { 2 * side } else { 0 }, &overlaps[unit * unit_count..]);
-            (first..unit_count)
-                .filter(move |&other| other != unit && overlaps[other] != 0)
-                .map(|other| overlaps[other])
+            let overlap = |unit: usize, other: usize| overlaps[unit * unit_count + other];
+            (if unit < 2 * side { 2 * side } else { 0 }..unit_count)
+                .filter(move |&other| other != unit && overlap(unit, other) != 0)
+                .map(move |other| Segment {
+                    other: other as u8,
+                    outside: !overlap(unit, other),
+                    outside_in_other: !overlap(other, unit),
+                })
         });
         Self {
             boxes,
@@ -191,11 +205,6 @@ impl Layout {
         if self.has_regions { 1 } else { self.boxes.rows() }
     }
 
-    /// One unit after another.
-    pub fn unit_cells(&self) -> &[u16] {
-        &self.units
-    }
-
     #[inline(always)]
     pub fn unit(&self, unit: usize) -> &[u16] {
         &self.units[unit * self.side..][..self.side]
@@ -236,7 +245,7 @@ impl Layout {
 
     /// A unit's overlaps with the others, unless both are lines.
     #[inline(always)]
-    pub fn segments_of(&self, unit: usize) -> &[u32] {
+    pub fn segments_of(&self, unit: usize) -> &[Segment] {
         self.segments.get(unit)
     }
 
@@ -288,13 +297,58 @@ impl Layout {
     }
 }
 
+impl Parts {
+    /// The cells of every unit, one unit after another: rows, columns, boxes or regions, and then the others.
+    pub fn unit_cells(&self, boxes: BoxShape) -> Vec<u16> {
+        let (side, regular) = (boxes.side(), &Layout::of(boxes).units);
+        let mut cells = Vec::with_capacity((3 * side + self.extra_units(side)) * side);
+        cells.extend_from_slice(regular);
+        let mut filled = [0; 32];
+        for (cell, &region) in self.regions.iter().enumerate() {
+            let region = usize::from(region);
+            cells[(2 * side + region) * side + filled[region]] = cell as u16;
+            filled[region] += 1;
+        }
+        let mut add =
+            |unit: &dyn Fn(usize) -> usize| cells.extend((0..side).map(|at| unit(at) as u16));
+        if self.named.has(Part::Diagonal) {
+            add(&|at| at * (side + 1));
+            add(&|at| (at + 1) * (side - 1));
+        }
+        for first in WINDOWS.into_iter().filter(|_| self.named.has(Part::Windows)) {
+            add(&|at| first + at / 3 * 9 + at % 3);
+        }
+        for position in (0..side).filter(|_| self.named.has(Part::Disjoint)) {
+            add(&|square| regular[(2 * side + square) * side + position].into());
+        }
+        for unit in &self.units {
+            add(&|at| unit[at]);
+        }
+        cells
+    }
+
+    /// Whether a full grid, whose digits are in range, has each digit once in every unit and keeps every cage.
+    pub(super) fn are_kept_by(&self, boxes: BoxShape, digits: &[u8]) -> bool {
+        let is_whole = |unit: &[u16]| {
+            unit.iter().fold(1u32, |set, &cell| set | 1 << digits[usize::from(cell)])
+                == (2 << boxes.side()) - 1
+        };
+        self.unit_cells(boxes).chunks(boxes.side()).all(is_whole)
+            && self.cages.iter().all(|cage| cage.is_kept_by(digits))
+    }
+}
+
+/// A set of cells, with 64 in each word.
+pub type CellSet = [u64; MAX_SIDE_WITH_CAGES * MAX_SIDE_WITH_CAGES / 64];
+
+pub fn cell_set(cells: impl Iterator<Item = usize>) -> CellSet {
+    let mut set = CellSet::default();
+    cells.for_each(|cell| set[cell / 64] |= 1 << (cell % 64));
+    set
+}
+
 /// The cells of a set that is given word by word.
 #[inline(always)]
 pub fn cells_in(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(at, word)| members(word).map(move |bit| 64 * at + bit))
-}
-
-/// Such as `r1c1` for cell 0.
-pub fn cell_name(cell: usize, side: usize) -> String {
-    format!("r{}c{}", cell / side + 1, cell % side + 1)
 }

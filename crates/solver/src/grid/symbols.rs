@@ -63,7 +63,6 @@ impl Symbols {
         at.map(|at| at as u8 + 1).or(Self::BLANKS.contains(&character).then_some(0))
     }
 
-    #[inline]
     pub fn write(&self, values: &[u8], text: &mut Vec<u8>) {
         if self.are_numerals() && values.len() == 81 {
             // Arithmetic is vectorised, and a table is not.

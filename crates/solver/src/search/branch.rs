@@ -22,6 +22,10 @@ pub enum Branching {
 impl Branching {
     pub const ALL: [Self; 5] = [Self::First, Self::Mrv, Self::Degree, Self::Widest, Self::Exact];
 
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| known.word() == word)
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::First => "first",
@@ -121,6 +125,11 @@ enum Subject {
 
 impl Alternatives {
     pub const NONE: Self = Self { untried: 0, of: Subject::Cell(0) };
+
+    /// They only keep count, for a branching that has the alternatives itself.
+    pub fn unnamed(count: usize) -> Self {
+        Self { untried: (1 << count) - 1, ..Self::NONE }
+    }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {

@@ -4,7 +4,10 @@
 //! A 9×9 puzzle with no parts goes to the vector board, and any other to `general`. So does any variant that has
 //! the word `general`, or a rule with no vector form.
 
+mod braid_rating;
 mod branch;
+mod cause;
+mod deep;
 mod difficulty;
 mod general;
 mod name;
@@ -14,12 +17,14 @@ mod state;
 mod user;
 mod vector;
 
+pub use braid_rating::{BraidRater, BraidRating};
 pub use branch::Branching;
+pub use cause::{Cause, Claim};
 pub use difficulty::{Difficulty, Grader};
-pub use general::{Choice, Detail, Failure, GeneralSearch, Node, NodeResult, Tree, trace};
+pub use general::{Choice, Detail, GeneralSearch, Node, NodeResult, Step, Tree, trace};
 pub use name::{Model, NameError};
-pub use rules::{Rule, RuleCounts, RuleSet};
-pub use user::{Prune, Reason, UserRules};
+pub use rules::{MAX_SIDE_FOR_TEMPLATES, Rule, RuleCounts, RuleSet};
+pub use user::{Branch, Maker, Prune, Reason, UserBranching, UserCode, fault_in_alternatives};
 pub use vector::VectorSearch;
 
 use crate::grid::Puzzle;
@@ -32,14 +37,14 @@ pub struct Search {
     vector: Option<VectorSearch>,
     /// It is made when a puzzle first needs it.
     general: Option<GeneralSearch>,
-    /// They are lent to whichever search is at work.
-    user_rules: UserRules,
+    /// It is lent to whichever search is at work.
+    user: Option<UserCode>,
 }
 
 impl Search {
     pub fn new(branching: Branching, rules: RuleSet) -> Self {
         let vector = rules.fits_vectors().then(|| VectorSearch::new(branching, rules));
-        Self { branching, rules, vector, general: None, user_rules: Vec::new() }
+        Self { branching, rules, vector, general: None, user: None }
     }
 
     /// Searches as `solve` does, but slower, adding what each of our rules does to `counts`.
@@ -54,22 +59,36 @@ impl Search {
         limits: &Limits,
         counts: Option<&mut RuleCounts>,
     ) -> Answer {
+        let lend = |ours: &mut Option<UserCode>, theirs: &mut UserCode| {
+            if let Some(ours) = ours {
+                ours.branching.iter_mut().for_each(UserBranching::clear);
+                std::mem::swap(ours, theirs);
+            }
+        };
         if let Some(vector) = self.vector.as_mut().filter(|_| puzzle.kind().fits_board()) {
-            std::mem::swap(&mut vector.user_rules, &mut self.user_rules);
+            lend(&mut self.user, &mut vector.user);
             let answer = match counts {
                 Some(counts) => vector.count_rules(puzzle, limits, counts),
                 None => vector.solve(puzzle, limits),
             };
-            std::mem::swap(&mut vector.user_rules, &mut self.user_rules);
+            lend(&mut self.user, &mut vector.user);
             return answer;
         }
 
         let general =
             self.general.get_or_insert_with(|| GeneralSearch::new(self.branching, self.rules));
-        std::mem::swap(general.user_rules(), &mut self.user_rules);
+        lend(&mut self.user, general.user_code());
         let answer = general.search(puzzle, limits, counts.map(|counts| counts as _));
-        std::mem::swap(general.user_rules(), &mut self.user_rules);
+        lend(&mut self.user, general.user_code());
         answer
+    }
+
+    /// The longest braid that its latest search needed, which was on this puzzle.
+    fn longest_braid(&self, puzzle: &Puzzle) -> usize {
+        match self.vector.as_ref().filter(|_| puzzle.kind().fits_board()) {
+            Some(vector) => vector.deep.longest_braid,
+            None => self.general.as_ref().map_or(0, GeneralSearch::longest_braid),
+        }
     }
 }
 
@@ -84,13 +103,13 @@ impl Model {
         if self.rescan {
             Box::new(rescan::Rescan(self.branching))
         } else {
-            Box::new(self.search(Vec::new()))
+            Box::new(self.search(None))
         }
     }
 
-    /// The user's rules need `singles`.
-    pub fn search(self, user_rules: UserRules) -> Search {
+    /// The user's code needs `singles`.
+    pub fn search(self, user: Option<UserCode>) -> Search {
         let search = Search::new(self.branching, self.rules);
-        Search { vector: search.vector.filter(|_| !self.general), user_rules, ..search }
+        Search { vector: search.vector.filter(|_| !self.general), user, ..search }
     }
 }

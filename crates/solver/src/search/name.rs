@@ -27,6 +27,12 @@ impl fmt::Display for NameError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::NoBranching(word) => write!(f, "`{word}` is not a branching"),
+            Self::NoRule(word) if word.starts_with("braid") => {
+                write!(
+                    f,
+                    "`{word}` is not a rule; braids go from `braid-2` to `braid-30`, and `locked` is `braid-1`"
+                )
+            }
             Self::NoRule(word) => write!(f, "`{word}` is not a rule"),
             Self::TwoBranchings("mrv", "degree") | Self::TwoBranchings("degree", "mrv") => {
                 write!(
@@ -70,10 +76,10 @@ impl FromStr for Model {
     type Err = NameError;
 
     fn from_str(name: &str) -> Result<Self, NameError> {
-        let branching_of = |word| Branching::ALL.into_iter().find(|known| known.word() == word);
         let mut words = name.split('+');
         let first = words.next().unwrap_or_default();
-        let branching = branching_of(first).ok_or_else(|| NameError::NoBranching(first.into()))?;
+        let branching =
+            Branching::named(first).ok_or_else(|| NameError::NoBranching(first.into()))?;
         let mut model = Self { branching, rules: RuleSet::NONE, rescan: false, general: false };
         for word in words.filter(|&word| word != first) {
             if let Some(rules) = RuleSet::from_word(word) {
@@ -82,7 +88,7 @@ impl FromStr for Model {
                 model.rescan = true;
             } else if word == Self::GENERAL {
                 model.general = true;
-            } else if let Some(second) = branching_of(word) {
+            } else if let Some(second) = Branching::named(word) {
                 return Err(NameError::TwoBranchings(branching.word(), second.word()));
             } else {
                 return Err(NameError::NoRule(word.into()));

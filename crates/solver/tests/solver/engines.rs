@@ -146,7 +146,7 @@ fn learn_and_auto_stop_at_the_cap_and_when_asked() {
     let puzzle = Puzzle::empty(Kind::of_side(25).unwrap());
     let (endless, stop) = (Limits::default().with_max_solutions(u64::MAX), Stop::default());
     for mut solver in [Engine::Learn, Engine::Auto].map(Engine::solver) {
-        for cap in [1, 500, 501, 3000] {
+        for cap in [1, 32, 33, 3000] {
             let answer = solver.solve(&puzzle, &endless.clone().with_max_nodes(cap));
             assert_eq!((answer.is_capped(), answer.nodes), (true, cap));
         }

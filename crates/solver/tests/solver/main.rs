@@ -2,7 +2,9 @@
 
 mod canonical;
 mod checker;
+mod deep;
 mod engines;
+mod explain;
 mod model;
 mod names;
 mod parts;

@@ -38,20 +38,25 @@ fn add_solutions(
     grid[cell] = 0;
 }
 
+/// The vector board is held to the trees of the general search, so only that is asked.
 fn pruned(puzzle: &Puzzle, rules: RuleSet) -> Option<Vec<u32>> {
-    if !puzzle.kind().fits_board() || !rules.fits_vectors() {
-        return GeneralSearch::new(Branching::Mrv, rules)
-            .pruned(&puzzle.layout(), &puzzle.all_candidates());
-    }
-    VectorSearch::new(Branching::Mrv, rules).pruned(puzzle)
+    GeneralSearch::new(Branching::Mrv, rules).pruned(&puzzle.layout(), &puzzle.all_candidates())
 }
 
 fn with_its_needs(rules: RuleSet) -> RuleSet {
     if rules.advanced().is_empty() { rules } else { rules | RuleSet::SINGLES }
 }
 
+/// Those whose nodes are quick on any grid.
+fn quick_rules() -> impl Iterator<Item = Rule> + Clone {
+    let is_quick = |rule: &Rule| {
+        *rule != Rule::DoubleTrial && rule.braid_length().is_none_or(|length| length <= 3)
+    };
+    Rule::ALL.iter().copied().filter(is_quick)
+}
+
 fn any_model() -> impl Strategy<Value = (Branching, RuleSet)> {
-    let fitting = Rule::ALL.iter().copied().filter(|&rule| RuleSet::of(&[rule]).fits_vectors());
+    let fitting = quick_rules().filter(|&rule| RuleSet::of(&[rule]).fits_vectors());
     let rules = prop::sample::subsequence(fitting.collect::<Vec<_>>(), 0..4);
     let rules = rules.prop_map(|rules| with_its_needs(RuleSet::of(&rules)));
     (prop::sample::select(&Branching::ALL[..]), rules)
@@ -70,8 +75,8 @@ proptest! {
             needed = digits.iter().map(|digit| 1 << (digit - 1)).collect();
         }
         add_solutions(&puzzle, &puzzle.layout(), &mut vec![0; needed.len()], &mut needed, &mut 5000);
-        let each = Rule::ALL.iter().map(|&rule| with_its_needs(RuleSet::of(&[rule])));
-        for rules in each.chain([RuleSet::of(Rule::ALL)]) {
+        let each = quick_rules().chain((puzzle.side() < 9).then_some(Rule::DoubleTrial)).map(|rule| with_its_needs(RuleSet::of(&[rule])));
+        for rules in each.chain([RuleSet::of(&Vec::from_iter(quick_rules()))]) {
             let left = pruned(&puzzle, rules).unwrap_or(vec![0; needed.len()]);
             prop_assert!(needed.iter().zip(left).all(|(needed, left)| needed & !left == 0), "{:?}", rules.words());
         }

@@ -3,55 +3,48 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use corpus::words::counted;
+use messages::words::counted;
 use results::record::Timing;
 use solver::Limits;
 use solver::grid::Puzzle;
 
+use super::CommandSolver;
 use super::matching::Answers;
-use super::{CommandSolver, IoMode};
-use crate::outside::call::{Call, Startup};
+use crate::outside::call::Call;
 use crate::outside::has_solution;
 use crate::outside::observations::Topic;
-use crate::outside::process::ProcessError;
 use crate::outside::supervisor::{Attempt, AttemptError};
+use crate::process::ProcessError;
 use crate::timing::{Outcome, RunReport};
 
 /// A batch may take this many time-outs, and this many times what its pace so far suggests.
 const SLACK: u32 = 4;
 
-pub struct Batches {
-    command: CommandSolver,
-    startup: Startup,
-    /// The longest mean time for a puzzle in any batch so far.
-    pace: Option<Duration>,
-}
-
-impl Batches {
-    pub fn new(command: CommandSolver, startup: Startup) -> Self {
-        Self { command, startup, pace: None }
+impl CommandSolver {
+    fn pace(&self) -> Option<Duration> {
+        self.log.lock().pace
     }
 
     /// Silence tells nothing of a program that buffers, so a batch gets time for all its puzzles.
     /// The pace bounds that, so that a hang does not cost a time-out for each of them.
     fn time_limit(&self, puzzles: usize) -> Duration {
-        let (timeout, puzzles) = (self.command.timeout, puzzles as u32);
-        let expected = timeout * SLACK + self.pace.unwrap_or(timeout) * puzzles * SLACK;
+        let (timeout, puzzles) = (self.timeout, puzzles as u32);
+        let expected = timeout * SLACK + self.pace().unwrap_or(timeout) * puzzles * SLACK;
         self.startup.time * 2 + expected.min(timeout * puzzles)
     }
 
     /// Returns how many of the puzzles got an outcome, which is at least one.
     fn solve(
-        &mut self,
+        &self,
         puzzles: &[Puzzle],
         limits: &Limits,
         outcomes: &mut Vec<Outcome>,
         report: &mut RunReport,
     ) -> Result<usize, ProcessError> {
-        let CommandSolver { program, options, log, timeout, io_mode } = &self.command;
+        let Self { program, options, log, timeout, startup, has_passed_trial, .. } = self;
         // The start-up was measured with this marker, so its time goes with that.
-        let marker = (matches!(io_mode, IoMode::Buffered(_)) && !options.each)
-            .then(|| Puzzle::trivial(puzzles[0].kind(), 0));
+        let marker =
+            (*has_passed_trial && !options.each).then(|| Puzzle::trivial(puzzles[0].kind(), 0));
         let sent = [puzzles, marker.as_slice()].concat();
         let call =
             program.call(&options.input(&sent), self.time_limit(puzzles.len()), &limits.stop)?;
@@ -78,11 +71,9 @@ impl Batches {
                 format!("it ended after {reached} of {sent}, and was started again for the rest"),
             );
         }
-        let share = self.startup.taken_from(&call) / reached as u32;
-        self.pace = self.pace.max(Some(share));
-        report.suspected_wait += call.waited;
-        report.process_time += call.time - call.waited;
-        report.uncertainty += self.startup.spread;
+        let share = startup.taken_from(&call, report) / reached as u32;
+        log.took(share);
+        log.used_cores(call.cpu, call.whole.time);
         answers.grids.resize(reached, None);
         outcomes
             .extend(answers.grids.into_iter().map(|grid| Outcome::of_grid(grid).with_time(share)));
@@ -102,6 +93,11 @@ fn reached(
 ) -> usize {
     let with_grid = answers.grids.len().min(puzzles.len());
     let rest = &puzzles[with_grid..];
+    // A program with threads may have printed later grids before it broke off.
+    let is_left_out = |(grid, puzzle): (&Option<_>, _)| grid.is_none() && has_solution(puzzle);
+    if !status.success() && answers.grids.iter().zip(puzzles).any(is_left_out) {
+        return 0;
+    }
     let Some(next) = rest.first() else { return with_grid };
     let (has_spoken, ended_well) = (answers.lines_after >= rest.len(), status.success());
     let went_through = (has_spoken && ended_well)
@@ -118,13 +114,28 @@ fn reached(
     }
 }
 
-impl Attempt for Batches {
+impl Attempt for CommandSolver {
     fn timing(&self) -> Timing {
-        self.command.timing()
+        if self.options.each || self.answers_each_line { Timing::Each } else { Timing::Batch }
     }
 
-    fn startup_of_each_call(&self) -> Option<Startup> {
-        Some(self.startup)
+    fn stays_alive(&self) -> bool {
+        false
+    }
+
+    fn call(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Option<RunReport> {
+        if self.options.each || !self.has_passed_trial {
+            return None;
+        }
+        let mut report = RunReport::default();
+        outcomes.clear();
+        let reached = self.solve(puzzles, limits, outcomes, &mut report).ok()?;
+        (reached == puzzles.len()).then_some(report)
     }
 
     fn attempt(
@@ -135,10 +146,10 @@ impl Attempt for Batches {
         report: &mut RunReport,
     ) -> Result<(), AttemptError> {
         while !puzzles.is_empty() {
-            let length = match self.pace {
-                _ if self.command.options.each => 1,
+            let length = match self.pace() {
+                _ if self.options.each => 1,
                 // A first short batch shows the pace.
-                None if matches!(self.command.io_mode, IoMode::Unreliable(_)) => 1,
+                None if !self.has_passed_trial => 1,
                 None => SLACK as usize,
                 Some(_) => puzzles.len(),
             };

@@ -8,19 +8,17 @@ use solver::{Limits, Stop};
 
 use super::CommandSolver;
 use super::matching::is_echo;
-use crate::outside::has_solution;
 use crate::outside::observations::Topic;
-use crate::outside::process::{Printed, Process, ProcessError, Streams};
 use crate::outside::supervisor::{Attempt, AttemptError};
-use crate::outside::usage::{WaitMeter, waiting_in};
+use crate::outside::{has_solution, trial_time_limit};
+use crate::process::usage::{WaitMeter, waiting_in};
+use crate::process::{Printed, Process, ProcessError, Streams};
 use crate::timing::{Outcome, RunReport};
 
 /// After this long with no grid, a marker follows, in case the answer was "no solution".
 const BEFORE_MARKER: Duration = Duration::from_millis(10);
 /// For one puzzle.
 const MAX_OUTPUT: usize = 16 << 20;
-/// Passing a line there and back is a large part of a mean time under this.
-const TOO_QUICK: Duration = Duration::from_micros(50);
 
 pub struct Dialogue {
     command: CommandSolver,
@@ -61,10 +59,16 @@ impl Conversation {
         let mut startup = None;
         for puzzle in (1..=4).map(|number| Puzzle::trivial(kind, number)) {
             let asked = conversation.send(command, &puzzle);
-            if !conversation
-                .next_grid(&puzzle, asked + time_limit, stop)?
-                .is_some_and(|grid| grid.solves(&puzzle))
+            let mut grid = conversation.next_grid(&puzzle, asked + time_limit, stop)?;
+            // A program that buffers is asleep by now. One that is not may only lack a core.
+            while grid.is_none()
+                && asked.elapsed() < trial_time_limit(command.timeout).min(4 * time_limit)
+                && !stop.requested()
+                && conversation.process.tree().is_busy()
             {
+                grid = conversation.next_grid(&puzzle, Instant::now() + time_limit / 4, stop)?;
+            }
+            if !grid.is_some_and(|grid| grid.solves(&puzzle)) {
                 return Ok(None);
             }
             conversation.trivial_time = conversation.trivial_time.min(asked.elapsed());
@@ -126,7 +130,12 @@ impl Conversation {
         self.asked = asked;
         let answer = |grid, time| Outcome::of_grid(grid).with_time(time);
         let wait = (BEFORE_MARKER + 2 * self.trivial_time).min(command.timeout);
-        if expects_grid && let Some(grid) = self.next_grid(puzzle, asked + wait, stop)? {
+        // Any later grid would pass for one more solution of an empty puzzle, so a marker must follow it.
+        let is_empty = puzzle.clues() == 0 && !puzzle.parts().has_sums();
+        if expects_grid
+            && !is_empty
+            && let Some(grid) = self.next_grid(puzzle, asked + wait, stop)?
+        {
             self.previous = puzzle.clone();
             return Ok(answer(Some(grid), asked.elapsed()));
         }
@@ -208,13 +217,12 @@ impl Dialogue {
         let command = &self.command;
         let mut conversation = match self.conversation.take() {
             Some(conversation) => conversation,
-            None => Conversation::start(
-                command,
-                kind,
-                crate::outside::trial_time_limit(command.timeout),
-                &limits.stop,
-            )?
-            .ok_or_else(|| ProcessError::Broken("it no longer answers a trial puzzle".into()))?,
+            None => {
+                Conversation::start(command, kind, trial_time_limit(command.timeout), &limits.stop)?
+                    .ok_or_else(|| {
+                        ProcessError::Broken("it no longer answers a trial puzzle".into())
+                    })?
+            }
         };
         let (meter, mut total) = (WaitMeter::start(conversation.process.tree()), Duration::ZERO);
         conversation.process.resume();
@@ -252,12 +260,9 @@ impl Dialogue {
         conversation.process.pause();
         let tree = conversation.process.tree();
         command.log.used_memory(tree.peak_memory());
-        if puzzles.len() >= 32 && total < TOO_QUICK * puzzles.len() as u32 {
-            let remark = "it answers in microseconds, so passing lines to and fro is much of its time; the option `batch` measures its throughput";
-            command.log.remark(Topic::RoundTrip, remark.to_owned());
-        }
         self.conversation = Some(conversation);
         let usage = meter.usage(&tree);
+        command.log.used_cores(meter.cpu(&tree), total);
         report.suspected_wait += waiting_in(total, usage);
         report.process_time += usage.running.max(total.saturating_sub(usage.waiting));
         Ok(())
@@ -277,6 +282,15 @@ impl Dialogue {
 }
 
 impl Attempt for Dialogue {
+    fn call(
+        &mut self,
+        puzzles: &[Puzzle],
+        limits: &Limits,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Option<RunReport> {
+        self.command.call(puzzles, limits, outcomes)
+    }
+
     fn attempt(
         &mut self,
         puzzles: &[Puzzle],

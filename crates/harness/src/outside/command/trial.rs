@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 use solver::Stop;
 use solver::grid::{Kind, Puzzle};
 
+use super::CommandSolver;
 use super::dialogue::Conversation;
 use super::matching::Answers;
-use super::{CommandSolver, IoMode};
 use crate::outside::call::{Call, INPUT, OUTPUT, PUZZLE, Startup};
 use crate::outside::observations::{Log, Topic};
-use crate::outside::process::{ProcessError, Program};
 use crate::outside::spec::CommandOptions;
 use crate::outside::{transcript, trial_time_limit};
+use crate::process::{ProcessError, Program};
 
 /// A program that has answered in a whole call gets this much longer to answer without an end of input.
 const GRACE: Duration = Duration::from_millis(500);
@@ -54,7 +54,11 @@ impl Trial {
     }
 
     fn time_limit(&self) -> Duration {
-        if self.call.ending.is_ok() { 3 * self.call.time + GRACE } else { TIME_LIMIT_WITH_OPTIONS }
+        if self.call.ending.is_ok() {
+            3 * self.call.whole.time + GRACE
+        } else {
+            TIME_LIMIT_WITH_OPTIONS
+        }
     }
 }
 
@@ -70,10 +74,18 @@ impl CommandSolver {
     ) -> Result<Self, ProcessError> {
         let time_limit = trial_time_limit(timeout);
         let trial = Trial::of(&program, options, kind, time_limit, stop)?;
-        let mut command =
-            Self { program, options, timeout, log: log.clone(), io_mode: IoMode::LineByLine };
-        if command.answers_line_by_line(kind, trial.time_limit(), stop)? {
-            if !trial.has_passed && !options.end && trial.call.ending.is_err() {
+        let mut command = Self {
+            program,
+            options,
+            timeout,
+            log: log.clone(),
+            answers_each_line: false,
+            has_passed_trial: trial.has_passed,
+            startup: Startup::default(),
+        };
+        command.answers_each_line = command.answers_line_by_line(kind, trial.time_limit(), stop)?;
+        if command.answers_each_line && !trial.has_passed {
+            if !options.end && trial.call.ending.is_err() {
                 let remark = "it does not stop at the end of its input; if it waits for `end`, add that option, as in `cmd,end:`";
                 log.remark(Topic::Trial, remark.to_owned());
             }
@@ -87,12 +99,11 @@ impl CommandSolver {
             trial.time_limit().min(time_limit),
             stop,
         )?;
-        startup.time = startup.time.min(trial.call.time);
+        startup.time = startup.time.min(trial.call.whole.time);
         if !startup.time.is_zero() {
             log.started_in(startup.time);
         }
-        command.io_mode =
-            if trial.has_passed { IoMode::Buffered(startup) } else { IoMode::Unreliable(startup) };
+        command.startup = startup;
         if !trial.has_passed {
             command.explain(&trial, stop)?;
         }
@@ -155,11 +166,13 @@ impl CommandSolver {
                 ],
             );
         }
-        let start = Instant::now();
+        // Whoever gives a long time-out expects the program, or the machine, to be slow.
+        let (start, longest) = (Instant::now(), SEARCH_FOR_OPTIONS.max(self.timeout));
+        let time_limit = time_limit.max(longest / 20);
         for (options, files) in candidates {
             let is_tried = options == self.options && files.is_empty();
             if !is_tried
-                && start.elapsed() < SEARCH_FOR_OPTIONS
+                && start.elapsed() < longest
                 && Trial::of(&with(files), options, kind, time_limit, stop)?.has_passed
             {
                 let prefix = [&["cmd"], &options.words()[..]].concat().join(",");

@@ -25,7 +25,7 @@ struct State(LaneCells);
 impl Branches {
     pub fn new(lanes: usize) -> Self {
         // Zeros could be left unwritten, and cost page faults while a search is timed.
-        let states = vec![State([[ALL_DIGITS; _]; _]); CELLS * lanes];
+        let states = vec![State([ALL_DIGITS; _]); CELLS * lanes];
         Self { states, lanes, depths: [0; _] }
     }
 
@@ -44,7 +44,7 @@ impl Branches {
         let digits = frame.cell(lane, cell);
         let rest = *digits & (*digits - 1);
         *digits ^= rest;
-        other.as_flattened_mut()[cell] = rest;
+        other[cell] = rest;
     }
 
     #[inline(always)]

@@ -1,61 +1,72 @@
 //! Every lane's state, laid out for scalar code.
 //!
 //! In the vectors of `Grids`, one lane's cells lie far apart, and writing them takes 81 stores.
-//! A frame keeps them in fours, so that it takes 21.
+//! A frame keeps them in eights, so that it takes 11.
 
-use fearless_simd::{prelude::*, u8x16};
+use fearless_simd::{prelude::*, u8x16, u16x8};
 
 use super::grids::Cells;
 use crate::board::CANDIDATES;
 use crate::grid::{ALL_DIGITS, CELLS, Puzzle};
 use crate::simd::DigitSets;
 
-const GROUPS: usize = CELLS.div_ceil(4);
+const GROUPS: usize = CELLS / 8;
+/// The one cell that is in no group.
+const LAST: usize = CELLS - 1;
 
 /// One lane's candidates, in reading order.
-pub type LaneCells = [[u16; 4]; GROUPS];
+pub type LaneCells = [u16; CELLS];
 
 pub struct Frame<S, V> {
-    groups: [[V; 4]; GROUPS],
+    groups: [[V; 8]; GROUPS],
+    last: V,
     simd: S,
 }
 
 impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
     pub fn new(simd: S) -> Self {
-        Self { groups: [[V::splat(simd, ALL_DIGITS); 4]; GROUPS], simd }
+        let blank = V::splat(simd, ALL_DIGITS);
+        Self { groups: [[blank; 8]; GROUPS], last: blank, simd }
     }
 
     #[inline(always)]
     pub fn fill_from(&mut self, cells: &Cells<V>) {
-        for (group, &four) in self.groups.iter_mut().zip(cells.as_chunks().0) {
-            *group = riffle(riffle(four));
+        for (group, &eight) in self.groups.iter_mut().zip(cells.as_chunks().0) {
+            *group = riffle(riffle(riffle(eight)));
         }
+        self.last = cells[LAST];
     }
 
     #[inline(always)]
     pub fn copy_to(&self, cells: &mut Cells<V>) {
-        for (&group, four) in self.groups.iter().zip(cells.as_chunks_mut().0) {
-            *four = riffle(riffle(riffle(group)));
+        for (&group, eight) in self.groups.iter().zip(cells.as_chunks_mut().0) {
+            *eight = riffle(riffle(riffle(group)));
         }
+        cells[LAST] = self.last;
     }
 
     #[inline(always)]
     pub fn cell(&mut self, lane: usize, cell: usize) -> &mut u16 {
-        &mut self.four(lane, cell / 4)[cell % 4]
+        match cell {
+            LAST.. => &mut self.last.as_mut_slice()[lane % V::LEN],
+            _ => &mut self.eight(lane, cell / 8)[cell % 8],
+        }
     }
 
     #[inline(always)]
     pub fn read_lane(&mut self, lane: usize, cells: &mut LaneCells) {
-        for (group, four) in cells.iter_mut().enumerate() {
-            *four = *self.four(lane, group);
+        for (group, eight) in cells.as_chunks_mut().0.iter_mut().enumerate() {
+            *eight = *self.eight(lane, group);
         }
+        cells[LAST] = *self.cell(lane, LAST);
     }
 
     #[inline(always)]
     pub fn write_lane(&mut self, lane: usize, cells: &LaneCells) {
-        for (group, &four) in cells.iter().enumerate() {
-            *self.four(lane, group) = four;
+        for (group, &eight) in cells.as_chunks().0.iter().enumerate() {
+            *self.eight(lane, group) = eight;
         }
+        *self.cell(lane, LAST) = cells[LAST];
     }
 
     #[inline(always)]
@@ -80,30 +91,29 @@ impl<S: Simd, V: DigitSets<S>> Frame<S, V> {
             let givens = u8x16::load_array_ref(self.simd, givens);
             let low = low.swizzle_dyn_within_blocks(givens);
             let (first, second) = low.interleave(high.swizzle_dyn_within_blocks(givens));
-            let bytes = first.combine(second).to_array();
-            for (group, &[a, b, c, d]) in bytes.as_chunks().0.as_chunks().0.iter().enumerate() {
-                let set = u16::from_le_bytes;
-                *self.four(lane, 4 * at + group) = [set(a), set(b), set(c), set(d)];
-            }
+            *self.eight(lane, 2 * at) = first.bitcast::<u16x8<S>>().to_array();
+            *self.eight(lane, 2 * at + 1) = second.bitcast::<u16x8<S>>().to_array();
         }
-        *self.cell(lane, CELLS - 1) = CANDIDATES[usize::from(puzzle[CELLS - 1])];
+        *self.cell(lane, LAST) = CANDIDATES[usize::from(puzzle[LAST])];
     }
 
     /// The digits of a solved lane.
     #[inline(always)]
     pub fn read_digits(&mut self, lane: usize, digits: &mut [u8; CELLS]) {
-        let mut cells = [[0; 4]; GROUPS];
-        self.read_lane(lane, &mut cells);
-        for (digit, &set) in digits.iter_mut().zip(cells.as_flattened()) {
-            // The ninth digit is the one with no bit in the low byte.
-            *digit = (set as u8).trailing_zeros() as u8 + 1;
+        for (at, digits) in digits.as_chunks_mut().0.iter_mut().enumerate() {
+            let first = u16x8::load_array(self.simd, *self.eight(lane, 2 * at));
+            let second = u16x8::load_array(self.simd, *self.eight(lane, 2 * at + 1));
+            // The bits below a digit's own all lie in the low byte.
+            let below =
+                (first - 1).bitcast::<u8x16<S>>().unzip_low((second - 1).bitcast::<u8x16<S>>());
+            *digits = (below.count_ones() + 1).to_array();
         }
+        digits[LAST] = self.cell(lane, LAST).trailing_zeros() as u8 + 1;
     }
 
     #[inline(always)]
-    fn four(&mut self, lane: usize, group: usize) -> &mut [u16; 4] {
-        let vector = &mut self.groups[group][lane / 2 % 4];
-        &mut vector.as_mut_slice().as_chunks_mut().0[lane % V::LEN / 8 * 2 + lane % 2]
+    fn eight(&mut self, lane: usize, group: usize) -> &mut [u16; 8] {
+        &mut self.groups[group][lane % 8].as_mut_slice().as_chunks_mut().0[lane % V::LEN / 8]
     }
 }
 
@@ -117,11 +127,20 @@ const fn byte_of_candidates(byte: usize) -> [u8; 16] {
     bytes
 }
 
-/// A perfect shuffle of the 32 values that four vectors have in each block of eight lanes. Two
-/// bring a lane's four cells together, and three more put them back.
+/// A perfect shuffle of the 64 values that eight vectors have in each block of eight lanes. Three
+/// bring a lane's eight cells together, and three more put them back.
 #[inline(always)]
-fn riffle<S: Simd, V: DigitSets<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
-    [zip(a, c, 0), zip(a, c, 4), zip(b, d, 0), zip(b, d, 4)]
+fn riffle<S: Simd, V: DigitSets<S>>([a, b, c, d, e, f, g, h]: [V; 8]) -> [V; 8] {
+    [
+        zip(a, e, 0),
+        zip(a, e, 4),
+        zip(b, f, 0),
+        zip(b, f, 4),
+        zip(c, g, 0),
+        zip(c, g, 4),
+        zip(d, h, 0),
+        zip(d, h, 4),
+    ]
 }
 
 /// In each block, four lanes of `even` in turn with four of `odd`, from lane `first` on. It

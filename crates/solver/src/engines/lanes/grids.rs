@@ -10,8 +10,8 @@ use crate::engines::prune;
 use crate::grid::{ALL_DIGITS, CELLS};
 use crate::simd::{DigitSets, fold, unroll};
 
-/// Every lane's candidates, in reading order, padded for the sake of `Frame`.
-pub type Cells<V> = [V; CELLS.next_multiple_of(4)];
+/// Every lane's candidates, in reading order.
+pub type Cells<V> = [V; CELLS];
 
 /// By band, and then by stack.
 type Boxes<T> = [[T; 3]; 3];

@@ -157,7 +157,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
     fn hand_over(&mut self, lane: usize) {
         let current = Stored::from_cells(|cell| *self.frame.cell(lane, cell));
         let earlier = self.branches.pending(lane);
-        let earlier = earlier.map(|state| Stored::from_cells(|cell| state.as_flattened()[cell]));
+        let earlier = earlier.map(|state| Stored::from_cells(|cell| state[cell]));
         let Lane { puzzle, first_round, tracker } = &mut self.lanes[lane];
         // The node in the lane has been counted, and `band` will count it again.
         tracker.nodes -= 1;

@@ -4,40 +4,53 @@
 //! A node is one propagation: at the root, or after a decision, a dead end or a solution.
 
 mod analysis;
+mod areas;
+mod beliefs;
+mod bounds;
 mod clauses;
 mod formula;
 mod order;
+mod pieces;
+mod state;
+mod sums;
 mod trail;
 
-use super::Engine;
+use std::ops::Range;
+
 use crate::grid::{Layout, Puzzle};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
 use analysis::Analysis;
-use clauses::{BLOCKING, CLAUSE_SLOTS, Merit};
+use clauses::{CLAUSE_SLOTS, FOREVER};
 use formula::Literal;
 use order::Order;
-use trail::{Reason, Trail};
+use state::State;
+use trail::Reason;
 
 /// So many solutions are each blocked by a clause, which leaves the search free to restart anywhere.
 /// The rest are counted along `path`, in fixed memory.
 const MAX_BLOCKED: u64 = 16;
 /// In conflicts. Restarts come after multiples of the first, along Luby's sequence.
 const BETWEEN_RESTARTS: u64 = 300;
-const BETWEEN_REDUCTIONS: u64 = 2000;
-/// A reduction keeps this many clauses, and ten more for each step of the square root of the conflicts.
-const MIN_KEPT: usize = 5000;
+const BETWEEN_REDUCTIONS: u64 = 1000;
+/// A reduction keeps this many clauses, and 25 more for each step of the square root of the conflicts.
+const MIN_KEPT: usize = 500;
+/// During these conflicts, and until there is a solution, decisions follow beliefs. Those find a solution sooner, but
+/// slow down a proof that there is none. They know nothing of sums, and mislead where there are any.
+const WITH_BELIEFS: Range<u64> = 20..3000;
+/// With no more variables than a 9×9 grid has, they cost more than they save.
+const TOO_FEW_FOR_BELIEFS: usize = 729;
 
 #[derive(Default)]
 pub struct Learn {
-    trail: Trail,
+    state: State,
     order: Order,
     analysis: Analysis,
     /// Decisions that come before any other. All solutions to the left of it have been counted.
     path: Vec<PathStep>,
     counters: Counters,
-    /// How many clauses belong to the puzzle itself.
-    lasting: usize,
+    /// By variable. It is empty until it is needed.
+    beliefs: Vec<f32>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,9 +74,6 @@ struct Exhausted;
 
 impl Solver for Learn {
     fn solve(&mut self, puzzle: &Puzzle, limits: &Limits) -> Answer {
-        if !Engine::Learn.takes(puzzle.kind()) {
-            return Answer::UNSUPPORTED;
-        }
         let (mut tracker, mut solution) = (Tracker::new(limits), Vec::new());
         // The tracker knows why a search halted.
         let _ =
@@ -81,21 +91,16 @@ impl Learn {
         tracker: &mut Tracker,
         solution: &mut Vec<u8>,
     ) -> Result<(), Halt> {
-        if !self.trail.formula.build(layout, cells) {
+        if !self.state.load(layout, cells) {
             return tracker.visit();
         }
-        self.trail.reset();
-        let extra = self.trail.formula.extra_clauses(layout, cells);
-        self.lasting = extra.len();
-        if !self.trail.require(extra) {
-            return tracker.visit();
-        }
-        self.order.reset(&self.trail);
+        self.beliefs.clear();
+        self.order.reset(&self.state.trail);
         self.path.clear();
         self.counters = Counters::default();
         loop {
             tracker.visit()?;
-            let step = match self.trail.propagate().map(|()| self.next_decision()) {
+            let step = match self.state.propagate().map(|()| self.next_decision()) {
                 Err(conflict) => self.resolve(conflict),
                 Ok(Some(literal)) => self.decide(literal, tracker),
                 Ok(None) => {
@@ -110,25 +115,27 @@ impl Learn {
     }
 
     fn resolve(&mut self, conflict: Reason) -> Result<(), Exhausted> {
-        let Self { trail, order, analysis, counters, .. } = self;
-        if trail.level() == 0 {
+        let Self { state, order, analysis, counters, .. } = self;
+        if state.trail.level() == 0 {
             return Err(Exhausted);
         }
         counters.conflicts += 1;
-        let level = analysis.learn_from(conflict, trail, order, counters.conflicts);
+        let level = analysis.learn_from(conflict, state, order, counters.conflicts);
         order.decay();
-        trail.backtrack(level);
-        trail.learn(&analysis.clause, Merit { glue: analysis.glue, last_used: counters.conflicts });
+        state.trail.backtrack(level);
+        state.learn(&analysis.clause, counters.conflicts);
         Ok(())
     }
 
     /// `None` if the grid is full, and on the path.
     fn next_decision(&mut self) -> Option<Literal> {
-        let Self { trail, counters, path, .. } = self;
+        let Self { state: State { trail, clauses, sums }, counters, path, order, beliefs, .. } =
+            self;
         if counters.conflicts - counters.reduced_at >= BETWEEN_REDUCTIONS {
             counters.reduced_at = counters.conflicts;
-            let most = MIN_KEPT + 10 * counters.conflicts.isqrt() as usize;
-            trail.reduce((most + self.lasting).min(CLAUSE_SLOTS * 3 / 4), counters.conflicts);
+            let most = MIN_KEPT + 25 * counters.conflicts.isqrt() as usize;
+            trail.backtrack(0);
+            clauses.reduce(most.min(CLAUSE_SLOTS * 3 / 4), counters.conflicts, trail);
         } else if counters.conflicts - counters.restarted_at
             >= BETWEEN_RESTARTS * luby(counters.restarts + 1)
         {
@@ -136,31 +143,44 @@ impl Learn {
                 (counters.restarts + 1, counters.conflicts);
             trail.backtrack(path.len());
         }
-        path.get(trail.level()).map(|step| step.literal).or_else(|| self.order.choose(trail))
+        if let Some(step) = path.get(trail.level()) {
+            return Some(step.literal);
+        }
+        let is_hopeful = counters.blocked == 0
+            && sums.pieces.is_empty()
+            && trail.formula.variables > TOO_FEW_FOR_BELIEFS
+            && WITH_BELIEFS.contains(&counters.conflicts);
+        if is_hopeful && beliefs.is_empty() {
+            trail.backtrack(0);
+            *beliefs = beliefs::beliefs(trail);
+        }
+        let active = order.choose(trail)?;
+        Some(if is_hopeful { order.likeliest_near(active, beliefs, trail) } else { active })
     }
 
     fn decide(&mut self, literal: Literal, tracker: &mut Tracker) -> Result<(), Exhausted> {
-        if self.trail.is_true(!literal) {
-            self.path.truncate(self.trail.level() + 1);
+        if self.state.trail.is_true(!literal) {
+            self.path.truncate(self.state.trail.level() + 1);
             return self.turn_right();
         }
-        tracker.guesses += u64::from(self.trail.level() >= self.path.len());
-        self.trail.decide(literal);
+        tracker.guesses += u64::from(self.state.trail.level() >= self.path.len());
+        self.state.trail.decide(literal);
         Ok(())
     }
 
     /// Makes sure that the solution on the trail is not found again.
     fn pass_solution(&mut self) -> Result<(), Exhausted> {
-        let free =
-            self.trail.decisions[self.path.len()..].iter().map(|&at| self.trail.literals[at]);
+        let free = self.state.trail.decisions[self.path.len()..]
+            .iter()
+            .map(|&at| self.state.trail.literals[at]);
         if self.counters.blocked == MAX_BLOCKED {
             self.path.extend(free.map(|literal| PathStep { literal, is_second: false }));
             return self.turn_right();
         }
         let clause: Vec<Literal> = free.rev().map(|literal| !literal).collect();
         self.counters.blocked += 1;
-        self.trail.backtrack(clause.len().checked_sub(1).ok_or(Exhausted)?);
-        self.trail.learn(&clause, Merit { glue: BLOCKING, last_used: 0 });
+        self.state.trail.backtrack(clause.len().checked_sub(1).ok_or(Exhausted)?);
+        self.state.learn(&clause, FOREVER);
         Ok(())
     }
 
@@ -169,14 +189,14 @@ impl Learn {
         let last = self.path.iter().rposition(|step| !step.is_second).ok_or(Exhausted)?;
         self.path[last] = PathStep { literal: !self.path[last].literal, is_second: true };
         self.path.truncate(last + 1);
-        self.trail.backtrack(last);
+        self.state.trail.backtrack(last);
         Ok(())
     }
 
     fn digits(&self, cells: &[u32]) -> impl Iterator<Item = u8> {
-        let digits = self.trail.formula.digits.iter().enumerate();
+        let digits = self.state.trail.formula.digits.iter().enumerate();
         let mut placed =
-            digits.filter(|&(variable, _)| self.trail.is_true(Literal::placed(variable)));
+            digits.filter(|&(variable, _)| self.state.trail.is_true(Literal::placed(variable)));
         cells.iter().map(move |set| match set.is_power_of_two() {
             true => set.ilog2() as u8 + 1,
             false => placed.next().map_or(0, |(_, &digit)| digit),

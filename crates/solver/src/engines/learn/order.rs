@@ -4,7 +4,8 @@
 use fearless_simd::dispatch;
 
 use super::formula::{Literal, VARIABLE_SLOTS};
-use super::trail::{OPEN, Trail};
+use super::trail::{Trail, Value};
+use crate::fixed::FixedArray;
 use crate::grid::members;
 
 /// Each conflict counts this much more than the one before.
@@ -16,10 +17,14 @@ const FINALISTS: usize = 16;
 /// Of the greatest activity. A finalist with less is not looked at.
 const LEAST_SHARE: f32 = 0.7;
 
+/// A key is an activity, with one more than its variable in these bits.
+const NUMBER: u32 = VARIABLE_SLOTS as u32 - 1;
+
 #[derive(Default)]
 pub struct Order {
     /// By variable.
-    activities: Vec<f32>,
+    activities: FixedArray<f32, VARIABLE_SLOTS>,
+    variables: usize,
     bump: f32,
 }
 
@@ -28,30 +33,28 @@ impl Order {
     pub fn reset(&mut self, trail: &Trail) {
         let formula = &trail.formula;
         let scarcity = |variable: usize| {
-            let groups = formula.candidates[variable].groups;
-            groups.iter().map(|&group| 1e-3 / formula.group(group.into()).len() as f32).sum::<f32>()
+            formula
+                .homes(variable)
+                .map(|(group, _)| 1e-3 / formula.group(group.into()).len() as f32)
+                .sum::<f32>()
         };
-        self.activities.clear();
-        self.activities.extend((0..formula.variables()).map(scarcity));
-        self.bump = 1.0;
+        (self.variables, self.bump) = (formula.variables, 1.0);
+        (0..self.variables).for_each(|variable| self.activities[variable] = scarcity(variable));
     }
 
     /// `None` if no variable is open.
     pub fn choose(&self, trail: &Trail) -> Option<Literal> {
-        const NUMBER: u32 = VARIABLE_SLOTS as u32 - 1;
-        let (mut keys, mut first) = ([0; FINALISTS], 1);
+        let mut keys = [0; FINALISTS];
         // A scan in vector code costs less than keeping a heap in order.
         dispatch!(crate::simd::level(), _simd => {
-            let mut add = |activities: &[f32], values: &[u8]| {
-                for (at, (activity, &value)) in activities.iter().zip(values).enumerate() {
-                    let key = activity.to_bits() & !NUMBER | (first + at as u32);
-                    keys[at] = keys[at].max(if value == OPEN { key } else { 0 });
-                }
+            let activities = self.activities.as_slice()[..self.variables].as_chunks::<FINALISTS>();
+            let values = trail.values().as_chunks::<FINALISTS>();
+            let mut first = 1;
+            for (activities, values) in activities.0.iter().zip(values.0) {
+                raise_keys(&mut keys, activities, values, first);
                 first += FINALISTS as u32;
-            };
-            let (activities, values) = (self.activities.as_chunks::<FINALISTS>(), trail.values().as_chunks::<FINALISTS>());
-            activities.0.iter().zip(values.0).for_each(|(activities, values)| add(activities, values));
-            add(activities.1, values.1);
+            }
+            raise_keys(&mut keys, activities.1, values.1, first);
         });
         let least = (f32::from_bits(keys.into_iter().max()?) * LEAST_SHARE).to_bits().max(1);
         let finalists =
@@ -60,18 +63,26 @@ impl Order {
         best.map(Literal::placed)
     }
 
+    /// It or one of its rivals: that which is both active and likely to be in a solution.
+    pub fn likeliest_near(&self, literal: Literal, beliefs: &[f32], trail: &Trail) -> Literal {
+        let near = trail.formula.homes(literal.variable()).flat_map(|(group, _)| {
+            let possible = trail.possible(group.into()).unwrap_or(0);
+            members(possible).map(move |at| trail.formula.member(group.into(), at))
+        });
+        let promise = |variable: usize| beliefs[variable] * self.activities[variable];
+        near.max_by_key(|literal| promise(literal.variable()).to_bits()).unwrap_or(literal)
+    }
+
     /// If placing it fails, one of its rivals is next, and the sooner the fewer they are.
     fn score(&self, variable: usize, trail: &Trail) -> f32 {
-        let own = trail.formula.candidates[variable];
         let of_rivals = |(group, position): (u16, u8)| {
-            let rivals = trail.possible(group.into()) ^ 1 << position;
+            let rivals = trail.possible(group.into()).unwrap_or(0) ^ 1 << position;
             let activity = |at| self.activities[trail.formula.member(group.into(), at).variable()];
             let (sum, size) = members(rivals)
                 .fold((0.0, 1.0), |(sum, size), at| (sum + activity(at), size + 1.0));
             sum / (size * size * size)
         };
-        self.activities[variable]
-            * own.groups.into_iter().zip(own.positions).map(of_rivals).sum::<f32>()
+        self.activities[variable] * trail.formula.homes(variable).map(of_rivals).sum::<f32>()
     }
 
     #[inline(always)]
@@ -83,8 +94,18 @@ impl Order {
         self.bump *= GROWTH;
         if self.bump > LARGEST {
             // The floor keeps products from being subnormal, which is slow.
-            self.activities.iter_mut().for_each(|activity| *activity = activity.max(1.0) / LARGEST);
+            self.activities.as_mut_slice()[..self.variables]
+                .iter_mut()
+                .for_each(|activity| *activity = activity.max(1.0) / LARGEST);
             self.bump /= LARGEST;
         }
+    }
+}
+
+#[inline(always)]
+fn raise_keys(keys: &mut [u32; FINALISTS], activities: &[f32], values: &[Value], first: u32) {
+    for (at, (activity, &value)) in activities.iter().zip(values).enumerate() {
+        let key = activity.to_bits() & !NUMBER | (first + at as u32);
+        keys[at] = keys[at].max(if u16::from_ne_bytes(value) == 0 { key } else { 0 });
     }
 }

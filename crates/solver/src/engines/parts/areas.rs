@@ -1,6 +1,6 @@
 //! Sums that follow from the rule of 45. The cells of some whole units, less those of some cages, have a known total.
 
-use super::shape::Unit;
+use super::cells::Unit;
 use crate::grid::{CELLS, members};
 
 const UNIT_TOTAL: i32 = 45;

@@ -2,38 +2,35 @@
 //!
 //! A grid is a row of 96 lanes, with a cell in each of the first 81. For each cell there is a mask of
 //! the lanes that it does not see, so every shape of unit or cage is pruned by the same few vector
-//! operations. The search branches where dead ends have lately been.
+//! operations. The search branches where dead ends have lately been, and `learn` finishes it if it seems lost.
 
 mod areas;
+mod cells;
 mod propagate;
 mod shape;
 mod sums;
 
+use std::cell::LazyCell;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::Learn;
 use crate::grid::{ALL_DIGITS, CELLS, Puzzle, members};
 use crate::simd::out_of_line;
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
-use propagate::{Pending, propagate};
+use cells::{ALL_CELLS, Grid, LANES, Lanes};
+use propagate::propagate;
 use shape::Shape;
 
-const LANES: usize = 96;
-const ALL_CELLS: u128 = (1 << CELLS) - 1;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Lanes([u16; LANES]);
-
-#[derive(Clone, Copy)]
-struct Grid {
-    cells: Lanes,
-    /// The cells whose digit has not yet been taken from their peers.
-    open: u128,
-}
+/// After so many nodes with no solution, `learn` takes over. On the hardest known killers it needs nearly as
+/// many nodes, at ten times the cost, so this lies beyond what they take.
+const NODES_BEFORE_LEARNING: u64 = 1 << 19;
 
 pub struct WithParts {
     level: Level,
+    nodes_before_learning: u64,
+    learn: LazyCell<Learn>,
     shape: Box<Shape>,
     /// The second branches that are still to be tried, each with its cell and the digits that it keeps.
     forks: Vec<(Grid, usize, u16)>,
@@ -47,7 +44,18 @@ struct Blame {
 
 impl WithParts {
     pub fn new(level: Level) -> Self {
-        Self { level, shape: Box::default(), forks: Vec::new() }
+        Self {
+            level,
+            nodes_before_learning: NODES_BEFORE_LEARNING,
+            learn: LazyCell::new(Learn::default),
+            shape: Box::default(),
+            forks: Vec::new(),
+        }
+    }
+
+    /// With an earlier or later hand-over to `learn`.
+    pub fn learning_after(self, nodes_before_learning: u64) -> Self {
+        Self { nodes_before_learning, ..self }
     }
 
     #[inline(always)]
@@ -88,6 +96,9 @@ impl WithParts {
                     tracker.count_solution()?;
                 }
                 Ok(()) => {
+                    if tracker.nodes == 1 {
+                        shape.sums.iter().for_each(|sum| blame.suspect(sum.cells()));
+                    }
                     latest = blame.worst(&grid);
                     let digits = grid.cells.0[latest];
                     let tried = digits & digits.wrapping_neg();
@@ -99,10 +110,25 @@ impl WithParts {
                 }
                 Err(cells) => blame.add(cells, latest),
             }
+            if tracker.nodes_since_solution() >= self.nodes_before_learning {
+                return self.hand_over(puzzle, tracker);
+            }
             let Some((saved, cell, digits)) = forks.pop() else { return Ok(()) };
             (grid, latest, pending) = (saved, cell, shape.around(cell));
             grid.cells.0[cell] = digits;
         }
+    }
+
+    #[cold]
+    fn hand_over(&mut self, puzzle: &Puzzle, tracker: &mut Tracker) -> Result<(), Halt> {
+        let (layout, mut first) = (puzzle.layout(), Vec::new());
+        let ending = self.forks.iter().rev().try_for_each(|&(grid, cell, digits)| {
+            let mut cells = grid.cells.0.map(u32::from);
+            cells[cell] = digits.into();
+            self.learn.search(&layout, &cells[..CELLS], tracker, &mut first)
+        });
+        tracker.keep_first(&first);
+        ending
     }
 }
 
@@ -118,9 +144,16 @@ impl Solver for WithParts {
 
 impl Blame {
     /// The cell of the latest branch gets this part of a step. The cells of the failed unit or sum share a whole one.
-    const FOR_BRANCH: f32 = 0.3;
+    const FOR_BRANCH: f32 = 0.4;
+    const FOR_SUM: f32 = 12.0;
     const GROWTH: f32 = 1.001;
     const LARGEST_STEP: f32 = 1e20;
+
+    /// Before there are any dead ends, the cells of short sums are the likeliest to cause them.
+    fn suspect(&mut self, sum: &[u8]) {
+        let share = Self::FOR_SUM / sum.len().pow(2) as f32;
+        sum.iter().for_each(|&cell| self.by_cell[usize::from(cell)] += share);
+    }
 
     #[inline(always)]
     fn add(&mut self, cells: u128, latest: usize) {

@@ -2,50 +2,10 @@
 
 use fearless_simd::{prelude::*, u16x32};
 
-use super::shape::{Shape, Unit};
-use super::{ALL_CELLS, Grid, Lanes};
+use super::cells::{ALL_CELLS, Grid, Pruned, Unit, confine, equal, load, store};
+use super::shape::{Pending, Shape};
 use crate::grid::{ALL_DIGITS, members};
 use crate::simd::{DigitSets, unroll};
-
-/// An error has the cells of the unit or sum that failed.
-pub type Pruned = Result<(), u128>;
-
-/// The units and sums in which a cell has changed.
-#[derive(Clone, Copy)]
-pub struct Pending {
-    pub units: u64,
-    pub sums: u128,
-}
-
-impl Pending {
-    pub const NONE: Self = Self { units: 0, sums: 0 };
-
-    #[inline(always)]
-    pub fn with(self, more: Self) -> Self {
-        Self { units: self.units | more.units, sums: self.sums | more.sums }
-    }
-}
-
-type Vectors<S> = [u16x32<S>; 3];
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> Vectors<S> {
-    unroll!([third in 3] => u16x32::from_slice(simd, &lanes.0[32 * third..][..32]))
-}
-
-#[inline(always)]
-fn store<S: Simd>(vectors: Vectors<S>, lanes: &mut Lanes) {
-    unroll!(for third in 3 {
-        vectors[third].store_slice(&mut lanes.0[32 * third..][..32])
-    });
-}
-
-/// The cells in whose lanes two grids are equal.
-#[inline(always)]
-fn equal<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> u128 {
-    let [low, middle, high] = unroll!([third in 3] => a[third].simd_eq(b[third]).to_bitmask());
-    (u128::from(low | middle << 32) | u128::from(high) << 64) & ALL_CELLS
-}
 
 #[inline(always)]
 pub fn propagate<S: Simd>(simd: S, shape: &Shape, grid: &mut Grid, mut pending: Pending) -> Pruned {
@@ -62,7 +22,7 @@ pub fn propagate<S: Simd>(simd: S, shape: &Shape, grid: &mut Grid, mut pending: 
             let sums = if quick != 0 { quick } else { pending.sums };
             pending.sums ^= sums;
             for sum in members(sums) {
-                shape.sums[sum].prune(simd, shape, grid)?;
+                shape.sums[sum].prune(simd, &shape.unseen, grid)?;
             }
         } else if pending.units != 0 && grid.open != 0 {
             for unit in members(std::mem::take(&mut pending.units)) {
@@ -129,23 +89,6 @@ fn prune_unit<S: Simd>(simd: S, shape: &Shape, unit: &Unit, grid: &mut Grid) -> 
             };
         }
     }
-    confine(simd, shape, &unit.cells, ALL_DIGITS, grid);
+    confine(simd, &shape.unseen, &unit.cells, ALL_DIGITS, grid);
     Ok(())
-}
-
-/// Each of these digits is in one of the cells, so it leaves any cell that sees all its places there.
-#[inline(always)]
-pub fn confine<S: Simd>(simd: S, shape: &Shape, cells: &[u8], digits: u16, grid: &mut Grid) {
-    let mut allowed = [u16x32::splat(simd, !digits); 3];
-    for &cell in cells {
-        let (own, unseen) = (
-            u16x32::splat(simd, grid.cells.0[usize::from(cell)]),
-            load(simd, &shape.unseen[usize::from(cell)]),
-        );
-        unroll!(for third in 3 {
-            allowed[third] |= unseen[third] & own
-        });
-    }
-    let before = load(simd, &grid.cells);
-    store(unroll!([third in 3] => before[third] & allowed[third]), &mut grid.cells);
 }

@@ -3,8 +3,8 @@
 use fearless_simd::{prelude::*, u16x32};
 
 use super::areas::{Areas, Known};
-use super::sums::Sum;
-use super::{LANES, Lanes, Pending};
+use super::cells::{LANES, Lanes, Unit, Unseen};
+use super::sums::{MAX_CELLS, Sum};
 use crate::grid::{BoxShape, CELLS, MAX_EXTRA_UNITS, Parts, members};
 use crate::simd::unroll;
 
@@ -12,10 +12,11 @@ const MAX_QUICK_CELLS: usize = 4;
 const MAX_SUMS: usize = 128;
 /// A sum whose digits may repeat rarely prunes if it has more cells than this. One that takes some away has one fewer.
 const MAX_LOOSE_CELLS: u32 = 6;
+/// A longer one does prune if its digits must lie this far from 5 on average.
+const EXTREME: f32 = 2.25;
 
 pub struct Shape {
-    /// By cell: all ones in its own lane, and in those of the cells that are not its peers.
-    pub unseen: [Lanes; CELLS],
+    pub unseen: Unseen,
     peers: [u128; CELLS],
     pub units: Vec<Unit>,
     pub sums: Vec<Sum>,
@@ -28,9 +29,20 @@ pub struct Shape {
     stage: u8,
 }
 
-pub struct Unit {
-    pub cells: [u8; 9],
-    pub set: u128,
+/// The units and sums in which a cell has changed.
+#[derive(Clone, Copy)]
+pub struct Pending {
+    pub units: u64,
+    pub sums: u128,
+}
+
+impl Pending {
+    pub const NONE: Self = Self { units: 0, sums: 0 };
+
+    #[inline(always)]
+    pub fn with(self, more: Self) -> Self {
+        Self { units: self.units | more.units, sums: self.sums | more.sums }
+    }
 }
 
 impl Default for Shape {
@@ -98,7 +110,7 @@ impl Shape {
             let known = Known { set: set_of(cage.cells()), total: cage.sum.into() };
             cage.cells().for_each(|cell| self.areas.cage_bits[cell] = 1 << self.areas.cages.len());
             self.areas.cages.push(known);
-            self.push(Sum::distinct(known));
+            self.push(Sum::new(known, 0, &self.peers));
         }
         for at in 0..self.units.len() {
             let inside = self.areas.covers_of(&self.units[at]).wholly;
@@ -123,6 +135,7 @@ impl Shape {
                 Some(Pending { units: 0, ..self.all_from(known) })
             }
             2 => {
+                self.sort_sums();
                 self.sums.iter_mut().for_each(|sum| sum.watch_units(&self.units));
                 Some(Pending { units: 0, ..self.all_from(0) })
             }
@@ -134,23 +147,38 @@ impl Shape {
     #[inline(always)]
     fn add_difference(&mut self, first: Known, second: Known) {
         let (set, count) = (first.set ^ second.set, (first.set ^ second.set).count_ones());
-        if count > 9 || self.sums.len() == MAX_SUMS {
+        if count > MAX_CELLS as u32 || self.sums.len() == MAX_SUMS {
             return;
         }
         let (first, second) = if first.set & set == 0 { (second, first) } else { (first, second) };
         let (added, taken) =
             (Known { set: first.set & set, total: first.total - second.total }, second.set & set);
-        let is_distinct =
-            set != 0 && taken == 0 && members(set).all(|cell| set & !self.peers[cell] == 1 << cell);
+        let middle = 5 * (count as i32 - 2 * taken.count_ones() as i32);
         let is_useful = match count {
             0 => added.total != 0,
-            _ => is_distinct || count + u32::from(taken != 0) <= MAX_LOOSE_CELLS,
+            _ => {
+                count + u32::from(taken != 0) <= MAX_LOOSE_CELLS
+                    || added.total.abs_diff(middle) as f32 >= EXTREME * count as f32
+                    || taken == 0 && members(set).all(|cell| set & !self.peers[cell] == 1 << cell)
+            }
         };
         if is_useful
             && !self.sums.iter().any(|sum| sum.set == set && sum.total.abs() == added.total.abs())
         {
-            self.push(if is_distinct { Sum::distinct(added) } else { Sum::loose(added, taken) });
+            self.push(Sum::new(added, taken, &self.peers));
         }
+    }
+
+    /// Short sums then go first, as they make the best account of a dead end. The cages stay before the others.
+    fn sort_sums(&mut self) {
+        let mut sums = self.sums.split_off(0);
+        let (cages, others) = sums.split_at_mut(self.areas.cages.len());
+        for sums in [cages, others] {
+            sums.sort_by_key(|sum| (!sum.is_distinct(), sum.cells().len()));
+        }
+        self.quick_sums = 0;
+        self.around.iter_mut().for_each(|around| around.sums = 0);
+        sums.into_iter().for_each(|sum| self.push(sum));
     }
 
     #[inline(always)]

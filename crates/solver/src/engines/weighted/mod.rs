@@ -25,7 +25,7 @@ use boxes::StoredCells;
 /// A subtree of this many nodes is costly.
 const COSTLY: u64 = 160;
 /// After so many nodes with no solution, `learn` takes over a 16×16 search.
-const NODES_BEFORE_LEARNING: u64 = 1 << 18;
+pub const NODES_BEFORE_LEARNING: u64 = 1 << 18;
 
 /// For boxes of N×N, where N is 3 or 4.
 pub struct Weighted<const N: usize> {

@@ -2,7 +2,7 @@
 
 mod text;
 
-use super::{BoxShape, cell_name, members};
+use super::{BoxShape, Part, PartSet, cell_name};
 
 use text::regions_of_map;
 pub use text::split_parts;
@@ -11,81 +11,7 @@ pub use text::split_parts;
 pub const MAX_EXTRA_UNITS: usize = 30;
 pub const MAX_SIDE_WITH_CAGES: usize = 16;
 /// The first cell of each window of a 9×9 grid.
-const WINDOWS: [usize; 4] = [10, 14, 46, 50];
-
-/// In the order of the plain form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Regions,
-    Diagonal,
-    Windows,
-    Disjoint,
-    Units,
-    Cages,
-}
-
-impl Part {
-    pub const ALL: [Self; 6] =
-        [Self::Regions, Self::Diagonal, Self::Windows, Self::Disjoint, Self::Units, Self::Cages];
-
-    pub fn word(self) -> &'static str {
-        ["regions", "diagonal", "windows", "disjoint", "units", "cages"][self as usize]
-    }
-
-    /// As it stands before "puzzle".
-    pub fn adjective(self) -> &'static str {
-        ["jigsaw", "diagonal", "windoku", "disjoint", "extra-unit", "killer"][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct PartSet(u8);
-
-impl PartSet {
-    pub const NONE: Self = Self(0);
-    /// Those that are the same in every puzzle, so that a word says it all.
-    pub const NAMED: Self =
-        Self::NONE.with(Part::Diagonal).with(Part::Windows).with(Part::Disjoint);
-
-    #[must_use]
-    pub const fn with(self, part: Part) -> Self {
-        Self(self.0 | 1 << part as u8)
-    }
-
-    #[must_use]
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    #[inline]
-    pub fn has(self, part: Part) -> bool {
-        self.with(part) == self
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn has_extra_units(self) -> bool {
-        self.0 & Self::NAMED.with(Part::Units).0 != 0
-    }
-
-    /// As in "`+regions` and `+cages`".
-    pub fn listed(self) -> String {
-        Vec::from_iter(self.iter().map(|part| format!("`+{}`", part.word()))).join(" and ")
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Part> {
-        members(self.0).map(|at| Part::ALL[at])
-    }
-}
-
-impl FromIterator<Part> for PartSet {
-    fn from_iter<T: IntoIterator<Item = Part>>(parts: T) -> Self {
-        parts.into_iter().fold(Self::NONE, Self::with)
-    }
-}
+pub const WINDOWS: [usize; 4] = [10, 14, 46, 50];
 
 /// Its digits differ, and add up to its sum, unless that is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -130,7 +56,7 @@ impl Cage {
     }
 
     /// Whether these digits, one for each cell of the grid and each at most 16, are right for it.
-    fn is_kept_by(&self, digits: &[u8]) -> bool {
+    pub(super) fn is_kept_by(&self, digits: &[u8]) -> bool {
         let (set, total) = self.cells().fold((0u32, 0), |(set, total), cell| {
             (set | 1 << digits[cell], total + u16::from(digits[cell]))
         });
@@ -221,7 +147,7 @@ impl Parts {
         Ok(self)
     }
 
-    fn extra_units(&self, side: usize) -> usize {
+    pub(super) fn extra_units(&self, side: usize) -> usize {
         let named = [(Part::Diagonal, 2), (Part::Windows, WINDOWS.len()), (Part::Disjoint, side)];
         self.units.len()
             + named
@@ -229,45 +155,6 @@ impl Parts {
                 .filter(|(part, _)| self.named.has(*part))
                 .map(|(_, count)| count)
                 .sum::<usize>()
-    }
-
-    /// The cells of every unit, one unit after another: rows, columns, boxes or regions, and then the others.
-    pub fn unit_cells(&self, boxes: BoxShape) -> Vec<u16> {
-        let (side, regular) = (boxes.side(), super::Layout::of(boxes).unit_cells());
-        let mut cells = Vec::with_capacity((3 * side + self.extra_units(side)) * side);
-        cells.extend_from_slice(regular);
-        let mut filled = [0; 32];
-        for (cell, &region) in self.regions.iter().enumerate() {
-            let region = usize::from(region);
-            cells[(2 * side + region) * side + filled[region]] = cell as u16;
-            filled[region] += 1;
-        }
-        let mut add =
-            |unit: &dyn Fn(usize) -> usize| cells.extend((0..side).map(|at| unit(at) as u16));
-        if self.named.has(Part::Diagonal) {
-            add(&|at| at * (side + 1));
-            add(&|at| (at + 1) * (side - 1));
-        }
-        for first in WINDOWS.into_iter().filter(|_| self.named.has(Part::Windows)) {
-            add(&|at| first + at / 3 * 9 + at % 3);
-        }
-        for position in (0..side).filter(|_| self.named.has(Part::Disjoint)) {
-            add(&|square| regular[(2 * side + square) * side + position].into());
-        }
-        for unit in &self.units {
-            add(&|at| unit[at]);
-        }
-        cells
-    }
-
-    /// Whether a full grid, whose digits are in range, has each digit once in every unit and keeps every cage.
-    pub(super) fn are_kept_by(&self, boxes: BoxShape, digits: &[u8]) -> bool {
-        let is_whole = |unit: &[u16]| {
-            unit.iter().fold(1u32, |set, &cell| set | 1 << digits[usize::from(cell)])
-                == (2 << boxes.side()) - 1
-        };
-        self.unit_cells(boxes).chunks(boxes.side()).all(is_whole)
-            && self.cages.iter().all(|cage| cage.is_kept_by(digits))
     }
 
     /// With each cell taken to another, by a rotation or a reflection.

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cage, Part, PartSet, Parts};
-use crate::grid::{Symbols, cell_name};
+use super::{Cage, Parts};
+use crate::grid::{Part, PartSet, Symbols, cell_name};
 
 /// The givens of a plain form, and the parts that follow them.
 pub fn split_parts(text: &str) -> (&str, &str) {

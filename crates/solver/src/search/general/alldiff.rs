@@ -3,6 +3,7 @@
 //! Match each open cell to a digit. Let a digit lead to the other candidates of the cell that it is
 //! matched to. A cell keeps only the digits that lead back to its own.
 
+use super::cause::{Cause, Claim, Witness};
 use super::state::{Changes, State};
 use crate::grid::{MAX_UNITS, members};
 use crate::search::state::{Pruned, fail_if};
@@ -42,14 +43,20 @@ pub fn add_supported(candidates: [u32; 32], count: usize, supported: &mut [u32; 
 }
 
 impl Alldiff {
-    pub fn apply(&mut self, state: &mut State, changes: &Changes) -> Pruned {
+    pub fn apply(
+        &mut self,
+        state: &mut State,
+        changes: &Changes,
+        why: &mut impl Witness,
+    ) -> Pruned {
         for (unit, digits) in self.latest[..state.layout.unit_count()].iter_mut().enumerate() {
             // With three open cells or fewer, singles do as much.
             if changes[unit] != 0 && members(state.open_in(unit)).nth(3).is_some() {
                 let mut matching =
                     Matching { candidates: [0; 32], digits, owners: [0; 32], used: 0 };
+                why.note(state, || Claim::NoMatching.about([], [unit], 0));
                 matching.complete(state, unit)?;
-                matching.filter(state, unit);
+                matching.filter(state, unit, why);
             }
         }
         Ok(())
@@ -86,19 +93,32 @@ impl Matching<'_> {
         found.inspect(|&digit| self.give(place, digit)).is_some()
     }
 
-    fn filter(&self, state: &mut State, unit: usize) {
+    fn filter(&self, state: &mut State, unit: usize, why: &mut impl Witness) {
         let mut rest = self.used;
         while rest != 0 {
             let component = self.component_of_lowest(rest);
             if component == self.used {
                 return;
             }
+            why.note(state, || self.subset_beyond(state, unit, component));
             for digit in members(component) {
                 let cell = state.layout.cell_at(unit, self.owners[digit % 32].into());
                 state.remove_digits(cell, !component);
             }
             rest ^= component;
         }
+    }
+
+    /// The digits that a component leads to are used up by the cells that they are matched to.
+    fn subset_beyond(&self, state: &State, unit: usize, component: u32) -> Cause {
+        let owners = |digits: u32| members(digits).map(|digit| usize::from(self.owners[digit]));
+        let led_to = |digits| owners(digits).fold(0, |all, place| all | self.candidates[place]);
+        let mut digits = led_to(component) & !component;
+        while led_to(digits) != digits {
+            digits = led_to(digits);
+        }
+        let places = owners(digits).fold(0, |all, place| all | 1 << place);
+        Claim::Subset.at(state, places, &[unit], digits)
     }
 
     /// Those of `digits` that their lowest leads to, and that lead back to it.

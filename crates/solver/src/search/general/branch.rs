@@ -1,9 +1,9 @@
 //! Where to branch. Each set gets a key that ends in its position, and the least key wins.
 
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
 
 use super::state::{PLACED, State};
-use crate::grid::MAX_WORDS;
+use crate::grid::{MAX_WORDS, members};
 use crate::search::Branching;
 use crate::simd;
 
@@ -18,6 +18,11 @@ pub struct Alternatives {
 
 impl Alternatives {
     pub const NONE: Self = Self { set: 0, untried: 0 };
+
+    /// They only keep count, for a branching that has the alternatives itself.
+    pub fn unnamed(count: usize) -> Self {
+        Self { set: 0, untried: (1 << count) - 1 }
+    }
 
     /// 0, 1, or 2 for more.
     pub fn count(&self) -> usize {
@@ -41,7 +46,7 @@ impl Alternatives {
                 .filter(|&&peer| state.set(peer.into()) & (PLACED | 1 << digit) == 1 << digit)
                 .count()
         };
-        let member = crate::grid::members(self.untried).min_by_key(constrained).unwrap_or(0);
+        let member = members(self.untried).min_by_key(constrained).unwrap_or(0);
         self.untried ^= 1 << member;
         state.candidate(self.set, member)
     }
@@ -50,14 +55,14 @@ impl Alternatives {
 /// `None` if every cell is placed.
 pub fn choose(branching: Branching, state: &State) -> Option<Alternatives> {
     let side = state.layout.side;
-    let set = dispatch!(simd::level(), _simd => match branching {
+    let set = dispatch!(simd::level(), simd => match branching {
         Branching::First => (0..side)
             .find(|&row| state.open_in(row) != 0)
             .map(|row| row * side + state.open_in(row).trailing_zeros() as usize),
         Branching::Mrv => least_open(state.cells(), u32::count_ones),
         Branching::Widest => least_open(state.cells(), u32::count_zeros),
         Branching::Exact => least_open(state.choices(), u32::count_ones),
-        Branching::Degree => most_open_peers(state),
+        Branching::Degree => most_open_peers(simd, state),
     })?;
     Some(Alternatives { set, untried: state.set(set) })
 }
@@ -74,7 +79,7 @@ fn least_open(sets: &[u32], rank: impl Fn(u32) -> u32) -> Option<usize> {
 
 /// Among the open cells with the fewest candidates.
 #[inline(always)]
-fn most_open_peers(state: &State) -> Option<usize> {
+fn most_open_peers<S: Simd>(simd: S, state: &State) -> Option<usize> {
     let first = least_open(state.cells(), u32::count_ones)?;
     let (layout, count) = (state.layout, state.set(first).count_ones());
     let (mut best, mut most, mut open_cells) = (first, 0, [0u64; MAX_WORDS]);
@@ -86,13 +91,10 @@ fn most_open_peers(state: &State) -> Option<usize> {
                 .fold(0, |open, (at, &set)| open | u64::from(set < PLACED) << at);
         }
     }
-    for (start, cells) in (0..).step_by(32).zip(state.cells().chunks(32)) {
-        let mut tied = 0u32;
-        for (at, &set) in cells.iter().enumerate() {
-            tied |= u32::from((set < PLACED) & (set.count_ones() == count)) << at;
-        }
-        for cell in crate::grid::members(tied).map(|at| start + at) {
-            let [row, column, square] = layout.units_of(cell);
+    for start in (first / 16 * 16..layout.cells()).step_by(16) {
+        let sets = state.sets_from(simd, start);
+        let tied = (sets.count_ones().simd_eq(count) & sets.simd_lt(PLACED)).to_bitmask();
+        for cell in members(tied).map(|at| start + at).take_while(|&cell| cell < layout.cells()) {
             let open = if layout.has_more {
                 layout
                     .peer_set(cell)
@@ -101,10 +103,7 @@ fn most_open_peers(state: &State) -> Option<usize> {
                     .map(|(peers, open)| (peers & open).count_ones())
                     .sum()
             } else {
-                let outside = |line: usize| {
-                    (state.open_in(line) & !layout.overlap(line, square)).count_ones()
-                };
-                outside(row) + outside(column) + state.open_in(square).count_ones()
+                state.open_around(cell)
             };
             if open > most {
                 (best, most) = (cell, open);

@@ -1,7 +1,6 @@
 //! The rule of 45: whole units have a known total, so the cells that their cages leave over have one too.
 
-use super::sums::{CellSet, cell_set};
-use crate::grid::Layout;
+use crate::grid::{CellSet, Layout, cell_set};
 
 /// Some whole units that do not overlap. It grows a unit at a time.
 struct Area {

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use super::cause::{Claim, Witness};
 use super::state::State;
 use crate::grid::{Layout, cells_in};
 use crate::search::state::Pruned;
@@ -46,7 +47,7 @@ impl Leftovers {
         }
     }
 
-    pub fn apply(&self, state: &mut State) -> Pruned {
+    pub fn apply(&self, state: &mut State, why: &mut impl Witness) -> Pruned {
         let mut start = 0;
         for &end in &self.ends {
             let pair = &self.cells[std::mem::replace(&mut start, end)..end];
@@ -55,6 +56,7 @@ impl Leftovers {
             let (in_lines, in_regions) = pair.split_at(pair.len() / 2);
             let (first, second) = (digits_of(in_lines), digits_of(in_regions));
             if first != second {
+                why.note(state, || Claim::Leftovers.about(pair.iter().copied(), [], 0));
                 pair.iter().try_for_each(|&cell| state.keep_digits(cell, first & second))?;
             }
         }

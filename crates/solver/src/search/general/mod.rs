@@ -4,6 +4,7 @@
 
 mod alldiff;
 mod branch;
+mod cause;
 mod innies;
 mod leftovers;
 mod locked;
@@ -16,24 +17,38 @@ mod sums;
 mod trace;
 mod xy_wing;
 
-pub use trace::{Choice, Detail, Failure, Node, NodeResult, Tree, trace};
+pub use trace::{Choice, Detail, Node, NodeResult, Step, Tree, trace};
 
-use super::{Branching, Reason, Rule, RuleCounts, RuleSet, UserRules};
+use super::{Branching, Cause, Reason, Rule, RuleCounts, RuleSet, UserCode};
 use crate::grid::{Layout, Puzzle};
 use crate::tracker::{Halt, Tracker};
-use crate::{Answer, Limits};
+use crate::{Answer, Limits, Stop};
 use branch::Alternatives;
+use cause::Witness;
 use propagate::Propagator;
 use state::{Buffers, State};
 
 /// Sees a search as it goes. The timed search has none.
 pub trait Observer {
-    fn before_rule(&mut self, _: &State) {}
+    fn before_rule(&mut self, _: Reason, _: &State) {}
+    fn wants_causes(&self) -> bool {
+        false
+    }
+    /// The cause of whatever the rule does next.
+    fn before_pruning(&mut self, _: &State, _: Cause) {}
     /// `has_changed` includes failing.
     fn after_rule(&mut self, rule: Reason, state: &State, has_changed: bool, removed: u64);
     fn after_node(&mut self, _: &State, _: NodeResult) {}
     fn givens_clash(&mut self) {}
     fn chosen(&mut self, _cell: usize, _digit: usize, _is_guess: bool) {}
+}
+
+impl Witness for &mut dyn Observer {
+    fn note(&mut self, state: &State, cause: impl FnOnce() -> Cause) {
+        if self.wants_causes() {
+            self.before_pruning(state, cause());
+        }
+    }
 }
 
 impl Observer for RuleCounts {
@@ -55,7 +70,7 @@ impl Observer for RuleCounts {
 pub struct GeneralSearch {
     branching: Branching,
     has_lcv: bool,
-    buffers: Option<Buffers>,
+    buffers: Option<Box<Buffers>>,
     propagator: Propagator,
     /// The nodes with untried alternatives, and their states one after another.
     forks: Vec<Alternatives>,
@@ -76,13 +91,17 @@ impl GeneralSearch {
         }
     }
 
-    pub(super) fn user_rules(&mut self) -> &mut UserRules {
-        &mut self.propagator.user_rules
+    pub(super) fn user_code(&mut self) -> &mut UserCode {
+        &mut self.propagator.user
     }
 
-    fn state_for<'a>(&mut self, layout: &'a Layout) -> State<'a> {
-        self.propagator.prepare(layout);
-        State::new(layout, self.buffers.take().unwrap_or_default())
+    pub(super) fn longest_braid(&self) -> usize {
+        self.propagator.deep.longest_braid
+    }
+
+    fn state_for<'a>(&mut self, layout: &'a Layout, stop: &Stop) -> State<'a> {
+        self.propagator.prepare(layout, stop);
+        State::new(layout, self.buffers.take().unwrap_or_else(Buffers::new))
     }
 
     pub fn search(
@@ -95,7 +114,7 @@ impl GeneralSearch {
         self.forks.clear();
         self.saved.clear();
         let layout = puzzle.layout();
-        let mut state = self.state_for(&layout);
+        let mut state = self.state_for(&layout, &limits.stop);
         // The tracker knows why a search halted.
         let _ = match state.load(|cell| puzzle.candidates(cell)) {
             Ok(()) => self.walk(&mut state, &mut tracker, &mut observer),
@@ -107,7 +126,7 @@ impl GeneralSearch {
 
     /// What the rules leave of each cell's candidates, unless they fail.
     pub fn pruned(&mut self, layout: &Layout, cells: &[u32]) -> Option<Vec<u32>> {
-        let mut state = self.state_for(layout);
+        let mut state = self.state_for(layout, &Stop::default());
         let result = state
             .load(|cell| cells[cell])
             .and_then(|()| self.propagator.propagate(&mut state, &mut None));
@@ -123,13 +142,25 @@ impl GeneralSearch {
         observer: &mut Option<&mut dyn Observer>,
     ) -> Result<(), Halt> {
         let Self { branching, has_lcv, propagator, forks, saved, solution, .. } = self;
+        // They are quicker at it.
+        let leaves_placing_to_singles = propagator.exhausts_singles(observer);
         loop {
             tracker.visit()?;
-            let chosen =
-                propagator.propagate(state, observer).map(|()| branch::choose(*branching, state));
+            let is_alive = propagator.propagate(state, observer).is_ok();
+            if propagator.deep.was_stopped {
+                return Err(tracker.give_up());
+            }
+            let chosen = match &mut propagator.user.branching {
+                _ if !is_alive => Some(Alternatives::NONE),
+                None => branch::choose(*branching, state),
+                Some(theirs) => {
+                    state.write_candidates(theirs.grid());
+                    theirs.choose(state.layout, *has_lcv, tracker)?.map(Alternatives::unnamed)
+                }
+            };
             let (mut alternatives, result) = match chosen {
-                Ok(None) => (Alternatives::NONE, NodeResult::Solution),
-                Ok(Some(chosen)) if chosen.count() > 0 => (chosen, NodeResult::Branch),
+                None => (Alternatives::NONE, NodeResult::Solution),
+                Some(chosen) if chosen.count() > 0 => (chosen, NodeResult::Branch),
                 _ => (Alternatives::NONE, NodeResult::DeadEnd),
             };
             if let Some(observer) = observer {
@@ -149,7 +180,10 @@ impl GeneralSearch {
                     saved.truncate(start);
                 }
             }
-            let (cell, digit) = if *has_lcv {
+            let (cell, digit) = if let Some(theirs) = &mut propagator.user.branching {
+                alternatives.take(state);
+                theirs.take()
+            } else if *has_lcv {
                 alternatives.take_least_constraining(state)
             } else {
                 alternatives.take(state)
@@ -161,7 +195,11 @@ impl GeneralSearch {
                 tracker.guesses += 1;
                 forks.push(alternatives);
             }
-            state.place(cell, digit);
+            if leaves_placing_to_singles {
+                state.remove_digits(cell, !(1 << digit));
+            } else {
+                state.place(cell, digit);
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Failed-literal probing on the cells with two candidates.
 
+use super::cause::{Cause, Claim, Witness, failure_in};
 use super::singles;
 use super::state::{PLACED, State};
 use crate::grid::members;
@@ -15,7 +16,7 @@ pub struct Probe {
 
 impl Probe {
     /// It stops at the first removal, as the cheaper rules usually take it a long way from there.
-    pub fn apply(&mut self, state: &mut State) {
+    pub fn apply(&mut self, state: &mut State, why: &mut impl Witness) {
         let (cells, totals) = (state.cells().len(), (state.removals, state.placements));
         state.sets().clone_into(&mut self.saved);
         self.cleared.clear();
@@ -23,8 +24,14 @@ impl Probe {
         for cell in (self.start..cells).chain(0..self.start) {
             let digits = if state.has_two(cell) { state.digits_of(cell) } else { 0 };
             for digit in members(digits & !self.cleared[cell]) {
-                state.place(cell, digit);
+                state.remove_digits(cell, !(1 << digit));
                 let has_failed = singles::exhaust(state).is_err();
+                if has_failed {
+                    why.note(state, || {
+                        let failure = failure_in(state, None);
+                        Cause { claim: Claim::Trial(failure.claim.into()), ..failure }
+                    });
+                }
                 for (cleared, &set) in self.cleared.iter_mut().zip(state.cells()) {
                     *cleared |= if set & PLACED == 0 { 0 } else { set };
                 }

@@ -1,17 +1,26 @@
 //! The two rules that place digits. They are one rule, on the two sides of the state.
 
-use super::state::{PLACED, State};
-use crate::search::state::{Pruned, fail_if};
+use fearless_simd::dispatch;
 
-pub fn naked(state: &mut State) -> Pruned {
-    while let Some(cell) = state.short_cells.pop() {
+use super::cause::{Claim, Witness};
+use super::state::{CELLS, PLACED, PLACES, State};
+use crate::search::state::{Pruned, fail_if};
+use crate::simd;
+
+pub fn naked(state: &mut State, why: &mut impl Witness) -> Pruned {
+    while let Some(cell) = state.pop_short_set(CELLS) {
+        why.note(state, || Claim::OnlyCandidate.about([], [], 0));
         place_only_member(state, cell)?;
     }
     Ok(())
 }
 
-pub fn hidden(state: &mut State) -> Pruned {
-    while let Some(places) = state.short_places.pop() {
+pub fn hidden(state: &mut State, why: &mut impl Witness) -> Pruned {
+    while let Some(places) = state.pop_short_set(PLACES) {
+        why.note(state, || {
+            let (unit, digit) = state.unit_and_digit(places);
+            Claim::OnlyPlaces.at(state, state.places_of(unit, digit), &[unit], 1 << digit)
+        });
         place_only_member(state, places)?;
     }
     Ok(())
@@ -24,9 +33,12 @@ pub fn forward(state: &State) -> Pruned {
 
 /// Both rules, until they stall.
 pub fn exhaust(state: &mut State) -> Pruned {
-    while !(state.short_cells.is_empty() && state.short_places.is_empty()) {
-        naked(state)?;
-        hidden(state)?;
+    if !state.layout.has_more {
+        return dispatch!(simd::level(), _simd => state.exhaust_singles());
+    }
+    while state.has_short_sets(CELLS) || state.has_short_sets(PLACES) {
+        naked(state, &mut ())?;
+        hidden(state, &mut ())?;
     }
     fail_if(state.wrong_cage.is_some())
 }

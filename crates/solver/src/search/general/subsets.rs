@@ -2,6 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
+use super::cause::{Claim, Witness};
 use super::state::{Changes, PLACED, State};
 use crate::grid::members;
 
@@ -9,7 +10,12 @@ use crate::grid::members;
 const MIN_OPEN: u32 = 4;
 
 #[inline(always)]
-pub fn naked<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes) {
+pub fn naked<S: Simd, const N: u32>(
+    simd: S,
+    state: &mut State,
+    changes: &Changes,
+    why: &mut impl Witness,
+) {
     for unit in changed_units(changes, state.layout.unit_count()) {
         if state.open_in(unit).count_ones() < MIN_OPEN {
             continue;
@@ -19,26 +25,38 @@ pub fn naked<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Change
             *digits = state.set(cell.into());
         }
         for_each_subset::<S, N>(simd, &cells, state.layout.side, |places, digits| {
+            why.note(state, || Claim::Subset.at(state, places, &[unit], digits));
             members(digits).for_each(|digit| state.remove_places(unit, digit, !places));
         });
     }
 }
 
 #[inline(always)]
-pub fn hidden<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes) {
+pub fn hidden<S: Simd, const N: u32>(
+    simd: S,
+    state: &mut State,
+    changes: &Changes,
+    why: &mut impl Witness,
+) {
     let layout = state.layout;
     for unit in changed_units(changes, state.layout.unit_count()) {
         if state.open_in(unit).count_ones() < MIN_OPEN {
             continue;
         }
         for_each_subset::<S, N>(simd, &state.places_in(unit), layout.side, |digits, places| {
+            why.note(state, || Claim::OnlyPlaces.at(state, places, &[unit], digits));
             members(places).for_each(|at| state.remove_digits(layout.cell_at(unit, at), !digits));
         });
     }
 }
 
 #[inline(always)]
-pub fn fish<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes) {
+pub fn fish<S: Simd, const N: u32>(
+    simd: S,
+    state: &mut State,
+    changes: &Changes,
+    why: &mut impl Witness,
+) {
     let side = state.layout.side;
     for digit in members(changes[..side].iter().fold(0, |all, digits| all | digits)) {
         for (first_line, first_crossing) in [(0, side), (side, 0)] {
@@ -47,6 +65,14 @@ pub fn fish<S: Simd, const N: u32>(simd: S, state: &mut State, changes: &Changes
                 *places = state.set(state.position_of(first_line + line, digit));
             }
             for_each_subset::<S, N>(simd, &places, side, |lines, crossing| {
+                why.note(state, || {
+                    let own = || members(lines).map(|line| first_line + line);
+                    let cells = own().flat_map(|line| {
+                        Claim::Fish.at(state, state.places_of(line, digit), &[line], 0).cells
+                    });
+                    let others = members(crossing).map(|at| first_crossing + at);
+                    Claim::Fish.about(cells, own().chain(others), 1 << digit)
+                });
                 members(crossing)
                     .for_each(|at| state.remove_places(first_crossing + at, digit, !lines));
             });
@@ -80,9 +106,16 @@ fn for_each_subset<S: Simd, const N: u32>(
             let union = sets[a % 32] | sets[b % 32];
             if union.count_ones() == 2 {
                 found(1 << a | 1 << b, union);
-            } else if N == 3 && union.count_ones() == 3 {
-                for c in members(after(b)).filter(|&c| sets[c % 32] & !union == 0) {
-                    found(1 << a | 1 << b | 1 << c, union);
+                continue;
+            }
+            for c in members(if N > 2 && union.count_ones() <= N { after(b) } else { 0 }) {
+                let (three, union) = (1 << a | 1 << b | 1 << c, union | sets[c % 32]);
+                if union.count_ones() == 3 {
+                    found(three, union);
+                } else if N == 4 && union.count_ones() == 4 {
+                    for d in members(after(c)).filter(|&d| sets[d % 32] & !union == 0) {
+                        found(three | 1 << d, union);
+                    }
                 }
             }
         }

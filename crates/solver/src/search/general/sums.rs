@@ -3,15 +3,13 @@
 use fearless_simd::dispatch;
 
 use super::alldiff::add_supported;
+use super::cause::{Claim, Witness};
 use super::innies::for_each_area_sum;
 use super::state::{CHANGED_CELLS, Changes, PLACED, State};
-use crate::grid::{Layout, MAX_SIDE_WITH_CAGES, members, sets_with_sum};
+use crate::grid::{CellSet, Layout, MAX_SIDE_WITH_CAGES, cell_set, members, sets_with_sum};
 use crate::search::Rule;
 use crate::search::state::{Pruned, fail_if};
 use crate::simd;
-
-/// A set of cells, with 64 in each word.
-pub type CellSet = [u64; MAX_SIDE_WITH_CAGES * MAX_SIDE_WITH_CAGES / 64];
 
 struct Sum {
     set: CellSet,
@@ -59,7 +57,13 @@ impl Sums {
     }
 
     /// `rule` must be one that reads sums.
-    pub fn apply(&self, rule: Rule, state: &mut State, changes: &Changes) -> Pruned {
+    pub fn apply(
+        &self,
+        rule: Rule,
+        state: &mut State,
+        changes: &Changes,
+        why: &mut impl Witness,
+    ) -> Pruned {
         let word = |at: usize| {
             u64::from(changes[CHANGED_CELLS + 2 * at])
                 | u64::from(changes[CHANGED_CELLS + 2 * at + 1]) << 32
@@ -71,23 +75,20 @@ impl Sums {
         };
         dispatch!(simd::level(), _simd => {
             for sum in &self.0 {
+                if !has_changed(sum) {
+                    continue;
+                }
+                why.note(state, || Claim::Sum(sum.total).about(sum.cells(), [], 0));
                 match rule {
-                    _ if !has_changed(sum) => {}
                     Rule::Bounds => sum.bounds(state)?,
                     Rule::Combinations => sum.combinations(state)?,
                     Rule::Permutations => sum.permutations(state)?,
-                    _ => sum.required(state)?,
+                    _ => sum.required(state, why)?,
                 }
             }
             Ok(())
         })
     }
-}
-
-pub fn cell_set(cells: impl Iterator<Item = usize>) -> CellSet {
-    let mut set = CellSet::default();
-    cells.for_each(|cell| set[cell / 64] |= 1 << (cell % 64));
-    set
 }
 
 impl Sum {
@@ -167,7 +168,7 @@ impl Sum {
     }
 
     #[inline(always)]
-    fn required(&self, state: &mut State) -> Pruned {
+    fn required(&self, state: &mut State, why: &mut impl Witness) -> Pruned {
         let (Some(sets), mut required) = (self.digit_sets, u32::MAX) else { return Ok(()) };
         self.for_each_possible(sets, state, |set| required &= set);
         fail_if(required == u32::MAX)?;
@@ -181,6 +182,7 @@ impl Sum {
                 .enumerate()
                 .fold(0u32, |places, (at, cell)| places | (state.set(cell) >> digit & 1) << at);
             let cells = members(places).map(|at| usize::from(self.cells[at]));
+            why.note(state, || Claim::Sum(self.total).about(self.cells(), [], 1 << digit));
             fail_if(places == 0)?;
             if places.is_power_of_two() {
                 state.place(self.cells[places.ilog2() as usize].into(), digit);

@@ -2,10 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::cause::{Cause, Claim, failure_in};
 use super::state::{PLACED, State};
 use super::{GeneralSearch, Observer};
-use crate::grid::{Puzzle, members};
-use crate::search::{Model, Reason, Rule, UserRules};
+use crate::grid::Puzzle;
+use crate::search::{Model, Reason, Rule, UserCode};
 use crate::{Answer, Limits};
 
 /// The nodes are in the order of their visits, so a subtree is a run of them.
@@ -44,71 +45,49 @@ pub enum NodeResult {
 /// What happened at one node.
 pub struct Detail {
     pub steps: Vec<Step>,
-    pub failure: Option<Failure>,
+    pub failure: Option<Cause>,
     /// Each cell's candidates afterwards.
     pub cells: Vec<u32>,
 }
 
-/// One pass of a rule.
+/// One deduction, or a run of naked singles.
+#[derive(Clone)]
 pub struct Step {
     pub rule: Reason,
-    /// What follows from placing is not listed as removed.
-    pub placed: Vec<Placement>,
+    /// A user's rule gives none.
+    pub cause: Option<Cause>,
+    /// Cells, each with a digit. What follows from placing is not listed as removed.
+    pub placed: Vec<(usize, usize)>,
     /// Cells, each with a set of digits.
     pub removed: Vec<(usize, u32)>,
-}
-
-pub struct Placement {
-    pub cell: usize,
-    pub digit: usize,
-    /// A unit in which that was the digit's only place before the pass.
-    pub only_place_in: Option<usize>,
-    pub was_only_candidate: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum Failure {
-    GivensClash,
-    NoCandidates {
-        cell: usize,
-    },
-    NoPlace {
-        unit: usize,
-        digit: usize,
-    },
-    /// The cage that starts at this cell is full.
-    WrongSum {
-        cell: usize,
-        sum: u16,
-    },
-    /// A rule found that the grid cannot be finished, though no set is empty.
-    Refuted,
 }
 
 /// The tree of a variant, and the details of the nodes at `wanted`, which must ascend.
 pub fn trace(
     model: Model,
-    user_rules: UserRules,
+    user: UserCode,
     puzzle: &Puzzle,
     limits: &Limits,
     wanted: &[usize],
 ) -> (Tree, Vec<Detail>) {
     let mut tracer = Tracer { wanted, ..Tracer::default() };
     let mut search = GeneralSearch::new(model.branching, model.rules);
-    *search.user_rules() = user_rules;
+    *search.user_code() = user;
     let answer = search.search(puzzle, limits, Some(&mut tracer));
-    if tracer.nodes.is_empty() {
+    if tracer.nodes.is_empty() && !answer.is_capped() {
         tracer.nodes.push(Node {
             choice: None,
             result: NodeResult::DeadEnd,
             strongest_rule: None,
             state: 0,
         });
-        let detail = Detail {
-            steps: Vec::new(),
-            failure: Some(Failure::GivensClash),
-            cells: puzzle.all_candidates(),
+        let (cells, layout) = (puzzle.all_candidates(), puzzle.layout());
+        let clashes = |&cell: &usize| {
+            let is_same = |&peer: &u16| cells[usize::from(peer)] == cells[cell];
+            cells[cell].is_power_of_two() && layout.peers(cell).iter().any(is_same)
         };
+        let failure = Some(Claim::GivensClash.about((0..cells.len()).filter(clashes), [], 0));
+        let detail = Detail { steps: Vec::new(), failure, cells };
         tracer.details.extend(wanted.contains(&0).then_some(detail));
     }
     (Tree { nodes: tracer.nodes, answer }, tracer.details)
@@ -122,10 +101,13 @@ struct Tracer<'a> {
     /// The nodes with untried alternatives, and whether the latest node is one that has any.
     forks: Vec<u32>,
     has_branched: bool,
-    /// These four describe the node at hand.
+    /// The rest describe the node at hand.
     choice: Option<Choice>,
     strongest_rule: Option<Reason>,
     steps: Vec<Step>,
+    /// The rule at work, its latest cause, and the cells as the latest step left them.
+    rule: Option<Reason>,
+    cause: Option<Cause>,
     before: Vec<u32>,
 }
 
@@ -134,50 +116,63 @@ impl Tracer<'_> {
         self.wanted.get(self.details.len()) == Some(&self.nodes.len())
     }
 
-    fn step(&self, rule: Reason, state: &State) -> Step {
+    /// Makes a step of what has changed since the latest one.
+    fn end_step(&mut self, state: &State) {
+        let Some(rule) = self.rule.filter(|_| self.before != state.cells()) else { return };
         let (mut placed, mut removed) = (Vec::new(), Vec::new());
-        for (cell, (&before, &after)) in self.before.iter().zip(state.cells()).enumerate() {
-            let digit = after.trailing_zeros() as usize;
-            if !before & after & PLACED != 0 {
-                let is_only =
-                    |&unit: &usize| self.before[state.position_of(unit, digit)].is_power_of_two();
-                let only_place_in =
-                    state.layout.all_homes(cell).map(|home| home.unit.into()).find(is_only);
-                placed.push(Placement {
-                    cell,
-                    digit,
-                    only_place_in,
-                    was_only_candidate: before.is_power_of_two(),
-                });
-            } else if before != after && !matches!(rule, Reason::Rule(Rule::Naked | Rule::Hidden)) {
-                removed.push((cell, before & !after));
+        for (cell, (before, &after)) in self.before.iter_mut().zip(state.cells()).enumerate() {
+            if !*before & after & PLACED != 0 {
+                placed.push((cell, after.trailing_zeros() as usize));
+            } else if *before != after {
+                removed.push((cell, *before & !after));
             }
+            *before = after;
         }
-        Step { rule, placed, removed }
+        removed.retain(|_| placed.is_empty());
+        match self.steps.last_mut() {
+            Some(last) if [last.rule, rule] == [Reason::Rule(Rule::Naked); 2] => {
+                last.placed.extend(placed)
+            }
+            _ => self.steps.push(Step { rule, cause: self.cause.clone(), placed, removed }),
+        }
     }
 }
 
 impl Observer for Tracer<'_> {
-    fn before_rule(&mut self, state: &State) {
+    fn before_rule(&mut self, rule: Reason, state: &State) {
         if self.is_wanted() {
-            state.sets().clone_into(&mut self.before);
+            (self.rule, self.cause) = (Some(rule), None);
+            state.cells().clone_into(&mut self.before);
         }
+    }
+
+    fn wants_causes(&self) -> bool {
+        self.is_wanted()
+    }
+
+    fn before_pruning(&mut self, state: &State, cause: Cause) {
+        // The state of a trial is about to be undone.
+        if !matches!(cause.claim, Claim::Trial(_)) {
+            self.end_step(state);
+        }
+        self.cause = Some(cause);
     }
 
     fn after_rule(&mut self, rule: Reason, state: &State, has_changed: bool, _removed: u64) {
         if has_changed {
             self.strongest_rule = self.strongest_rule.max(Some(rule));
             if self.is_wanted() {
-                self.steps.push(self.step(rule, state));
+                self.end_step(state);
             }
         }
     }
 
     fn after_node(&mut self, state: &State, result: NodeResult) {
         if self.is_wanted() {
+            let latest = self.cause.take();
             self.details.push(Detail {
                 steps: std::mem::take(&mut self.steps),
-                failure: (result == NodeResult::DeadEnd).then(|| failure_in(state)),
+                failure: (result == NodeResult::DeadEnd).then(|| failure_in(state, latest)),
                 cells: state.all_candidates(),
             });
         }
@@ -195,24 +190,4 @@ impl Observer for Tracer<'_> {
         self.forks.extend(is_guess.then_some(parent));
         self.choice = Some(Choice { parent, cell: cell as u16, digit: digit as u8, is_guess });
     }
-}
-
-fn failure_in(state: &State) -> Failure {
-    let wrong_sum = state
-        .wrong_cage
-        .and_then(|cage| Some(Failure::WrongSum { cell: cage.cells().next()?, sum: cage.sum }));
-    let no_place = |unit| {
-        let digit =
-            members(state.layout.full_set()).find(|&digit| state.places_of(unit, digit) == 0)?;
-        Some(Failure::NoPlace { unit, digit })
-    };
-    let no_candidates = state
-        .cells()
-        .iter()
-        .position(|&set| set & !PLACED == 0)
-        .map(|cell| Failure::NoCandidates { cell });
-    no_candidates
-        .or(wrong_sum)
-        .or_else(|| (0..state.layout.unit_count()).find_map(no_place))
-        .unwrap_or(Failure::Refuted)
 }

@@ -1,9 +1,10 @@
 //! The XY-wing: whichever digit a pivot {x,y} takes, one of its wings {x,z} and {y,z} becomes z.
 
+use super::cause::{Claim, Witness};
 use super::state::State;
 use crate::grid::{MAX_WORDS, cells_in};
 
-pub fn xy_wing(state: &mut State) {
+pub fn xy_wing(state: &mut State, why: &mut impl Witness) {
     let (layout, mut pairs, mut wings) = (state.layout, [0u64; MAX_WORDS], Vec::with_capacity(64));
     for (word, first) in pairs.iter_mut().zip((0..layout.cells()).step_by(64)) {
         *word = (first..layout.cells().min(first + 64))
@@ -20,6 +21,7 @@ pub fn xy_wing(state: &mut State) {
         for (at, &(first, xz)) in wings.iter().enumerate() {
             for &(second, _) in wings[..at].iter().filter(|&&(_, yz)| xz ^ yz == digits) {
                 let z = (xz & !digits).trailing_zeros() as usize;
+                why.note(state, || Claim::Wing.about([pivot, second, first], [], 1 << z));
                 state.remove_from_common_peers(
                     [first, second].into_iter(),
                     z,

@@ -56,6 +56,10 @@ pub trait RuleCounter {
 
     fn apply<S: Simd>(&mut self, rule: Rule, board: &mut Board<S>) -> Pruned;
 
+    /// For a rule that does not work on the board itself.
+    #[inline(always)]
+    fn applied(&mut self, _: Rule, _removed: usize) {}
+
     #[inline(always)]
     fn dead_end(&mut self) {}
 }
@@ -72,7 +76,6 @@ impl RuleCounter for Uncounted {
     }
 }
 
-#[derive(Default)]
 pub struct RuleCounts {
     by_rule: [RuleWork; Rule::ALL.len()],
     pub dead_ends: u64,
@@ -85,6 +88,12 @@ pub struct RuleWork {
     pub changes: u64,
     /// In candidates.
     pub removed: u64,
+}
+
+impl Default for RuleCounts {
+    fn default() -> Self {
+        Self { by_rule: [RuleWork::default(); Rule::ALL.len()], dead_ends: 0 }
+    }
 }
 
 impl RuleCounts {
@@ -102,6 +111,10 @@ impl RuleCounts {
 
 impl RuleCounter for RuleCounts {
     const IS_COUNTING: bool = true;
+
+    fn applied(&mut self, rule: Rule, removed: usize) {
+        self.add(rule, removed > 0, removed as u64);
+    }
 
     fn dead_end(&mut self) {
         self.dead_ends += 1;

@@ -1,12 +1,15 @@
 //! Sets of rules, and the words for them.
 
-use std::ops::{BitOr, Sub};
+use std::ops::{BitAnd, BitOr, Sub};
 
 use super::Rule;
 use crate::grid::{Kind, Part, members};
 
+/// A larger grid gives a digit far too many ways to lie.
+pub const MAX_SIDE_FOR_TEMPLATES: usize = 9;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RuleSet(u32);
+pub struct RuleSet(u64);
 
 impl RuleSet {
     pub const NONE: Self = Self(0);
@@ -20,6 +23,10 @@ impl RuleSet {
     pub const FOR_PARTS: Self = Self(
         Self::READING_SUMS.0 | Self::of(&[Rule::CommonPeers, Rule::Leftovers, Rule::Innies]).0,
     );
+    /// A single node under one of these can take very long.
+    pub const UNBOUNDED: Self = Self::from_to(Rule::Braid2, Rule::DoubleTrial);
+    /// Both searches share one form of these.
+    pub const DEEP: Self = Self(Self::UNBOUNDED.0 | Self::of(&[Rule::Templates, Rule::Chains]).0);
     pub const ALIASES: [(&str, Self); 2] = [("singles", Self::SINGLES), ("locked", Self::LOCKED)];
 
     pub const fn of(mut rules: &[Rule]) -> Self {
@@ -29,6 +36,10 @@ impl RuleSet {
             rules = rest;
         }
         Self(bits)
+    }
+
+    const fn from_to(first: Rule, last: Rule) -> Self {
+        Self((2 << last as u32) - (1 << first as u32))
     }
 
     /// Every rule and alias, with what it stands for.
@@ -83,7 +94,9 @@ impl RuleSet {
     pub fn of_use_on(kind: Kind) -> Self {
         let (parts, rules) = (kind.parts(), Self::of(Rule::ALL));
         let only_if = |applies: bool, rules: Self| if applies { rules } else { Self::NONE };
-        (rules - Self::FOR_PARTS)
+        let templates = Self::of(&[Rule::Templates]);
+        (rules - Self::FOR_PARTS - templates)
+            | only_if(kind.side() <= MAX_SIDE_FOR_TEMPLATES, templates)
             | only_if(!parts.is_empty(), Self::of(&[Rule::CommonPeers]))
             | only_if(parts.has(Part::Regions), Self::of(&[Rule::Leftovers]))
             | only_if(parts.has(Part::Cages), Self::READING_SUMS | Self::of(&[Rule::Innies]))
@@ -92,7 +105,7 @@ impl RuleSet {
     /// Without those that cannot help on this kind of puzzle.
     #[must_use]
     pub fn fitted_to(self, kind: Kind) -> Self {
-        Self(self.0 & Self::of_use_on(kind).0)
+        self & Self::of_use_on(kind)
     }
 
     /// A set with which few puzzles of this kind need many nodes.
@@ -103,7 +116,7 @@ impl RuleSet {
     /// The rules that need `singles`.
     #[inline(always)]
     pub fn advanced(self) -> Self {
-        Self(self.0 & ((2 << Rule::Probe as u32) - (1 << Rule::NakedPair as u32)))
+        self & Self::from_to(Rule::NakedPair, Rule::DoubleTrial)
     }
 
     /// Without the words that prune nothing by themselves.
@@ -114,7 +127,7 @@ impl RuleSet {
 
     /// Whether the vector board can search with them.
     pub fn fits_vectors(self) -> bool {
-        self.pruning().iter().all(Rule::has_vector_form)
+        (self.pruning() - Self::DEEP).iter().all(Rule::has_vector_form)
     }
 
     #[inline(always)]
@@ -128,6 +141,15 @@ impl BitOr for RuleSet {
 
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for RuleSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 

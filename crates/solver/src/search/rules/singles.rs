@@ -59,5 +59,5 @@ pub fn exhaust<S: Simd>(board: &mut Board<S>) -> Pruned {
 /// Forward checking: the failure of `naked`, without its placing.
 #[inline(always)]
 pub fn forward<S: Simd>(board: &mut Board<S>) -> Pruned {
-    fail_if(board.has_cell_without(crate::grid::ALL_DIGITS))
+    fail_if(board.has_cell_without(ALL_DIGITS))
 }

@@ -11,7 +11,7 @@ use crate::board::{
     Board, BoxLanes, swap_bits_and_vectors, swap_columns_and_boxes, swap_rows_and_boxes,
 };
 use crate::search::state::Pruned;
-use crate::simd::{DigitSets, out_of_line_if_narrow, unroll};
+use crate::simd::{DigitSets, out_of_line, out_of_line_if_narrow, unroll};
 
 type Sets<S> = [BoxLanes<S>; 9];
 
@@ -52,10 +52,15 @@ fn swap_lanes_and_vectors<S: Simd>(sets: &Sets<S>) -> Sets<S> {
     swap_rows_and_boxes(&swap_columns_and_boxes(sets))
 }
 
-/// What each set loses to the subsets of two, and of three if `N` is 3.
+/// What each set loses to the subsets of two to `N`.
 #[inline(always)]
 fn excluded<S: Simd, const N: usize>(sets: Sets<S>) -> Sets<S> {
-    out_of_line_if_narrow!(S, sets[0].simd, excluded_by_turning::<S, N>(sets))
+    if const { N == 4 } {
+        // The three rules share one copy, as it is long.
+        out_of_line!(sets[0].simd, excluded_by_turning::<S, N>(sets))
+    } else {
+        out_of_line_if_narrow!(S, sets[0].simd, excluded_by_turning::<S, N>(sets))
+    }
 }
 
 /// Turning the nine sets round nine times brings every subset to one of a few fixed positions.
@@ -76,9 +81,14 @@ fn excluded_by_turning<S: Simd, const N: usize>(mut sets: Sets<S>) -> Sets<S> {
     }
     for _ in 0..9 {
         try_subsets!([0, 1] [0, 2] [0, 3] [0, 4]);
-        if N == 3 {
+        if const { N >= 3 } {
             try_subsets!([0, 1, 2] [0, 1, 3] [0, 1, 4] [0, 1, 5] [0, 1, 6] [0, 1, 7]);
             try_subsets!([0, 2, 4] [0, 2, 5] [0, 2, 6] [0, 3, 6]);
+        }
+        if const { N == 4 } {
+            try_subsets!([0, 1, 2, 3] [0, 1, 2, 4] [0, 1, 2, 5] [0, 1, 2, 6] [0, 1, 2, 7]);
+            try_subsets!([0, 1, 3, 4] [0, 1, 3, 5] [0, 1, 3, 6] [0, 1, 3, 7] [0, 1, 4, 5]);
+            try_subsets!([0, 1, 4, 6] [0, 1, 4, 7] [0, 1, 5, 7] [0, 2, 4, 6]);
         }
         sets = unroll!([k in 9] => sets[(k + 1) % 9]);
         lost = unroll!([k in 9] => lost[(k + 1) % 9]);
