@@ -1,5 +1,7 @@
 //! The grid as a row of vectors, and what units and sums both do to it.
 
+use std::ops::{Index, IndexMut};
+
 use fearless_simd::{prelude::*, u16x32};
 
 use crate::grid::CELLS;
@@ -20,6 +22,22 @@ pub struct Grid {
     pub cells: Lanes,
     /// The cells whose digit has not yet been taken from their peers.
     pub open: u128,
+}
+
+impl Index<u8> for Grid {
+    type Output = u16;
+
+    #[inline(always)]
+    fn index(&self, cell: u8) -> &u16 {
+        &self.cells.0[usize::from(cell)]
+    }
+}
+
+impl IndexMut<u8> for Grid {
+    #[inline(always)]
+    fn index_mut(&mut self, cell: u8) -> &mut u16 {
+        &mut self.cells.0[usize::from(cell)]
+    }
 }
 
 pub struct Unit {
@@ -51,19 +69,40 @@ pub fn equal<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> u128 {
     (u128::from(low | middle << 32) | u128::from(high) << 64) & ALL_CELLS
 }
 
-/// Each of these digits is in one of the cells, so it leaves any cell that sees all its places there.
-#[inline(always)]
-pub fn confine<S: Simd>(simd: S, unseen: &Unseen, cells: &[u8], digits: u16, grid: &mut Grid) {
-    let mut allowed = [u16x32::splat(simd, !digits); 3];
-    for &cell in cells {
-        let (own, unseen) = (
-            u16x32::splat(simd, grid.cells.0[usize::from(cell)]),
-            load(simd, &unseen[usize::from(cell)]),
-        );
+/// Removals from any cell of the grid. They can be gathered and made together, because
+/// reading the grid as vectors just after writing one cell is slow.
+pub struct Removals<'a, S: Simd> {
+    unseen: &'a Unseen,
+    /// By cell, the digits that it may keep.
+    kept: Vectors<S>,
+}
+
+impl<'a, S: Simd> Removals<'a, S> {
+    #[inline(always)]
+    pub fn none(simd: S, unseen: &'a Unseen) -> Self {
+        Self { unseen, kept: [u16x32::splat(simd, u16::MAX); 3] }
+    }
+
+    /// Each of these digits is in one of the cells, so it leaves any cell that sees all its places there.
+    #[inline(always)]
+    pub fn confine(&mut self, cells: &[u8], digits: u16, grid: &Grid) {
+        let simd = self.kept[0].token();
+        let mut kept = [u16x32::splat(simd, !digits); 3];
+        for &cell in cells {
+            let own = u16x32::splat(simd, grid[cell]);
+            let unseen = load(simd, &self.unseen[usize::from(cell)]);
+            unroll!(for third in 3 {
+                kept[third] |= unseen[third] & own
+            });
+        }
         unroll!(for third in 3 {
-            allowed[third] |= unseen[third] & own
+            self.kept[third] &= kept[third]
         });
     }
-    let before = load(simd, &grid.cells);
-    store(unroll!([third in 3] => before[third] & allowed[third]), &mut grid.cells);
+
+    #[inline(always)]
+    pub fn apply(self, grid: &mut Grid) {
+        let before = load(self.kept[0].token(), &grid.cells);
+        store(unroll!([third in 3] => before[third] & self.kept[third]), &mut grid.cells);
+    }
 }

@@ -38,7 +38,7 @@ pub struct WithParts {
 
 /// How often each cell has had a part in a dead end. Later ones count for more.
 struct Blame {
-    by_cell: [f32; LANES],
+    by_cell: [f32; CELLS],
     step: f32,
 }
 
@@ -72,10 +72,11 @@ impl WithParts {
         }
         out_of_line!(simd, shape.load(simd, puzzle.parts()));
         forks.clear();
-        let mut blame = Blame { by_cell: [1.0; LANES], step: 1.0 };
+        let mut blame = Blame { by_cell: [1.0; CELLS], step: 1.0 };
         let (mut pending, mut latest) = (shape.all_from(0), 0);
         loop {
             tracker.visit()?;
+            let was_open = grid.open;
             let pruned = loop {
                 let pruned = out_of_line!(simd, propagate(simd, shape, &mut grid, pending));
                 // Most puzzles fall to the sums that are quickest to find, so the root adds the others only when it stalls.
@@ -108,7 +109,7 @@ impl WithParts {
                     pending = shape.around(latest);
                     continue;
                 }
-                Err(cells) => blame.add(cells, latest),
+                Err(cells) => blame.add(was_open, &grid, cells, latest),
             }
             if tracker.nodes_since_solution() >= self.nodes_before_learning {
                 return self.hand_over(puzzle, tracker);
@@ -143,8 +144,12 @@ impl Solver for WithParts {
 }
 
 impl Blame {
-    /// The cell of the latest branch gets this part of a step. The cells of the failed unit or sum share a whole one.
+    /// At a dead end, so many steps go to the cells of the failed unit or sum, to those that were forced
+    /// on the way, and to the cell of the latest branch.
+    const FOR_FAILED: f32 = 1.0;
+    const FOR_FORCED: f32 = 3.0;
     const FOR_BRANCH: f32 = 0.4;
+    const USUAL_OPEN: u32 = 50;
     const FOR_SUM: f32 = 12.0;
     const GROWTH: f32 = 1.001;
     const LARGEST_STEP: f32 = 1e20;
@@ -156,10 +161,19 @@ impl Blame {
     }
 
     #[inline(always)]
-    fn add(&mut self, cells: u128, latest: usize) {
-        let share = self.step / cells.count_ones().max(1) as f32;
-        members(cells).for_each(|cell| self.by_cell[cell] += share);
-        self.by_cell[latest] += self.step * Self::FOR_BRANCH;
+    fn add(&mut self, was_open: u128, grid: &Grid, failed: u128, latest: usize) {
+        // A dead end in a grid that is still open rules out more.
+        let weight =
+            self.step * (was_open.count_ones().pow(5) as f32 / Self::USUAL_OPEN.pow(5) as f32);
+        let forced = was_open ^ grid.open;
+        for (cells, steps) in [
+            (failed, Self::FOR_FAILED),
+            (forced, Self::FOR_FORCED),
+            (1 << latest, Self::FOR_BRANCH),
+        ] {
+            let share = weight * steps / cells.count_ones().max(1) as f32;
+            members(cells).for_each(|cell| self.by_cell[cell] += share);
+        }
         self.step *= Self::GROWTH;
         if self.step > Self::LARGEST_STEP {
             self.by_cell
@@ -172,13 +186,13 @@ impl Blame {
     /// The open cell with the most blame for each guess that it needs.
     #[inline(always)]
     fn worst(&self, grid: &Grid) -> usize {
-        let (mut best, mut most) = (0, 0.0);
-        for cell in members(grid.open) {
-            let score = self.by_cell[cell] / (grid.cells.0[cell].count_ones() - 1) as f32;
-            if score > most {
-                (best, most) = (cell, score);
-            }
+        // A key is a score with its cell in the lowest bits, so that vector code can find the greatest.
+        let mut best = 0;
+        for (cell, (digits, blame)) in grid.cells.0.iter().zip(&self.by_cell).enumerate() {
+            let guesses = digits.count_ones() - 1;
+            let key = ((blame / guesses as f32).to_bits() | 127) ^ cell as u32;
+            best = best.max(if guesses == 0 { 0 } else { key });
         }
-        best
+        (!best % 128) as usize
     }
 }

@@ -1,8 +1,8 @@
-//! Pruning until nothing changes. Naked singles go first, then the cages and short sums, then the long sums, and then the units.
+//! Pruning until nothing changes. Naked singles go first, then the cages and short sums, then the units, and then the long sums.
 
 use fearless_simd::{prelude::*, u16x32};
 
-use super::cells::{ALL_CELLS, Grid, Pruned, Unit, confine, equal, load, store};
+use super::cells::{ALL_CELLS, Grid, Pruned, Removals, Unit, equal, load, store};
 use super::shape::{Pending, Shape};
 use crate::grid::{ALL_DIGITS, members};
 use crate::simd::{DigitSets, unroll};
@@ -18,16 +18,18 @@ pub fn propagate<S: Simd>(simd: S, shape: &Shape, grid: &mut Grid, mut pending: 
         }
         seen = now;
         let quick = pending.sums & shape.quick_sums;
-        if pending.sums != 0 {
-            let sums = if quick != 0 { quick } else { pending.sums };
-            pending.sums ^= sums;
-            for sum in members(sums) {
-                shape.sums[sum].prune(simd, &shape.unseen, grid)?;
-            }
-        } else if pending.units != 0 && grid.open != 0 {
+        if quick == 0 && pending.units != 0 && grid.open != 0 {
             for unit in members(std::mem::take(&mut pending.units)) {
                 prune_unit(simd, shape, &shape.units[unit], grid)?;
             }
+        } else if pending.sums != 0 {
+            let sums = if quick != 0 { quick } else { pending.sums };
+            pending.sums ^= sums;
+            let mut removals = Removals::none(simd, &shape.unseen);
+            for sum in members(sums) {
+                shape.sums[sum].prune(simd, grid, &mut removals)?;
+            }
+            removals.apply(grid);
         } else {
             return Ok(());
         }
@@ -66,7 +68,7 @@ fn prune_unit<S: Simd>(simd: S, shape: &Shape, unit: &Unit, grid: &mut Grid) -> 
     }
     let (mut once, mut twice, mut single) = (0, 0, 0);
     for cell in unit.cells {
-        let digits = grid.cells.0[usize::from(cell)];
+        let digits = grid[cell];
         twice |= once & digits;
         once |= digits;
         single |= if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 };
@@ -77,7 +79,7 @@ fn prune_unit<S: Simd>(simd: S, shape: &Shape, unit: &Unit, grid: &mut Grid) -> 
     let hidden = once & !twice & !single;
     if hidden != 0 {
         for cell in unit.cells {
-            let digits = &mut grid.cells.0[usize::from(cell)];
+            let digits = &mut grid[cell];
             let own = *digits & hidden;
             // Two digits cannot have their only place in one cell.
             *digits = if own == 0 {
@@ -89,6 +91,8 @@ fn prune_unit<S: Simd>(simd: S, shape: &Shape, unit: &Unit, grid: &mut Grid) -> 
             };
         }
     }
-    confine(simd, &shape.unseen, &unit.cells, ALL_DIGITS, grid);
+    let mut removals = Removals::none(simd, &shape.unseen);
+    removals.confine(&unit.cells, ALL_DIGITS, grid);
+    removals.apply(grid);
     Ok(())
 }

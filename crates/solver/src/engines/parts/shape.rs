@@ -5,13 +5,13 @@ use fearless_simd::{prelude::*, u16x32};
 use super::areas::{Areas, Known};
 use super::cells::{LANES, Lanes, Unit, Unseen};
 use super::sums::{MAX_CELLS, Sum};
-use crate::grid::{BoxShape, CELLS, MAX_EXTRA_UNITS, Parts, members};
+use crate::grid::{BoxShape, CELLS, MAX_EXTRA_UNITS, Parts};
 use crate::simd::unroll;
 
 const MAX_QUICK_CELLS: usize = 4;
 const MAX_SUMS: usize = 128;
-/// A sum whose digits may repeat rarely prunes if it has more cells than this. One that takes some away has one fewer.
-const MAX_LOOSE_CELLS: u32 = 6;
+/// A sum that is no cage rarely prunes if it has more cells than this. One that takes some away has one fewer.
+const MAX_DERIVED_CELLS: u32 = 6;
 /// A longer one does prune if its digits must lie this far from 5 on average.
 const EXTREME: f32 = 2.25;
 
@@ -136,7 +136,7 @@ impl Shape {
             }
             2 => {
                 self.sort_sums();
-                self.sums.iter_mut().for_each(|sum| sum.watch_units(&self.units));
+                self.sums.iter_mut().for_each(|sum| sum.watch_unit(&self.units));
                 Some(Pending { units: 0, ..self.all_from(0) })
             }
             _ => None,
@@ -157,9 +157,8 @@ impl Shape {
         let is_useful = match count {
             0 => added.total != 0,
             _ => {
-                count + u32::from(taken != 0) <= MAX_LOOSE_CELLS
+                count + u32::from(taken != 0) <= MAX_DERIVED_CELLS
                     || added.total.abs_diff(middle) as f32 >= EXTREME * count as f32
-                    || taken == 0 && members(set).all(|cell| set & !self.peers[cell] == 1 << cell)
             }
         };
         if is_useful

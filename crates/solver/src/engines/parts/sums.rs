@@ -1,17 +1,18 @@
 //! Pruning by one sum.
 
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use fearless_simd::{prelude::*, u16x16};
 
 use super::areas::Known;
-use super::cells::{Grid, Pruned, Unit, Unseen, confine};
+use super::cells::{Grid, Pruned, Removals, Unit};
 use crate::grid::{ALL_DIGITS, CELLS, members, sets_with_sum};
 use crate::simd::DigitSets;
 
-/// A sum heeds at most so many of the units that it overlaps.
-const MAX_WATCHED: usize = 4;
 pub const MAX_CELLS: usize = 12;
+/// A total that lies this far from the least and the greatest that its cells can make seldom removes a digit.
+const LOOSE: i32 = 6;
 
 pub struct Sum {
     pub set: u128,
@@ -24,9 +25,8 @@ pub struct Sum {
     length: u8,
     /// A bit for each position that starts a *piece*, which is a run of cells that all see each other.
     starts: u16,
-    /// For some units, their cells that are not in the sum, repeated to fill the array.
-    rests: [[u8; 7]; MAX_WATCHED],
-    watched: u8,
+    /// The other cells of a unit that it overlaps, repeated to fill the array. At first it is a lane with every digit.
+    rest: [u8; 7],
 }
 
 impl Sum {
@@ -54,8 +54,7 @@ impl Sum {
             added: added.set.count_ones() as u8,
             length: length as u8,
             starts,
-            rests: Default::default(),
-            watched: 0,
+            rest: [CELLS as u8; 7],
         }
     }
 
@@ -64,18 +63,13 @@ impl Sum {
         self.digit_sets.is_some()
     }
 
-    /// From now on, it must have any digit that the rest of an overlapping unit lacks.
+    /// From now on, it must have any digit that is lacking in the rest of the unit that it overlaps most.
     #[inline(always)]
-    pub fn watch_units(&mut self, units: &[Unit]) {
-        let overlapping = units.iter().filter(|unit| {
-            self.digit_sets.is_some() && (2..9).contains(&(unit.set & self.set).count_ones())
-        });
-        for (rest, unit) in self.rests.iter_mut().zip(overlapping) {
-            rest.iter_mut()
-                .zip(members(unit.set & !self.set).cycle())
-                .for_each(|(own, cell)| *own = cell as u8);
-            self.watched += 1;
-        }
+    pub fn watch_unit(&mut self, units: &[Unit]) {
+        let overlap = |unit: &&Unit| (unit.set & self.set).count_ones();
+        let best = units.iter().filter(|unit| (2..9).contains(&overlap(unit))).max_by_key(overlap);
+        let rest = members(best.map_or(0, |unit| unit.set & !self.set)).cycle();
+        self.rest.iter_mut().zip(rest).for_each(|(own, cell)| *own = cell as u8);
     }
 
     #[inline(always)]
@@ -84,9 +78,19 @@ impl Sum {
     }
 
     #[inline(always)]
-    pub fn prune<S: Simd>(&self, simd: S, unseen: &Unseen, grid: &mut Grid) -> Pruned {
+    pub fn prune<S: Simd>(&self, simd: S, grid: &mut Grid, removals: &mut Removals<S>) -> Pruned {
         let is_alive = match self.digit_sets {
-            Some(sets) => self.by_sets(u16x16::from_slice(simd, sets), unseen, grid),
+            Some(sets) => {
+                let sets = u16x16::from_slice(simd, sets);
+                // The common lengths get their loops unrolled.
+                match self.length {
+                    2 => self.by_sets(&self.cells[..2], sets, grid, removals),
+                    3 => self.by_sets(&self.cells[..3], sets, grid, removals),
+                    4 => self.by_sets(&self.cells[..4], sets, grid, removals),
+                    5 => self.by_sets(&self.cells[..5], sets, grid, removals),
+                    _ => self.by_sets(self.cells(), sets, grid, removals),
+                }
+            }
             None => self.by_bounds(grid),
         };
         if is_alive { Ok(()) } else { Err(self.set) }
@@ -94,11 +98,17 @@ impl Sum {
 
     /// Each lane finds the singles that would follow from its own set of digits.
     #[inline(always)]
-    fn by_sets<S: Simd>(&self, sets: u16x16<S>, unseen: &Unseen, grid: &mut Grid) -> bool {
-        let (cells, zero) = (self.cells(), sets.all(0));
+    fn by_sets<S: Simd>(
+        &self,
+        cells: &[u8],
+        sets: u16x16<S>,
+        grid: &mut Grid,
+        removals: &mut Removals<S>,
+    ) -> bool {
+        let zero = sets.all(0);
         let (mut once, mut twice, mut fixed, mut clashes) = (zero, zero, zero, zero);
         for &cell in cells {
-            let digits = sets & grid.cells.0[usize::from(cell)];
+            let digits = sets & grid[cell];
             twice |= once & digits;
             once |= digits;
             clashes |= fixed & digits.if_single();
@@ -107,7 +117,7 @@ impl Sum {
         let (unique, mut left) = (once & !twice, [zero; 9]);
         let (mut is_dead, mut covered) = (clashes.simd_ne(zero), zero);
         for (&cell, left) in cells.iter().zip(&mut left) {
-            let digits = sets & grid.cells.0[usize::from(cell)];
+            let digits = sets & grid[cell];
             let hidden = digits & unique;
             *left = hidden
                 .simd_eq(zero)
@@ -115,71 +125,72 @@ impl Sum {
             is_dead |= left.simd_eq(zero);
             covered |= *left;
         }
-        let mut needed = 0;
-        for rest in &self.rests[..self.watched.into()] {
-            needed |= ALL_DIGITS
-                ^ rest.iter().fold(0, |all, &cell| all | grid.cells.0[usize::from(cell)]);
-        }
+        let needed = ALL_DIGITS ^ self.rest.iter().fold(0, |all, &cell| all | grid[cell]);
         let alive =
             (is_dead | (sets & needed).simd_ne(needed) | covered.simd_ne(sets)).select(zero, !zero);
-        let mut single = 0;
         for (&cell, left) in cells.iter().zip(left) {
-            let digits = union(left & alive);
-            grid.cells.0[usize::from(cell)] = digits;
-            single |= if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 };
+            grid[cell] = union(left & alive);
         }
         let required = !union(!sets & alive);
-        if required == u16::MAX {
-            return false;
-        }
-        if required & !single != 0 {
-            confine(sets.token(), unseen, cells, required, grid);
-        }
-        true
+        removals.confine(cells, required, grid);
+        required != u16::MAX
     }
 
     /// The least total of a piece comes from giving each cell its lowest digit, or the next that is free. Likewise for the
     /// greatest, with the digits in reverse.
     #[inline(always)]
     fn by_bounds(&self, grid: &mut Grid) -> bool {
-        let next_free = |(lows, highs): (u32, u32), digits: u16| {
-            let (low, high) = (1 << digits.trailing_zeros(), 1 << (digits << 7).leading_zeros());
-            ((lows + low) & !lows, (highs + high) & !highs)
+        // A digit that is taken away counts as ten less it, so its ends change places.
+        let is_added = |at: usize| at < self.added.into();
+        let ends = |at: usize, digits: u16| {
+            ENDS[usize::from(digits) % ENDS.len()].rotate_left(if is_added(at) { 0 } else { 16 })
         };
-        let values = |(low, high): (u32, u32)| {
-            (low.trailing_zeros() as i32 + 1, 9 - high.trailing_zeros() as i32)
-        };
+        let next_free = |used: u32, ends: u32| used.wrapping_add(ends) & !used;
+        let steps =
+            |ends: u32| (ends.trailing_zeros() as i32, (ends >> 16).trailing_zeros() as i32);
         // How far the total lies above the least that the cells can make, and below the greatest.
-        let (mut above, mut below) = (self.total, -self.total);
-        let (mut used, mut used_up_to) = ((0, 0), [(0, 0); MAX_CELLS]);
+        let (length, taken) = (i32::from(self.length), i32::from(self.length - self.added));
+        let total = self.total + 10 * taken;
+        let (mut above, mut below) = (total - length, 9 * length - total);
+        let (mut used, mut used_up_to) = (0, [0; MAX_CELLS]);
         for (at, &cell) in self.cells().iter().enumerate() {
             if self.starts >> at & 1 == 1 {
-                used = (0, 0);
+                used = 0;
             }
-            let own = next_free(used, grid.cells.0[usize::from(cell)]);
-            used = (used.0 | own.0, used.1 | own.1);
+            let own = next_free(used, ends(at, grid[cell]));
+            used |= own;
             used_up_to[at] = used;
-            let (least, greatest) = values(own);
-            above -= if at < self.added.into() { least } else { -greatest };
-            below += if at < self.added.into() { greatest } else { -least };
+            above -= steps(own).0;
+            below -= steps(own).1;
         }
-        if !(0..8).contains(&above.min(below)) {
+        if !(0..LOOSE).contains(&above.min(below)) {
             return above.min(below) >= 0;
         }
-        let under = |digit: i32| ((1u32 << (digit - 1).clamp(0, 9)) - 1) as u16;
+        let (above, below) = (above.min(9), below.min(9));
         for (at, &cell) in self.cells().iter().enumerate().rev() {
-            if self.starts >> (at + 1) & 1 == 1 {
-                used = used_up_to[at];
-            }
+            used = select_unpredictable(self.starts >> (at + 1) & 1 == 1, used_up_to[at], used);
             // Without this cell, its piece's least total falls by less than `low`, and its greatest by more than `high`.
-            let digits = &mut grid.cells.0[usize::from(cell)];
-            let (low, high) = values(next_free(used, *digits));
-            let (rise, fall) = if at < self.added.into() { (above, below) } else { (below, above) };
-            *digits &= under(low + rise) & !under(high - fall + 1);
+            let (low, high) = steps(next_free(used, ends(at, grid[cell])));
+            let (low, high) = ((low + above) as u32, (high + below) as u32);
+            let (from_one, from_nine) = if is_added(at) { (low, high) } else { (high, low) };
+            let too_far =
+                u32::MAX.wrapping_shl(from_one) | u32::from(ALL_DIGITS).wrapping_shr(from_nine);
+            grid[cell] &= !too_far as u16;
         }
         true
     }
 }
+
+/// By set of digits, a bit for how far its lowest lies above 1, and in the upper half, one for how far its highest
+/// lies below 9. So one operation serves both ends.
+static ENDS: [u32; 512] = {
+    let (mut ends, mut digits) = ([0; 512], 1u32);
+    while digits < 512 {
+        ends[digits as usize] = 1 << digits.trailing_zeros() | 1 << (24 - digits.ilog2());
+        digits += 1;
+    }
+    ends
+};
 
 #[inline(always)]
 fn digit_sets(count: usize, total: i32) -> &'static [u16; 16] {
