@@ -56,19 +56,6 @@ impl Source {
         Self::new(name.to_owned(), Origin::Pipe { path: Some(name.into()), input, terminal: false })
     }
 
-    /// The same dataset with its notation forgotten, for when its files may have been replaced.
-    #[must_use]
-    pub fn unopened(&self) -> Self {
-        let origin = match &self.origin {
-            Origin::Pool { path, parts } => Origin::Pool {
-                path: path.clone(),
-                parts: parts.iter().map(Self::unopened).collect(),
-            },
-            origin => origin.clone(),
-        };
-        Self::new(self.name.clone(), origin)
-    }
-
     /// An argument that is a puzzle itself, and not the name of a dataset.
     pub fn typed(argument: &OsStr) -> Option<Self> {
         let text = argument
