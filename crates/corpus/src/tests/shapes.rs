@@ -34,36 +34,30 @@ fn boxed(cells: &[String], bar: &str, ruler: &str) -> String {
     )
 }
 
-/// The text before, for each item, between items and after. `start` gets the side.
+/// The text before, for each item, between items and after.
+///
+/// In `item`, `PUZZLE`, `SOLUTION` and `{n}` stand for its two grids and its number. In `start`,
+/// `NAMES` stands for a name for each cell.
 pub struct FileShape {
-    pub start: fn(usize) -> String,
-    pub item: fn(usize, &Item) -> String,
-    pub between: &'static str,
-    pub end: &'static str,
+    start: &'static str,
+    item: &'static str,
+    between: &'static str,
+    end: &'static str,
+    /// It writes the puzzle. The solution is always one word.
+    cells: fn(&[String]) -> String,
     pub needs_numbers: bool,
     pub has_whole_words: bool,
 }
 
-const fn text(
-    start: fn(usize) -> String,
-    item: fn(usize, &Item) -> String,
-    between: &'static str,
-) -> FileShape {
-    FileShape { start, item, between, end: "", needs_numbers: false, has_whole_words: true }
+type Text = &'static str;
+
+const fn text(start: Text, item: Text, between: Text, end: Text) -> FileShape {
+    let cells = <[String]>::concat;
+    FileShape { start, item, between, end, cells, needs_numbers: false, has_whole_words: true }
 }
 
-const fn apart(shape: FileShape) -> FileShape {
-    FileShape { has_whole_words: false, ..shape }
-}
-
-fn cell_names(side: usize) -> String {
-    format!(
-        "id,{}\n",
-        (0..side * side)
-            .map(|cell| format!("r{}c{}", cell / side, cell % side))
-            .collect::<Vec<_>>()
-            .join(",")
-    )
+fn lines(cells: &[String], between: &str) -> String {
+    rows(cells, |row| row.join(between)).join("\n")
 }
 
 fn labelled(cells: &[String], corner: &str, between: &str, first: usize) -> String {
@@ -79,173 +73,73 @@ fn literal(cells: &[String], [open, close]: [char; 2]) -> String {
 }
 
 pub const SHAPES: &[FileShape] = &[
-    text(|_| String::new(), |_, i| i.puzzle.concat(), "\n"),
-    FileShape {
-        end: "\nend\n",
-        ..text(|_| "My puzzles\n\n# no. 1\n".into(), |_, i| i.puzzle.concat(), "\n\n2006-08-03\n")
-    },
-    text(|_| String::new(), |n, i| format!("00a{n}f {}  7.2 #{n}\n", i.puzzle.concat()), ""),
-    text(|_| String::new(), |_, i| i.puzzle.concat(), ", "),
+    text("", "PUZZLE", "\n", ""),
+    text("My puzzles\n\n# no. 1\n", "PUZZLE", "\n\n2006-08-03\n", "\nend\n"),
+    text("", "00a{n}f PUZZLE  7.2 #{n}\n", "", ""),
+    text("", "PUZZLE", ", ", ""),
+    text("", "PUZZLE:1:SOLUTION\n", "", ""),
+    text("", "PUZZLE\nSOLUTION\n", "", ""),
+    text("", "SOLUTION,PUZZLE\n", "", ""),
+    FileShape { cells: |cells| cells.join(" "), ..text("", "PUZZLE", "\n", "") },
+    text("quizzes,solutions\n", "PUZZLE,SOLUTION\n", ",\n", ""),
+    text("Mine\t\t\nANSWER\tid\tPuzzle\n", "SOLUTION\t{n}\tPUZZLE\n", "", ""),
+    text("Notiz;Puzzle\n", "\"a; \"\"b\"\"\nc\";\"PUZZLE\"\n", "Mehr;\n", ""),
+    text("Nr;Rätsel;Lösung\n", "{n};PUZZLE;SOLUTION\n", "", ""),
+    text("id,NAMES\n", "{n},PUZZLE\n", "", "").apart(|cells| cells.join(",")),
+    text("", "PUZZLE", "\n", "").apart(|cells| cells.join(";")),
+    text("", "PUZZLE", "\n", "").apart(|cells| lines(cells, "")),
+    text("", "Grid 0{n}\nPUZZLE\n", "", "").apart(|cells| lines(cells, "")),
+    text("", "PUZZLE", "\n\n", "").apart(|cells| lines(cells, ",")),
+    text("#A me\n", "[Puzzle]\nPUZZLE\n", "\n", "").apart(|cells| lines(cells, "")),
+    text("", "PUZZLE", "\n", "").apart(|cells| boxed(cells, "|", "+-------+-------+-------+")),
+    text("", "PUZZLE", "\n", "").apart(|cells| boxed(cells, "│", "├───────┼───────┼───────┤")),
+    text("", "PUZZLE", "\n\n", "").apart(|cells| lines(cells, " ")).in_numbers(),
+    text("", "{\"id\": {n}, \"solution\": \"SOLUTION\", \"grid\": \"PUZZLE\"}\n", "", ""),
+    text("{\"name\": \"x\", \"puzzles\": [", "\"PUZZLE\"", ",", "]}"),
+    FileShape { cells: |cells| cells.join(","), ..text("[", "[PUZZLE]", ",\n", "]") }.in_numbers(),
+    text("[\n", "{\"board\": [PUZZLE]}", ",", "]")
+        .apart(|cells| rows(cells, |row| format!("[{}]", row.join(", "))).join(","))
+        .in_numbers(),
+    text("<opensudoku>\n", "<game data=\"PUZZLE\"/>\n", "", "</opensudoku>"),
+    text("<all>\n", "<puzzle>PUZZLE</puzzle>\n", "", "</all>"),
     text(
-        |_| String::new(),
-        |_, i| format!("{}:1:{}\n", i.puzzle.concat(), i.solution.concat()),
-        "",
-    ),
-    text(|_| String::new(), |_, i| format!("{}\n{}\n", i.puzzle.concat(), i.solution.concat()), ""),
-    text(|_| String::new(), |_, i| format!("{},{}\n", i.solution.concat(), i.puzzle.concat()), ""),
-    text(|_| String::new(), |_, i| i.puzzle.join(" "), "\n"),
-    text(
-        |_| "quizzes,solutions\n".into(),
-        |_, i| format!("{},{}\n", i.puzzle.concat(), i.solution.concat()),
-        ",\n",
-    ),
-    text(
-        |_| "Mine\t\t\nANSWER\tid\tPuzzle\n".into(),
-        |n, i| format!("{}\t{n}\t{}\n", i.solution.concat(), i.puzzle.concat()),
-        "",
-    ),
-    text(
-        |_| "Notiz;Puzzle\n".into(),
-        |_, i| format!("\"a; \"\"b\"\"\nc\";\"{}\"\n", i.puzzle.concat()),
-        "Mehr;\n",
-    ),
-    text(
-        |_| "Nr;Rätsel;Lösung\n".into(),
-        |n, i| format!("{n};{};{}\n", i.puzzle.concat(), i.solution.concat()),
-        "",
-    ),
-    apart(text(cell_names, |n, i| format!("{n},{}\n", i.puzzle.join(",")), "")),
-    apart(text(|_| String::new(), |_, i| i.puzzle.join(";"), "\n")),
-    apart(text(|_| String::new(), |_, i| rows(&i.puzzle, <[_]>::concat).join("\n"), "\n")),
-    apart(text(
-        |_| String::new(),
-        |n, i| format!("Grid {n:02}\n{}\n", rows(&i.puzzle, <[_]>::concat).join("\n")),
-        "",
-    )),
-    apart(text(|_| String::new(), |_, i| rows(&i.puzzle, |row| row.join(",")).join("\n"), "\n\n")),
-    apart(text(
-        |_| "#A me\n".into(),
-        |_, i| format!("[Puzzle]\n{}\n", rows(&i.puzzle, <[_]>::concat).join("\n")),
+        "<all>",
+        "<one id='{n}'><start>\nPUZZLE\n</start><end>SOLUTION</end></one>",
         "\n",
-    )),
-    apart(text(|_| String::new(), |_, i| boxed(&i.puzzle, "|", "+-------+-------+-------+"), "\n")),
-    apart(text(|_| String::new(), |_, i| boxed(&i.puzzle, "│", "├───────┼───────┼───────┤"), "\n")),
-    FileShape {
-        needs_numbers: true,
-        ..apart(text(
-            |_| String::new(),
-            |_, i| rows(&i.puzzle, |row| row.join(" ")).join("\n"),
-            "\n\n",
-        ))
-    },
-    text(
-        |_| String::new(),
-        |n, i| {
-            format!(
-                "{{\"id\": {n}, \"solution\": \"{}\", \"grid\": \"{}\"}}\n",
-                i.solution.concat(),
-                i.puzzle.concat()
-            )
-        },
-        "",
+        "</all>",
     ),
-    FileShape {
-        end: "]}",
-        ..text(
-            |_| "{\"name\": \"x\", \"puzzles\": [".into(),
-            |_, i| format!("\"{}\"", i.puzzle.concat()),
-            ",",
-        )
-    },
-    FileShape {
-        end: "]",
-        needs_numbers: true,
-        ..text(|_| "[".into(), |_, i| format!("[{}]", i.puzzle.join(",")), ",\n")
-    },
-    FileShape {
-        end: "]",
-        needs_numbers: true,
-        has_whole_words: false,
-        ..text(
-            |_| "[\n".into(),
-            |_, i| {
-                format!(
-                    "{{\"board\": [{}]}}",
-                    rows(&i.puzzle, |row| format!("[{}]", row.join(", "))).join(",")
-                )
-            },
-            ",",
-        )
-    },
-    FileShape {
-        end: "</opensudoku>",
-        ..text(
-            |_| "<opensudoku>\n".into(),
-            |_, i| format!("<game data=\"{}\"/>\n", i.puzzle.concat()),
-            "",
-        )
-    },
-    FileShape {
-        end: "</all>",
-        ..text(|_| "<all>\n".into(), |_, i| format!("<puzzle>{}</puzzle>\n", i.puzzle.concat()), "")
-    },
-    FileShape {
-        end: "</all>",
-        ..text(
-            |_| "<all>".into(),
-            |n, i| {
-                format!(
-                    "<one id='{n}'><start>\n{}\n</start><end>{}</end></one>",
-                    i.puzzle.concat(),
-                    i.solution.concat()
-                )
-            },
-            "\n",
-        )
-    },
-    FileShape {
-        end: "}",
-        ..text(|_| "{".into(), |n, i| format!("\"day {n}\": \"{}\"", i.puzzle.concat()), ",\n")
-    },
-    FileShape {
-        end: "```\nThat is all.\n",
-        ..text(
-            |_| "```csv\npuzzle,level\n".into(),
-            |n, i| format!("{},{n}\n", i.puzzle.concat()),
-            "",
-        )
-    },
-    text(
-        |_| String::new(),
-        |n, i| format!("2719e30c551826409337845{n} {}\n", i.puzzle.concat()),
-        "",
-    ),
-    apart(text(|_| String::new(), |_, i| labelled(&i.puzzle, "", ",", 1), "\n")),
-    apart(text(|_| String::new(), |_, i| labelled(&i.puzzle, "row", "\t", 0), "")),
-    apart(text(|_| String::new(), |_, i| labelled(&i.puzzle, " ", "  ", 0), "\n")),
-    apart(text(
-        |_| String::new(),
-        |n, i| format!("puzzle_{n} = {}\n", literal(&i.puzzle, ['[', ']'])),
-        "\n",
-    )),
-    apart(text(
-        |_| String::new(),
-        |_, i| format!("int grid[9][9] = {}; // hard\n", literal(&i.puzzle, ['{', '}'])),
-        "",
-    )),
-    apart(text(
-        |_| String::new(),
-        |_, i| format!("problem(P) :- P =\n  {}.\n", literal(&i.puzzle, ['[', ']'])),
-        "",
-    )),
+    text("{", "\"day {n}\": \"PUZZLE\"", ",\n", "}"),
+    text("```csv\npuzzle,level\n", "PUZZLE,{n}\n", "", "```\nThat is all.\n"),
+    text("", "2719e30c551826409337845{n} PUZZLE\n", "", ""),
+    text("", "PUZZLE", "\n", "").apart(|cells| labelled(cells, "", ",", 1)),
+    text("", "PUZZLE", "", "").apart(|cells| labelled(cells, "row", "\t", 0)),
+    text("", "PUZZLE", "\n", "").apart(|cells| labelled(cells, " ", "  ", 0)),
+    text("", "puzzle_{n} = PUZZLE\n", "\n", "").apart(|cells| literal(cells, ['[', ']'])),
+    text("", "int grid[9][9] = PUZZLE; // hard\n", "", "")
+        .apart(|cells| literal(cells, ['{', '}'])),
+    text("", "problem(P) :- P =\n  PUZZLE.\n", "", "").apart(|cells| literal(cells, ['[', ']'])),
 ];
 
 impl FileShape {
+    const fn apart(self, cells: fn(&[String]) -> String) -> Self {
+        Self { cells, has_whole_words: false, ..self }
+    }
+
+    const fn in_numbers(self) -> Self {
+        Self { needs_numbers: true, ..self }
+    }
+
     pub fn write(&self, items: &[Item]) -> String {
         let side = items[0].solution.len().isqrt();
-        let items: Vec<String> =
-            items.iter().enumerate().map(|(number, item)| (self.item)(number, item)).collect();
-        (self.start)(side) + &items.join(self.between) + self.end
+        let names = (0..side * side).map(|cell| format!("r{}c{}", cell / side, cell % side));
+        let start = self.start.replace("NAMES", &Vec::from_iter(names).join(","));
+        let items = items.iter().enumerate().map(|(number, item)| {
+            self.item
+                .replace("{n}", &number.to_string())
+                .replace("SOLUTION", &item.solution.concat())
+                .replace("PUZZLE", &(self.cells)(&item.puzzle))
+        });
+        start + &Vec::from_iter(items).join(self.between) + self.end
     }
 }
 
