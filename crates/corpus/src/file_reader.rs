@@ -27,15 +27,17 @@ pub struct Parsed {
 pub struct FileReader {
     pub kind: Kind,
     pub symbols: Symbols,
-    location: String,
+    pub location: String,
+    /// What has been handed on so far.
+    pub contents: Contents,
+    /// How many damaged lines have been gone past.
+    pub skipped: u64,
     /// Its first line with any text, for saying what it holds in place of puzzles.
     start: String,
     options: ReadOptions,
     format: Format,
     collector: Collector,
     read_ahead: Option<ReadAhead>,
-    contents: Contents,
-    rejected: u64,
     may_pause: bool,
     exhausted: bool,
     /// Raised once the puzzles before it have been handed on.
@@ -77,25 +79,11 @@ impl FileReader {
             collector,
             read_ahead: None,
             contents: Contents::default(),
-            rejected: 0,
+            skipped: 0,
             may_pause: arrival.may_pause,
             exhausted: false,
             error: None,
         })
-    }
-
-    pub fn location(&self) -> &str {
-        &self.location
-    }
-
-    /// What has been handed on so far.
-    pub fn contents(&self) -> Contents {
-        self.contents
-    }
-
-    /// How many damaged lines have been gone past.
-    pub fn skipped(&self) -> u64 {
-        self.rejected
     }
 
     /// Up to `most` puzzles, or `None` at the end. A file with no puzzles is an error.
@@ -114,27 +102,19 @@ impl FileReader {
         if !batch.puzzles.is_empty() || !batch.rejected.is_empty() {
             return Ok(Some(batch));
         }
-        match (self.error.clone(), self.contents.puzzles, self.rejected) {
-            (Some(error), ..) => Err(error),
-            (None, 0, 0) if self.start.is_empty() => {
-                bail!("{}: no puzzles: it is empty", self.location)
-            }
-            (None, 0, 0) => {
-                let found = match self.collector.titles {
-                    0 => self.format.without_puzzles().to_owned(),
-                    lines => format!("{} of other text", counted(lines, "line")),
-                };
-                bail!(
-                    "{}: no puzzles, only {found}; it starts with `{}`",
-                    self.location,
-                    self.start
-                )
-            }
-            (None, 0, bad) => {
-                bail!("{}: no puzzles, only {}", self.location, counted(bad, "damaged line"))
-            }
-            _ => Ok(None),
+        if self.error.is_some() || self.contents.puzzles > 0 {
+            return self.error.clone().map_or(Ok(None), Err);
         }
+        let Self { location, start, .. } = self;
+        let found = match (self.skipped, self.collector.titles) {
+            (bad @ 1.., _) => {
+                bail!("{location}: no puzzles, only {}", counted(bad, "damaged line"))
+            }
+            _ if start.is_empty() => bail!("{location}: no puzzles: it is empty"),
+            (_, 0) => self.format.without_puzzles().to_owned(),
+            (_, lines) => format!("{} of other text", counted(lines, "line")),
+        };
+        bail!("{location}: no puzzles, only {found}; it starts with `{start}`")
     }
 
     /// What the user should know about how the dataset was read.
@@ -147,8 +127,8 @@ impl FileReader {
                 grouped(*titles)
             ),
         });
-        let rejected = (self.rejected > 0)
-            .then(|| format!("skipped {}", counted(self.rejected, "damaged line")));
+        let rejected = (self.skipped > 0)
+            .then(|| format!("skipped {}", counted(self.skipped, "damaged line")));
         let all = titles.into_iter().chain(rejected).chain(notes.iter().cloned());
         all.map(|note| format!("{}: {note}", self.location)).collect()
     }
@@ -219,7 +199,7 @@ impl FileReader {
         let take = self.options.take.unwrap_or(u64::MAX);
         let rejected = collector.damage.drain(..).filter(|(position, _)| *position < take);
         let rejected: Vec<Damage> = rejected.map(|(_, damage)| damage).collect();
-        self.rejected += rejected.len() as u64;
+        self.skipped += rejected.len() as u64;
         Parsed { metadata: metadata.collect(), puzzles, rejected }
     }
 }

@@ -74,13 +74,13 @@ impl Reader {
     /// What has been handed on so far.
     pub fn contents(&self) -> Contents {
         let mut contents = self.contents;
-        contents.append(self.file.contents());
+        contents.append(self.file.contents);
         contents
     }
 
     /// How many damaged lines have been gone past.
     pub fn skipped(&self) -> u64 {
-        self.skipped + self.file.skipped()
+        self.skipped + self.file.skipped
     }
 
     /// What the user should know about how the dataset was read.
@@ -116,7 +116,7 @@ impl Reader {
     fn fill_from_files(&mut self, batch: &mut Parsed) -> Result<()> {
         while batch.puzzles.len() < BATCH && batch.rejected.len() < BATCH {
             if let Some(more) = self.file.next_batch(BATCH - batch.puzzles.len())? {
-                let (before, location) = (batch.puzzles.len(), self.file.location());
+                let (before, location) = (batch.puzzles.len(), &self.file.location);
                 batch
                     .metadata
                     .extend(more.metadata.into_iter().map(|(at, stated)| (before + at, stated)));
