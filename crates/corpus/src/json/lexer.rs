@@ -6,14 +6,13 @@
 use std::io::{self, BufRead};
 
 use crate::input::{Input, LONGEST_LINE, too_long};
+use crate::values::Written;
 use crate::words::excerpt;
 
 pub enum Token {
     /// One of `[]{}:,`.
     Mark(u8),
-    Text(String),
-    /// A number, `true`, `false` or `null`, as written.
-    Word(String),
+    Scalar(String, Written),
     Invalid(String),
     End,
 }
@@ -77,7 +76,7 @@ impl Lexer {
         self.input.consume(length + 1);
         Ok(text.map_or_else(
             |_| Token::Invalid("a string has a character or escape that JSON forbids".into()),
-            Token::Text,
+            |text| Token::Scalar(text, Written::Quoted),
         ))
     }
 
@@ -87,8 +86,8 @@ impl Lexer {
         self.input.consume(length);
         Ok(match word.as_str() {
             _ if length > LONGEST_LINE => Token::Invalid(too_long("a value")),
-            "true" | "false" | "null" => Token::Word(word),
-            _ if word.parse::<f64>().is_ok() => Token::Word(word),
+            "true" | "false" | "null" => Token::Scalar(word, Written::Bare),
+            _ if word.parse::<f64>().is_ok() => Token::Scalar(word, Written::Bare),
             _ => Token::Invalid(format!("`{}` is not a JSON value", excerpt(&word))),
         })
     }

@@ -118,17 +118,15 @@ impl Json {
                 self.expect = if closer == Some(b'}') { Key } else { Value }
             }
             (Token::Mark(b':'), Colon) => self.expect = Value,
-            (Token::Text(key), Key | KeyOrClose) => {
+            (Token::Scalar(key, Written::Quoted), Key | KeyOrClose) => {
                 if let Some(object) = self.open.last_mut() {
                     object.key.clone_from(&key);
                 }
                 self.expect = Colon;
             }
-            (Token::Text(text), Value | ValueOrClose) => {
-                self.scalar(text, Written::Quoted, line, collector)
-            }
-            (Token::Word(word), Value | ValueOrClose) => {
-                self.scalar(word, Written::Bare, line, collector)
+            (Token::Scalar(text, written), Value | ValueOrClose) => {
+                let value = self::Value::of(&text, written, self.open.last(), &self.notation);
+                self.deliver(value, Tree::Text(text), line, collector);
             }
             (Token::Invalid(cause), _) => return Err(cause),
             (Token::End, _) => return Err("the JSON ends early".into()),
@@ -138,11 +136,6 @@ impl Json {
             _ => return Err("the JSON lacks a comma, colon or quote".into()),
         }
         Ok(())
-    }
-
-    fn scalar(&mut self, text: String, written: Written, line: u64, collector: &mut Collector) {
-        let value = Value::of(&text, written, self.open.last(), &self.notation);
-        self.deliver(value, Tree::Text(text), line, collector);
     }
 
     fn deliver(&mut self, value: Value, tree: Tree, line: u64, collector: &mut Collector) {
