@@ -25,11 +25,6 @@ pub struct Xml {
     /// Its limit is renewed for each event, and keeps the parser from buffering without end.
     reader: quick_xml::Reader<Take<Input>>,
     line: u64,
-    event: Vec<u8>,
-    nesting: Nesting,
-}
-
-struct Nesting {
     notation: Notation,
     is_open_sudoku: bool,
     open: Vec<OpenElement>,
@@ -45,31 +40,25 @@ impl Xml {
     pub fn new(input: Input, notation: Notation) -> Self {
         let mut reader = quick_xml::Reader::from_reader(input.take(0));
         reader.config_mut().expand_empty_elements = true;
-        Self {
-            reader,
-            line: 1,
-            event: Vec::new(),
-            nesting: Nesting { notation, is_open_sudoku: false, open: Vec::new() },
-        }
+        Self { reader, line: 1, notation, is_open_sudoku: false, open: Vec::new() }
     }
 
     pub fn step(&mut self, collector: &mut Collector) -> io::Result<bool> {
-        self.event.clear();
         self.reader.get_mut().set_limit(LONGEST_LINE as u64 + 1);
-        let (line, nesting) = (self.line, &mut self.nesting);
-        let step = match self.reader.read_event_into(&mut self.event) {
+        let (line, mut bytes) = (self.line, Vec::new());
+        let step = match self.reader.read_event_into(&mut bytes) {
             _ if self.reader.get_ref().limit() == 0 => Err(too_long("a tag or text")),
-            Ok(Event::Eof) if nesting.open.is_empty() => return Ok(false),
+            Ok(Event::Eof) if self.open.is_empty() => return Ok(false),
             Ok(Event::Eof) => Err("the XML ends early".to_owned()),
-            Ok(Event::Start(tag)) => nesting.start(&tag, line, collector),
+            Ok(Event::Start(tag)) => self.start(&tag, line, collector),
             Ok(event) => {
                 match event {
-                    Event::End(_) => nesting.end(collector),
-                    Event::Text(text) => nesting.add_text(&text),
-                    Event::CData(text) => nesting.add_text(&text),
+                    Event::End(_) => self.end(collector),
+                    Event::Text(text) => self.add_text(&text),
+                    Event::CData(text) => self.add_text(&text),
                     Event::GeneralRef(name) => {
                         let written = format!("&{};", &*name);
-                        nesting.add_text(&unescape(&written).unwrap_or(Cow::Borrowed(&written)));
+                        self.add_text(&unescape(&written).unwrap_or(Cow::Borrowed(&written)));
                     }
                     _ => {}
                 }
@@ -78,7 +67,7 @@ impl Xml {
             Err(quick_xml::Error::Io(cause)) => Err(cause.to_string()),
             Err(cause) => Err(damaged(cause)),
         };
-        self.line += memchr::memchr_iter(b'\n', &self.event).count() as u64;
+        self.line += memchr::memchr_iter(b'\n', &bytes).count() as u64;
         let Err(cause) = step else { return Ok(true) };
         let why = if collector.total() == 0 {
             "; the file starts with `<`, so it was taken for XML"
@@ -88,9 +77,7 @@ impl Xml {
         collector.unreadable(line, cause + why);
         Ok(false)
     }
-}
 
-impl Nesting {
     fn start(
         &mut self,
         tag: &BytesStart,
