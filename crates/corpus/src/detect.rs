@@ -42,10 +42,9 @@ struct Head<'a> {
 /// It consumes nothing.
 pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io::Result<Notation> {
     // XML comes as one document, and makes no sense in pieces.
-    let (mut is_whole, may_pause) = (
-        false,
-        arrival.may_pause && !starts_xml(input.peek_while(|head| head.trim_ascii().is_empty())?),
-    );
+    let may_pause =
+        arrival.may_pause && !starts_xml(input.peek_while(|head| head.trim_ascii().is_empty())?);
+    let mut is_whole = false;
     loop {
         let (bytes, length) = (input.buffered().into(), input.buffered().len());
         let head = Head { bytes, is_whole, options, terminal: arrival.terminal };
@@ -75,34 +74,35 @@ pub fn detect(input: &mut Input, options: &ReadOptions, arrival: Arrival) -> io:
     }
 }
 
-/// Those that the options allow: classic first, and then from the smallest up.
-fn notations<'a>(options: &'a ReadOptions, head: &'a [u8]) -> impl Iterator<Item = Notation> + 'a {
-    let primes = std::iter::once(head)
-        .flat_map(parts::prime_sides_in)
-        .filter_map(BoxShape::whole_rows)
-        .map(Kind::Givens);
-    let kinds = [Kind::CLASSIC]
-        .into_iter()
-        .chain(Kind::all().filter(|kind| !kind.is_classic()))
-        .chain(primes);
-    let kinds = kinds.map(|kind| kind.with_boxes(options.boxes));
-    let ways = kinds
-        .filter(|&kind| options.kind.is_none_or(|only| only == kind.with_parts(only.parts())))
-        .flat_map(|kind| {
-            match options.symbols.filter(|symbols| symbols.characters().len() == kind.side()) {
-                Some(symbols) => vec![Notation::stated(kind, symbols)],
-                None => Notation::usual(kind).collect(),
-            }
-        });
-    ways.map(|mut notation| {
-        notation.column.clone_from(&options.column);
-        notation.answers.clone_from(&options.answers);
-        notation.ignored.clone_from(&options.ignored);
-        notation
-    })
-}
-
 impl Head<'_> {
+    /// Those that the options allow: classic first, and then from the smallest up.
+    fn notations(&self) -> impl Iterator<Item = Notation> {
+        let options = self.options;
+        let primes = std::iter::once(&*self.bytes)
+            .flat_map(parts::prime_sides_in)
+            .filter_map(BoxShape::whole_rows)
+            .map(Kind::Givens);
+        let kinds = [Kind::CLASSIC]
+            .into_iter()
+            .chain(Kind::all().filter(|kind| !kind.is_classic()))
+            .chain(primes);
+        let kinds = kinds.map(|kind| kind.with_boxes(options.boxes));
+        let ways = kinds
+            .filter(|&kind| options.kind.is_none_or(|only| only == kind.with_parts(only.parts())))
+            .flat_map(|kind| {
+                match options.symbols.filter(|symbols| symbols.characters().len() == kind.side()) {
+                    Some(symbols) => vec![Notation::stated(kind, symbols)],
+                    None => Notation::usual(kind).collect(),
+                }
+            });
+        ways.map(|mut notation| {
+            notation.column.clone_from(&options.column);
+            notation.answers.clone_from(&options.answers);
+            notation.ignored.clone_from(&options.ignored);
+            notation
+        })
+    }
+
     /// With the parts of its first puzzles, of the dataset's earlier files, and of `--constraints`.
     fn with_parts(&self, mut notation: Notation) -> Notation {
         let first = self.try_in(notation.clone(), PUZZLES_FOR_PARTS).found.puzzles;
@@ -118,9 +118,7 @@ impl Head<'_> {
         if self.widest_margin().is_some() {
             return None;
         }
-        let first = notations(self.options, &self.bytes)
-            .next()
-            .filter(|notation| notation.kind.is_classic())?;
+        let first = self.notations().next().filter(|notation| notation.kind.is_classic())?;
         let Reading { notation, found, .. } = self.try_in(first, 1);
         let is_sound = found.damage.first().is_none_or(|&(position, _)| position > 0);
         (is_sound && !found.puzzles.first()?.is_full()).then_some(notation)
@@ -136,7 +134,7 @@ impl Head<'_> {
         has_records
             && !self.is_whole
             && (USUAL_HEAD..2 * LONGEST_LINE).contains(&self.bytes.len())
-            && notations(self.options, &self.bytes).next().is_some_and(is_open)
+            && self.notations().next().is_some_and(is_open)
     }
 
     /// Unless the usual blanks make sense of the file from its start, others are tried too.
@@ -147,7 +145,7 @@ impl Head<'_> {
             return readings;
         }
         let mut readings: Vec<Reading> =
-            notations(self.options, &self.bytes).map(|way| self.try_in(way, usize::MAX)).collect();
+            self.notations().map(|way| self.try_in(way, usize::MAX)).collect();
         let usual = readings.iter().filter(|reading| reading.starts_with_blanks());
         let usual_start =
             usual.filter_map(|reading| reading.found.first_line).min().unwrap_or(u64::MAX);
@@ -155,8 +153,7 @@ impl Head<'_> {
             readings.iter().any(|reading| reading.starts_with_blanks() && reading.is_clean());
         if !is_read && self.bytes.len() < LONGEST_HEAD {
             for blank in blanks::likely(&String::from_utf8_lossy(&self.bytes)) {
-                let ways =
-                    notations(self.options, &self.bytes).filter_map(|way| way.with_blank(blank));
+                let ways = self.notations().filter_map(|way| way.with_blank(blank));
                 let others = ways.map(|way| self.try_in(way, usize::MAX));
                 readings.extend(others.filter(|reading| {
                     reading.starts_with_blanks()
@@ -166,7 +163,7 @@ impl Head<'_> {
             }
         }
         for left in self.widest_margin().into_iter().flat_map(|widest| 0..=widest) {
-            let ways = notations(self.options, &self.bytes).map(|way| way.with_left_margin(left));
+            let ways = self.notations().map(|way| way.with_left_margin(left));
             readings.extend(ways.map(|way| self.try_in(way, usize::MAX)));
         }
         readings
@@ -174,8 +171,7 @@ impl Head<'_> {
 
     /// Reading one very long record in every way would be slow, so the first way that fits is taken.
     fn reading_of_long_record(&self) -> Option<Vec<Reading>> {
-        let ways =
-            notations(self.options, &self.bytes).filter(|_| self.bytes.len() > 2 * LONGEST_HEAD);
+        let ways = self.notations().filter(|_| self.bytes.len() > 2 * LONGEST_HEAD);
         let mut readings = ways.map(|way| self.try_in(way, 1));
         readings
             .find(|reading| reading.is_clean() && reading.starts_with_blanks())
@@ -194,8 +190,7 @@ impl Head<'_> {
         if kind.side() < 9 || kind.is_classic() || self.widest_margin().is_some() {
             return None;
         }
-        let ways =
-            notations(self.options, &self.bytes).filter(|way| way.kind.width() == first.len());
+        let ways = self.notations().filter(|way| way.kind.width() == first.len());
         let readings: Vec<Reading> = ways.map(|way| self.try_in(way, usize::MAX)).collect();
         let is_whole = |reading: &Reading| {
             reading.starts_with_blanks()
