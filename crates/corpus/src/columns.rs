@@ -44,6 +44,11 @@ pub fn puzzle_rank(name: &str) -> u8 {
 
 pub const CERTAIN: u8 = 2;
 
+/// Whether a name surely means the puzzle.
+pub fn names_puzzle(name: &str) -> bool {
+    puzzle_rank(name) == CERTAIN
+}
+
 pub fn is_named(name: &str, wanted: &str) -> bool {
     let (name, wanted) = (name.trim(), wanted.trim());
     name.eq_ignore_ascii_case(wanted)
@@ -79,8 +84,7 @@ pub fn choose(
         };
     }
     let is_answer = |name: &str, holds| {
-        names_answer(name)
-            || (is_scoring && holds == Holds::FullGrid && puzzle_rank(name) < CERTAIN)
+        names_answer(name) || (is_scoring && holds == Holds::FullGrid && !names_puzzle(name))
     };
     let mut rivals = those(&|name, holds| holds != Holds::Other && !is_answer(name, holds));
     if rivals.is_empty() && !grids.is_empty() {
@@ -89,11 +93,8 @@ pub fn choose(
         return Ok(named.into_iter().rev().max_by_key(|&i| puzzle_rank(columns[i].0)));
     }
     let merit = |&i: &usize| {
-        (
-            puzzle_rank(columns[i].0) == CERTAIN,
-            columns[i].1 == Holds::Puzzle,
-            puzzle_rank(columns[i].0),
-        )
+        let (name, holds) = columns[i];
+        (names_puzzle(name), holds == Holds::Puzzle, puzzle_rank(name))
     };
     let best = rivals.iter().map(merit).max();
     rivals.retain(|i| Some(merit(i)) == best);

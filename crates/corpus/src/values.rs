@@ -203,25 +203,22 @@ enum Column {
 
 impl Container {
     pub fn new(is_object: bool, line: u64, parent: Option<&Self>, notation: &Notation) -> Self {
-        let is_aside = parent.is_some_and(|parent| {
-            let is_answer = match notation.is_scoring() {
-                true => is_object && notation.is_answer_to_score(&parent.key),
-                false => columns::names_answer(&parent.key),
-            };
-            let has_puzzle = || {
-                parent.fields.iter().any(|(key, value, _)| {
-                    notation.is_wanted(key)
-                        || (value.holds() == Holds::Puzzle && columns::puzzle_rank(key) > 0)
-                })
-            };
-            parent.is_aside
-                || (is_answer && !notation.is_wanted(&parent.key))
-                || (notation.is_scoring() && has_puzzle())
-        });
-        let as_column = match (parent.filter(|parent| parent.is_object), &notation.column) {
-            (Some(frame), Some(_)) if !notation.is_wanted(&frame.key) => Column::Unwanted,
-            (Some(frame), None)
-                if frame.has_puzzles && frame.has_named_puzzles != frame.key_names_puzzle() =>
+        let Some(parent) = parent else { return Self { is_object, line, ..Self::default() } };
+        let is_answer = match notation.is_scoring() {
+            true => is_object && notation.is_answer_to_score(&parent.key),
+            false => columns::names_answer(&parent.key),
+        };
+        let has_puzzle = || {
+            parent.fields.iter().any(|(key, value, _)| {
+                notation.is_wanted(key)
+                    || (value.holds() == Holds::Puzzle && columns::puzzle_rank(key) > 0)
+            })
+        };
+        let as_column = match notation.column {
+            _ if !parent.is_object => Column::Puzzles,
+            Some(_) if !notation.is_wanted(&parent.key) => Column::Unwanted,
+            None if parent.has_puzzles
+                && parent.has_named_puzzles != columns::names_puzzle(&parent.key) =>
             {
                 Column::InDoubt
             }
@@ -230,14 +227,17 @@ impl Container {
         Self {
             is_object,
             line,
-            is_aside,
+            is_aside: parent.is_aside
+                || (is_answer && !notation.is_wanted(&parent.key))
+                || (notation.is_scoring() && has_puzzle()),
             as_column,
-            is_raw: parent.is_some_and(|parent| parent.expects_raw(notation)),
-            is_in_object: parent.is_some_and(|parent| parent.is_object),
-            is_nested: parent.is_some_and(|parent| parent.is_object || parent.is_nested),
-            may_be_inner: parent.is_some_and(|parent| {
-                parent.is_object && !parent.has_puzzles && !parent.key.contains(char::is_numeric)
-            }) && as_column != Column::Unwanted,
+            is_raw: parent.expects_raw(notation),
+            is_in_object: parent.is_object,
+            is_nested: parent.is_object || parent.is_nested,
+            may_be_inner: parent.is_object
+                && !parent.has_puzzles
+                && !parent.key.contains(char::is_numeric)
+                && as_column != Column::Unwanted,
             ..Self::default()
         }
     }
@@ -245,10 +245,6 @@ impl Container {
     fn expects_raw(&self, notation: &Notation) -> bool {
         self.is_raw
             || (self.is_object && Named::of(&self.key).is_some() && !notation.is_aside(&self.key))
-    }
-
-    fn key_names_puzzle(&self) -> bool {
-        columns::puzzle_rank(&self.key) == columns::CERTAIN
     }
 
     pub fn add(
@@ -275,7 +271,7 @@ impl Container {
                 .extend(parts.into_iter().take(MAX_FIELDS.saturating_sub(self.parts.len()))),
             Value::Collected => {
                 self.has_puzzles = true;
-                self.has_named_puzzles |= self.is_object && self.key_names_puzzle();
+                self.has_named_puzzles |= self.is_object && columns::names_puzzle(&self.key);
             }
             _ if self.is_object => self.add_field(value, line, notation, collector),
             // A list beside a record may hold that record's answers.
@@ -324,9 +320,8 @@ impl Container {
             return self.strays += 1;
         }
         let key = excerpt(&self.key);
-        let is_named = columns::puzzle_rank(&key) == columns::CERTAIN
-            || columns::names_count(&key)
-            || notation.is_wanted(&key);
+        let is_named =
+            columns::names_puzzle(&key) || columns::names_count(&key) || notation.is_wanted(&key);
         let may_be_list = !self.is_aside && !needs_records(notation);
         let holds_grid = value.holds() != Holds::Other;
         if holds_grid && key == "0" && self.fields.is_empty() && self.strays == 0 && may_be_list {
@@ -490,9 +485,8 @@ impl Container {
             _ if cells.len() < 16 || cells.len() > MAX_CELLS || is_row_or_less || is_other_data => {
                 Value::Other
             }
-            (Some(&length), _) if rows.len() == side => Value::Damaged(notation.wrong_row(length)),
-            _ if notation.is_grid_length(cells.len()) => {
-                Value::Damaged(notation.wrong_row(odd_row.copied().unwrap_or_default()))
+            (Some(&length), _) if rows.len() == side || is_grid_length(0) => {
+                Value::Damaged(notation.wrong_row(length))
             }
             _ => Value::Damaged(notation.wrong_count(&cells)),
         }
@@ -511,7 +505,7 @@ impl Container {
         let promised = || {
             self.fields.iter().position(|(key, value, _)| {
                 let is_tally = matches!(value, Value::Number(..10_000_000)) || key.ends_with('s');
-                columns::puzzle_rank(key) == columns::CERTAIN && !is_tally
+                columns::names_puzzle(key) && !is_tally
             })
         };
         let chosen = match columns::choose(&names, column, notation.is_scoring()) {

@@ -73,26 +73,22 @@ impl Header {
             unread(&Puzzle::empty(notation.kind), [(&*names[at], "1")], notation).is_some()
         };
         let suspects = || (0..names.len()).filter(is_suspect).collect();
-        let places = cell_columns(names, notation);
-        if let (Some(puzzle), true) = (places.first(), row.len() >= notation.kind.cells()) {
-            let mut grids =
-                [0, 1].map(|at| places.get(at).map(|place| in_cell_order(names, place)));
-            if columns::names_answer(&names[puzzle.start]) && places.len() > 1 {
-                grids.reverse();
+        let mut places = cell_columns(names, notation);
+        if !places.is_empty() && row.len() >= notation.kind.cells() {
+            if places.len() > 1 && columns::names_answer(&names[places[0].start]) {
+                places.swap(0, 1);
             }
-            let [puzzle, answer] = grids;
-            let header = |puzzle| Self {
+            return Ok(Some(Self {
                 notation: notation.clone(),
-                puzzle,
-                answer,
+                puzzle: in_cell_order(names, &places[0]),
+                answer: places.get(1).map(|place| in_cell_order(names, place)),
                 suspects: suspects(),
                 count: None,
                 status: None,
                 parts: named_parts(names, row, notation),
                 width: names.len(),
                 is_named: true,
-            };
-            return Ok(puzzle.map(header));
+            }));
         }
         let is_named = names.iter().any(|name| {
             columns::puzzle_rank(name) > 0
@@ -104,8 +100,7 @@ impl Header {
         }
         let name_at = |at: usize| names.get(at).map_or("", String::as_str);
         let parts = named_parts(names, row, notation);
-        let scored: Vec<usize> =
-            (0..names.len()).filter(|&at| notation.is_answer_to_score(&names[at])).collect();
+        let has_scored = names.iter().any(|name| notation.is_answer_to_score(name));
         let is_part =
             |at: usize| notation.is_aside(name_at(at)) || parts.iter().any(|&(own, _)| own == at);
         let columns: Vec<_> = row
@@ -115,15 +110,12 @@ impl Header {
                 (name_at(at), if is_part(at) { Holds::Other } else { holds(field, notation) })
             })
             .collect();
-        let find = |test: &dyn Fn(&str) -> bool| names.iter().position(|name| test(name));
-        let chosen =
-            match columns::choose(&columns, notation.column.as_deref(), notation.is_scoring())? {
-                None if !scored.is_empty() && notation.column.is_none() => Some(
-                    find(&|name| columns::puzzle_rank(name) == columns::CERTAIN)
-                        .ok_or(columns::NO_PUZZLE)?,
-                ),
-                chosen => chosen,
-            };
+        let find = |test: fn(&str) -> bool| names.iter().position(|name| test(name));
+        let mut chosen =
+            columns::choose(&columns, notation.column.as_deref(), notation.is_scoring())?;
+        if chosen.is_none() && has_scored && notation.column.is_none() {
+            chosen = Some(find(columns::names_puzzle).ok_or(columns::NO_PUZZLE)?);
+        }
         let is_data = |at: usize| {
             columns[at].1 != Holds::Other || neighbours_in_map(&row[at], notation.side()).is_some()
         };
@@ -135,11 +127,11 @@ impl Header {
             notation: notation.clone(),
             puzzle: vec![puzzle],
             answer: columns::answer_beside(&columns, puzzle)
-                .filter(|_| scored.is_empty())
+                .filter(|_| !has_scored)
                 .map(|at| vec![at]),
             suspects: suspects(),
-            count: find(&columns::names_count),
-            status: find(&|name| name == "status"),
+            count: find(columns::names_count),
+            status: find(|name| name == "status"),
             parts,
             width: names.len(),
             is_named,

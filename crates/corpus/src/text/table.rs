@@ -59,7 +59,7 @@ impl Tables {
                 let names = splitter.split(line).filter(|names| names.len() > 1)?;
                 let names: Vec<String> = names.into_iter().map(String::from).collect();
                 let is_known = |name: &String| {
-                    columns::puzzle_rank(name) == columns::CERTAIN
+                    columns::names_puzzle(name)
                         || self.notation.is_wanted(name)
                         || self.notation.is_answer_to_score(name)
                 };
