@@ -189,12 +189,10 @@ impl Notation {
 
     pub fn wrong_row(&self, cells: usize) -> String {
         let (found, needed) = (spelled(cells, "cell"), in_words(self.side()));
+        let wrong = format!("a row of {found} where {needed} are needed");
         match Kind::of_side(cells).filter(|_| cells.abs_diff(self.side()) > 1) {
-            Some(other) => format!(
-                "a row of {found} where {needed} are needed, as if of {}",
-                self.mixed_with(other)
-            ),
-            None => format!("a row of {found} where {needed} are needed"),
+            Some(other) => format!("{wrong}, as if of {}", self.mixed_with(other)),
+            None => wrong,
         }
     }
 

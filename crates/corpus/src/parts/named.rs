@@ -50,8 +50,7 @@ pub enum Named {
 impl Named {
     pub fn of(name: &str) -> Option<Self> {
         let plain = name.trim().to_ascii_lowercase().replace(['_', ' '], "");
-        let is_foreign =
-            |start: &&str| plain.starts_with(start) || plain.replace('-', "").starts_with(start);
+        let is_foreign = |start: &&str| plain.replace('-', "").starts_with(start);
         match plain.as_str() {
             "regionmap" => Some(Self::Part(Part::Regions)),
             "killercage" => Some(Self::Part(Part::Cages)),

@@ -75,7 +75,6 @@ fn next_word<'a>(rest: &mut &'a str, notation: &Notation, has_arrows: bool) -> O
 
 impl<'a> Scan<'a> {
     pub fn of(line: &'a str, notation: &'a Notation) -> Self {
-        let mut flaw = None;
         let (mut other_marks, mut has_suspect_after_grid) = (0, false);
         let mut scan = Self {
             line,
@@ -89,10 +88,10 @@ impl<'a> Scan<'a> {
         let (mut rest, has_arrows) = (line, line.contains(['<', '>', '^']));
         while let Some(word) = next_word(&mut rest, notation, has_arrows) {
             if (word.contains('+') || rest.starts_with(['"', '\'']))
-                && flaw.is_none()
+                && scan.flaw.is_none()
                 && notation.word_with_parts(word).is_none()
             {
-                flaw = parts::stray(word, rest);
+                scan.flaw = parts::stray(word, rest);
             }
             let cells = || word.chars().filter(|&c| notation.is_cell(c)).count();
             if word.len() < SHORTEST_SUSPECT {
@@ -105,10 +104,10 @@ impl<'a> Scan<'a> {
                 Some(mut grid) => {
                     match notation.parts_beside(&grid, rest).filter(|_| !grid.has_parts()) {
                         Some((Ok(whole), after)) => (grid, rest) = (whole, after),
-                        Some((Err(cause), after)) => (flaw, rest) = (Some(cause), after),
+                        Some((Err(cause), after)) => (scan.flaw, rest) = (Some(cause), after),
                         None => {}
                     }
-                    flaw = flaw.or_else(|| parts::cut_off(&grid, rest));
+                    scan.flaw = scan.flaw.or_else(|| parts::cut_off(&grid, rest));
                     if scan.grids.is_empty() {
                         scan.after_first_grid = rest;
                     }
@@ -132,7 +131,7 @@ impl<'a> Scan<'a> {
         {
             scan.suspect.take_if(is_id);
         }
-        Self { flaw, ..scan }
+        scan
     }
 
     pub fn has_grids(&self) -> bool {
