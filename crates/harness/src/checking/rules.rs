@@ -20,7 +20,7 @@ use solver::search::{
 };
 use solver::{Limits, Solver};
 
-use crate::outside::{Conversation, GREETING};
+use crate::outside::{GREETING, Worker};
 use crate::timing::until_timeout;
 use crate::variant::Extended;
 
@@ -55,7 +55,7 @@ pub struct RuleChecker {
 
 enum Place {
     Here(Box<WatchedSearch>),
-    InWorker(Box<Conversation>),
+    InWorker(Box<Worker>),
 }
 
 impl RuleChecker {
@@ -64,7 +64,7 @@ impl RuleChecker {
         // The worker searches several times over, and more slowly.
         const TIMEOUTS: u32 = 5;
         let place = match variant.rule_checking_worker() {
-            Some(worker) => Place::InWorker(worker.conversation(timeout * TIMEOUTS).into()),
+            Some(outside) => Place::InWorker(outside.worker(timeout * TIMEOUTS).into()),
             None => Place::Here(
                 WatchedSearch::new(variant).expect("only a library can fail to load").into(),
             ),
@@ -82,28 +82,23 @@ impl RuleChecker {
         let findings = match &mut self.place {
             Place::Here(search) => search.check(puzzle, index, limits, self.timeout),
             Place::InWorker(worker) => {
-                let (max_solutions, max_nodes) =
-                    (limits.max_solutions(), limits.max_nodes().unwrap_or(0));
                 let request = Request {
                     puzzle: puzzle.to_string(),
                     index,
-                    max_solutions,
-                    max_nodes,
+                    max_solutions: limits.max_solutions(),
+                    max_nodes: limits.max_nodes().unwrap_or(0),
                     timeout: self.timeout,
                 };
-                let answer = serde_json::to_string(&request)
-                    .map_err(|cause| cause.to_string())
-                    .and_then(|line| worker.ask(&line, &limits.stop));
-                let findings = answer.and_then(|line| {
-                    serde_json::from_str(&line).map_err(|cause| cause.to_string())
-                });
-                findings.map_err(|cause| format!("while it was checked, {cause}"))?
+                let mut ask = || -> Result<Findings, Box<dyn std::error::Error>> {
+                    let answer = worker.ask(&serde_json::to_string(&request)?, &limits.stop);
+                    Ok(serde_json::from_str(&answer.map_err(Error::new)?)?)
+                };
+                ask().map_err(|cause| format!("while it was checked, {cause}"))?
             }
         };
-        findings
-            .warning
-            .iter()
-            .for_each(|warning| self.variant.remark.set(warning.clone()).unwrap_or(()));
+        if let Some(warning) = &findings.warning {
+            self.variant.remark.get_or_init(|| warning.clone());
+        }
         Ok(findings)
     }
 }

@@ -7,27 +7,18 @@ use solver::Stop;
 use super::worker::Worker;
 use crate::process::{Printed, ProcessError};
 
-pub struct Conversation(pub(super) Worker);
-
-impl Conversation {
+impl Worker {
     /// After an error, the next question starts the worker again.
-    pub fn ask(&mut self, line: &str, stop: &Stop) -> Result<String, String> {
-        let Self(worker) = self;
-        let mut process = worker
-            .process
-            .take()
-            .map_or_else(|| worker.start(stop), Ok)
-            .map_err(|cause| cause.to_string())?;
+    pub fn ask(&mut self, line: &str, stop: &Stop) -> Result<String, ProcessError> {
+        let mut process = self.process.take().map_or_else(|| self.start(stop), Ok)?;
         process.send(format!("{line}\n").as_bytes());
-        let cause = match process.next_line(Instant::now() + worker.timeout, stop) {
-            Ok(Printed::Line(answer)) => {
-                worker.process = Some(process);
-                return Ok(answer);
+        match process.next_line(Instant::now() + self.timeout, stop)? {
+            Printed::Line(answer) => {
+                self.process = Some(process);
+                Ok(answer)
             }
-            Ok(Printed::End) => process.ended("ended"),
-            Ok(Printed::Nothing) => ProcessError::Timeout(worker.timeout),
-            Err(cause) => cause,
-        };
-        Err(cause.to_string())
+            Printed::End => Err(process.ended("ended")),
+            Printed::Nothing => Err(ProcessError::Timeout(self.timeout)),
+        }
     }
 }

@@ -20,10 +20,9 @@ use crate::timing::{Outcome, RunReport, Runner, Stopwatch, WaitClock};
 type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
 
 pub struct Library {
-    function: Function,
+    solver: LibraryFunction<Function>,
     flags: u32,
     count_only: bool,
-    _loaded: libloading::Library,
 }
 
 /// Room for the longest grid and its zero, and for a solver that reads or writes whole vectors.
@@ -31,26 +30,7 @@ const BUFFER: usize = 832;
 /// Left in the count of guesses by a solver that has none.
 const UNTOUCHED: usize = usize::MAX;
 
-/// # Safety
-///
-/// The symbol must have the type `F`, and must not be used after the library is dropped.
-unsafe fn load<F: Copy>(path: &Path, symbol: &str) -> Result<(libloading::Library, F), String> {
-    let explain = |cause: libloading::Error| {
-        cause.source().map_or_else(|| cause.to_string(), ToString::to_string)
-    };
-    // A bare name would be looked for among the system's libraries only.
-    let path = if path.is_file() { Path::new(".").join(path) } else { path.to_owned() };
-    // SAFETY: the user vouches for the library, and the caller for the type.
-    unsafe {
-        let loaded = libloading::Library::new(&path)
-            .map_err(|cause| hints::missing_file(&path).unwrap_or_else(|| explain(cause)))?;
-        let function = *loaded.get::<F>(symbol.as_bytes()).map_err(|cause| {
-            hints::missing_function(&path, symbol).unwrap_or_else(|| explain(cause))
-        })?;
-        Ok((loaded, function))
-    }
-}
-
+/// A function, with the library that must stay loaded while it is called.
 #[derive(Clone)]
 struct LibraryFunction<F> {
     function: F,
@@ -64,9 +44,20 @@ type BranchInC = unsafe extern "C" fn(*const u32, c_int, c_int, *mut c_int) -> c
 
 impl<F: Copy> LibraryFunction<F> {
     fn load(path: &Path, symbol: &str) -> Result<Self, String> {
-        // SAFETY: the user vouches for the signature.
-        let (loaded, function) = unsafe { load(path, symbol)? };
-        Ok(Self { function, _loaded: loaded.into() })
+        let explain = |cause: libloading::Error| {
+            cause.source().map_or_else(|| cause.to_string(), ToString::to_string)
+        };
+        // A bare name would be looked for among the system's libraries only.
+        let path = if path.is_file() { Path::new(".").join(path) } else { path.to_owned() };
+        // SAFETY: the user vouches for the library and the signature.
+        unsafe {
+            let loaded = libloading::Library::new(&path)
+                .map_err(|cause| hints::missing_file(&path).unwrap_or_else(|| explain(cause)))?;
+            let function = *loaded.get::<F>(symbol.as_bytes()).map_err(|cause| {
+                hints::missing_function(&path, symbol).unwrap_or_else(|| explain(cause))
+            })?;
+            Ok(Self { function, _loaded: loaded.into() })
+        }
     }
 }
 
@@ -124,9 +115,7 @@ impl Branch for LibraryBranching {
 
 impl Library {
     pub fn load(path: &Path, symbol: &str, flags: u32, count_only: bool) -> Result<Self, String> {
-        // SAFETY: the user vouches for the signature. If they are wrong, only this worker suffers.
-        let (loaded, function) = unsafe { load::<Function>(path, symbol)? };
-        Ok(Self { function, flags, count_only, _loaded: loaded })
+        Ok(Self { solver: LibraryFunction::load(path, symbol)?, flags, count_only })
     }
 
     fn solve(&self, puzzle: &Puzzle, limit: u64, watch: &mut Stopwatch) -> Outcome {
@@ -137,7 +126,7 @@ impl Library {
         [&mut text, &mut answer].into_iter().for_each(|buffer| buffer.resize(room, 0));
         // SAFETY: both buffers hold any puzzle and a zero, and they outlive the call.
         let (solutions, time) = watch.time(|| unsafe {
-            (self.function)(
+            (self.solver.function)(
                 text.as_ptr().cast(),
                 limit as usize,
                 self.flags,

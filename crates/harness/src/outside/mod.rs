@@ -31,12 +31,12 @@ use solver::grid::{Kind, Puzzle};
 use solver::{Limits, Solver, Stop};
 
 pub use cnf::{Encoding, formula};
-pub use conversation::Conversation;
 pub use digest::digest_of;
 pub use library::load_function;
 pub use own_worker::{PROGRAM, WorkerRequest, own_program};
 pub use protocol::{GREETING, serve};
 pub use spec::{spec_hint, starts_with_options};
+pub(crate) use worker::Worker;
 
 use crate::builds::Builder;
 use crate::files::paths;
@@ -48,7 +48,6 @@ use observations::{Log, Topic};
 use sat::SatSolver;
 use spec::{Form, shell_hint};
 use supervisor::{Attempt, Supervisor};
-use worker::Worker;
 
 #[derive(Clone)]
 pub struct Outside {
@@ -134,7 +133,7 @@ impl Outside {
 
     /// How to start it again from a run in `folder`.
     pub fn launch(&self, folder: &Path) -> Result<Launch> {
-        let directory = self.directory.as_deref().unwrap_or(Path::new("."));
+        let directory = self.place();
         let (directory, spec) = match (&self.form, self.builder()) {
             (_, Some(builder)) => (builder.home().to_owned(), self.spec.clone()),
             (Form::Library { path, .. }, None) if directory.join(path).is_file() => {
@@ -308,11 +307,6 @@ impl Outside {
         Box::new(Supervisor::new(solver, self.is_pure(), self.log.clone()))
     }
 
-    /// For a worker that greets as usual, and then answers each line with a line.
-    pub fn conversation(&self, timeout: Duration) -> Conversation {
-        Conversation(self.worker(timeout))
-    }
-
     /// What its runners have seen. It is an error if one of them was stopped by a fault of ours.
     pub fn observed(&self) -> Result<Observed> {
         let seen = self.log.lock().clone();
@@ -334,7 +328,7 @@ impl Outside {
         )))
     }
 
-    fn worker(&self, timeout: Duration) -> Worker {
+    pub(crate) fn worker(&self, timeout: Duration) -> Worker {
         let (program, log) = (self.program(), self.log.clone());
         Worker {
             program,

@@ -9,6 +9,7 @@ use super::Outside;
 use super::digest::{digest_of, files_named, pieces_of};
 use super::observations::Topic;
 use super::spec::Form;
+use crate::builds::Builder;
 
 impl Outside {
     /// The words that say what is run. Some name files.
@@ -21,7 +22,7 @@ impl Outside {
         }
     }
 
-    fn place(&self) -> &Path {
+    pub(super) fn place(&self) -> &Path {
         self.directory.as_deref().unwrap_or(Path::new("."))
     }
 
@@ -58,24 +59,22 @@ impl Outside {
         let Some(builder) = self.builder() else { return Ok(()) };
         builder.make_copy()?;
         if builder.is_in_copy() {
-            self.check_runs_its_copy(builder.folder())?;
+            self.check_runs_its_copy(builder)?;
         }
         builder.run(&self.files(), from_clean, stop)?;
-        self.log.lock().digest = None;
-        self.digest();
+        self.renew_digest();
         Ok(())
     }
 
     /// A path that leads out of the copy is the same file for every build.
-    fn check_runs_its_copy(&self, folder: &Path) -> Result<()> {
-        let (words, builder) = (self.words(), self.builder());
+    fn check_runs_its_copy(&self, builder: &Builder) -> Result<()> {
+        let (words, folder) = (self.words(), builder.folder());
         let (outside, others): (Vec<_>, Vec<_>) =
             words.iter().partition(|word| word.is_absolute() && !word.starts_with(folder));
         let is_own =
             |word: &&PathBuf| word.components().count() > 1 || self.place().join(word).exists();
-        let is_copied = |word: &PathBuf| builder.is_some_and(|builder| builder.has_copy_of(word));
         let has_own = others.iter().any(is_own);
-        match outside.into_iter().rfind(|word| !has_own || is_copied(word)) {
+        match outside.into_iter().rfind(|word| !has_own || builder.has_copy_of(word)) {
             Some(path) => bail!(
                 "{} would be the same file for every build; in --solver and --build, give its path from the working directory, or use `{{out}}`",
                 path.display()

@@ -1,6 +1,5 @@
 //! `sat:` solvers: a call for each formula, and a new formula for each further solution.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use solver::grid::{Kind, Puzzle, Solution};
@@ -18,7 +17,7 @@ const TRIVIAL_FORMULA: &[u8] = b"p cnf 1 1\n1 0\n";
 
 #[derive(Clone)]
 pub struct SatSolver {
-    program: Arc<Program>,
+    program: Program,
     encoding: Encoding,
     timeout: Duration,
     startup: Startup,
@@ -56,7 +55,7 @@ impl SatSolver {
                 log.remark(Topic::Trial, format!("{}{cure}", transcript(&sent, &trial)));
             }
         }
-        Ok(Self { program: program.into(), encoding, timeout, startup, log: log.clone() })
+        Ok(Self { program, encoding, timeout, startup, log: log.clone() })
     }
 
     fn solve(
