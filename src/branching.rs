@@ -38,15 +38,9 @@ pub trait Branching {
 }
 
 pub(crate) struct BranchingAdapter<B> {
-    branching: B,
+    pub branching: B,
     /// A `Grid` needs candidates that it could change.
-    copy: Vec<u32>,
-}
-
-impl<B> BranchingAdapter<B> {
-    pub fn new(branching: B) -> Self {
-        Self { branching, copy: Vec::new() }
-    }
+    pub copy: Vec<u32>,
 }
 
 impl<B: Branching> Branch for BranchingAdapter<B> {

@@ -80,7 +80,8 @@ impl Plan {
         name: &str,
         make: impl Fn() -> B + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        let maker = Maker::Branching(Arc::new(move || Box::new(BranchingAdapter::new(make()))));
+        let adapter = move || BranchingAdapter { branching: make(), copy: Vec::new() };
+        let maker = Maker::Branching(Arc::new(move || Box::new(adapter())));
         self.0.own.add_function(UserFunction::in_process(name, maker)?)?;
         Ok(self)
     }

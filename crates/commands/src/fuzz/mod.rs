@@ -13,6 +13,7 @@ use solver::grid::Symbols;
 
 use crate::workload::Datasets;
 use crate::{Observer, Workload};
+pub use search::Found;
 use search::{Failure, Fuzz};
 
 /// Unless the user gives one, the solution limits take turns. Some faults show only in a longer count.
@@ -24,12 +25,6 @@ pub struct Options {
     pub budget: Duration,
     /// For the failures, if there are any.
     pub file: Option<PathBuf>,
-}
-
-pub struct Found {
-    /// How many puzzles got an answer.
-    pub tried: u64,
-    pub failures: Vec<Failure>,
 }
 
 pub fn fuzz(
@@ -47,19 +42,12 @@ pub fn fuzz(
     datasets.prepare(variant, &settings[0], observer)?;
 
     let datasets = &Vec::from_iter(held.into_iter().map(|held| held.puzzles));
-    let (tried, failures) = Fuzz {
-        variant,
-        settings: &settings,
-        datasets,
-        budget: *budget,
-        threads: workload.threads(),
-    }
-    .run()?;
+    let threads = workload.threads();
+    let found = Fuzz { variant, settings: &settings, datasets, budget: *budget, threads }.run()?;
     variant.remark_to(observer)?;
-    let found = Found { tried, failures };
-    file.iter()
-        .filter(|_| !found.failures.is_empty())
-        .try_for_each(|file| file.write(found.dataset()))?;
+    if let Some(file) = file.filter(|_| !found.failures.is_empty()) {
+        file.write(found.dataset())?;
+    }
     Ok(found)
 }
 

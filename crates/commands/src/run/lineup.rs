@@ -1,8 +1,9 @@
 //! Which variants a run starts with.
 
-use harness::variant::{OwnSolver, Variant, design_ablation};
+use harness::recording::Plan;
+use harness::variant::{OwnSolver, design_ablation};
 use messages::error::{Result, bail};
-use results::record::{Ablation, Mixes, Role};
+use results::record::Role;
 use solver::grid::{Kind, Part, PartSet};
 use solver::search::RuleSet;
 
@@ -24,23 +25,15 @@ pub enum Lineup {
     Ablation { base: Option<String>, rules: Vec<String> },
 }
 
-/// Some variants, and how they relate.
-#[derive(Clone, Default)]
-pub(super) struct Design {
-    pub variants: Vec<Variant>,
-    pub ablation: Option<Ablation>,
-    pub mixes: Mixes,
-}
-
 impl Lineup {
-    pub(super) fn design(&self, own: &OwnSolver, kinds: &[Kind], seed: u64) -> Result<Design> {
-        let plain = |variants| Design { variants, ..Design::default() };
-        let ablation =
-            |(variants, ablation)| Design { ablation: Some(ablation), ..plain(variants) };
+    /// A plan that has only the variants, and how they relate.
+    pub(super) fn design(&self, own: &OwnSolver, kinds: &[Kind], seed: u64) -> Result<Plan> {
+        let plain = |variants| Plan { variants, ..Plan::default() };
+        let ablation = |(variants, ablation)| Plan { ablation: Some(ablation), ..plain(variants) };
         Ok(match self {
-            Self::Nothing => Design::default(),
+            Self::Nothing => Plan::default(),
             Self::OwnSolver if own.mixes.count() > 1 => {
-                Design { mixes: own.mixes.clone(), ..plain(own.every_mix()?) }
+                Plan { mixes: own.mixes.clone(), ..plain(own.every_mix()?) }
             }
             Self::OwnSolver => plain(vec![own.whole()?]),
             Self::Switches if own.switches.is_empty() => bail!(
@@ -62,12 +55,8 @@ impl Lineup {
                 } else {
                     rules.clone()
                 };
-                ablation(design_ablation(
-                    base.as_deref().unwrap_or(usual_base(parts, rules)),
-                    &words,
-                    &own.functions,
-                    seed,
-                )?)
+                let base = base.as_deref().unwrap_or(usual_base(parts, rules));
+                ablation(design_ablation(base, &words, &own.functions, seed)?)
             }
         })
     }

@@ -16,7 +16,6 @@ use solver::grid::Kind;
 
 use crate::workload::Datasets;
 use crate::{Observer, Workload};
-use lineup::Design;
 pub use lineup::Lineup;
 pub use store::{Storage, StoredRun};
 
@@ -104,41 +103,31 @@ impl Options {
     /// It has no datasets yet. What the options leave open is as in `stored`, if there is one.
     fn plan(&self, kinds: &[Kind], stored: Option<&Run>) -> Result<Plan> {
         let workload = &self.workload;
-        let Design { mut variants, ablation, mixes } =
-            self.lineup.design(&self.own, kinds, workload.settings.selection.seed)?;
+        let mut plan = self.lineup.design(&self.own, kinds, workload.settings.selection.seed)?;
+        let Plan { variants, ablation, .. } = &mut plan;
         let default = (variants.is_empty() && self.variants.is_empty()).then_some("ladder");
         let of_suite =
             self.suite.as_deref().or(default).map(|name| suite(name, kinds)).transpose()?;
         for variant in of_suite.into_iter().flatten().chain(self.variants.clone()) {
-            variant.add_to(&mut variants)?;
+            variant.add_to(variants)?;
         }
         let is_textbook = self.suite.as_deref() == Some(TEXTBOOK);
         let mut settings = if is_textbook {
             workload.with_default_limits(1, TEXTBOOK_CAP)
         } else {
-            workload.settings_for(kinds, &variants)
+            workload.settings_for(kinds, variants)
         };
         settings.count_dead_ends = is_textbook;
         settings.count_rules |= ablation.as_ref().is_some_and(|ablation| !ablation.has_switches);
         for (before, _) in stored.iter().flat_map(|run| run.plans()) {
             settings.max_solutions =
                 workload.max_solutions.unwrap_or(before.settings.max_solutions);
-            variants
-                .iter_mut()
-                .zip(&before.variants)
-                .try_for_each(|(variant, before)| variant.keep_encoding_of(before))?;
+            for (variant, before) in variants.iter_mut().zip(&before.variants) {
+                variant.keep_encoding_of(before)?;
+            }
         }
-        let reference = self.reference.as_deref().and_then(|name| position_of(name, &variants));
-        Plan {
-            variants,
-            settings,
-            reference,
-            ablation,
-            mixes,
-            threads: workload.threads(),
-            ..Plan::default()
-        }
-        .made_fair(kinds)
+        let reference = self.reference.as_deref().and_then(|name| position_of(name, variants));
+        Plan { settings, reference, threads: workload.threads(), ..plan }.made_fair(kinds)
     }
 }
 

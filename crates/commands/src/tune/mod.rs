@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use corpus::{Reader, Selection, Source};
 use harness::flow::read_options;
 use harness::recording::Plan;
-use harness::variant::{OwnSolver, build_all};
+use harness::variant::OwnSolver;
 use messages::error::{Result, bail};
 use messages::words::duration;
 use results::record::Settings;
@@ -15,8 +15,8 @@ use solver::Stop;
 
 use crate::run::{Storage, StoredRun};
 use crate::workload::Datasets;
-use crate::{Label, Observer, Progress, Workload};
-use search::{CostMeter, Space, Tuner};
+use crate::{Label, Observer, Workload};
+use search::{CostMeter, Space, Tuner, WithStop};
 
 /// Of each dataset. They are held in memory.
 const MAX_PUZZLES: u64 = 10_000;
@@ -67,15 +67,8 @@ pub fn tune(options: &Options, observer: &dyn Observer) -> Result<StoredRun> {
         stop,
     };
     let (late, threads) = (WithStop(observer, meter.stop_at(LATEST_END)), workload.threads());
-    let tuned = Tuner {
-        space: Space::new(own, &datasets.kinds, settings.max_solutions),
-        meter,
-        threads,
-        build: &|variants, stop| {
-            build_all(variants.iter().copied(), &WithStop(observer, stop.clone()))
-        },
-    }
-    .tune()?;
+    let space = Space::new(own, &datasets.kinds, settings.max_solutions);
+    let tuned = Tuner { space, meter, threads, observer }.tune()?;
     if goal == Goal::Nodes && tuned.was_hurried {
         observer.tell(Label::Note, "time ran short, so the result may not repeat; raise --budget");
     }
@@ -114,22 +107,5 @@ fn split(sources: &[Source], settings: &Settings, stop: &Stop) -> Result<(u64, u
         _ => bail!(
             "tune needs two puzzles or more in each dataset: some to tune on, and others to measure on"
         ),
-    }
-}
-
-/// An observer, for a part of the work that has a deadline of its own.
-struct WithStop<'a>(&'a dyn Observer, Stop);
-
-impl Observer for WithStop<'_> {
-    fn tell(&self, label: Label, text: &str) {
-        self.0.tell(label, text);
-    }
-
-    fn progress(&self, progress: Progress) {
-        self.0.progress(progress);
-    }
-
-    fn stop(&self) -> Stop {
-        self.1.clone()
     }
 }

@@ -74,11 +74,11 @@ pub struct Feed<'a> {
     options: ReadOptions,
     selection: Selection,
     batch_length: usize,
-    /// For each dataset: how many selected puzzles to pass over, what a survey found, and how many
-    /// puzzles it would have if it were plain lines.
+    /// For each dataset: how many selected puzzles to pass over, and what a survey found.
     done: Vec<u64>,
     surveyed: Vec<Option<Contents>>,
-    estimates: Vec<Option<u64>>,
+    /// How many puzzles each dataset would have if it were plain lines. A pipe has no estimate.
+    pub estimates: Vec<Option<u64>>,
     survey_due: Option<Instant>,
     /// The dataset being read.
     dataset: usize,
@@ -170,11 +170,6 @@ impl<'a> Feed<'a> {
         self.survey_due = Some(Instant::now() + Duration::from_nanos(wait_ns).min(LONGEST_WAIT));
         self.survey_if_due()?;
         Ok(self)
-    }
-
-    /// Roughly how many puzzles each dataset has. A pipe has no estimate.
-    pub fn estimates(&self) -> Vec<Option<u64>> {
-        self.estimates.clone()
     }
 
     /// Runs every job through a stage, and every event into the sink. It returns the serial time.

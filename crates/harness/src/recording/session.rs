@@ -79,7 +79,7 @@ impl<'a> Session<'a> {
         };
         let measured =
             self.feeds.into_iter().enumerate().try_for_each(|(section, (plan, feed))| {
-                (recorder.section, recorder.estimates) = (section, feed.estimates());
+                (recorder.section, recorder.estimates) = (section, feed.estimates.clone());
                 let (pairs, sharing) =
                     (recorder.run.plan_mut(section).0.pairs.clone(), Sharing::default());
                 let scheduler = || Scheduler::new(policy.clone(), budget.clone());

@@ -50,7 +50,7 @@ impl Extended {
     }
 
     /// The libraries that it would load.
-    pub fn libraries(&self) -> Vec<(Role, String)> {
+    fn libraries(&self) -> Vec<(Role, String)> {
         self.functions.iter().filter_map(|each| Some((each.role, each.library()?))).collect()
     }
 

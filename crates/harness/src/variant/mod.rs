@@ -104,22 +104,15 @@ impl Variant {
             ours.insert(0, Branching::Mrv.word());
         }
         match Self::parse(&ours.join("+")).map(|variant| variant.model()) {
-            Ok(Some(model)) => Self::of_model(model, named)?.labelled(label),
+            Ok(Some(model)) => {
+                Self::from(Implementation::Extended(Extended::new(model, named)?)).labelled(label)
+            }
             Err(cause) if !ours.is_empty() => Err(cause),
             _ => bail!(
                 "a rule goes with a branching and `singles`: type `mrv+singles+{}`",
                 named[0].name
             ),
         }
-    }
-
-    pub fn of_model(model: Model, functions: Vec<UserFunction>) -> Result<Self> {
-        Ok(if functions.is_empty() {
-            Implementation::Model(model)
-        } else {
-            Implementation::Extended(Extended::new(model, functions)?)
-        }
-        .into())
     }
 
     fn labelled(self, label: Option<&str>) -> Result<Self> {
@@ -168,22 +161,17 @@ impl Variant {
 
     /// How a run in `folder` stores it.
     pub fn to_stored(&self, folder: &Path) -> Result<StoredVariant> {
+        let user_rules = self.functions().iter().map(|rule| rule.to_stored(folder));
         Ok(StoredVariant {
             name: self.name.clone(),
             spec: self.implementation.spec(),
             abilities: self.abilities(),
-            revision: if let Implementation::Engine(engine) = self.implementation {
-                Some(engine.revision())
-            } else {
-                None
+            revision: match self.implementation {
+                Implementation::Engine(engine) => Some(engine.revision()),
+                _ => None,
             },
             launch: self.outside().map(|outside| outside.launch(folder)).transpose()?,
-            user_rules: self
-                .extended()
-                .into_iter()
-                .flat_map(|extended| &extended.functions)
-                .map(|rule| rule.to_stored(folder))
-                .collect::<Result<_>>()?,
+            user_rules: user_rules.collect::<Result<_>>()?,
             digest: self.digest(),
             observed: Observed::default(),
         })
@@ -194,17 +182,19 @@ impl Variant {
     }
 
     pub fn extended(&self) -> Option<&Extended> {
-        if let Implementation::Extended(extended) = &self.implementation {
-            Some(extended)
-        } else {
-            None
-        }
+        let Implementation::Extended(extended) = &self.implementation else { return None };
+        Some(extended)
+    }
+
+    /// The user's rules and branching.
+    fn functions(&self) -> &[UserFunction] {
+        self.extended().map_or(&[], |extended| &extended.functions)
     }
 
     /// `None` unless it is a variant of the model.
     pub fn words(&self) -> Option<Words<'_>> {
         let model = self.model().or(self.extended().map(|extended| extended.model))?;
-        let names = |role| self.extended().into_iter().flat_map(move |each| each.names(role));
+        let names = |role| UserFunction::names(self.functions(), role);
         Some(Words {
             model,
             branching: names(Role::Branching).next().unwrap_or(model.branching.word()),
@@ -219,27 +209,23 @@ impl Variant {
 
     /// The user's code that it would start, whatever name a stored run gives it.
     pub fn launched(&self) -> Vec<String> {
-        let libraries = self.extended().into_iter().flat_map(Extended::libraries);
-        libraries.map(|(_, library)| library).chain(self.outside().map(Outside::launched)).collect()
+        let libraries = self.functions().iter().filter_map(UserFunction::library);
+        libraries.chain(self.outside().map(Outside::launched)).collect()
     }
 
     /// The files of the user's code that it runs.
     pub fn files(&self) -> Vec<PathBuf> {
-        let rules = self.extended().into_iter().flat_map(|extended| &extended.functions);
-        rules
-            .filter_map(UserFunction::path)
-            .chain(self.outside().into_iter().flat_map(Outside::files))
-            .collect()
+        let rules = self.functions().iter().filter_map(UserFunction::path);
+        rules.chain(self.outside().into_iter().flat_map(Outside::files)).collect()
     }
 
     /// Of the user's code that it runs, if that is in files.
     pub fn digest(&self) -> Option<String> {
-        let of_rules = || {
-            Some(self.files())
-                .filter(|files| !files.is_empty())
-                .map(|files| digest_of(&files, Path::new("."), None))
-        };
-        self.outside().map(Outside::digest).or_else(of_rules)
+        if let Some(outside) = self.outside() {
+            return Some(outside.digest());
+        }
+        let files = self.files();
+        (!files.is_empty()).then(|| digest_of(&files, Path::new("."), None))
     }
 
     pub fn built_in_runner(&self) -> Option<BuiltIn> {
@@ -253,11 +239,8 @@ impl Variant {
     }
 
     pub fn outside(&self) -> Option<&Outside> {
-        if let Implementation::Outside(outside) = &self.implementation {
-            Some(outside)
-        } else {
-            None
-        }
+        let Implementation::Outside(outside) = &self.implementation else { return None };
+        Some(outside)
     }
 
     fn build(&self) -> Option<&Build> {

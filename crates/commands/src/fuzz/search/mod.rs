@@ -32,6 +32,12 @@ pub struct Fuzz<'a> {
     pub threads: usize,
 }
 
+pub struct Found {
+    /// How many puzzles got an answer.
+    pub tried: u64,
+    pub failures: Vec<Failure>,
+}
+
 /// A puzzle that the solver went wrong on, after shrinking.
 pub struct Failure {
     pub puzzle: Puzzle,
@@ -63,8 +69,7 @@ struct Fuzzer<'a> {
 }
 
 impl Fuzz<'_> {
-    /// It returns how many puzzles were tried, and the failures.
-    pub fn run(&self) -> Result<(u64, Vec<Failure>)> {
+    pub fn run(&self) -> Result<Found> {
         let (start, budget, enough) = (Instant::now(), self.budget, Stop::default());
         let over = enough.or_when(move || start.elapsed() > budget);
         let (mut tried, mut faulty) = (0, Vec::new());
@@ -99,7 +104,7 @@ impl Fuzz<'_> {
                 failures.push(failure);
             }
         }
-        Ok((tried, failures))
+        Ok(Found { tried, failures })
     }
 
     fn job_time_limit(&self) -> Duration {

@@ -7,7 +7,6 @@ mod variants;
 
 use messages::error::{Result, bail};
 use results::record::{Part, Tuning, Without};
-use solver::Stop;
 
 pub use cost::CostMeter;
 use cost::{HOPELESS, Score};
@@ -15,7 +14,9 @@ use race::Races;
 use space::Point;
 pub use space::Space;
 use variants::Variants;
+pub use variants::WithStop;
 
+use crate::Observer;
 use harness::variant::Variant;
 
 /// The shares of the budget by which the search's builds end, the search ends, and the winner's parts
@@ -30,15 +31,12 @@ const COST_OF_A_PROGRAMS_RUN: f64 = 5.0;
 const FIRST_SAMPLE: usize = 16;
 const FINALISTS: usize = 4;
 
-/// Builds those of the variants that need it.
-type Build<'a> = dyn Fn(&[&Variant], &Stop) -> Result<()> + 'a;
-
 /// A search for the best variant of a space.
 pub struct Tuner<'a> {
     pub space: Space<'a>,
     pub meter: CostMeter<'a>,
     pub threads: usize,
-    pub build: &'a Build<'a>,
+    pub observer: &'a dyn Observer,
 }
 
 /// What the final run should measure.

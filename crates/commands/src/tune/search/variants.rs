@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use harness::variant::Variant;
+use harness::variant::{Variant, build_all};
 use messages::error::Result;
 use results::record::Without;
+use solver::Stop;
 use solver::grid::Kind;
 
 use super::space::Point;
 use super::{MEASURING, Tuner};
+use crate::{Label, Observer, Progress};
 
 /// The variants that have been built and started.
 pub struct Variants<'a> {
@@ -27,7 +29,7 @@ impl<'a> Variants<'a> {
 
     /// It makes a new one only if that is likely to be ready by this share of the budget.
     pub fn get(&mut self, point: &Point, ready_by: f64) -> Result<Result<Variant, Without>> {
-        let Tuner { space, meter, build, .. } = self.tuner;
+        let Tuner { space, meter, observer, .. } = self.tuner;
         if let Some(variant) = self.made.get(point) {
             return Ok(Ok(variant.clone()));
         }
@@ -42,8 +44,8 @@ impl<'a> Variants<'a> {
         let kinds: Vec<Kind> = meter.datasets.iter().map(|puzzles| puzzles[0].kind()).collect();
         let (began, stop) = (Instant::now(), meter.stop_at(MEASURING));
         // The others are built already. They are passed so that builds can be compared.
-        let all: Vec<&Variant> = self.made.values().chain([&variant]).collect();
-        let ready = build(&all, &stop).and_then(|()| {
+        let all = self.made.values().chain([&variant]);
+        let ready = build_all(all, &WithStop(*observer, stop.clone())).and_then(|()| {
             let built = Instant::now();
             if needs_build {
                 self.building = built - began;
@@ -58,5 +60,22 @@ impl<'a> Variants<'a> {
         ready?;
         self.made.insert(point.clone(), variant.clone());
         Ok(Ok(variant))
+    }
+}
+
+/// An observer, for a part of the work that has a deadline of its own.
+pub struct WithStop<'a>(pub &'a dyn Observer, pub Stop);
+
+impl Observer for WithStop<'_> {
+    fn tell(&self, label: Label, text: &str) {
+        self.0.tell(label, text);
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.0.progress(progress);
+    }
+
+    fn stop(&self) -> Stop {
+        self.1.clone()
     }
 }

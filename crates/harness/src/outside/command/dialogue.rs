@@ -21,8 +21,8 @@ const BEFORE_MARKER: Duration = Duration::from_millis(10);
 const MAX_OUTPUT: usize = 16 << 20;
 
 pub struct Dialogue {
-    command: CommandSolver,
-    conversation: Option<Conversation>,
+    pub command: CommandSolver,
+    pub conversation: Option<Conversation>,
 }
 
 /// One process, between two answers.
@@ -198,10 +198,6 @@ impl Conversation {
 }
 
 impl Dialogue {
-    pub fn new(command: CommandSolver) -> Self {
-        Self { command, conversation: None }
-    }
-
     fn converse(
         &mut self,
         puzzles: &[Puzzle],

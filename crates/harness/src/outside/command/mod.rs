@@ -35,7 +35,7 @@ pub struct CommandSolver {
 impl CommandSolver {
     pub fn solver(&self) -> Box<dyn Attempt> {
         match self.answers_each_line {
-            true => Box::new(Dialogue::new(self.clone())),
+            true => Box::new(Dialogue { command: self.clone(), conversation: None }),
             false => Box::new(self.clone()),
         }
     }
