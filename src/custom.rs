@@ -21,10 +21,8 @@ impl<S: Solver> Runner for CustomRunner<S> {
         limits: &Limits,
         outcomes: &mut Vec<timing::Outcome>,
     ) -> RunReport {
-        let (puzzles, mut given) = (
-            Vec::from_iter(puzzles.iter().cloned().map(Puzzle)),
-            Vec::with_capacity(puzzles.len()),
-        );
+        let puzzles = Vec::from_iter(puzzles.iter().cloned().map(Puzzle));
+        let mut given = Vec::with_capacity(puzzles.len());
         let mut watch = Stopwatch::start(WaitClock::RunQueue);
         let ((), time) = watch.time(|| self.solver.solve_batch(&puzzles, limits, &mut given));
         if given.len() != puzzles.len() {

@@ -86,11 +86,9 @@ pub fn solve<'py>(
         },
     )?;
 
-    let (columns, names) = (
-        PyDict::new(py),
-        Vec::from_iter(
-            Status::ALL.iter().map(|&status| (status, PyString::new(py, status.name()))),
-        ),
+    let columns = PyDict::new(py);
+    let names = Vec::from_iter(
+        Status::ALL.iter().map(|&status| (status, PyString::new(py, status.name()))),
     );
     columns.set_item(
         "solution",

@@ -37,10 +37,8 @@ pub struct Args {
 impl Args {
     pub fn terms(&self, config: &Config) -> Result<Terms> {
         let threshold = self.threshold.or(as_flag("threshold", config.threshold, flags::percent)?);
-        let (budget, usual) = (
-            self.budget.or(as_flag("budget", config.budget, flags::milliseconds)?),
-            Terms::default(),
-        );
+        let budget = self.budget.or(as_flag("budget", config.budget, flags::milliseconds)?);
+        let usual = Terms::default();
         Ok(Terms {
             threshold: threshold.unwrap_or(usual.threshold),
             budget: budget.map_or(usual.budget, Duration::from_millis),

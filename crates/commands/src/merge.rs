@@ -21,10 +21,8 @@ pub struct Options {
 
 pub fn merge(options: &Options) -> Result<StoredRun> {
     let named = options.shards.iter().map(|path| Ok((path.display().to_string(), load_run(path)?)));
-    let (named, files) = (
-        named.collect::<Result<Vec<_>>>()?,
-        Vec::from_iter(options.shards.iter().map(|path| run_file(path))),
-    );
+    let named = named.collect::<Result<Vec<_>>>()?;
+    let files = Vec::from_iter(options.shards.iter().map(|path| run_file(path)));
     let mut run = record::merge(&named)?;
     let folder = Folder::open(
         &options.folder,

@@ -89,11 +89,9 @@ impl Marker {
         }
         let mut nodes_left = max_nodes(puzzle.kind());
         let limits = limits.clone().with_max_solutions(1).with_max_nodes(NODES_FOR_A_STEP);
-        let (layout, mut cells) = (
-            puzzle.layout(),
-            Vec::from_iter(
-                (0..offered.len()).filter(|&cell| offered[cell] != 0 && is_blank(puzzle, cell)),
-            ),
+        let layout = puzzle.layout();
+        let mut cells = Vec::from_iter(
+            (0..offered.len()).filter(|&cell| offered[cell] != 0 && is_blank(puzzle, cell)),
         );
         // A digit that clashes with others is likely the mistake, and to follow it would lead away from the rest.
         cells.sort_by_cached_key(|&cell| {

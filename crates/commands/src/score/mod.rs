@@ -135,9 +135,8 @@ impl Stage for Scorer<'_> {
     }
 
     fn work(&mut self, job: Job) -> Self::Output {
-        let (scores, (misfits, absent, rows)) =
-            (Scores::new(self.answers.len()), Default::default());
-        let mut done = ScoredRows { scores, misfits, absent, rows };
+        let (scores, misfits) = (Scores::new(self.answers.len()), Misfits::default());
+        let mut done = ScoredRows { scores, misfits, absent: Vec::new(), rows: Vec::new() };
         let solved = self.marker.solve(job.puzzles(), &self.limits);
         for ((puzzle, answer), metadata) in job.puzzles().iter().zip(&solved).zip(job.metadata()) {
             let place = || format!("{}:{}", self.source.location(), metadata.line);

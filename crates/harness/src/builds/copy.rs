@@ -34,10 +34,8 @@ impl Repository {
         for entry in own.list(&["ls-files", "-z", "--stage"])? {
             let Some(rest) = entry.as_bytes().strip_prefix(b"160000 ") else { continue };
             let Some(tab) = memchr::memchr(b'\t', rest) else { continue };
-            let (path, stage) = (
-                Path::new(OsStr::from_bytes(&rest[tab + 1..])),
-                String::from_utf8_lossy(&rest[..tab]),
-            );
+            let path = Path::new(OsStr::from_bytes(&rest[tab + 1..]));
+            let stage = String::from_utf8_lossy(&rest[..tab]);
             // One that the user has not initialised stays empty, as it is for them.
             let Some(submodule) = self.submodule(path, &own) else { continue };
             let commit = stage.split(' ').next().unwrap_or_default();
@@ -78,10 +76,8 @@ impl Repository {
     /// Makes an empty work tree at `commit`, whose repository has our objects and none of our settings.
     pub(super) fn borrowed_by(&self, copy: &Path, commit: Option<&str>) -> Result<Git> {
         fs::create_dir_all(copy).cannot("make", copy)?;
-        let (own, format) = (
-            Git::at(copy).with("GIT_DEFAULT_REF_FORMAT", "files"),
-            self.git.text(&["rev-parse", "--show-object-format"])?,
-        );
+        let own = Git::at(copy).with("GIT_DEFAULT_REF_FORMAT", "files");
+        let format = self.git.text(&["rev-parse", "--show-object-format"])?;
         own.text(&["init", "--quiet", "--template=", &format!("--object-format={format}")])?;
         let (objects, shallow) = (self.git_path("objects")?, self.git_path("shallow")?);
         let alternates = copy.join(".git/objects/info/alternates");
@@ -95,10 +91,9 @@ impl Repository {
 
     /// For builds that ask git for their version.
     fn copy_tags(&self, copy: &Path) -> Result<()> {
-        let (tags, file) = (
-            self.git.text(&["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"])?,
-            copy.join(".git/packed-refs"),
-        );
+        let tags =
+            self.git.text(&["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"])?;
+        let file = copy.join(".git/packed-refs");
         fs::write(&file, String::from_iter(tags.lines().flat_map(|line| [line, "\n"])))
             .cannot("write", &file)
     }

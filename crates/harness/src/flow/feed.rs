@@ -225,10 +225,8 @@ impl<'a> Feed<'a> {
                 if self.selection.has_large_sample() && surveyed.is_none() && !source.is_pipe() {
                     *surveyed = Some(Reader::survey(source, &self.options)?);
                 }
-                let (reader, total) = (
-                    Reader::open(source, &self.options)?,
-                    surveyed.map(|contents| contents.puzzles),
-                );
+                let reader = Reader::open(source, &self.options)?;
+                let total = surveyed.map(|contents| contents.puzzles);
                 slot.insert(Selector::new(
                     reader,
                     self.selection,

@@ -28,10 +28,8 @@ pub fn design_ablation(
             "--base must be a variant of the search model, such as mrv+singles; `{base}` takes no rules"
         )
     };
-    let (base, words) = (
-        base_variant.implementation.spec(),
-        Vec::from_iter(words.iter().map(|word| word.trim().to_owned())),
-    );
+    let base = base_variant.implementation.spec();
+    let words = Vec::from_iter(words.iter().map(|word| word.trim().to_owned()));
     let theirs = UserFunction::names(functions, Role::Rule);
     let mut taken = model.rules;
     for (at, word) in words.iter().enumerate() {

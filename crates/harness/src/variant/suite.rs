@@ -181,10 +181,8 @@ pub const SUITES: &[Suite] = &[
 
 impl Kinds {
     fn fit(self, kinds: &[Kind]) -> bool {
-        let (all, any) = (
-            |test: fn(&Kind) -> bool| kinds.iter().all(test),
-            |test: fn(&Kind) -> bool| kinds.iter().any(test),
-        );
+        let all = |test: fn(&Kind) -> bool| kinds.iter().all(test);
+        let any = |test: fn(&Kind) -> bool| kinds.iter().any(test);
         match self {
             Self::Classic => all(Kind::is_classic),
             Self::NineByNine => all(|kind| kind.fits_board()),

@@ -103,10 +103,8 @@ impl CostMeter<'_> {
                     bench.limits = bench.limits.with_max_nodes(cap);
                 }
                 for checked in bench.solve(chunk) {
-                    let (nodes, time) = (
-                        checked.outcome.nodes.or(checked.outcome.guesses),
-                        checked.outcome.time_ns.unwrap_or(0),
-                    );
+                    let nodes = checked.outcome.nodes.or(checked.outcome.guesses);
+                    let time = checked.outcome.time_ns.unwrap_or(0);
                     // A capped puzzle would cost more than it shows.
                     let weight = if checked.outcome.was_cut_short() { HOPELESS } else { 1 };
                     total += weight

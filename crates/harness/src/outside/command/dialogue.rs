@@ -142,10 +142,9 @@ impl Conversation {
 
         let marker = self.marker_after(puzzle);
         self.send(command, &marker);
-        let (mut found, mut until) = (
-            None,
-            asked + command.timeout + if expects_grid { Duration::ZERO } else { self.trivial_time },
-        );
+        let mut found = None;
+        let mut until =
+            asked + command.timeout + if expects_grid { Duration::ZERO } else { self.trivial_time };
         loop {
             let grid = self
                 .next_grid(puzzle, until, stop)?
