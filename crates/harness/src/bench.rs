@@ -82,10 +82,9 @@ impl Bench {
     }
 
     pub fn calling(mut self, called: impl IntoIterator<Item = bool>) -> Self {
-        self.solvers
-            .iter_mut()
-            .zip(called)
-            .for_each(|(solver, is_called)| solver.is_called = is_called);
+        for (solver, is_called) in self.solvers.iter_mut().zip(called) {
+            solver.is_called = is_called;
+        }
         self
     }
 
@@ -151,7 +150,7 @@ impl Bench {
         Self { checker: self.checker.trusting_nobody(), ..self }
     }
 
-    /// The answers of the first variant, and what its total time comes to for each.
+    /// The checked answers of the first variant.
     pub fn solve(&mut self, puzzles: &[Puzzle]) -> Vec<Checked> {
         let mut all = Vec::with_capacity(puzzles.len());
         self.solve_each(puzzles, &mut |_, Checked { outcome, status, fault, is_on_trust }| {

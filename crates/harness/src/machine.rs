@@ -45,12 +45,9 @@ pub fn apply_simd_variable() -> Result<()> {
     let Some(name) = std::env::var_os(SIMD_VARIABLE).filter(|name| !name.is_empty()) else {
         return Ok(());
     };
-    match simd::choose_level(&name.to_string_lossy()) {
-        Ok(()) => Ok(()),
-        Err(levels) => {
-            bail!("{SIMD_VARIABLE} is {name:?}, but this CPU has: {}", levels.join(", "))
-        }
-    }
+    simd::choose_level(&name.to_string_lossy()).or_else(|levels| {
+        bail!("{SIMD_VARIABLE} is {name:?}, but this CPU has: {}", levels.join(", "))
+    })
 }
 
 /// With `-dirty` if a tracked file has changed. `None` outside a git repository, or without git.

@@ -27,10 +27,8 @@ impl Repository {
             .with("GIT_WORK_TREE", copy)
             .with("GIT_INDEX_FILE", index);
         let whole = ["-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"];
-        writer.text(
-            &[&whole[..], &["read-tree", "--reset", "-u", "--no-recurse-submodules", commit]]
-                .concat(),
-        )?;
+        let read_tree = ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit];
+        writer.text(&[&whole[..], &read_tree].concat())?;
         for entry in own.list(&["ls-files", "-z", "--stage"])? {
             let Some(rest) = entry.as_bytes().strip_prefix(b"160000 ") else { continue };
             let Some(tab) = memchr::memchr(b'\t', rest) else { continue };
@@ -83,9 +81,9 @@ impl Repository {
         let alternates = copy.join(".git/objects/info/alternates");
         fs::write(&alternates, objects.as_os_str().as_bytes()).cannot("write", &alternates)?;
         copy_file(&shallow, &copy.join(".git/shallow")).cannot("copy", &shallow)?;
-        commit.into_iter().try_for_each(|commit| {
-            own.text(&["update-ref", "--no-deref", "HEAD", commit]).map(drop)
-        })?;
+        if let Some(commit) = commit {
+            own.text(&["update-ref", "--no-deref", "HEAD", commit])?;
+        }
         Ok(own)
     }
 
@@ -110,13 +108,8 @@ impl Repository {
 
     /// The user's repository of the submodule that a revision has at `path`. It may lie elsewhere now.
     fn submodule(&self, path: &Path, revision: &Git) -> Option<Self> {
-        let entries = revision.list(&[
-            "config",
-            "-z",
-            "--file=.gitmodules",
-            "--get-regexp",
-            r"^submodule\..*\.path$",
-        ]);
+        let paths = r"^submodule\..*\.path$";
+        let entries = revision.list(&["config", "-z", "--file=.gitmodules", "--get-regexp", paths]);
         let name = entries.unwrap_or_default().into_iter().find_map(|entry| {
             let (key, value) = entry.to_str()?.split_once('\n')?;
             let name = key.strip_prefix("submodule.")?.strip_suffix(".path")?;

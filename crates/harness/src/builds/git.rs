@@ -45,13 +45,12 @@ impl Repository {
         let verified = |name: &str| {
             self.git.text(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])
         };
-        match verified(revision).and_then(|object| verified(&format!("{object}^{{commit}}"))) {
-            Ok(commit) => Ok(commit),
-            Err(_) => bail!(
-                "git knows no commit `{}` here; a shallow clone may lack it",
-                printable(revision)
-            ),
-        }
+        let commit =
+            verified(revision).and_then(|object| verified(&format!("{object}^{{commit}}")));
+        let revision = printable(revision);
+        commit.or_else(|_| {
+            bail!("git knows no commit `{revision}` here; a shallow clone may lack it")
+        })
     }
 
     /// Of `A..B`: the name A, its commit, and the commits after it up to B, oldest first. B is HEAD if it is left out.
@@ -65,13 +64,8 @@ impl Repository {
         };
         let (first, last) =
             (self.commit(start)?, self.commit(if end.is_empty() { "HEAD" } else { end })?);
-        let list = self.git.text(&[
-            "rev-list",
-            "--first-parent",
-            "--reverse",
-            &format!("{first}..{last}"),
-            "--",
-        ])?;
+        let between = format!("{first}..{last}");
+        let list = self.git.text(&["rev-list", "--first-parent", "--reverse", &between, "--"])?;
         if list.is_empty() {
             bail!("{range} has no commits; the older revision goes first");
         }
@@ -158,11 +152,8 @@ impl Git {
         command.args(words).envs(self.variables.iter().cloned()).current_dir(&self.directory);
         let output = command.stdin(Stdio::null()).output().cannot("run git in", &self.directory)?;
         if !output.status.success() {
-            bail!(
-                "git failed in {}: {}",
-                self.directory.display(),
-                String::from_utf8_lossy(&output.stderr).trim()
-            );
+            let said = String::from_utf8_lossy(&output.stderr);
+            bail!("git failed in {}: {}", self.directory.display(), said.trim());
         }
         Ok(output.stdout)
     }

@@ -89,11 +89,12 @@ impl RuleChecker {
                     max_nodes: limits.max_nodes().unwrap_or(0),
                     timeout: self.timeout,
                 };
-                let mut ask = || -> Result<Findings, Box<dyn std::error::Error>> {
-                    let answer = worker.ask(&serde_json::to_string(&request)?, &limits.stop);
-                    Ok(serde_json::from_str(&answer.map_err(Error::new)?)?)
-                };
-                ask().map_err(|cause| format!("while it was checked, {cause}"))?
+                let line = serde_json::to_string(&request).map_err(Error::new);
+                let answer =
+                    line.and_then(|line| worker.ask(&line, &limits.stop).map_err(Error::new));
+                let findings =
+                    answer.and_then(|line| serde_json::from_str(&line).map_err(Error::new));
+                findings.map_err(|cause| format!("while it was checked, {cause}"))?
             }
         };
         if let Some(warning) = &findings.warning {
@@ -283,15 +284,11 @@ impl Prune for WatchedRule {
         tally.changes += u64::from(removed > 0 || !is_alive);
         tally.removed += u64::from(removed);
         if unsound.is_none() && (!is_alive || candidates != before) {
-            *unsound = offence(before, is_alive.then_some(candidates), solution, layout.side).map(
-                |offence| {
-                    format!(
-                        "{} {offence}. The grid before it, row by row, was: {}",
-                        tally.rule,
-                        in_rows(before, layout.side)
-                    )
-                },
-            );
+            let after = is_alive.then_some(&*candidates);
+            *unsound = offence(before, after, solution, layout.side).map(|offence| {
+                let (name, grid) = (&tally.rule, in_rows(before, layout.side));
+                format!("{name} {offence}. The grid before it, row by row, was: {grid}")
+            });
         }
         is_alive
     }
@@ -325,17 +322,12 @@ fn offence(before: &[u32], after: Option<&[u32]>, solution: &[u8], side: usize) 
     };
     if let Some(cell) = (0..before.len()).find(|&cell| after[cell] & !before[cell] != 0) {
         let digit = (after[cell] & !before[cell]).trailing_zeros() + 1;
-        return Some(format!(
-            "set the bit of {digit} in {}, and a rule may only clear bits",
-            cell_name(cell, side)
-        ));
+        let cell = cell_name(cell, side);
+        return Some(format!("set the bit of {digit} in {cell}, and a rule may only clear bits"));
     }
     let cell = first_lost(after).filter(|_| had_solution)?;
-    Some(format!(
-        "removed {} from {}, which holds that digit in a solution",
-        Symbols::PLAIN.text(&solution[cell..=cell]),
-        cell_name(cell, side)
-    ))
+    let (digit, cell) = (Symbols::PLAIN.text(&solution[cell..=cell]), cell_name(cell, side));
+    Some(format!("removed {digit} from {cell}, which holds that digit in a solution"))
 }
 
 fn in_rows(grid: &[u32], side: usize) -> String {

@@ -76,38 +76,35 @@ impl Format {
 
     pub(super) fn is_that_of(self, path: &Path) -> bool {
         let mut bytes = Vec::new();
-        let is_read = path.is_file()
-            && File::open(path)
-                .and_then(|file| file.take(BEGINNING).read_to_end(&mut bytes))
-                .is_ok();
+        let read = |file: File| file.take(BEGINNING).read_to_end(&mut bytes);
+        if !path.is_file() || File::open(path).and_then(read).is_err() {
+            return false;
+        }
         // Git may have changed the line ends.
         let text = String::from_utf8_lossy(&bytes).replace('\r', "");
         let has = |start: &str, later: &str| text.starts_with(start) && text.contains(later);
-        is_read
-            && match self {
-                Self::Run => has("{", "\"format_version\":"),
-                Self::Page => {
-                    has("<!DOCTYPE html><html lang=\"en\"><head><meta", "<title>dokubench")
-                }
-                Self::Markdown => {
-                    let is_report = |link| has("# dokubench", link);
-                    is_report("<a id=\"part-")
-                        || is_report("](charts/")
-                        || text.starts_with("# dokubench scores\n")
-                }
-                Self::Chart => {
-                    has("<svg xmlns=", "role=\"img\" font-family=\"Helvetica, Arial, sans-serif\"")
-                }
-                Self::Histogram => text.trim_start().starts_with("Value     Percentile TotalCount"),
-                Self::Scores => {
-                    text.lines().next().is_some_and(|header| header.ends_with("cells_right"))
-                }
-                Self::StartingWith(start) => text.starts_with(start),
-                Self::VerdictJson => has("{\n  \"command\": \"", "\n  \"outcome\": \""),
-                Self::VerdictMarkdown => has("### dokubench ", " inconclusive)\n"),
-                Self::VerdictJunit => has("<?xml", "<testsuite name=\"dokubench "),
-                Self::Trees => has("{\"puzzle\":\"", "\",\"variants\":[{\"name\":"),
-                Self::Failures => text.starts_with("# with --max-solutions "),
+        match self {
+            Self::Run => has("{", "\"format_version\":"),
+            Self::Page => has("<!DOCTYPE html><html lang=\"en\"><head><meta", "<title>dokubench"),
+            Self::Markdown => {
+                let is_report = |link| has("# dokubench", link);
+                is_report("<a id=\"part-")
+                    || is_report("](charts/")
+                    || text.starts_with("# dokubench scores\n")
             }
+            Self::Chart => {
+                has("<svg xmlns=", "role=\"img\" font-family=\"Helvetica, Arial, sans-serif\"")
+            }
+            Self::Histogram => text.trim_start().starts_with("Value     Percentile TotalCount"),
+            Self::Scores => {
+                text.lines().next().is_some_and(|header| header.ends_with("cells_right"))
+            }
+            Self::StartingWith(start) => text.starts_with(start),
+            Self::VerdictJson => has("{\n  \"command\": \"", "\n  \"outcome\": \""),
+            Self::VerdictMarkdown => has("### dokubench ", " inconclusive)\n"),
+            Self::VerdictJunit => has("<?xml", "<testsuite name=\"dokubench "),
+            Self::Trees => has("{\"puzzle\":\"", "\",\"variants\":[{\"name\":"),
+            Self::Failures => text.starts_with("# with --max-solutions "),
+        }
     }
 }

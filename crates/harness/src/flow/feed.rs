@@ -227,13 +227,8 @@ impl<'a> Feed<'a> {
                 }
                 let reader = Reader::open(source, &self.options)?;
                 let total = surveyed.map(|contents| contents.puzzles);
-                slot.insert(Selector::new(
-                    reader,
-                    self.selection,
-                    total,
-                    self.done[dataset],
-                    self.batch_length,
-                ))
+                let done = self.done[dataset];
+                slot.insert(Selector::new(reader, self.selection, total, done, self.batch_length))
             }
         };
         let step = selector.step()?;

@@ -89,12 +89,10 @@ impl Program {
         // From a file, it need never wait for us to write.
         let reads_stdin = !self.mentions(INPUT) && !self.mentions(PUZZLE);
         let file = reads_stdin.then(|| File::open(&input_file)).transpose().map_err(ours)?;
-        let stdin = file
-            .as_ref()
-            .map(File::try_clone)
-            .transpose()
-            .map_err(ours)?
-            .map_or(Stdio::null(), Stdio::from);
+        let stdin = match &file {
+            Some(file) => file.try_clone().map_err(ours)?.into(),
+            None => Stdio::null(),
+        };
 
         let most = MAX_OUTPUT + OUTPUT_PER_INPUT * input.len();
         let mut process = program.start(Streams::Files(stdin, folder.path()))?;
@@ -127,10 +125,8 @@ fn follow(
     let (mut tree, mut next_sample) = (ProcessTree::default(), Instant::now() + FIRST_SAMPLE);
     let mut reading = None;
     let mut ending = loop {
-        if unread
-            .take_if(|file| file.stream_position().is_ok_and(|position| position > 0))
-            .is_some()
-        {
+        let is_read = |file: &mut File| file.stream_position().is_ok_and(|position| position > 0);
+        if unread.take_if(is_read).is_some() {
             reading = Some((Instant::now(), WaitMeter::start(process.tree())));
         }
         let next_look = unread.as_ref().map_or(next_sample, |_| Instant::now() + FIRST_SAMPLE);
@@ -145,9 +141,7 @@ fn follow(
         }
         let now = Instant::now();
         if printed > most_output {
-            break Err(ProcessError::Broken(
-                "it flooded its output with far more lines than puzzles".into(),
-            ));
+            break Err(ProcessError::flood());
         } else if now >= until || stop.requested() {
             break Err(ProcessError::Timeout(time_limit));
         } else if now >= next_sample {

@@ -52,12 +52,8 @@ pub fn digest_of(words: &[PathBuf], directory: &Path, build_folder: Option<&Path
     let mut files: Vec<Vec<PathBuf>> =
         words.iter().map(|word| files_named(word, directory)).collect();
     // Otherwise the program is an interpreter, which may differ between machines.
-    if files.iter().all(Vec::is_empty) {
-        files
-            .iter_mut()
-            .zip(words)
-            .take(1)
-            .for_each(|(files, program)| files.extend(on_path(program)));
+    if let Some(program) = words.first().filter(|_| files.iter().all(Vec::is_empty)) {
+        files[0].extend(on_path(program));
     }
     for (word, files) in words.iter().zip(files) {
         if files.is_empty() {

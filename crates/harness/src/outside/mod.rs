@@ -175,24 +175,20 @@ impl Outside {
     pub fn launched(&self) -> String {
         let build = self.builder().and_then(|builder| builder.build.command.as_deref());
         let build = build.map(|command| printable(&format!("{command} && "))).unwrap_or_default();
-        build
-            + &match &self.form {
-                Form::Library { path, symbol, .. } => printable(&format!(
-                    "{}#{symbol}",
-                    self.directory.clone().unwrap_or_default().join(path).display()
-                )),
-                _ => self.program().shown(),
-            }
+        let Form::Library { path, symbol, .. } = &self.form else {
+            return build + &self.program().shown();
+        };
+        let path = self.directory.clone().unwrap_or_default().join(path);
+        build + &printable(&format!("{}#{symbol}", path.display()))
     }
 
     /// A `cmd:` solver is taken to be timed by batch until it has been prepared.
     pub fn abilities(&self) -> Abilities {
         match (&self.form, self.prepared.get()) {
             (Form::Command { .. }, prepared) => {
-                let timing = if let Some(Prepared::Command(command)) = prepared {
-                    command.timing()
-                } else {
-                    Timing::Batch
+                let timing = match prepared {
+                    Some(Prepared::Command(command)) => command.timing(),
+                    _ => Timing::Batch,
                 };
                 Abilities { counts_solutions: false, timing, ..Abilities::ALL }
             }
@@ -215,11 +211,8 @@ impl Outside {
         let attempt = |puzzle: &Puzzle| {
             let (limits, mut outcomes) =
                 (Limits::default().with_max_solutions(1).with_stop(stop), Vec::new());
-            self.runner(trial_time_limit(timeout)).run(
-                std::slice::from_ref(puzzle),
-                &limits,
-                &mut outcomes,
-            );
+            let mut runner = self.runner(trial_time_limit(timeout));
+            runner.run(std::slice::from_ref(puzzle), &limits, &mut outcomes);
             outcomes.swap_remove(0)
         };
         let solves = |outcome: &Outcome, puzzle: &Puzzle| {
@@ -235,22 +228,18 @@ impl Outside {
             } else {
                 Puzzle::needing_parts(kind)
             };
-            let outcome = attempt(&puzzle);
+            let (outcome, parts) = (attempt(&puzzle), puzzle.kind().parts().listed());
             if solves(&outcome, &puzzle) {
                 continue;
             } else if puzzle.has_parts()
                 && outcome.solution.is_some_and(|grid| grid.solves(&puzzle.without_parts()))
             {
                 return Ok(Some(format!(
-                    "ignores the {} of {kind} puzzles: it solved this trial puzzle as a plain one: {puzzle}",
-                    puzzle.kind().parts().listed()
+                    "ignores the {parts} of {kind} puzzles: it solved this trial puzzle as a plain one: {puzzle}"
                 )));
             } else if can_solve(Puzzle::trivial(Kind::CLASSIC, 0)) {
                 let why = if puzzle.has_parts() {
-                    format!(
-                        "not this trial puzzle, so it may ignore its {}: {puzzle}",
-                        puzzle.kind().parts().listed()
-                    )
+                    format!("not this trial puzzle, so it may ignore its {parts}: {puzzle}")
                 } else {
                     format!("no trivial {kind} one")
                 };
@@ -323,9 +312,9 @@ impl Outside {
     /// For `lib:`, its function in this very process. Only `dokubench worker` may use it.
     pub fn load_library(&self) -> Result<Option<Box<dyn Runner>>> {
         let Form::Library { path, symbol, flags, count_only } = &self.form else { return Ok(None) };
-        Ok(Some(Box::new(
-            library::Library::load(path, symbol, *flags, *count_only).cannot("load", path)?,
-        )))
+        let library =
+            library::Library::load(path, symbol, *flags, *count_only).cannot("load", path)?;
+        Ok(Some(Box::new(library)))
     }
 
     pub(crate) fn worker(&self, timeout: Duration) -> Worker {
@@ -360,11 +349,8 @@ impl Outside {
             return self.spec.clone();
         };
         let flags = if *flags == 0 { String::new() } else { format!(",flags={flags}") };
-        format!(
-            "lib{flags}{}:{}#{symbol}",
-            if *count_only { ",count-only" } else { "" },
-            path.display()
-        )
+        let count_only = if *count_only { ",count-only" } else { "" };
+        format!("lib{flags}{count_only}:{}#{symbol}", path.display())
     }
 }
 

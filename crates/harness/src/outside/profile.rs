@@ -75,10 +75,8 @@ impl Outside {
     fn under_callgrind(&self, folder: &Path) -> Program {
         let flags = "valgrind --quiet --tool=callgrind --trace-children=yes --separate-recs=1 --compress-strings=no --compress-pos=no";
         let mut words = Vec::from_iter(flags.split(' ').map(OsString::from));
-        words.push(
-            format!("--callgrind-out-file={}/%p", folder.to_string_lossy().replace('%', "%%"))
-                .into(),
-        );
+        let folder = folder.to_string_lossy().replace('%', "%%");
+        words.push(format!("--callgrind-out-file={folder}/%p").into());
         if let Form::Library { symbol, .. } = &self.form {
             words.push(format!("--toggle-collect={symbol}").into());
         }

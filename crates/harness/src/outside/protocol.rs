@@ -68,14 +68,9 @@ fn write_reply(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
             return Err(io::Error::other(cause.to_string()));
         }
     };
+    let grid = shown(solution.as_ref().map(|grid| Symbols::PLAIN.text(grid.digits())));
     let time = time_ns.unwrap_or(0);
-    writeln!(
-        out,
-        "{solutions} {} {time} {} {}{capped}",
-        shown(solution.as_ref().map(|grid| Symbols::PLAIN.text(grid.digits()))),
-        shown(*nodes),
-        shown(*guesses)
-    )
+    writeln!(out, "{solutions} {grid} {time} {} {}{capped}", shown(*nodes), shown(*guesses))
 }
 
 /// Answers requests until the input ends. The puzzles whose side `boxes` fits get those boxes.

@@ -70,11 +70,8 @@ impl SatSolver {
             let calls = found.len() as u32 + 1;
             let time_limit =
                 (self.timeout + self.startup.time * calls).saturating_sub(start.elapsed());
-            let call = self.program.call(
-                &formula(puzzle, self.encoding, &found),
-                time_limit,
-                &limits.stop,
-            )?;
+            let sent = formula(puzzle, self.encoding, &found);
+            let call = self.program.call(&sent, time_limit, &limits.stop)?;
             self.log.used_memory(call.peak_memory_bytes);
             time += self.startup.taken_from(&call, report);
             let model =
@@ -93,10 +90,8 @@ impl SatSolver {
                 ));
             }
             if !call.ending.is_ok_and(|status| matches!(status.code(), Some(0 | 10 | 20))) {
-                self.log.remark(
-                    Topic::Exit,
-                    format!("it gave a model, and then ended badly{}", call.exit_summary),
-                );
+                let remark = format!("it gave a model, and then ended badly{}", call.exit_summary);
+                self.log.remark(Topic::Exit, remark);
             }
             let is_wrong = !solution.solves(puzzle);
             found.push(solution);

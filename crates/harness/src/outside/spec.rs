@@ -112,17 +112,11 @@ impl Form {
                 let Ok(flags) = flags.parse() else {
                     bail!("`flags={flags}` needs a whole number from 0 to {}", u32::MAX)
                 };
-                match rest.rsplit_once('#') {
-                    Some((path, symbol)) if !path.is_empty() && !symbol.is_empty() => {
-                        Self::Library {
-                            path: path.into(),
-                            symbol: symbol.to_owned(),
-                            flags,
-                            count_only,
-                        }
-                    }
-                    _ => bail!("`{spec}` needs a path and a symbol: lib:PATH#SYMBOL"),
+                let (path, symbol) = rest.rsplit_once('#').unwrap_or_default();
+                if path.is_empty() || symbol.is_empty() {
+                    bail!("`{spec}` needs a path and a symbol: lib:PATH#SYMBOL");
                 }
+                Self::Library { path: path.into(), symbol: symbol.to_owned(), flags, count_only }
             }
         }))
     }
@@ -141,15 +135,8 @@ impl CommandOptions {
 
     pub fn words(self) -> Vec<&'static str> {
         let Self { text, count_first, end, each, batch } = self;
-        let all = SCHEMES[0].1.iter().zip([
-            end,
-            text.zeros,
-            text.grids,
-            text.spaces,
-            count_first,
-            each,
-            batch,
-        ]);
+        let are_set = [end, text.zeros, text.grids, text.spaces, count_first, each, batch];
+        let all = SCHEMES[0].1.iter().zip(are_set);
         all.filter_map(|(&word, is_set)| is_set.then_some(word)).collect()
     }
 

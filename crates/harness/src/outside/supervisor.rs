@@ -186,12 +186,9 @@ impl Supervisor {
         self.failures_in_a_row += 1;
         if self.failures_in_a_row == FAILURES_BEFORE_DOUBT && !self.is_over(limits) {
             self.failures_in_a_row = 0;
-            let result = self.solver.attempt(
-                &[Puzzle::trivial(self.kind, 0)],
-                limits,
-                &mut Vec::new(),
-                &mut RunReport::default(),
-            );
+            let trivial = [Puzzle::trivial(self.kind, 0)];
+            let result =
+                self.solver.attempt(&trivial, limits, &mut Vec::new(), &mut RunReport::default());
             if let Err(AttemptError::OfNext(error) | AttemptError::OfAny(error)) = result {
                 self.stop_if_ours(&error, limits);
                 self.log.give_up(error);
@@ -243,14 +240,10 @@ impl Runner for Supervisor {
             self.attempt_or_blame(&puzzles[outcomes.len()..], limits, outcomes);
         }
         if outcomes.len() < puzzles.len() {
-            let cause = self
-                .log
-                .lock()
-                .given_up
-                .as_ref()
-                .map_or("the run was stopped".to_owned(), |error| {
-                    format!("it was given up on, as it fails on everything: {error}")
-                });
+            let cause = match &self.log.lock().given_up {
+                Some(error) => format!("it was given up on, as it fails on everything: {error}"),
+                None => "the run was stopped".to_owned(),
+            };
             outcomes.resize(puzzles.len(), Outcome::failed(&cause));
         }
         std::mem::take(&mut self.report)

@@ -110,6 +110,10 @@ impl fmt::Display for ProcessError {
 }
 
 impl ProcessError {
+    pub fn flood() -> Self {
+        Self::Broken("it flooded its output with far more lines than puzzles".into())
+    }
+
     /// A time-out is reported as that of one puzzle, however long the call was given.
     pub fn with_timeout(self, timeout: Duration) -> Self {
         if matches!(self, Self::Timeout(_)) { Self::Timeout(timeout) } else { self }
@@ -183,12 +187,9 @@ impl Program {
             stderr_tail: Vec::new(),
             exit: None,
         };
-        process
-            .child
-            .stdin
-            .iter()
-            .try_for_each(|stdin| ioctl_fionbio(stdin, true))
-            .map_err(io::Error::from)?;
+        if let Some(stdin) = &process.child.stdin {
+            ioctl_fionbio(stdin, true).map_err(io::Error::from)?;
+        }
         Ok(process)
     }
 }

@@ -72,14 +72,9 @@ impl<'a> Grouping<'a> {
                 count_by_block: ByBlock::of_one(blocks[at], all[at].nodes.or(all[at].guesses)),
                 time_by_block: ByBlock::of_one(blocks[at], all[at].time_ns),
             });
-            breakdown.add(
-                &self.value(puzzle, metadata.next(), source)?,
-                &Group {
-                    puzzles: 1,
-                    puzzles_by_block: ByBlock::of_one(blocks[at], Some(1)),
-                    totals: totals.collect(),
-                },
-            );
+            let puzzles_by_block = ByBlock::of_one(blocks[at], Some(1));
+            let group = Group { puzzles: 1, puzzles_by_block, totals: totals.collect() };
+            breakdown.add(&self.value(puzzle, metadata.next(), source)?, &group);
         }
         Ok(breakdown)
     }
@@ -112,11 +107,8 @@ impl<'a> Grouping<'a> {
         };
         let Some(value) = fields.get(by.strip_prefix("column:").unwrap_or(by)) else {
             let names = fields.names.iter().map(|name| format!("`{}`", excerpt(name)));
-            bail!(
-                "{}: there is no column `{by}` for --by; it has {}",
-                place(),
-                listed(some_of(names, 12))
-            )
+            let names = listed(some_of(names, 12));
+            bail!("{}: there is no column `{by}` for --by; it has {names}", place())
         };
         Ok(value.into_owned())
     }

@@ -56,21 +56,15 @@ impl Plan {
 
     /// The record of some plans before anything is done, for a `run.json` in `folder`. Each is a section.
     pub fn new_run(plans: &[Self], folder: &Path, stop: &Stop) -> Result<Run> {
-        plans
-            .iter()
-            .map(|plan| plan.new_section(folder, stop))
-            .collect::<Result<_>>()
-            .map(Run::of_sections)
+        let sections = plans.iter().map(|plan| plan.new_section(folder, stop));
+        Ok(Run::of_sections(sections.collect::<Result<_>>()?))
     }
 
     fn new_section(&self, folder: &Path, stop: &Stop) -> Result<Run> {
+        let variants = self.variants.iter().map(|variant| variant.to_stored(folder));
         let plan = StoredPlan {
             settings: self.settings.clone(),
-            variants: self
-                .variants
-                .iter()
-                .map(|variant| variant.to_stored(folder))
-                .collect::<Result<_>>()?,
+            variants: variants.collect::<Result<_>>()?,
             pairs: [
                 variant::own_steps(self.ablation.as_ref(), &self.mixes),
                 variant::pairs(&self.variants, self.reference.unwrap_or(self.variants.len() - 1)),
@@ -129,12 +123,9 @@ impl Plan {
         }
         let is_whole = variants.len() == stored.variants.len();
         let mut archives = HashMap::new();
+        let sources = run.datasets.iter().map(|dataset| source_of(dataset, folder, &mut archives));
         Ok(Self {
-            sources: run
-                .datasets
-                .iter()
-                .map(|dataset| source_of(dataset, folder, &mut archives))
-                .collect::<Result<_>>()?,
+            sources: sources.collect::<Result<_>>()?,
             variants,
             settings: stored.settings.clone(),
             reference: is_whole.then(|| stored.reference()),

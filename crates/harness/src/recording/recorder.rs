@@ -50,10 +50,9 @@ impl Sink<Event<Result<Measured>>> for Recorder<'_> {
     fn tick(&mut self) -> Result<()> {
         self.show_progress();
         if self.checkpoints.as_ref().is_some_and(Checkpoints::is_due) {
-            self.save()
-        } else {
-            Ok(())
+            self.save()?;
         }
+        Ok(())
     }
 }
 

@@ -39,15 +39,9 @@ impl<'a> Session<'a> {
                 .iter()
                 .try_for_each(|variant| variant.check_takes(&plan.sources, &kinds))?;
             let is_new = done.iter().all(|&puzzles| puzzles == 0);
-            let feed = Feed::new(
-                &plan.sources,
-                read_options(&plan.settings, stop),
-                plan.settings.selection,
-            );
-            feeds.push((
-                plan,
-                feed.after(done).in_batches_of(batch_length(plan, &kinds)).with_survey(&kinds)?,
-            ));
+            let reading = read_options(&plan.settings, stop);
+            let feed = Feed::new(&plan.sources, reading, plan.settings.selection).after(done);
+            feeds.push((plan, feed.in_batches_of(batch_length(plan, &kinds)).with_survey(&kinds)?));
             Grouping::check(plan, stop)?;
             for (variant, stored) in plan.variants.iter().zip(&mut stored_plan.variants) {
                 variant.prepare(&kinds, plan.settings.timeout(), stop)?;

@@ -43,10 +43,8 @@ pub fn design_ablation(
                 theirs_in_base.contains(&word.as_str()) || words[..at].contains(word)
             }
             None => {
-                bail!(
-                    "`{word}` is not a rule; {}",
-                    suggestion(word, theirs.chain(RuleSet::vocabulary().map(|(word, _)| word)))
-                );
+                let known = theirs.chain(RuleSet::vocabulary().map(|(word, _)| word));
+                bail!("`{word}` is not a rule; {}", suggestion(word, known));
             }
         };
         if overlaps {
@@ -59,20 +57,16 @@ pub fn design_ablation(
         bail!("an ablation needs at least one rule, and at most {MAX_RULES}");
     }
     let variant_of = |subset: u32| {
-        Variant::with_functions(
-            &members(subset).fold(base.clone(), |spec, at| spec + "+" + &words[at]),
-            functions,
-        )
+        let spec = members(subset).fold(base.clone(), |spec, at| spec + "+" + &words[at]);
+        Variant::with_functions(&spec, functions)
     };
     if let Err(cause) = variant_of((1 << words.len()) - 1) {
         bail!("the base `{base}` with all of --rules is not allowed: {cause}");
     }
     let ablation =
         choose_subsets(base.clone(), words.clone(), |&subset| variant_of(subset).is_ok(), seed);
-    Ok((
-        ablation.subsets.iter().map(|&subset| variant_of(subset)).collect::<Result<_>>()?,
-        ablation,
-    ))
+    let variants = ablation.subsets.iter().map(|&subset| variant_of(subset));
+    Ok((variants.collect::<Result<_>>()?, ablation))
 }
 
 /// All that are allowed, or of many rules a sample. The smallest come first.

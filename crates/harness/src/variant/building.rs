@@ -35,12 +35,10 @@ pub fn build_all<'a>(
     all.iter().for_each(|each| each.outside.renew_digest());
     let waiting = distinct(all.iter().filter(|each| !each.builder.is_built()));
     for (at, each) in waiting.iter().enumerate() {
-        let position = if waiting.len() > 1 {
-            format!(" ({} of {})", at + 1, waiting.len())
-        } else {
-            String::new()
-        };
-        announce(&format!("{}{position}", each.name));
+        match waiting.len() {
+            1 => announce(each.name),
+            count => announce(&format!("{} ({} of {count})", each.name, at + 1)),
+        }
         each.build(false, stop)?;
     }
     if let Some(each) = all.iter().find(|each| each.outside.has_changed()) {

@@ -56,10 +56,8 @@ impl Extended {
 
     fn served(&self, boxes: Option<BoxShape>, checks_rules: bool) -> Outside {
         let request = WorkerRequest::new(self.spec(), boxes);
-        Outside::served_by(
-            own_program(),
-            WorkerRequest { functions: self.libraries(), checks_rules, ..request },
-        )
+        let request = WorkerRequest { functions: self.libraries(), checks_rules, ..request };
+        Outside::served_by(own_program(), request)
     }
 
     /// `None` if its rules are called in this process. It must have been prepared.
@@ -73,11 +71,8 @@ impl Extended {
         }
         let boxes = kinds.iter().map(|kind| kind.boxes()).find(|boxes| !boxes.is_usual());
         // With no kinds it is only started: a rule that breaks a trial puzzle is caught on the real ones.
-        self.worker
-            .get_or_init(|| (self.served(boxes, false), boxes))
-            .0
-            .prepare(&[], timeout, stop)
-            .map(drop)
+        let (worker, _) = self.worker.get_or_init(|| (self.served(boxes, false), boxes));
+        worker.prepare(&[], timeout, stop).map(drop)
     }
 
     pub fn worker(&self) -> Option<&Outside> {

@@ -265,11 +265,8 @@ impl Variant {
         match &self.implementation {
             Implementation::Engine(engine) => {
                 let mut kinds = Kind::all().filter(|&kind| engine.takes(kind));
-                let timing = if kinds.all(|kind| engine.shares_work(kind)) {
-                    Timing::Shared
-                } else {
-                    Timing::Each
-                };
+                let always_shares = kinds.all(|kind| engine.shares_work(kind));
+                let timing = if always_shares { Timing::Shared } else { Timing::Each };
                 Abilities { timing, ..Abilities::ALL }
             }
             Implementation::Outside(outside) => outside.abilities(),

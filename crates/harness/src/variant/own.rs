@@ -158,10 +158,8 @@ impl OwnSolver {
             variants.push(self.revision(&format!("{GIT}{start}"), BuildSource::Commit(first))?);
             let steps = later.len().min(MAX_OF_A_RANGE - 1);
             for commit in (1..=steps).map(|step| &later[step * later.len() / steps - 1]) {
-                variants.push(self.revision(
-                    &format!("{GIT}{}", &commit[..8]),
-                    BuildSource::Commit(commit.clone()),
-                )?);
+                let name = format!("{GIT}{}", &commit[..8]);
+                variants.push(self.revision(&name, BuildSource::Commit(commit.clone()))?);
             }
         }
         Ok(variants)
@@ -175,19 +173,14 @@ impl OwnSolver {
 
     /// With every switch on, and the first value of each setting.
     pub fn whole(&self) -> Result<Variant> {
-        Ok(variant(
-            self.label().unwrap_or("mine"),
-            self.outside(self.all_switches(), 0, BuildSource::InPlace)?,
-        ))
+        let outside = self.outside(self.all_switches(), 0, BuildSource::InPlace)?;
+        Ok(variant(self.label().unwrap_or("mine"), outside))
     }
 
     /// A variant for each of `self.mixes`.
     pub fn every_mix(&self) -> Result<Vec<Variant>> {
-        self.several(
-            &Vec::from_iter((0..self.mixes.count()).map(|mix| (self.all_switches(), mix))),
-            false,
-            true,
-        )
+        let choices = Vec::from_iter((0..self.mixes.count()).map(|mix| (self.all_switches(), mix)));
+        self.several(&choices, false, true)
     }
 
     pub fn ablation(&self, seed: u64) -> Result<(Vec<Variant>, Ablation)> {
@@ -206,10 +199,8 @@ impl OwnSolver {
     ) -> Result<Vec<Variant>> {
         let source = self.source_of_several()?;
         let of_choice = |&(switches, mix): &(u32, usize)| {
-            Ok(variant(
-                &self.name_of(switches, mix, names_switches, names_mix),
-                self.outside(switches, mix, source.clone())?,
-            ))
+            let name = self.name_of(switches, mix, names_switches, names_mix);
+            Ok(variant(&name, self.outside(switches, mix, source.clone())?))
         };
         choices.iter().map(of_choice).collect()
     }
@@ -257,10 +248,8 @@ impl OwnSolver {
         }
         let value_of = |name: &str| {
             if name == SWITCHES {
-                return Some(
-                    Vec::from_iter(members(switches).map(|at| self.switches[at].text.as_str()))
-                        .join(" "),
-                );
+                let texts = members(switches).map(|at| self.switches[at].text.as_str());
+                return Some(Vec::from_iter(texts).join(" "));
             }
             let at = self.mixes.settings.iter().position(|setting| setting.name == name)?;
             Some(self.mixes.settings[at].values[self.mixes.value_in(mix, at)].clone())

@@ -54,22 +54,16 @@ impl CommandSolver {
         let status = call.ending.clone().map_err(|error| error.with_timeout(*timeout))?;
         let has_solution = |puzzle: &Puzzle| has_solution(puzzle, limits, *timeout);
         let reached = reached(puzzles, marker.is_some(), &answers, status, &call, has_solution);
+        let exit = &call.exit_summary;
         if reached == 0 {
-            return Err(ProcessError::Broken(format!(
-                "it ended with no answer{}",
-                call.exit_summary
-            )));
+            return Err(ProcessError::Broken(format!("it ended with no answer{exit}")));
         } else if !status.success() {
-            log.remark(
-                Topic::Exit,
-                format!("it answered, and then ended badly{}", call.exit_summary),
-            );
+            log.remark(Topic::Exit, format!("it answered, and then ended badly{exit}"));
         } else if reached < puzzles.len() {
             let sent = counted(puzzles.len() as u64, "puzzle");
-            log.remark(
-                Topic::Exit,
-                format!("it ended after {reached} of {sent}, and was started again for the rest"),
-            );
+            let remark =
+                format!("it ended after {reached} of {sent}, and was started again for the rest");
+            log.remark(Topic::Exit, remark);
         }
         let share = startup.taken_from(&call, report) / reached as u32;
         log.took(share);

@@ -116,7 +116,7 @@ impl Conversation {
                 return Ok(None);
             }
         }
-        Err(ProcessError::Broken("it flooded its output with far more lines than puzzles".into()))
+        Err(ProcessError::flood())
     }
 
     fn solve(
@@ -177,22 +177,12 @@ impl Conversation {
 
     /// A trivial puzzle whose solution cannot be taken for more about the last puzzle.
     fn marker_after(&self, puzzle: &Puzzle) -> Puzzle {
-        let trivial = |number| Puzzle::trivial(puzzle.kind(), number);
-        let solution = |number| {
-            Puzzle::patterned(
-                puzzle.kind().of_solutions().with_parts(puzzle.kind().parts()),
-                number,
-                0,
-            )
-        };
+        let of_solutions = puzzle.kind().of_solutions().with_parts(puzzle.kind().parts());
+        let solution = |number| Puzzle::patterned(of_solutions, number, 0);
         let breaks = |number, other: &Puzzle| !other.is_solved_by(solution(number).values());
         let numbers = || (0..puzzle.side()).filter(|&number| breaks(number, &self.previous));
-        trivial(
-            numbers()
-                .find(|&number| breaks(number, puzzle))
-                .or_else(|| numbers().next())
-                .unwrap_or(0),
-        )
+        let best = numbers().find(|&number| breaks(number, puzzle)).or_else(|| numbers().next());
+        Puzzle::trivial(puzzle.kind(), best.unwrap_or(0))
     }
 }
 
@@ -227,13 +217,11 @@ impl Dialogue {
                     if conversation.has_said_no_and_ended(command, puzzle, limits) =>
                 {
                     let Conversation { process, asked, last_line, .. } = &mut conversation;
-                    outcomes.push(
-                        Outcome::default().with_time(last_line.saturating_duration_since(*asked)),
-                    );
-                    command.log.remark(
-                        Topic::Exit,
-                        format!("it ended at a puzzle with no solution{}", process.exit_summary()),
-                    );
+                    let time = last_line.saturating_duration_since(*asked);
+                    outcomes.push(Outcome::default().with_time(time));
+                    let remark =
+                        format!("it ended at a puzzle with no solution{}", process.exit_summary());
+                    command.log.remark(Topic::Exit, remark);
                     return self.converse(&puzzles[at + 1..], limits, outcomes, report);
                 }
                 // It may be written to take only so many puzzles.
@@ -268,10 +256,8 @@ impl Dialogue {
         process.send(self.command.options.ending());
         process.close_input();
         if process.exit_status().is_some_and(|status| !status.success()) {
-            self.command.log.remark(
-                Topic::Exit,
-                format!("it answered, and then ended badly{}", process.exit_summary()),
-            );
+            let remark = format!("it answered, and then ended badly{}", process.exit_summary());
+            self.command.log.remark(Topic::Exit, remark);
         }
     }
 }

@@ -45,12 +45,8 @@ impl Trial {
             .iter()
             .zip(&puzzles)
             .filter(|(grid, puzzle)| grid.as_ref().is_some_and(|grid| grid.solves(puzzle)));
-        Ok(Self {
-            has_passed: call.ending.is_ok() && right.count() == puzzles.len(),
-            kind,
-            sent,
-            call,
-        })
+        let has_passed = call.ending.is_ok() && right.count() == puzzles.len();
+        Ok(Self { kind, sent, call, has_passed })
     }
 
     fn time_limit(&self) -> Duration {
@@ -93,12 +89,9 @@ impl CommandSolver {
         }
         // A call for one puzzle has no marker, and is all start-up only if it has no puzzle.
         let marker = (trial.has_passed && !options.each).then(|| Puzzle::trivial(kind, 0));
-        let mut startup = Startup::measure(
-            &command.program,
-            &options.input(marker.as_slice()),
-            trial.time_limit().min(time_limit),
-            stop,
-        )?;
+        let (input, time_limit) =
+            (options.input(marker.as_slice()), trial.time_limit().min(time_limit));
+        let mut startup = Startup::measure(&command.program, &input, time_limit, stop)?;
         startup.time = startup.time.min(trial.call.whole.time);
         if !startup.time.is_zero() {
             log.started_in(startup.time);
@@ -110,6 +103,10 @@ impl CommandSolver {
         Ok(command)
     }
 
+    fn has_files(&self) -> bool {
+        self.program.mentions(INPUT) || self.program.mentions(OUTPUT)
+    }
+
     fn answers_line_by_line(
         &self,
         kind: Kind,
@@ -117,12 +114,7 @@ impl CommandSolver {
         stop: &Stop,
     ) -> Result<bool, ProcessError> {
         let CommandOptions { count_first, each, batch, .. } = self.options;
-        if count_first
-            || each
-            || batch
-            || self.program.mentions(INPUT)
-            || self.program.mentions(OUTPUT)
-        {
+        if count_first || each || batch || self.has_files() {
             return Ok(false);
         }
         match Conversation::start(self, kind, time_limit, stop) {
@@ -154,17 +146,15 @@ impl CommandSolver {
         };
         let mut candidates: Vec<(CommandOptions, &[&str])> =
             CommandOptions::all().into_iter().map(|options| (options, &[][..])).collect();
-        if !self.program.mentions(INPUT) && !self.program.mentions(OUTPUT) {
+        if !self.has_files() {
             // After the single options, and before their combinations.
             let at = candidates.partition_point(|(options, _)| options.words().len() <= 1);
-            candidates.splice(
-                at..at,
-                [
-                    (self.options, &[INPUT][..]),
-                    (self.options, &[INPUT, OUTPUT][..]),
-                    (CommandOptions { each: true, batch: false, ..self.options }, &[PUZZLE][..]),
-                ],
-            );
+            let with_placeholders = [
+                (self.options, &[INPUT][..]),
+                (self.options, &[INPUT, OUTPUT][..]),
+                (CommandOptions { each: true, batch: false, ..self.options }, &[PUZZLE][..]),
+            ];
+            candidates.splice(at..at, with_placeholders);
         }
         // Whoever gives a long time-out expects the program, or the machine, to be slow.
         let (start, longest) = (Instant::now(), SEARCH_FOR_OPTIONS.max(self.timeout));
@@ -176,10 +166,8 @@ impl CommandSolver {
                 && Trial::of(&with(files), options, kind, time_limit, stop)?.has_passed
             {
                 let prefix = [&["cmd"], &options.words()[..]].concat().join(",");
-                return Ok(Some(format!(
-                    "{prefix}:{}",
-                    [&[self.program.shown().as_str()], files].concat().join(" ")
-                )));
+                let command = [&[self.program.shown().as_str()], files].concat().join(" ");
+                return Ok(Some(format!("{prefix}:{command}")));
             }
         }
         Ok(None)
