@@ -36,18 +36,13 @@ pub fn bisect(options: &Options, observer: &dyn Observer) -> Result<Verdict> {
     let mut search = Search(commits.iter().map(|_| None).collect());
     let most_duels = commits.len().ilog2() as usize + 2;
     while let Some(at) = search.next() {
-        let new = own.revision(
-            &repository.describe(&commits[at])?,
-            BuildSource::Commit(commits[at].clone()),
-        )?;
+        let name = repository.describe(&commits[at])?;
+        let new = own.revision(&name, BuildSource::Commit(commits[at].clone()))?;
         search.0[at] = Some(match build_all([&old, &new], observer) {
             Ok(()) => {
                 let rows = duels.judge_new(&old, &new, most_duels)?.rows;
-                let worst = rows
-                    .into_iter()
-                    .rev()
-                    .max_by_key(|row| row.decision)
-                    .expect("there is a dataset");
+                let worst = rows.into_iter().rev().max_by_key(|row| row.decision);
+                let worst = worst.expect("there is a dataset");
                 observer.tell(Label::Step(worst.decision), &new.name);
                 Trial::Judged(worst)
             }
@@ -128,10 +123,9 @@ fn verdict(search: &Search, commits: &[String], start: &str, threshold: f64) -> 
         }
         (None, Some(at)) => {
             row.decision = Decision::Inconclusive;
+            let (failed, unsure) = (names(vec![at]), names(unsure));
             format!(
-                "Cannot tell which is first: {} fails, and it may have begun at {}.",
-                names(vec![at]),
-                names(unsure)
+                "Cannot tell which is first: {failed} fails, and it may have begun at {unsure}."
             )
         }
         _ if row.decision == Decision::Pass => {
@@ -143,10 +137,8 @@ fn verdict(search: &Search, commits: &[String], start: &str, threshold: f64) -> 
         _ => format!("Cannot tell whether the last commit is slower than {start}."),
     }];
     if !unbuilt.is_empty() {
-        notes.push(format!(
-            "These commits do not build, and could hold a fault: {}.",
-            names(unbuilt)
-        ));
+        let unbuilt = names(unbuilt);
+        notes.push(format!("These commits do not build, and could hold a fault: {unbuilt}."));
     }
     let facts = vec![
         ("commit", culprit.map(|at| commits[at].clone())),

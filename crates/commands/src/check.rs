@@ -48,11 +48,8 @@ pub fn check(options: &Options, observer: &dyn Observer) -> Result<Verdict> {
         if let Some(binary) = &options.against {
             let kinds = Vec::from_iter(section.datasets.iter().map(|dataset| dataset.kind));
             let rows = sides_in_both(&plan, &kinds, binary, &mut verdict.notes)?;
-            duels.push((
-                rows,
-                plan.settings.clone(),
-                Datasets { sources: plan.sources.clone(), kinds },
-            ));
+            let datasets = Datasets { sources: plan.sources.clone(), kinds };
+            duels.push((rows, plan.settings.clone(), datasets));
         }
         plans.push(plan);
     }
@@ -85,9 +82,8 @@ pub fn check(options: &Options, observer: &dyn Observer) -> Result<Verdict> {
     });
     let sections = duels.len();
     for (rows, settings, datasets) in duels {
-        verdict.judgements.extend(
-            Duels::new(settings, datasets, options.terms, observer)?.judge(&rows, sections)?.rows,
-        );
+        let duels = Duels::new(settings, datasets, options.terms, observer)?;
+        verdict.judgements.extend(duels.judge(&rows, sections)?.rows);
     }
     files.write(verdict)
 }
@@ -161,11 +157,9 @@ fn sides_in_both(
     }
     let (known, unknown): (Vec<&Variant>, _) =
         plan.variants.iter().partition(|variant| starts(variant, kinds));
-    notes.extend(
-        unknown
-            .iter()
-            .map(|variant| format!("The old build has no {}, so it was not timed.", variant.name)),
-    );
+    for Variant { name, .. } in unknown {
+        notes.push(format!("The old build has no {name}, so it was not timed."));
+    }
     let sides = |variant: &Variant| Sides {
         name: variant.name.clone(),
         variants: [served(variant, &old), served(variant, &own_program())],

@@ -65,10 +65,8 @@ pub fn convert(
         (*unique, (repeats, "an earlier one")),
     ];
     for (count, what) in those_that_apply(notes) {
-        observer.tell(
-            Label::Note,
-            &format!("dropped {} isomorphic to {what}", counted(count, "puzzle")),
-        );
+        let puzzles = counted(count, "puzzle");
+        observer.tell(Label::Note, &format!("dropped {puzzles} isomorphic to {what}"));
     }
     Ok(())
 }

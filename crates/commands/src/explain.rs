@@ -75,15 +75,14 @@ pub fn explain(options: &Options, observer: &dyn Observer) -> Result<Explained> 
     }
     let explanation = Explanation::new(puzzle, models, settings.limits());
     if let Some((file, format)) = page {
-        file.write(if format == Format::Chart {
-            pages::explain::picture
-        } else {
-            pages::explain::page
-        }(&explanation))?;
+        file.write(match format {
+            Format::Chart => pages::explain::picture(&explanation),
+            _ => pages::explain::page(&explanation),
+        })?;
     }
-    json.iter().try_for_each(|file| {
-        file.write_with(|out| results::trees::write_json(&explanation, out))
-    })?;
+    if let Some(file) = json {
+        file.write_with(|out| results::trees::write_json(&explanation, out))?;
+    }
     Ok(Explained::Trees(explanation.into()))
 }
 

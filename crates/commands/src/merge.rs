@@ -24,11 +24,8 @@ pub fn merge(options: &Options) -> Result<StoredRun> {
     let named = named.collect::<Result<Vec<_>>>()?;
     let files = Vec::from_iter(options.shards.iter().map(|path| run_file(path)));
     let mut run = record::merge(&named)?;
-    let folder = Folder::open(
-        &options.folder,
-        Opening::Empty,
-        Permission::new(options.force).reading(&files),
-    )?;
+    let permission = Permission::new(options.force).reading(&files);
+    let folder = Folder::open(&options.folder, Opening::Empty, permission)?;
     let shards =
         Vec::from_iter(files.iter().zip(&named).map(|(file, (_, run))| (folder_of(file), run)));
     check_row_files(&shards)?;

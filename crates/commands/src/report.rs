@@ -47,11 +47,9 @@ pub fn report(options: &Options) -> Result<Report> {
         None => bail!("several runs need a folder of their own: add -o DIR"),
     };
     let runs = Vec::from_iter(short_names(&options.runs).into_iter().zip(runs));
-    folder.write_reports(&if is_single {
-        pages::files(&runs[0].1)
-    } else {
-        pages::of_several(&runs, false).0
-    })?;
+    let reports =
+        if is_single { pages::files(&runs[0].1) } else { pages::of_several(&runs, false).0 };
+    folder.write_reports(&reports)?;
     Ok(Report { runs, folder: folder.path().to_owned() })
 }
 

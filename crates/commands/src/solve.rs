@@ -59,10 +59,8 @@ pub fn solve(
         emit(out, lines.text)
     })?;
     for (cause, &count) in causes.iter().filter(|&(_, &count)| count > 1) {
-        observer.tell(
-            Label::Error,
-            &format!("{name}, on {} in all: {cause}", counted(count, "puzzle")),
-        );
+        let puzzles = counted(count, "puzzle");
+        observer.tell(Label::Error, &format!("{name}, on {puzzles} in all: {cause}"));
     }
     if unchecked > 0 {
         let answers = counted(unchecked, "answer");
@@ -113,13 +111,8 @@ impl Stage for Solving {
         };
         self.bench.solve_each(puzzles, &mut |at, checked| {
             let puzzle = &puzzles[at];
-            write_line(
-                self.count.then_some(puzzle),
-                &checked,
-                limit,
-                &job.batch.symbols,
-                &mut lines.text,
-            );
+            let shown = self.count.then_some(puzzle);
+            write_line(shown, &checked, limit, &job.batch.symbols, &mut lines.text);
             lines.unchecked += u64::from(checked.is_on_trust);
             if let Some(fault) = checked.fault {
                 lines.faults.push((format!("puzzle {} ({puzzle})", job.ids()[at].index), fault));

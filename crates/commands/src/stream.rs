@@ -128,12 +128,11 @@ impl<'a> Stream<'a> {
                 (Event::Finished { dataset, notes, kind, degenerate, .. }, _) => {
                     if let Some(degenerate) = degenerate {
                         let warning = degenerate.warning(&self.sources[dataset].name, kind);
-                        if self.needs_right_boxes
-                            && matches!(
-                                degenerate,
-                                Degenerate::Unsolvable { better_box: Some(_), .. }
-                            )
-                        {
+                        let has_wrong_boxes = matches!(
+                            degenerate,
+                            Degenerate::Unsolvable { better_box: Some(_), .. }
+                        );
+                        if self.needs_right_boxes && has_wrong_boxes {
                             bail!("{warning}");
                         }
                         self.observer.tell(Label::Warning, &warning);
@@ -150,10 +149,8 @@ impl<'a> Stream<'a> {
     fn name_skipped(&self, dataset: usize, lines: &[Damage], named: &mut usize) {
         for Damage { line, cause } in lines {
             if *named < MAX_NAMED {
-                self.observer.tell(
-                    Label::Skipped,
-                    &format!("{}:{line}: {cause}", self.sources[dataset].location()),
-                );
+                let location = self.sources[dataset].location();
+                self.observer.tell(Label::Skipped, &format!("{location}:{line}: {cause}"));
             } else if *named == MAX_NAMED {
                 self.observer
                     .tell(Label::Note, "there are more; -o DIR lists them all in rejected.csv");

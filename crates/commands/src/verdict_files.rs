@@ -42,19 +42,17 @@ impl VerdictFiles {
         }
         // It is only added to, so nothing in it is lost.
         let open = |path| Permission::new(true).file(path, Format::VerdictMarkdown);
-        Ok(OpenVerdictFiles {
-            files,
-            job_summary: self.job_summary.as_deref().map(open).transpose()?,
-        })
+        let job_summary = self.job_summary.as_deref().map(open).transpose()?;
+        Ok(OpenVerdictFiles { files, job_summary })
     }
 }
 
 impl OpenVerdictFiles {
     pub fn write(self, verdict: Verdict) -> Result<Verdict> {
         self.files.iter().try_for_each(|(file, render)| file.write(render(&verdict)))?;
-        self.job_summary
-            .iter()
-            .try_for_each(|file| file.append(&format!("\n{}", verdict_markdown(&verdict))))?;
+        if let Some(file) = &self.job_summary {
+            file.append(&format!("\n{}", verdict_markdown(&verdict)))?;
+        }
         Ok(verdict)
     }
 }

@@ -32,17 +32,15 @@ pub fn worker(request: &WorkerRequest, timeout: Duration) -> Result<()> {
         (_, Some(outside)) => outside.load_library()?,
         _ => None,
     };
-    if loaded.is_none() {
-        variant.prepare(&[boxes.map_or(Kind::CLASSIC, Kind::Givens)], timeout, &Stop::default())?;
-    }
-    match serve(
-        loaded
-            .unwrap_or_else(|| variant.runner(if variant.is_built_in() { NEVER } else { timeout }))
-            .as_mut(),
-        boxes,
-        input,
-        output,
-    ) {
+    let mut runner = match loaded {
+        Some(runner) => runner,
+        None => {
+            let kind = boxes.map_or(Kind::CLASSIC, Kind::Givens);
+            variant.prepare(&[kind], timeout, &Stop::default())?;
+            variant.runner(if variant.is_built_in() { NEVER } else { timeout })
+        }
+    };
+    match serve(runner.as_mut(), boxes, input, output) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(cause)),
         _ => Ok(()),
     }

@@ -59,10 +59,8 @@ impl Workload {
         let names =
             Vec::from_iter(usual.map(|builtin| builtin.name.into()).chain(self.datasets.clone()));
         let sources = corpus::resolve(&names, self.pool, stop)?;
-        Ok(Datasets {
-            kinds: corpus::kinds(&sources, &read_options(&self.settings, stop))?,
-            sources,
-        })
+        let kinds = corpus::kinds(&sources, &read_options(&self.settings, stop))?;
+        Ok(Datasets { sources, kinds })
     }
 
     /// A program stops at its first solution, so beside one the other variants do too.
@@ -107,11 +105,8 @@ impl Datasets {
         let hold = |(source, kind): (&Source, &Kind)| {
             let most = most * 81 / kind.width().max(81) as u64;
             let sample = selection.sample.or(Some(most.div_ceil(selection.copies())));
-            let feed = Feed::new(
-                std::slice::from_ref(source),
-                options.clone(),
-                Selection { sample, ..selection },
-            );
+            let sampled = Selection { sample, ..selection };
+            let feed = Feed::new(std::slice::from_ref(source), options.clone(), sampled);
             let (mut held, mut selected) = (Vec::new(), 0);
             feed.run(1, || CopyPuzzles, &mut |event| {
                 match event {

@@ -39,10 +39,8 @@ impl<'a> DuelFolder<'a> {
         folder.check([SLOWER, VERDICT])?;
         let mut variants = sides.to_vec();
         if sides[0].name == sides[1].name {
-            variants
-                .iter_mut()
-                .zip(["old ", "new "])
-                .for_each(|(side, word)| side.name.insert_str(0, word));
+            variants[0].name.insert_str(0, "old ");
+            variants[1].name.insert_str(0, "new ");
         }
         for side in &mut variants {
             // The page then asks whether the new side got slower, and says why.

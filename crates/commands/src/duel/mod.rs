@@ -172,10 +172,9 @@ impl<'a> Duels<'a> {
                 let (mut judgement, timed) =
                     Duel::judge(sides, puzzles, &self.settings, threshold, self.terms.budget, row);
                 if judgement.decision == Decision::Pass && sides.have_same_bytes() {
-                    judgement.reason.insert_str(
-                        0,
-                        "both sides run the same bytes, so no difference was to be expected; ",
-                    );
+                    let why =
+                        "both sides run the same bytes, so no difference was to be expected; ";
+                    judgement.reason.insert_str(0, why);
                 }
                 judged.rows.push(judgement);
                 judged.timed.push(timed);

@@ -73,18 +73,14 @@ pub fn generate(
     let work = |(grader, classifier, auto): &mut (Grader, Classifier, Auto), position| {
         let puzzle =
             solver::generate::generate(recipe, kind, workload.settings.selection.seed, position);
-        let is_wanted = options
-            .levels
-            .as_ref()
-            .is_none_or(|levels| levels.contains(&grader.difficulty(&puzzle)));
-        is_wanted.then(|| Generated {
-            class: needs_class.then(|| classifier.class_of(&puzzle)).flatten(),
-            solution: options
-                .with_solutions
-                .then(|| auto.solve(&puzzle, &limits).solution)
-                .flatten(),
-            puzzle,
-        })
+        let levels = options.levels.as_ref();
+        if levels.is_some_and(|levels| !levels.contains(&grader.difficulty(&puzzle))) {
+            return None;
+        }
+        let class = needs_class.then(|| classifier.class_of(&puzzle)).flatten();
+        let solution =
+            options.with_solutions.then(|| auto.solve(&puzzle, &limits).solution).flatten();
+        Some(Generated { puzzle, solution, class })
     };
     let (mut seen, mut kept, mut repeats) = (HashSet::<Class>::from_iter(banned.into_keys()), 0, 0);
     // Since the last one that was kept: the puzzles of other levels, and those that were not new.

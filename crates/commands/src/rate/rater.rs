@@ -156,13 +156,8 @@ impl<'a> Rater<'a> {
                 (Some(braids), is_partial && stop.requested())
             }
         };
-        Some(Rating {
-            braids,
-            has_timed_out,
-            solutions,
-            level,
-            counts: (!is_capped).then(|| [mean(log_nodes), mean(log_guesses) - 1.0]),
-        })
+        let counts = (!is_capped).then(|| [mean(log_nodes), mean(log_guesses) - 1.0]);
+        Some(Rating { solutions, level, counts, braids, has_timed_out })
     }
 
     /// Whether it is known to have no solution, or several.
@@ -188,11 +183,8 @@ impl<'a> Rater<'a> {
             solutions.map(|count| count.to_string()).unwrap_or_default(),
             level.name().to_owned(),
         ];
-        cells.extend(
-            counts
-                .map(|counts| counts.map(|count| format!("{count:.decimals$}")))
-                .unwrap_or_default(),
-        );
+        let counts = counts.map(|counts| counts.map(|count| format!("{count:.decimals$}")));
+        cells.extend(counts.unwrap_or_default());
         let form =
             (*canonical || seen_in.is_some()).then(|| self.canoniser.canonical(puzzle)).flatten();
         cells.extend(canonical.then(|| form.as_ref().map(Puzzle::to_string).unwrap_or_default()));

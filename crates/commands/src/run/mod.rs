@@ -42,10 +42,8 @@ pub fn run(options: &Options, observer: &dyn Observer) -> Result<StoredRun> {
     let datasets = options.workload.open(&observer.stop())?;
     let Some(storage) = &options.storage else {
         let plans = options.built_plans(datasets, None, observer)?;
-        return Ok(StoredRun {
-            run: store::measure_in_memory(&plans, Path::new("."), observer)?,
-            folder: Default::default(),
-        });
+        let run = store::measure_in_memory(&plans, Path::new("."), observer)?;
+        return Ok(StoredRun { run, folder: Default::default() });
     };
     if storage.resume && datasets.sources.iter().any(Source::is_pipe) {
         bail!(

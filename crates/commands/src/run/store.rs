@@ -31,12 +31,9 @@ pub struct StoredRun {
 
 impl Storage {
     pub(crate) fn open(&self, permission: Permission) -> Result<Folder> {
+        let opening = if self.resume { Opening::Resume } else { Opening::Empty };
         match &self.folder {
-            Some(path) => Folder::open(
-                path,
-                if self.resume { Opening::Resume } else { Opening::Empty },
-                permission,
-            ),
+            Some(path) => Folder::open(path, opening, permission),
             None => Folder::new_under(Path::new("reports")),
         }
     }

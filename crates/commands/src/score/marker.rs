@@ -61,11 +61,8 @@ impl Marker {
                 (Grade::Wrong, self.most_cells_right(puzzle, answer, grid.values(), limits))
             }
         };
-        Mark {
-            grade,
-            cells_right,
-            is_in_text: matches!(offer, Offer::Grid { is_in_text: true, .. }),
-        }
+        let is_in_text = matches!(offer, Offer::Grid { is_in_text: true, .. });
+        Mark { grade, cells_right, is_in_text }
     }
 
     /// Where there are several solutions, it moves towards the offered digits, one cell at a time, for as long as a solution is left.
@@ -95,11 +92,8 @@ impl Marker {
         );
         // A digit that clashes with others is likely the mistake, and to follow it would lead away from the rest.
         cells.sort_by_cached_key(|&cell| {
-            layout
-                .peers(cell)
-                .iter()
-                .filter(|&&peer| offered[usize::from(peer)] == offered[cell])
-                .count()
+            let peers = layout.peers(cell).iter();
+            peers.filter(|&&peer| offered[usize::from(peer)] == offered[cell]).count()
         });
         for (cell, digit) in cells.into_iter().map(|cell| (cell, offered[cell])) {
             let next = fuller.with_given(cell, digit);

@@ -59,23 +59,16 @@ pub fn score(Options { stream, answers }: &Options, observer: &dyn Observer) -> 
         scores.merge(&rows.scores);
         misfits = misfits.and(rows.misfits);
         let so_far = absent.get_or_insert_with(|| rows.absent.clone());
-        so_far
-            .iter_mut()
-            .zip(rows.absent)
-            .filter(|(_, here)| here.is_none())
-            .for_each(|(error, _)| *error = None);
+        for (error, _) in so_far.iter_mut().zip(rows.absent).filter(|(_, here)| here.is_none()) {
+            *error = None;
+        }
         let Some(table) = &mut table else { return Ok(()) };
-        rows.rows
-            .into_iter()
-            .try_for_each(|(fields, marks)| table.add(fields, &marks))
-            .cannot("write", csv)
+        let mut rows = rows.rows.into_iter();
+        rows.try_for_each(|(fields, marks)| table.add(fields, &marks)).cannot("write", csv)
     })?;
     absent.into_iter().flatten().flatten().try_for_each(Err)?;
-    misfits.check(
-        scores.columns.iter().map(Column::right).sum(),
-        scores.rows * answers.len() as u64,
-        "--box ",
-    )?;
+    let right = scores.columns.iter().map(Column::right).sum();
+    misfits.check(right, scores.rows * answers.len() as u64, "--box ")?;
     if let Some((folder, table)) = stream.folder.as_ref().zip(table) {
         if !table.has_all_keys {
             observer.tell(
@@ -91,10 +84,9 @@ pub fn score(Options { stream, answers }: &Options, observer: &dyn Observer) -> 
         names: answers.clone(),
         by: settings.by.clone(),
     };
-    stream
-        .folder
-        .iter()
-        .try_for_each(|folder| folder.write_reports(&pages::of_scores(&scored).0))?;
+    if let Some(folder) = &stream.folder {
+        folder.write_reports(&pages::of_scores(&scored).0)?;
+    }
     Ok(scored)
 }
 
@@ -169,10 +161,8 @@ impl Stage for Scorer<'_> {
             if let Some(grouping) = &mut self.grouping {
                 let totals =
                     marks.iter().map(|mark| u64::from(mark.grade == Grade::Right)).collect();
-                done.scores.groups.add(
-                    &grouping.value(puzzle, Some(metadata), self.source)?,
-                    &Group { puzzles: 1, totals, ..Group::default() },
-                );
+                let value = grouping.value(puzzle, Some(metadata), self.source)?;
+                done.scores.groups.add(&value, &Group { puzzles: 1, totals, ..Group::default() });
             }
             done.rows.extend(self.keeps_rows.then(|| (fields.clone(), marks)));
         }

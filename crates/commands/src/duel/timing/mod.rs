@@ -159,11 +159,8 @@ impl<'a> Duel<'a> {
             self.times.blocks.push(solving);
             for (side, measurement) in self.first_pair.measurements.iter().enumerate() {
                 let add = |total: &mut Option<u64>, count: fn(&Outcome) -> Option<u64>| {
-                    *total = total
-                        .iter()
-                        .copied()
-                        .chain(measurement.outcomes.iter().filter_map(count))
-                        .reduce(u64::saturating_add);
+                    let counts = measurement.outcomes.iter().filter_map(count);
+                    *total = counts.chain(*total).reduce(u64::saturating_add);
                 };
                 add(&mut self.times.nodes[side], |outcome| outcome.nodes);
                 add(&mut self.times.guesses[side], |outcome| outcome.guesses);
@@ -215,11 +212,8 @@ impl<'a> Duel<'a> {
             .find(fits)
             .unwrap_or(MIN_PAIRS)
             .min(self.blocks.len());
-        let passes = if self.first_pair.is_pure() && cost(1, PASSES) * PAIRS as u32 <= time {
-            PASSES
-        } else {
-            1
-        };
+        let may_repeat = self.first_pair.is_pure() && cost(1, PASSES) * PAIRS as u32 <= time;
+        let passes = if may_repeat { PASSES } else { 1 };
         if std::mem::replace(&mut self.times.parts, parts) != parts {
             self.times.pairs.clear();
         }
@@ -244,11 +238,8 @@ impl<'a> Duel<'a> {
         // A solver in this very process may remember the puzzles, however new its instance is.
         let is_disguised = self.sides.iter().any(Variant::is_in_process);
         if is_disguised {
-            let mut rng = Rng::new(
-                Purpose::TimingOrder,
-                self.settings.selection.seed,
-                [number as u64, 2 + self.times.puzzles],
-            );
+            let position = [number as u64, 2 + self.times.puzzles];
+            let mut rng = Rng::new(Purpose::TimingOrder, self.settings.selection.seed, position);
             puzzles.iter_mut().for_each(|puzzle| *puzzle = puzzle.isomorph(&mut rng));
         }
         let mut pair = new_pair(self.sides, self.settings, number as u64 + 1, passes)
@@ -257,10 +248,8 @@ impl<'a> Duel<'a> {
         if let Some((_, cause)) =
             check(&mut pair, &self.sides[1], &puzzles, &mut self.times, false)?.pop()
         {
-            return Err((
-                Decision::Inconclusive,
-                format!("the old side is unsteady, as it first got right {cause}"),
-            ));
+            let reason = format!("the old side is unsteady, as it first got right {cause}");
+            return Err((Decision::Inconclusive, reason));
         }
         if !is_disguised && !self.has_calls() && self.times_each_puzzle() {
             let positions = chosen.clone().flat_map(|at| self.blocks[at].clone());
@@ -325,10 +314,8 @@ fn check(
     for (at, (puzzle, truth)) in puzzles.iter().zip(truths).enumerate() {
         let (old, new) = (&outcomes[0][at], &outcomes[1][at]);
         if let Some(fault) = checker.fault(1, puzzle, new, truth) {
-            return Err((
-                Decision::Fail,
-                format!("{} (the new side) on {puzzle}: {fault}", new_side.name),
-            ));
+            let reason = format!("{} (the new side) on {puzzle}: {fault}", new_side.name);
+            return Err((Decision::Fail, reason));
         } else if let Some(fault) = checker.fault(0, puzzle, old, truth) {
             old_faults.push((at, format!("{puzzle}: {fault}")));
         } else {

@@ -45,9 +45,8 @@ pub struct Score {
 impl Score {
     /// The geometric mean over the datasets.
     pub fn cost(&self) -> f64 {
-        (self.totals.iter().map(|&total| (total.max(1) as f64).ln()).sum::<f64>()
-            / self.totals.len() as f64)
-            .exp()
+        let logs: f64 = self.totals.iter().map(|&total| (total.max(1) as f64).ln()).sum();
+        (logs / self.totals.len() as f64).exp()
     }
 
     /// The seconds of `time` that fall to one puzzle of each dataset.
@@ -107,12 +106,10 @@ impl CostMeter<'_> {
                     let time = checked.outcome.time_ns.unwrap_or(0);
                     // A capped puzzle would cost more than it shows.
                     let weight = if checked.outcome.was_cut_short() { HOPELESS } else { 1 };
-                    total += weight
-                        * checked.fault.is_none().then_some(if is_timed {
-                            Some(time)
-                        } else {
-                            nodes
-                        })??;
+                    if checked.fault.is_some() {
+                        return None;
+                    }
+                    total += weight * if is_timed { time } else { nodes? };
                     work += if is_timed {
                         Duration::from_nanos(time)
                     } else {
@@ -141,9 +138,6 @@ fn estimated_time(variant: &Variant, puzzle: &Puzzle, nodes: u64) -> Duration {
         let rules = || words.model.rules.iter();
         2 * rules().count() as u64 * rules().map(weight).max().unwrap_or(1)
     });
-    Duration::from_nanos(
-        (nodes + 1).saturating_mul(
-            puzzle.kind().cells() as u64 * per_cell.max(2) * puzzle.side() as u64 / 9,
-        ),
-    )
+    let per_node = puzzle.kind().cells() as u64 * per_cell.max(2) * puzzle.side() as u64 / 9;
+    Duration::from_nanos((nodes + 1).saturating_mul(per_node))
 }

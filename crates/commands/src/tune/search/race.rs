@@ -52,10 +52,8 @@ impl<'a> Races<'a> {
             }
             // A gain this small is noise, and would keep two equals trading places.
             let holds = ranking.first().is_some_and(|leader| {
-                result
-                    .iter()
-                    .find(|score| score.point == leader.point)
-                    .is_some_and(|score| score.cost() <= result[0].cost() * 1.02)
+                let again = result.iter().find(|score| score.point == leader.point);
+                again.is_some_and(|score| score.cost() <= result[0].cost() * 1.02)
             });
             let is_quick = (self.spent() - began) * 16 < meter.budget;
             ranking = result;

@@ -48,12 +48,10 @@ impl<'a> Space<'a> {
                 [vec![branchings(own).len()], vec![2; rules.len() + own.names(Role::Rule).count()]]
                     .concat()
             }
-            Self::Own(own) => own
-                .switches
-                .iter()
-                .map(|_| 2)
-                .chain(own.mixes.settings.iter().map(|setting| setting.values.len()))
-                .collect(),
+            Self::Own(own) => {
+                let settings = own.mixes.settings.iter().map(|setting| setting.values.len());
+                own.switches.iter().map(|_| 2).chain(settings).collect()
+            }
         }
     }
 
@@ -83,11 +81,8 @@ impl<'a> Space<'a> {
         };
         let present =
             (0..point.len()).filter(|&dimension| point[dimension] > 0 || is_choice(dimension));
-        present
-            .map(|dimension| {
-                (dimension, with(point, dimension, usize::from(point[dimension] == 0)))
-            })
-            .collect()
+        let lacking = |dimension| with(point, dimension, usize::from(point[dimension] == 0));
+        present.map(|dimension| (dimension, lacking(dimension))).collect()
     }
 
     /// `None` if it has a rule without what that needs.
@@ -143,18 +138,14 @@ impl<'a> Space<'a> {
             RuleSet::SINGLES | RuleSet::LOCKED | for_parts,
             RuleSet::SINGLES | (for_parts - RuleSet::of(&[Rule::CommonPeers, Rule::Leftovers])),
         ] {
-            for (branching, added) in [1, 0, 2]
-                .into_iter()
-                .flat_map(|branching| additions.map(|added| (branching, added)))
-            {
-                let mut point = vec![branching];
-                point.extend(
-                    rules
-                        .iter()
-                        .map(|&rule| usize::from((base | RuleSet::of(added)).contains(rule))),
-                );
-                point.resize(sizes.len(), 0);
-                seeds.push(point);
+            for branching in [1, 0, 2] {
+                for added in additions {
+                    let chosen = base | RuleSet::of(added);
+                    let mut point = vec![branching];
+                    point.extend(rules.iter().map(|&rule| usize::from(chosen.contains(rule))));
+                    point.resize(sizes.len(), 0);
+                    seeds.push(point);
+                }
             }
         }
         seeds
@@ -162,15 +153,12 @@ impl<'a> Space<'a> {
 
     /// Those that differ in one dimension.
     pub fn neighbours(&self, point: &Point) -> Vec<Point> {
-        let options = self
-            .sizes()
-            .into_iter()
-            .enumerate()
-            .flat_map(|(dimension, size)| (0..size).map(move |option| (dimension, option)));
-        options
-            .map(|(dimension, option)| with(point, dimension, option))
-            .filter(|other| other != point)
-            .collect()
+        let mut all = Vec::new();
+        for (dimension, size) in self.sizes().into_iter().enumerate() {
+            let others = (0..size).filter(|&option| option != point[dimension]);
+            all.extend(others.map(|option| with(point, dimension, option)));
+        }
+        all
     }
 }
 
