@@ -27,10 +27,8 @@ pub fn generate(
     let ((count, recipe, seed), (side, constraints, has_pencilmarks)) = (recipe, kind);
     let known = Recipe::ALL.into_iter().find(|known| known.name() == recipe);
     let recipe = known.ok_or_else(|| {
-        value_error(format_args!(
-            "`{recipe}` is no kind; {}",
-            suggestion(&recipe, Recipe::ALL.map(Recipe::name))
-        ))
+        let instead = suggestion(&recipe, Recipe::ALL.map(Recipe::name));
+        value_error(format_args!("`{recipe}` is no kind; {instead}"))
     })?;
     let parts =
         constraints.map(|text| text.parse()).transpose().map_err(value_error)?.unwrap_or_default();
@@ -45,10 +43,8 @@ pub fn generate(
                 let check =
                     |puzzle: &Puzzle| Classifier::check_alike("`without`", puzzle.kind(), &[kind]);
                 puzzles.iter().try_for_each(check)?;
-                Ok(puzzles
-                    .iter()
-                    .filter_map(|puzzle| Some((classifier.class_of(puzzle)?, 0)))
-                    .collect())
+                let classes = puzzles.iter().filter_map(|puzzle| classifier.class_of(puzzle));
+                Ok(classes.map(|class| (class, 0)).collect())
             });
         Ok(classes?.into_iter().collect())
     };
@@ -66,10 +62,8 @@ pub fn generate(
     };
     let mut rows = Vec::new();
     let mut sink = |Generated { puzzle, solution, .. }| {
-        rows.push((
-            puzzle.to_string(),
-            solution.map(|solution| Symbols::PLAIN.text(solution.digits())),
-        ));
+        let solution = solution.map(|solution| Symbols::PLAIN.text(solution.digits()));
+        rows.push((puzzle.to_string(), solution));
         Ok(())
     };
     work.detached(py, || commands::generate::generate(&options, &mut sink, &work))?;

@@ -93,31 +93,27 @@ impl Rows<'_> {
         match self {
             Self::Texts(texts) => range
                 .map(|row| {
-                    puzzle_of_text(
-                        texts[row].as_deref().ok_or_else(|| bad(row, "the puzzle is missing"))?,
-                    )
-                    .map_err(|cause| bad(row, &cause))
+                    let text =
+                        texts[row].as_deref().ok_or_else(|| bad(row, "the puzzle is missing"))?;
+                    puzzle_of_text(text).map_err(|cause| bad(row, &cause))
                 })
                 .collect(),
             &Self::Array { width, ref read, .. } => {
                 let kind = Kind::of_width(width).filter(|&kind| kind != Kind::Pencilmarks);
                 let kind = kind.ok_or_else(|| {
-                    bad(
-                        range.start,
-                        &format!("no puzzle has {width} cells; a side is 4 to 25, and not a prime"),
-                    )
+                    let cause =
+                        format!("no puzzle has {width} cells; a side is 4 to 25, and not a prime");
+                    bad(range.start, &cause)
                 })?;
                 let mut puzzles = vec![Puzzle::empty(kind); range.len()];
                 for (puzzle, row) in puzzles.iter_mut().zip(range) {
                     read(row, puzzle.values_mut());
                     if let Some(cell) = kind.first_misfit(puzzle.values()) {
-                        return Err(bad(
-                            row,
-                            &format!(
-                                "cell {cell} is neither a digit from 1 to {} nor 0 for a blank; if the digits run from 0 and a blank is -1, add 1 to the array",
-                                kind.side()
-                            ),
-                        ));
+                        let cause = format!(
+                            "cell {cell} is neither a digit from 1 to {} nor 0 for a blank; if the digits run from 0 and a blank is -1, add 1 to the array",
+                            kind.side()
+                        );
+                        return Err(bad(row, &cause));
                     }
                 }
                 Ok((puzzles, Vec::new()))
@@ -150,13 +146,9 @@ impl Rows<'_> {
 #[pyfunction]
 pub fn plain_forms(py: Python, puzzles: Input) -> PyResult<Vec<String>> {
     let rows = puzzles.rows()?;
-    Work::default().map(
-        py,
-        None,
-        rows.jobs(),
-        || (),
-        |(), range| Ok(rows.puzzles(range)?.0.iter().map(Puzzle::to_string).collect()),
-    )
+    let forms =
+        |(): &mut (), range| Ok(rows.puzzles(range)?.0.iter().map(Puzzle::to_string).collect());
+    Work::default().map(py, None, rows.jobs(), || (), forms)
 }
 
 pub fn boxes_of(side: usize) -> PyResult<BoxShape> {

@@ -55,11 +55,8 @@ impl Work {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
         });
-        self.raised
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-            .map_or_else(|| result.map_err(value_error), Err)
+        let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
+        raised.map_or_else(|| result.map_err(value_error), Err)
     }
 
     /// The outputs of all jobs, in order. The first job that fails ends it.

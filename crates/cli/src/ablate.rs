@@ -35,11 +35,7 @@ impl Args {
         let names_rules =
             !self.run.own.rules.is_empty() || self.base.is_some() || !self.rules.is_empty();
         let ablation = Lineup::Ablation { base: self.base.clone(), rules: self.rules.clone() };
-        self.run.with_lineup(
-            if own.is_given() && !names_rules { Lineup::Switches } else { ablation },
-            own,
-            &config,
-            typed,
-        )
+        let lineup = if own.is_given() && !names_rules { Lineup::Switches } else { ablation };
+        self.run.with_lineup(lineup, own, &config, typed)
     }
 }

@@ -61,19 +61,12 @@ impl Args {
             command: typed,
             ..Storage::default()
         });
-        let options = Options {
-            workload,
-            sides,
-            terms,
-            files: self.flags.verdict.files(),
-            profile: self.profile,
-            storage,
-        };
+        let files = self.flags.verdict.files();
+        let options = Options { workload, sides, terms, files, profile: self.profile, storage };
         let exit = verdict::present(terminal.watch(|observer| duel(&options, observer))?)?;
-        self.out
-            .iter()
-            .filter(|out| out.join("report.html").exists())
-            .for_each(|out| console::name_report(out));
+        if let Some(out) = self.out.filter(|out| out.join("report.html").exists()) {
+            console::name_report(&out);
+        }
         Ok(exit)
     }
 }

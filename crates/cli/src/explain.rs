@@ -66,10 +66,9 @@ impl Args {
             force: self.force.force,
             ..Workload::default()
         };
-        match explain(
-            &Options { workload, index: self.index, variants, page: self.out, json: self.json },
-            terminal,
-        )? {
+        let options =
+            Options { workload, index: self.index, variants, page: self.out, json: self.json };
+        match explain(&options, terminal)? {
             Explained::Trees(trees) => {
                 console::print_result(&pages::explain::terminal(&trees)).map(|()| Exit::Done)
             }

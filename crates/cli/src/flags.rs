@@ -197,13 +197,10 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     describe: fn(T) -> (&'static str, &'static str),
 ) -> impl TypedValueParser<Value = T> {
     let described = values.iter().map(|&value| describe(value));
-    PossibleValuesParser::new(described.map(|(name, help)| PossibleValue::new(name).help(help)))
-        .map(move |name| {
-            *values
-                .iter()
-                .find(|&&value| describe(value).0 == name)
-                .expect("clap has checked the name")
-        })
+    let possible = described.map(|(name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(possible).map(move |name| {
+        *values.iter().find(|&&value| describe(value).0 == name).expect("clap has checked the name")
+    })
 }
 
 #[derive(clap::Args)]

@@ -51,12 +51,8 @@ impl Args {
         let own = self.own.unvaried(config, terminal)?;
         let variant =
             self.variant.as_deref().map_or_else(|| own.whole(), |text| own.parse(text))?;
-        let options = Options {
-            workload,
-            variant,
-            budget: Duration::from_millis(self.budget),
-            file: self.out,
-        };
+        let budget = Duration::from_millis(self.budget);
+        let options = Options { workload, variant, budget, file: self.out };
         let found = fuzz(&options, terminal)?;
         let (name, tried) = (&options.variant.name, counted(found.tried, "puzzle"));
         if found.failures.is_empty() {

@@ -93,10 +93,8 @@ impl Args {
             }
             let variant = self.own.unvaried(&Config::load(terminal)?, terminal)?.parse(solver)?;
             let budget = Duration::from_millis(self.budget.unwrap_or(30_000));
-            return print_costliest(
-                &costly::Options { workload, variant, kind, count, budget },
-                terminal,
-            );
+            let options = costly::Options { workload, variant, kind, count, budget };
+            return print_costliest(&options, terminal);
         }
         let mut header = if self.solutions { "puzzle,solution\n" } else { "" };
         let mut print = |Generated { puzzle, solution, .. }| {
@@ -125,14 +123,8 @@ fn print_costliest(options: &costly::Options, terminal: &Terminal) -> Result<Exi
     console::print(String::from_iter(found.iter().map(|costly| format!("{}\n", costly.puzzle))))?;
     let (faulty, sound): (Vec<_>, Vec<_>) = found.iter().partition(|costly| costly.fault.is_some());
     for costly in &faulty {
-        console::say(
-            "error",
-            &format!(
-                "{name} on {}: {}",
-                costly.puzzle,
-                costly.fault.as_deref().unwrap_or_default()
-            ),
-        );
+        let fault = costly.fault.as_deref().unwrap_or_default();
+        console::say("error", &format!("{name} on {}: {fault}", costly.puzzle));
     }
     if let (Some(most), Some(least)) = (sound.first(), sound.last()) {
         let [low, high] = [least.cost, most.cost].map(grouped);

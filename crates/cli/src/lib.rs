@@ -161,10 +161,8 @@ pub fn run_options(
 }
 
 fn typed(arguments: &[OsString]) -> String {
-    format!(
-        "dokubench {}",
-        shell_words::join(arguments[1..].iter().map(|word| word.to_string_lossy()))
-    )
+    let words = arguments[1..].iter().map(|word| word.to_string_lossy());
+    format!("dokubench {}", shell_words::join(words))
 }
 
 fn dispatch(command: Option<Command>, typed: String) -> Result<Exit> {

@@ -45,11 +45,8 @@ pub fn run() -> Result<Exit> {
         line("engine", engine.name(), engine.summary());
     }
     for suite in SUITES {
-        line(
-            "suite",
-            suite.name,
-            &format!("for {}: {}", suite.kinds.phrase(), suite.variants.join(", ")),
-        );
+        let summary = format!("for {}: {}", suite.kinds.phrase(), suite.variants.join(", "));
+        line("suite", suite.name, &summary);
     }
     for builtin in BUILTINS {
         let puzzles = counted(builtin.text.lines().count() as u64, "puzzle");

@@ -69,19 +69,13 @@ impl OwnFlags {
             );
         }
         let config = if is_another { &nothing } else { config };
-        OwnSolver::new(
-            self.solver.clone().or(config.solver.clone()),
-            self.build.clone().or(config.build.clone()),
-            if self.switches.is_empty() { config.switches()? } else { self.switches.clone() },
-            Mixes {
-                settings: if self.settings.is_empty() {
-                    config.settings()?
-                } else {
-                    self.settings.clone()
-                },
-            },
-        )?
-        .with_functions(&functions)
+        let solver = self.solver.clone().or(config.solver.clone());
+        let build = self.build.clone().or(config.build.clone());
+        let switches =
+            if self.switches.is_empty() { config.switches()? } else { self.switches.clone() };
+        let settings =
+            if self.settings.is_empty() { config.settings()? } else { self.settings.clone() };
+        OwnSolver::new(solver, build, switches, Mixes { settings })?.with_functions(&functions)
     }
 
     /// For a command that takes one value of each setting.

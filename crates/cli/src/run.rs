@@ -167,10 +167,8 @@ impl Args {
             && stored.run.all_datasets().all(|dataset| dataset.place != Place::Pipe)
         {
             let out = shell_words::quote(&stored.folder.to_string_lossy()).into_owned();
-            console::say(
-                "note",
-                &format!("to carry on, give the same command with: --resume -o {out}"),
-            );
+            let note = format!("to carry on, give the same command with: --resume -o {out}");
+            console::say("note", &note);
         }
         Ok(exit)
     }

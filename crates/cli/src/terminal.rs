@@ -94,19 +94,13 @@ impl Observer for Terminal {
         // A resumed run starts part of the way along, which is no measure of its rate.
         let (bar, started) =
             self.bar.get_or_init(|| (ProgressBar::no_length().with_position(done), Instant::now()));
-        if self
-            .template
-            .lock()
-            .is_ok_and(|mut shown| std::mem::replace(&mut *shown, template) != template)
-        {
+        let last = self.template.lock().map(|mut shown| std::mem::replace(&mut *shown, template));
+        if last.is_ok_and(|last| last != template) {
             let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
                 out.write_str(&rounded(state.per_sec())).unwrap_or(())
             };
-            bar.set_style(
-                ProgressStyle::with_template(template)
-                    .expect("the templates are valid")
-                    .with_key("rate", rate),
-            );
+            let style = ProgressStyle::with_template(template).expect("the templates are valid");
+            bar.set_style(style.with_key("rate", rate));
             bar.reset_eta();
         }
         bar.update(|state| {
