@@ -74,6 +74,14 @@ impl Table {
     }
 }
 
+/// A row or a header: a few cells, and then any number more.
+pub fn row_of<const N: usize>(
+    first: [impl Into<String>; N],
+    rest: impl IntoIterator<Item = impl Into<String>>,
+) -> Vec<String> {
+    first.into_iter().map(Into::into).chain(rest.into_iter().map(Into::into)).collect()
+}
+
 /// One after another. The charts of each but the first get files of their own.
 pub fn joined(parts: impl IntoIterator<Item = Vec<Element>>) -> Vec<Element> {
     fn rename(elements: &mut [Element], part: usize) {

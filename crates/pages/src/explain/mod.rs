@@ -12,7 +12,7 @@ use solver::search::NodeResult;
 pub use page::page;
 pub use picture::picture;
 
-use super::document::{Element, Table};
+use super::document::{Element, Table, row_of};
 
 pub fn terminal(explanation: &Explanation) -> String {
     let mut elements = vec![Element::Table(sizes(explanation))];
@@ -26,11 +26,7 @@ fn sizes(explanation: &Explanation) -> Table {
         let counts =
             [answer.nodes, answer.guesses, search.count(NodeResult::DeadEnd), answer.solutions];
         let note = if answer.is_capped() { "stopped at the node cap" } else { "" };
-        [search.name.clone()]
-            .into_iter()
-            .chain(counts.map(grouped))
-            .chain([note.to_owned()])
-            .collect()
+        row_of([&search.name], counts.map(grouped).into_iter().chain([note.to_owned()]))
     });
     Table::new(&["variant", "nodes", "guesses", "dead ends", "solutions", ""], 1, rows).trimmed()
 }

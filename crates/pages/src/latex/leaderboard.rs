@@ -4,8 +4,9 @@ use messages::words::shortened;
 use results::analysis::{Bound, Factor, Standing, leaderboard as standings};
 use results::record::Run;
 
-use super::sheet::{DATASETS_ACROSS, Row, Sheet};
-use super::text::{figure, interval_of, name, narrow, stacked, value_of};
+use super::sheet::{DATASETS_ACROSS, Sheet};
+use super::text::{by_dataset, figure, interval_of, name, narrow, stacked, value_of};
+use crate::document::{Table, row_of};
 use crate::page::{fault, rank, search_figures, why_unranked};
 use crate::phrases;
 
@@ -30,31 +31,29 @@ fn add_section(sheet: &mut Sheet, run: &Run) {
         stacked("Puzzles\na second"),
         stacked("Guesses\na puzzle"),
     ];
-    sheet.add("rlrrrr", &header, rows(&board, overall_row));
+    sheet.add(&Table { key_columns: 2, ..table(&header, &board, overall_row) });
     if run.plan.settings.count_dead_ends {
         let header =
             ["Solver".to_owned(), stacked("Nodes\na puzzle"), stacked("Dead ends\na puzzle")];
         let row = |standing: &Standing| {
             let figures = search_figures(standing).map(|text| figure(Some(text)));
-            [name(standing.name)].into_iter().chain(figures).collect()
+            row_of([name(standing.name)], figures)
         };
-        sheet.add("lrr", &header, rows(&board, row));
+        sheet.add(&table(&header, &board, row));
     }
     for some in datasets.chunks(DATASETS_ACROSS).filter(|_| datasets.len() > 1) {
         let boards = Vec::from_iter(some.iter().map(|dataset| standings(run, &[dataset])));
         let row = |overall: &Standing| {
             let each = boards.iter().flatten().filter(|here| here.variant == overall.variant);
-            [name(overall.name)].into_iter().chain(each.map(time_on_dataset)).collect()
+            row_of([name(overall.name)], each.map(time_on_dataset))
         };
-        sheet.add_by_dataset("Time a puzzle", some, rows(&board, row));
+        sheet.add(&table(&by_dataset("Time a puzzle", some), &board, row));
     }
 }
 
-/// A line sets the solvers with no rank apart.
-fn rows(board: &[Standing], cells: impl Fn(&Standing) -> Vec<String>) -> impl Iterator<Item = Row> {
-    let ranked = board.iter().take_while(|standing| standing.rank.is_some()).count();
-    let row = move |(at, standing)| Row { cells: cells(standing), has_rule_above: at == ranked };
-    board.iter().enumerate().map(row)
+fn table(header: &[String], board: &[Standing], row: impl Fn(&Standing) -> Vec<String>) -> Table {
+    let unranked = board.iter().filter(|standing| standing.rank.is_none()).count();
+    Table { unranked, ..Table::new(header, 1, board.iter().map(row)) }
 }
 
 fn overall_row(standing: &Standing) -> Vec<String> {

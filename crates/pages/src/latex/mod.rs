@@ -9,9 +9,10 @@ use results::record::Run;
 
 pub use leaderboard::leaderboard;
 
+use crate::document::{Table, row_of};
 use crate::phrases;
-use sheet::{DATASETS_ACROSS, Row, Sheet};
-use text::{figure, interval_of, name, stacked, value_of};
+use sheet::{DATASETS_ACROSS, Sheet};
+use text::{by_dataset, figure, interval_of, name, stacked, value_of};
 
 /// Each rule's gain, with a table for each dataset.
 pub fn rules(run: &Run) -> String {
@@ -41,11 +42,9 @@ pub fn rules(run: &Run) -> String {
                     }
                     _ => [value_of(factor) + phrases::star(gain), interval_of(factor)],
                 };
-                Row::from(
-                    [&[name(&change.subject)][..], &cells(gain.nodes), &cells(gain.time)].concat(),
-                )
+                row_of([name(&change.subject)], [gain.nodes, gain.time].into_iter().flat_map(cells))
             });
-            sheet.add("lrrrr", &header, rows);
+            sheet.add(&Table::new(&header, 1, rows));
         }
     }
     sheet.finish()
@@ -62,9 +61,9 @@ pub fn logic_shares(run: &Run) -> String {
             let rows = logic(&section, datasets).into_iter().map(|reach| {
                 let shares =
                     reach.shares.iter().map(|&share| figure(Some(phrases::percent(share))));
-                Row::from(Vec::from_iter([name(&reach.variant.name)].into_iter().chain(shares)))
+                row_of([name(&reach.variant.name)], shares)
             });
-            sheet.add_by_dataset("Solved with no guess", datasets, rows);
+            sheet.add(&Table::new(&by_dataset("Solved with no guess", datasets), 1, rows));
         }
     }
     sheet.finish()

@@ -1,9 +1,6 @@
 //! Tables one below another. Whatever does not fit a page goes on the next, under the same header.
 
-use messages::words::shortened;
-use results::record::Dataset;
-
-use super::text::narrow;
+use crate::document::Table;
 
 pub const DATASETS_ACROSS: usize = 4;
 /// This fits the text of the `article` class, with room for a caption.
@@ -23,17 +20,6 @@ pub struct Sheet {
     pages: usize,
 }
 
-pub struct Row {
-    pub cells: Vec<String>,
-    pub has_rule_above: bool,
-}
-
-impl From<Vec<String>> for Row {
-    fn from(cells: Vec<String>) -> Self {
-        Self { cells, has_rule_above: false }
-    }
-}
-
 impl Sheet {
     /// `what` follows "dokubench's". `about` says how to read the figures.
     pub fn new(what: &str, about: &str) -> Self {
@@ -43,12 +29,14 @@ impl Sheet {
         Self { text, lines: 0, pages: 0 }
     }
 
-    /// `columns` is as `tabular` takes it.
-    pub fn add(&mut self, columns: &str, header: &[String], rows: impl IntoIterator<Item = Row>) {
-        let (mut rows, around) =
-            (rows.into_iter().peekable(), height(header) + LINES_AROUND_A_TABLE);
-        while let Some(first) = rows.peek() {
-            if self.lines + around + height(&first.cells) > MAX_LINES {
+    /// The last key column is set to the left, and a line sets any unranked rows apart.
+    pub fn add(&mut self, Table { header, rows, key_columns, unranked, .. }: &Table) {
+        let columns: String =
+            (1..=header.len()).map(|at| if at == *key_columns { 'l' } else { 'r' }).collect();
+        let (ranked, around) = (rows.len() - unranked, height(header) + LINES_AROUND_A_TABLE);
+        let mut rows = rows.iter().enumerate().peekable();
+        while let Some(&(first, row)) = rows.peek() {
+            if self.lines + around + height(row) > MAX_LINES {
                 self.turn_page();
             } else if self.lines > 0 {
                 self.text += "\n\\bigskip\n";
@@ -58,30 +46,17 @@ impl Sheet {
                 "\\begin{{tabular}}{{{columns}}}\n\\toprule\n{} \\\\\n",
                 header.join(" & ")
             );
-            let mut is_first = true;
-            while let Some(row) =
-                rows.next_if(|row| is_first || self.lines + height(&row.cells) <= MAX_LINES)
+            while let Some((at, row)) =
+                rows.next_if(|&(at, row)| at == first || self.lines + height(row) <= MAX_LINES)
             {
-                if std::mem::take(&mut is_first) || row.has_rule_above {
+                if at == first || at == ranked {
                     self.text += "\\midrule\n";
                 }
-                self.text += &format!("{} \\\\\n", row.cells.join(" & "));
-                self.lines += height(&row.cells);
+                self.text += &format!("{} \\\\\n", row.join(" & "));
+                self.lines += height(row);
             }
             self.text += "\\bottomrule\n\\end{tabular}\n";
         }
-    }
-
-    /// With a column for each of up to `DATASETS_ACROSS` datasets.
-    pub fn add_by_dataset(
-        &mut self,
-        corner: &str,
-        datasets: &[&Dataset],
-        rows: impl Iterator<Item = Row>,
-    ) {
-        let heads = datasets.iter().map(|dataset| narrow(&shortened(&dataset.name, 60)));
-        let header = Vec::from_iter([corner.to_owned()].into_iter().chain(heads));
-        self.add(&format!("l{}", "r".repeat(datasets.len())), &header, rows);
     }
 
     /// A float cannot break, so this ends the one that the file is in, and begins another.

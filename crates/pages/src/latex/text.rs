@@ -2,6 +2,9 @@
 
 use messages::words::{lines, printable, rounded, shortened};
 use results::analysis::{Bound, Factor};
+use results::record::Dataset;
+
+use crate::document::row_of;
 
 const NAME_WIDTH: usize = 20;
 const HEAD_WIDTH: usize = 11;
@@ -22,6 +25,11 @@ pub fn name(text: &str) -> String {
 /// In a narrow column.
 pub fn narrow(text: &str) -> String {
     stacked(&joined(&lines(text, HEAD_WIDTH), "\n"))
+}
+
+/// The header of a table with a column for each dataset.
+pub fn by_dataset(corner: &str, datasets: &[&Dataset]) -> Vec<String> {
+    row_of([corner], datasets.iter().map(|dataset| narrow(&shortened(&dataset.name, 60))))
 }
 
 fn joined(lines: &[String], separator: &str) -> String {

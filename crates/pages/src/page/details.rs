@@ -13,7 +13,7 @@ use solver::explain::MAX_NODES;
 use super::provenance::puzzles_of;
 use super::ranking::charted;
 use super::{MAX_DETAILED, tables};
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::{chart, phrases, slug};
 
 /// With more variants than this, long tables start folded.
@@ -148,10 +148,9 @@ fn hardest_puzzles(
         puzzles.iter().map(|worst| worst.puzzle.clone().with_boxes(Some(dataset.kind.boxes())));
     let row = |variant: usize| {
         let StoredVariant { name, abilities, .. } = all[variant].variant;
-        let costs = costs_of(variant).into_iter().map(|worst| cost(worst, abilities.timing));
-        Vec::from_iter([name.clone()].into_iter().chain(costs))
+        row_of([name], costs_of(variant).into_iter().map(|worst| cost(worst, abilities.timing)))
     };
-    let header = Vec::from_iter(["variant".to_owned()].into_iter().chain(names.clone()));
+    let header = row_of(["variant"], names.clone());
     let others = charted(run).into_iter().filter(|_| is_for_all);
     let rows = BTreeSet::from_iter(others.chain([lead])).into_iter().map(row);
     let table = Table::new(&header, 1, rows.filter(|row| row.len() == header.len()));

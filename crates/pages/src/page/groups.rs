@@ -9,7 +9,7 @@ use results::record::{Dataset, Run, Timing};
 use super::ranking::charted;
 use super::{MAX_DETAILED, Medium};
 use crate::chart::{self, GroupLine, GroupPoint, Groups, MAX_CURVES};
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::phrases::{self, SPEED};
 use crate::slug;
 
@@ -231,10 +231,8 @@ impl Split<'_> {
                 .iter()
                 .map(|&variant| mean_time(&groups.summary(group, variant)).map(time));
             let gains = changes.iter().map(|change| change.payoffs[at].time.map(gain));
-            [group.name.clone(), grouped(group.results.puzzles)]
-                .into_iter()
-                .chain(times.chain(gains).map(Option::unwrap_or_default))
-                .collect()
+            let figures = times.chain(gains).map(Option::unwrap_or_default);
+            row_of([&group.name, &grouped(group.results.puzzles)], figures)
         };
         Table::new(&header, 1, groups.datasets.iter().enumerate().map(row))
     }

@@ -6,7 +6,7 @@ use results::record::Run;
 use solver::search::RuleSet;
 
 use super::{MAX_DETAILED, Medium, column_names};
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::phrases::percent;
 
 const MAX_IN_TERMINAL: usize = 6;
@@ -34,10 +34,10 @@ pub fn section(run: &Run, medium: Medium) -> Vec<Element> {
     }
     let (most, width) = if is_page { (MAX_DETAILED, 40) } else { (MAX_IN_TERMINAL, 13) };
     let shown = &datasets[..datasets.len().min(most)];
-    let header = [vec!["solved with no guess".to_owned()], column_names(shown, width)].concat();
+    let header = row_of(["solved with no guess"], column_names(shown, width));
     let row = |reach: &Reach| {
         let shares = reach.shares[..shown.len()].iter().map(|&share| percent(share));
-        [reach.variant.name.clone()].into_iter().chain(shares).collect()
+        row_of([&reach.variant.name], shares)
     };
     let table = Element::Table(Table::new(&header, 1, all.iter().map(row)));
     let table = match all.len() {

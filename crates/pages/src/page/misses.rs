@@ -12,17 +12,14 @@ pub fn section(run: &Run) -> Vec<Element> {
         let right = right(&summary);
         let share = Share::of(right, summary.puzzles());
         let each = (right > 0).then(|| duration(summary.tally.time.total as f64 / right as f64));
-        let names = [summary.variant(), summary.dataset()].map(str::to_owned);
-        [
-            names.to_vec(),
-            vec![
-                format!("{} of {}", grouped(right), grouped(summary.puzzles())),
-                percent(share.value),
-                share_interval(share),
-                each.unwrap_or_default(),
-            ],
+        vec![
+            summary.variant().to_owned(),
+            summary.dataset().to_owned(),
+            format!("{} of {}", grouped(right), grouped(summary.puzzles())),
+            percent(share.value),
+            share_interval(share),
+            each.unwrap_or_default(),
         ]
-        .concat()
     };
     let rows: Vec<_> = run
         .summaries()

@@ -7,7 +7,7 @@ use solver::grid::members;
 
 use super::{Medium, column_names};
 use crate::chart::{self, Cell, Matrix, MatrixRow, Shade};
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::phrases::{self, SPEED};
 
 /// A reference with a longer name is named in the head of the column, and not in every cell.
@@ -165,9 +165,9 @@ pub fn by_dataset(run: &Run, rows: &[&Standing]) -> Table {
         let each = boards.iter().map(|board| &board[overall.variant]);
         let times =
             each.map(|here| fault(here).map(str::to_owned).or(here.time.map(phrases::time)));
-        std::iter::once(label(run, overall)).chain(times.map(Option::unwrap_or_default)).collect()
+        row_of([label(run, overall)], times.map(Option::unwrap_or_default))
     };
-    let header = [vec!["time a puzzle".to_owned()], column_names(&datasets, 12)].concat();
+    let header = row_of(["time a puzzle"], column_names(&datasets, 12));
     Table::new(&header, 1, rows.iter().map(row))
 }
 
@@ -238,7 +238,7 @@ pub fn matrix(run: &Run, rows: &[&Standing]) -> Matrix {
             "Against {}, with the mean time for a puzzle",
             run.plan.variants[reference].name
         ),
-        heads: std::iter::once(first).chain(column_names(shown, 40)).collect(),
+        heads: row_of([first], column_names(shown, 40)),
         rows: rows_drawn,
         legend: legend.to_vec(),
         notes: those_that_apply(notes).join(" "),

@@ -7,7 +7,7 @@ use results::record::Run;
 use super::headline::{has_intervals, headline};
 use super::{Medium, column_names};
 use crate::chart::{self, Cell, Matrix, MatrixRow, Shade};
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::phrases::{self, COUNT, SPEED, Words, star};
 
 const MAX_IN_TERMINAL: usize = 6;
@@ -183,9 +183,7 @@ fn table(run: &Run, changes: &[&Change]) -> Table {
     };
     let rows = changes.iter().flat_map(|change| {
         let (gains, [count, _]) = (gains(change), Metric::of(run));
-        let row = |head, cell: &dyn Fn(&Payoff) -> String| {
-            Vec::from_iter(std::iter::once(head).chain(gains.iter().map(cell)))
-        };
+        let row = |head, cell: &dyn Fn(&Payoff) -> String| row_of([head], gains.iter().map(cell));
         let costs = gains.iter().any(|gain| gain.cost_of_each().is_some());
         let costs =
             costs.then(|| row(format!("  {}", phrases::each(count)), &phrases::cost_of_each));
@@ -193,7 +191,7 @@ fn table(run: &Run, changes: &[&Change]) -> Table {
             .into_iter()
             .chain(costs)
     });
-    Table::new(&[vec![String::new()], heads].concat(), 1, rows)
+    Table::new(&row_of([""], heads), 1, rows)
 }
 
 fn matrix(run: &Run, changes: &[&Change], noun: &str) -> Matrix {

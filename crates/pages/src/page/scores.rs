@@ -8,7 +8,7 @@ use results::stats::Share;
 
 use super::groups::value_of;
 use crate::chart::{GroupLine, GroupPoint, Groups, MAX_CURVES, across_groups};
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::phrases::{percent, share_interval};
 
 const MEANINGS: [&str; 5] = [
@@ -47,19 +47,11 @@ impl Scored {
             } else {
                 String::new()
             };
-            [
-                vec![printable(&self.names[at]), percent(share.value), share_interval(share)],
-                column.by_grade.map(grouped).to_vec(),
-                vec![filled],
-            ]
-            .concat()
+            let first = [printable(&self.names[at]), percent(share.value), share_interval(share)];
+            row_of(first, column.by_grade.map(grouped).into_iter().chain([filled]))
         };
-        let header = [
-            &["answer", "share right", "95% interval"][..],
-            &Grade::ALL.map(Grade::name),
-            &["blanks right"],
-        ]
-        .concat();
+        let grades = Grade::ALL.map(Grade::name).into_iter().chain(["blanks right"]);
+        let header = row_of(["answer", "share right", "95% interval"], grades);
         let mut elements = vec![
             Element::Text(format!(
                 "{} of {}, each judged by the rules of its puzzle.",
@@ -185,16 +177,11 @@ impl Scored {
     fn groups(&self, by: &str) -> Vec<Element> {
         let (groups, by) = (self.scores.groups.groups(), printable(by));
         let names: Vec<String> = self.names.iter().map(|name| printable(name)).collect();
-        let rows =
-            groups.iter().map(|(name, group)| {
-                let shares = group.totals.iter().map(|&right| Share::of(right, group.puzzles));
-                [name.clone(), grouped(group.puzzles)]
-                    .into_iter()
-                    .chain(shares.map(|share| {
-                        format!("{} ({})", percent(share.value), share_interval(share))
-                    }))
-                    .collect()
-            });
+        let cell = |share: Share| format!("{} ({})", percent(share.value), share_interval(share));
+        let rows = groups.iter().map(|(name, group)| {
+            let shares = group.totals.iter().map(|&right| Share::of(right, group.puzzles));
+            row_of([name, &grouped(group.puzzles)], shares.map(cell))
+        });
         let line = |(at, name): (usize, &String)| GroupLine {
             name: name.clone(),
             points: groups
@@ -216,7 +203,7 @@ impl Scored {
             &lines,
             None,
         );
-        let header = [vec![by.clone(), "rows".to_owned()], names].concat();
+        let header = row_of([&by, "rows"], names);
         vec![
             Element::Heading(format!("How many are right, by {by}?")),
             Element::Answer(self.answer_by(&by, &groups)),

@@ -4,7 +4,7 @@ use messages::words::{duration, grouped};
 use results::analysis::{Metric, credits, gain_of_step, gains_of_rules, mean_time};
 use results::record::{Dataset, Run, Score, Status, Step, Summary};
 
-use crate::document::Table;
+use crate::document::{Table, row_of};
 use crate::phrases::{self, SPEED, cells_of, star};
 
 /// What a puzzle costs each variant.
@@ -87,18 +87,13 @@ pub fn gains(run: &Run, dataset: &Dataset) -> Table {
 
 pub fn answers(run: &Run, dataset: &Dataset) -> Table {
     let row = |summary: Summary| {
-        let mut row = vec![summary.variant().to_owned()];
-        row.extend(
-            Status::ALL.iter().map(|&status| unless_zero(summary.tally.statuses.of(status))),
-        );
-        row.extend([500, 990, 1000].map(|per_mille| latency(&summary, per_mille)));
-        row
+        let counts =
+            Status::ALL.iter().map(|&status| unless_zero(summary.tally.statuses.of(status)));
+        let latencies = [500, 990, 1000].map(|per_mille| latency(&summary, per_mille));
+        row_of([summary.variant()], counts.chain(latencies))
     };
     let statuses = Status::ALL.iter().map(|status| status.name());
-    let header: Vec<&str> = std::iter::once("solver")
-        .chain(statuses)
-        .chain(["median", "99th percentile", "slowest"])
-        .collect();
+    let header = row_of(["solver"], statuses.chain(["median", "99th percentile", "slowest"]));
     Table::new(&header, 1, run.summaries_of(dataset).map(row)).trimmed()
 }
 

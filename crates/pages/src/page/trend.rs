@@ -9,7 +9,7 @@ use results::analysis::{History, Series};
 use results::record::Run;
 
 use super::{Medium, provenance};
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::{chart, phrases, slug};
 
 const MAX_VARIANTS: usize = 12;
@@ -189,12 +189,10 @@ fn table(history: &History, all: &[Series], labels: &[String], medium: Medium) -
             }),
         });
         let started = provenance::started(run).filter(|_| is_page).unwrap_or_default();
-        [shortened(label, 40), started, some_of(changes, if is_page { 3 } else { 0 }).join("; ")]
-            .into_iter()
-            .chain(times)
-            .collect()
+        let changes = some_of(changes, if is_page { 3 } else { 0 }).join("; ");
+        row_of([shortened(label, 40), started, changes], times)
     };
-    let mut header = ["run", "started", "counts that changed"].map(str::to_owned).to_vec();
-    header.extend(timed().map(|series| format!("{} against {}", series.name, history.reference())));
+    let heads = timed().map(|series| format!("{} against {}", series.name, history.reference()));
+    let header = row_of(["run", "started", "counts that changed"], heads);
     Table::new(&header, 3, labels.iter().zip(&history.runs).enumerate().map(row)).trimmed()
 }

@@ -4,7 +4,7 @@ use messages::words::{counted, grouped};
 use results::analysis::{Contrast, Metric, Payoff};
 use results::record::{Part, Run, Tuning, Without};
 
-use crate::document::{Element, Table};
+use crate::document::{Element, Table, row_of};
 use crate::phrases::{self, NODES, SPEED};
 
 pub fn section(run: &Run) -> Vec<Element> {
@@ -14,7 +14,7 @@ pub fn section(run: &Run) -> Vec<Element> {
         let note = match *without {
             Without::Variant(from) => {
                 let gain = Payoff::between(run, from, 0, count);
-                return [vec![name.clone()], phrases::cells_of(&gain)].concat();
+                return row_of([name], phrases::cells_of(&gain));
             }
             Without::TooCostly(times) => format!("over {times}× while tuning"),
             Without::NotTried => "not tried, for lack of time".to_owned(),
