@@ -82,21 +82,24 @@ pub fn row_of<const N: usize>(
     first.into_iter().map(Into::into).chain(rest.into_iter().map(Into::into)).collect()
 }
 
+/// Every chart, with those in folds.
+pub fn charts(elements: &mut [Element]) -> Vec<&mut Chart> {
+    let each = elements.iter_mut().flat_map(|element| match element {
+        Element::Charts(own) => own.iter_mut().collect(),
+        Element::Folded(_, inner) => charts(inner),
+        _ => Vec::new(),
+    });
+    each.collect()
+}
+
 /// One after another. The charts of each but the first get files of their own.
 pub fn joined(parts: impl IntoIterator<Item = Vec<Element>>) -> Vec<Element> {
-    fn rename(elements: &mut [Element], part: usize) {
-        for element in elements {
-            match element {
-                Element::Charts(charts) => charts.iter_mut().for_each(|chart| {
-                    chart.file = chart.file.replacen('/', &format!("/{part}-"), 1);
-                }),
-                Element::Folded(_, inner) => rename(inner, part),
-                _ => {}
-            }
+    let mut parts: Vec<_> = parts.into_iter().collect();
+    for (elements, part) in parts.iter_mut().zip(1..).skip(1) {
+        for chart in charts(elements) {
+            chart.file = chart.file.replacen('/', &format!("/{part}-"), 1);
         }
     }
-    let mut parts: Vec<_> = parts.into_iter().collect();
-    parts.iter_mut().zip(1..).skip(1).for_each(|(elements, part)| rename(elements, part));
     parts.into_iter().flatten().collect()
 }
 

@@ -23,7 +23,7 @@ use results::tables::{self, File, slug};
 pub use page::scores::Scored;
 pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
 
-use document::{Document, Element};
+use document::Document;
 
 /// Every file that derives from one run.
 pub fn files(run: &Run) -> Vec<File> {
@@ -32,7 +32,7 @@ pub fn files(run: &Run) -> Vec<File> {
     files.push(("leaderboard.tex".to_owned(), latex::leaderboard(run).into_bytes()));
     files.push(("rules.tex".to_owned(), latex::rules(run).into_bytes()));
     files.push(("logic.tex".to_owned(), latex::logic_shares(run).into_bytes()));
-    files.extend(pages(&page::of_run(run)));
+    files.extend(pages(page::of_run(run)));
     files
 }
 
@@ -45,7 +45,7 @@ pub fn terminal(run: &Run, details: bool) -> String {
 pub fn of_several(runs: &[(String, Run)], details: bool) -> (Vec<File>, String) {
     let runs = Vec::from_iter(runs.iter().map(|(name, run)| (name.as_str(), run)));
     let (document, brief) = page::of_several(&runs, details);
-    ([tables::csv_files(&runs), pages(&document)].concat(), terminal::render(&brief))
+    ([tables::csv_files(&runs), pages(document)].concat(), terminal::render(&brief))
 }
 
 /// The files and the terminal's text.
@@ -55,25 +55,15 @@ pub fn of_scores(scored: &Scored) -> (Vec<File>, String) {
     let (mut elements, figures) = document::answers_and_figures([brief]);
     elements.extend(figures);
     let title = format!("dokubench scores on {}", printable(&scored.dataset));
-    (pages(&Document { title, elements }), text)
+    (pages(Document { title, elements }), text)
 }
 
-fn pages(document: &Document) -> Vec<File> {
-    fn charts(elements: &[Element], files: &mut Vec<File>) {
-        for element in elements {
-            match element {
-                Element::Charts(all) => {
-                    files.extend(all.iter().map(|c| (c.file.clone(), c.svg.clone().into_bytes())))
-                }
-                Element::Folded(_, inner) => charts(inner, files),
-                _ => {}
-            }
-        }
-    }
+fn pages(mut document: Document) -> Vec<File> {
     let mut files = vec![
-        ("report.html".to_owned(), html::render(document).into_bytes()),
-        ("report.md".to_owned(), markdown::render(document).into_bytes()),
+        ("report.html".to_owned(), html::render(&document).into_bytes()),
+        ("report.md".to_owned(), markdown::render(&document).into_bytes()),
     ];
-    charts(&document.elements, &mut files);
+    let charts = document::charts(&mut document.elements);
+    files.extend(charts.iter().map(|chart| (chart.file.clone(), chart.svg.clone().into_bytes())));
     files
 }

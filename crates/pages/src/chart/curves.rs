@@ -1,7 +1,7 @@
 //! Distributions, as a curve for each variant.
 
 use maud::html;
-use messages::words::counted;
+use messages::words::{counted, those_that_apply};
 use results::record::{Summary, Timing};
 use results::stats::Distribution;
 
@@ -18,8 +18,7 @@ pub struct Curve {
     pub place: Option<usize>,
 }
 
-/// The corners of a variant's staircase. `None` if it has no such figures.
-type Points = Option<Vec<(f64, f64)>>;
+const UNFINISHED: &str = "not counted as finished";
 
 pub fn latency(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
     // The x axis counts nines: 1 is the 90th percentile, 2 the 99th.
@@ -46,7 +45,7 @@ pub fn latency(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
     let y = Scale::log(points(&curves).map(|point| point.1), durations);
     let plot = Plot { x: Scale::linear(nines, ticks.chain(median).collect()), y };
     let titles = ["Latency by percentile", "percentile of puzzles", "time for one puzzle"];
-    draw(dataset, titles, &plot, variants, &curves, "so its times are lower bounds")
+    draw(dataset, titles, &plot, curves, "so its times are lower bounds")
 }
 
 pub fn node_distribution(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
@@ -58,14 +57,7 @@ pub fn node_distribution(dataset: &str, variants: &[Summary]) -> Option<Drawing>
     });
     let x = Scale::log(points(&curves).map(|point| point.0).chain([1.0, 10.0]), counts);
     let titles = ["Node distribution", "nodes", "puzzles finished within"];
-    draw(
-        dataset,
-        titles,
-        &Plot { x, y: Scale::percent() },
-        variants,
-        &curves,
-        "not counted as finished",
-    )
+    draw(dataset, titles, &Plot { x, y: Scale::percent() }, curves, UNFINISHED)
 }
 
 pub fn finished_within(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
@@ -81,14 +73,7 @@ pub fn finished_within(dataset: &str, variants: &[Summary]) -> Option<Drawing> {
     let x = Scale::log(points(&curves).map(|point| point.0), durations);
     let titles =
         ["Puzzles finished within a given time", "time for one puzzle", "puzzles finished within"];
-    draw(
-        dataset,
-        titles,
-        &Plot { x, y: Scale::percent() },
-        variants,
-        &curves,
-        "not counted as finished",
-    )
+    draw(dataset, titles, &Plot { x, y: Scale::percent() }, curves, UNFINISHED)
 }
 
 fn latencies<'a>(summary: &Summary<'a>) -> Option<&'a Distribution<2>> {
@@ -108,47 +93,43 @@ fn staircase(steps: impl Iterator<Item = (u64, u64)>, summary: &Summary) -> Vec<
     corners
 }
 
-fn each(variants: &[Summary], curve: impl Fn(&Summary) -> Points) -> Vec<Points> {
-    variants.iter().map(curve).collect()
+/// The variants that have the figures for some `corners`, each with its curve.
+fn each<'a>(
+    variants: &[Summary<'a>],
+    corners: impl Fn(&Summary) -> Option<Vec<(f64, f64)>>,
+) -> Vec<(Summary<'a>, Curve)> {
+    let curves = variants.iter().enumerate().filter_map(|(place, summary)| {
+        let name = summary.variant().to_owned();
+        Some((*summary, Curve { name, corners: corners(summary)?, place: Some(place) }))
+    });
+    curves.collect()
 }
 
-fn points(curves: &[Points]) -> impl Iterator<Item = &(f64, f64)> {
-    curves.iter().flatten().flatten()
+fn points<'a>(curves: &'a [(Summary, Curve)]) -> impl Iterator<Item = &'a (f64, f64)> {
+    curves.iter().flat_map(|(_, curve)| &curve.corners)
 }
 
 fn draw(
     dataset: &str,
-    titles: [&'static str; 3],
+    [title, x_title, y_title]: [&str; 3],
     plot: &Plot,
-    variants: &[Summary],
-    curves: &[Points],
+    curves: Vec<(Summary, Curve)>,
     of_capped: &str,
 ) -> Option<Drawing> {
-    let marks = |summary: &Summary| {
-        let is_share = summary.variant.abilities.timing == Timing::Shared && titles[1] != "nodes";
-        [(summary.cut_short() > 0, " *"), (is_share, " †")]
-            .map(|(applies, mark)| if applies { mark } else { "" })
+    let (variants, mut curves): (Vec<Summary>, Vec<Curve>) = curves.into_iter().unzip();
+    let is_cut = |summary: &Summary| summary.cut_short() > 0;
+    let is_share = |summary: &Summary| {
+        summary.variant.abilities.timing == Timing::Shared && x_title != "nodes"
     };
-    let shown: Vec<(&Summary, &Vec<_>, usize)> = variants
-        .iter()
-        .zip(curves)
-        .enumerate()
-        .filter_map(|(place, (summary, corners))| Some((summary, corners.as_ref()?, place)))
-        .collect();
-    let curve = |&(summary, corners, place): &(&Summary, &Vec<_>, usize)| Curve {
-        name: format!("{}{}", summary.variant(), marks(summary).concat()),
-        corners: corners.clone(),
-        place: Some(place),
-    };
-    let notes = [
-        format!("* has searches that were stopped, {of_capped}."),
-        "† shares out the time of a batch.".to_owned(),
-    ];
-    let applies = |at: &usize| shown.iter().any(|(summary, ..)| !marks(summary)[*at].is_empty());
-    let notes: Vec<&str> = (0..notes.len()).filter(applies).map(|at| notes[at].as_str()).collect();
-    let subtitle = format!("{dataset}, {}", counted(shown.first()?.0.puzzles(), "puzzle"));
-    let curves: Vec<Curve> = shown.iter().map(curve).collect();
-    Some(draw_curves(titles[0], subtitle, plot, [titles[1], titles[2]], &curves, &notes.join(" ")))
+    for (summary, curve) in variants.iter().zip(&mut curves) {
+        curve.name.extend(those_that_apply([(is_cut(summary), " *"), (is_share(summary), " †")]));
+    }
+    let notes = those_that_apply([
+        (variants.iter().any(is_cut), format!("* has searches that were stopped, {of_capped}.")),
+        (variants.iter().any(is_share), "† shares out the time of a batch.".to_owned()),
+    ]);
+    let subtitle = format!("{dataset}, {}", counted(variants.first()?.puzzles(), "puzzle"));
+    Some(draw_curves(title, subtitle, plot, [x_title, y_title], &curves, &notes.join(" ")))
 }
 
 /// In a page, pointing at a curve or its name fades the others.

@@ -41,6 +41,8 @@ fn family(rule: Option<Reason>) -> usize {
 /// One tree, in leaves across and levels down.
 struct Outline<'a> {
     search: &'a Traced,
+    /// The nodes that are not folded away, ascending.
+    shown: Vec<usize>,
     /// By node, with one more entry at the end.
     leaves_before: Vec<u32>,
     /// By node: its own level, and the deepest in its subtree.
@@ -55,12 +57,6 @@ struct Spacing {
 
 /// A picture that stands alone.
 pub fn picture(explanation: &Explanation) -> String {
-    let folded: Vec<Vec<usize>> =
-        explanation.searches.iter().map(|search| fold(search, MAX_IN_PICTURE)).collect();
-    trees(explanation, &folded).into_string() + "\n"
-}
-
-fn trees(explanation: &Explanation, folded: &[Vec<usize>]) -> Markup {
     let outlines: Vec<Outline> = explanation.searches.iter().map(Outline::of).collect();
     let panel = |outline: &Outline, leaf: f64| (outline.leaves() * leaf).max(NARROWEST_PANEL) + GAP;
     let total = |leaf: f64| outlines.iter().map(|outline| panel(outline, leaf)).sum::<f64>();
@@ -77,33 +73,33 @@ fn trees(explanation: &Explanation, folded: &[Vec<usize>]) -> Markup {
     let bottom = top + deepest * scale.level + 34.0;
     let (width, height) = (width.max(720.0).ceil(), (bottom + 2.5 * LINE).ceil());
     let mut left = GAP / 2.0;
-    html! {
+    let svg = html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
             role="img" font-family="Helvetica, Arial, sans-serif" font-size="14" {
             title { "The search tree of each variant, at one scale" }
             rect width=(width) height=(height) fill=(PAPER) {}
-            @for ((outline, folded), title) in outlines.iter().zip(folded).zip(&titles) {
+            @for (outline, title) in outlines.iter().zip(&titles) {
                 @let own = panel(outline, scale.leaf) - GAP;
                 @let middle = left + own / 2.0;
                 @for (row, text) in title.iter().enumerate() {
                     g font-weight=[(row + 1 < title.len()).then_some("bold")] { (label(middle, (row + 1) as f64 * LINE, "middle", INK, text)) }
                 }
-                g transform={ "translate(" (at(middle - outline.leaves() * scale.leaf / 2.0)) " " (top) ")" } { (outline.draw(folded, &scale)) }
+                g transform={ "translate(" (at(middle - outline.leaves() * scale.leaf / 2.0)) " " (top) ")" } { (outline.draw(&scale)) }
                 ({ left += own + GAP; "" })
             }
-            g transform={ "translate(10 " (at(bottom)) ")" } font-size="13" { (legend(&outlines, folded)) }
+            g transform={ "translate(10 " (at(bottom)) ")" } font-size="13" { (legend(&outlines)) }
         }
-    }
+    };
+    svg.into_string() + "\n"
 }
 
-fn legend(outlines: &[Outline], folded: &[Vec<usize>]) -> Markup {
+fn legend(outlines: &[Outline]) -> Markup {
     let nodes = || outlines.iter().flat_map(|outline| &outline.search.tree.nodes);
     let families = FAMILIES
         .iter()
         .enumerate()
         .filter(|(at, _)| nodes().any(|node| family(node.strongest_rule) == *at));
-    let has_folds =
-        outlines.iter().zip(folded).any(|(outline, folded)| folded.len() < outline.levels.len());
+    let has_folds = outlines.iter().any(|outline| outline.shown.len() < outline.levels.len());
     html! {
         text fill=(MUTED) {
             "A dot is a node, in the colour of the strongest rule that worked there:"
@@ -130,7 +126,7 @@ impl<'a> Outline<'a> {
                 deepest[parent] = deepest[parent].max(deepest[node]);
             }
         }
-        Self { search, leaves_before, levels, deepest }
+        Self { search, shown: fold(search, MAX_IN_PICTURE), leaves_before, levels, deepest }
     }
 
     fn leaves(&self) -> f64 {
@@ -144,8 +140,8 @@ impl<'a> Outline<'a> {
         lines(&self.search.name, (width / 8.5) as usize).into_iter().chain([size]).collect()
     }
 
-    fn draw(&self, shown: &[usize], scale: &Spacing) -> Markup {
-        let search = self.search;
+    fn draw(&self, scale: &Spacing) -> Markup {
+        let Self { search, shown, .. } = self;
         let span = |node: usize| {
             [node, node + search.sizes[node] as usize]
                 .map(|end| f64::from(self.leaves_before[end]) * scale.leaf)
