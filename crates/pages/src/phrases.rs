@@ -60,7 +60,7 @@ pub fn speed_against(factor: Factor, other: &str) -> String {
 
 /// `2.1–2.5`, the same way up as the phrase. A bound has none.
 pub fn interval(factor: Factor) -> Option<String> {
-    let (low, high) = upright(factor).interval().filter(|_| factor.bound() == Bound::Exact)?;
+    let (low, high) = upright(factor).exact_interval()?;
     Some(format!("{}–{}", rounded(low), rounded(high)))
 }
 
@@ -100,7 +100,7 @@ pub fn time(mean: Factor) -> String {
 
 /// `2.54 ms ±3%`, with the larger side of the interval. A wide one is lopsided, and is given whole.
 pub fn time_with_margin(mean: Factor) -> String {
-    match mean.interval().filter(|_| mean.bound() == Bound::Exact) {
+    match mean.exact_interval() {
         Some((low, high)) if high > 1.2 * mean.value => {
             format!("{} ({}–{})", time(mean), duration(low), duration(high))
         }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use messages::words::{lines, shortened};
-use results::analysis::{Bound, Factor};
+use results::analysis::Factor;
 
 use super::axes::Scale;
 use super::palette::{BAD, COLOURS, GOOD, INK, MUTED, NEUTRAL, PAPER};
@@ -87,10 +87,7 @@ impl Matrix {
             })
             .collect();
         let top = heads.iter().map(Vec::len).max().unwrap_or(1) as f64 * 16.0 + 4.0;
-        let bars = self
-            .rows
-            .iter()
-            .filter_map(|row| row.cells[0].bar.filter(|bar| bar.bound() != Bound::Unknown));
+        let bars = self.rows.iter().filter_map(|row| row.cells[0].bar);
         let has_whiskers = bars.clone().any(|bar| bar.interval().is_some());
         let scale = Scale::log(bars.flat_map(ends).chain([1.0]), |_| String::new());
         let names: Vec<(Markup, f64)> =
@@ -207,7 +204,7 @@ impl Cell {
             Shade::Neutral | Shade::Reference | Shade::Unfinished => MUTED,
         };
         html! {
-            @if let Some(bar) = self.bar.filter(|bar| bar.bound() != Bound::Unknown) {
+            @if let Some(bar) = self.bar {
                 (line([across(1.0), middle, across(bar.value), middle], colour, 14.0))
                 @let [low, high] = ends(bar).map(across);
                 (line([low, middle, high, middle], INK, 2.0))
@@ -218,7 +215,7 @@ impl Cell {
 }
 
 fn ends(bar: Factor) -> [f64; 2] {
-    bar.interval().filter(|_| bar.bound() == Bound::Exact).map_or([bar.value; 2], <[f64; 2]>::from)
+    bar.exact_interval().map_or([bar.value; 2], <[f64; 2]>::from)
 }
 
 impl Shade {

@@ -66,8 +66,7 @@ pub fn value_of(factor: Option<Factor>) -> String {
 }
 
 pub fn interval_of(factor: Option<Factor>) -> String {
-    let exact = factor.filter(|factor| factor.bound() == Bound::Exact);
-    match exact.and_then(|factor| factor.interval()) {
+    match factor.and_then(|factor| factor.exact_interval()) {
         Some((low, high)) if low < high => format!("{}--{}", rounded(low), rounded(high)),
         _ => String::new(),
     }

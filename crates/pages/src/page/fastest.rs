@@ -2,7 +2,8 @@
 
 use messages::words::{counted, duration, grouped, listed, some_of, those_that_apply};
 use results::analysis::{
-    Bound, NearTwin, Standing, Twin, leaderboard_against, near_twins, speed_up, subject_of, twins,
+    Bound, NearTwin, Payoff, Standing, Twin, leaderboard_against, near_twins, speed_up, subject_of,
+    twins,
 };
 use results::record::{Difference, Run};
 
@@ -167,7 +168,7 @@ fn rivals<'a>(run: &Run, board: &'a [Standing<'a>]) -> Vec<&'a Standing<'a>> {
 }
 
 fn about_twin(Twin { solver, variant, count, next_rules }: &Twin) -> String {
-    let gains = next_rules.iter().filter_map(|&(pair, [nodes, time])| {
+    let gains = next_rules.iter().filter_map(|&(pair, Payoff { nodes, time, .. })| {
         let time = time
             .map(|time| format!(", and makes ours {}", phrases::in_words(time, SPEED)))
             .unwrap_or_default();

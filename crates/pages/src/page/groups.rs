@@ -81,8 +81,7 @@ struct Split<'a> {
 
 impl Split<'_> {
     fn times(&self, variant: usize) -> Vec<Option<Factor>> {
-        let groups = &self.groups;
-        groups.datasets.iter().map(|group| mean_time(&groups.summary(group, variant))).collect()
+        self.groups.summaries_by(variant).map(|summary| mean_time(&summary)).collect()
     }
 
     /// How clear it is, and a sentence with no capital or stop. It is about the rules if there are any.
@@ -163,11 +162,7 @@ impl Split<'_> {
         let point = |factor: Option<Factor>| {
             let factor = factor.filter(|factor| factor.bound() != Bound::Unknown)?;
             let is_bound = factor.bound() != Bound::Exact;
-            Some(GroupPoint {
-                value: factor.value,
-                interval: factor.interval().filter(|_| !is_bound),
-                is_bound,
-            })
+            Some(GroupPoint { value: factor.value, interval: factor.exact_interval(), is_bound })
         };
         let gains = |of: fn(&Payoff) -> Option<Factor>| -> Vec<GroupLine> {
             let line = |change: &Change| GroupLine {

@@ -2,7 +2,7 @@
 
 use messages::words::{counted, grouped, listed, some_of};
 use results::analysis::{
-    Bound, Change, Conclusion, Contrast, Factor, Metric, Standing, best_set, leaderboard,
+    Bound, Change, Conclusion, Factor, Metric, Standing, best_set, leaderboard, speed_up,
 };
 use results::record::{Ablation, Dataset, Run};
 
@@ -144,8 +144,7 @@ fn about_best_set(run: &Run, ablation: &Ablation, changes: &[&Change]) -> String
     let added = changes.iter().enumerate().filter(|(rule, _)| set >> rule & 1 == 1);
     let added = listed(added.map(|(_, change)| &change.subject));
     let close = about_ties(&best);
-    match Contrast::between(0, best.variant).over(run, &datasets, Metric::Time).filter(|_| set != 0)
-    {
+    match speed_up(run, &datasets, 0, best.variant).filter(|_| set != 0) {
         Some(gain) => {
             let gain = phrases::speed_with_interval(gain, base);
             format!("{subject} is {}, which adds {added}: it is {gain}{close}.", best.name)
@@ -160,9 +159,7 @@ fn about_best_mix(run: &Run, datasets: &[&Dataset]) -> String {
     let Some(best) = leaderboard(run, datasets).into_iter().find(is_mix) else {
         return "There is no best mix, as none finished every puzzle rightly.".into();
     };
-    let gain = Contrast::between(0, best.variant)
-        .over(run, datasets, Metric::Time)
-        .filter(|_| best.variant > 0);
+    let gain = speed_up(run, datasets, 0, best.variant).filter(|_| best.variant > 0);
     let first = &run.plan.variants[0].name;
     let gain = gain.map(|gain| format!(": it is {}", phrases::speed_with_interval(gain, first)));
     format!("The best mix is {}{}{}.", best.name, gain.unwrap_or_default(), about_ties(&best))

@@ -46,7 +46,7 @@ fn right(summary: &Summary) -> u64 {
 
 fn answer(run: &Run) -> String {
     let of_variant = |variant: usize| {
-        let each = || run.datasets.iter().map(move |dataset| run.summary(dataset, variant));
+        let each = || run.summaries_by(variant);
         let (right, all) =
             (each().map(|each| right(&each)).sum(), each().map(|each| each.puzzles()).sum());
         Some((each().find(|summary| summary.may_miss)?.variant(), Share::of(right, all)))

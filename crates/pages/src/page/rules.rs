@@ -1,7 +1,7 @@
 //! Which rules pay?
 
 use messages::words::{counted, grouped, listed, some_of, those_that_apply};
-use results::analysis::{Bound, Change, Conclusion, Contrast, Metric, Payoff};
+use results::analysis::{Bound, Change, Conclusion, Metric, Payoff, speed_up};
 use results::record::Run;
 
 use super::headline::{has_intervals, headline};
@@ -77,7 +77,7 @@ pub fn section(run: &Run, changes: &[Change], medium: Medium) -> Vec<Element> {
 /// What it costs to call a rule of the user's, whatever the rule does.
 fn about_calling(run: &Run) -> Option<Element> {
     let pair = run.plan.pairs.iter().find(|pair| pair.adds_no_op())?;
-    let time = Contrast::between(pair.from, pair.to).over(run, &run.measured(), Metric::Time)?;
+    let time = speed_up(run, &run.measured(), pair.from, pair.to)?;
     let speed = phrases::speed_with_interval(time, &run.plan.variants[pair.from].name);
     let name = &run.plan.variants[pair.to].name;
     let functions = run
@@ -155,14 +155,8 @@ fn columns(
     let has_overall = datasets.len() > shown || (with_overall && shown > 1);
     let overall = has_overall.then(|| format!("all {}", counted(datasets.len() as u64, "dataset")));
     let heads = overall.into_iter().chain(column_names(&datasets[..shown], width)).collect();
-    (heads, move |change: &Change| {
-        has_overall
-            .then_some(&change.overall)
-            .into_iter()
-            .chain(&change.payoffs[..shown])
-            .copied()
-            .collect()
-    })
+    let places = has_overall.then_some(None).into_iter().chain((0..shown).map(Some));
+    (heads, move |change: &Change| places.clone().map(|dataset| change.on(dataset)).collect())
 }
 
 fn table(run: &Run, changes: &[&Change]) -> Table {
@@ -246,33 +240,25 @@ fn matrix(run: &Run, changes: &[&Change], noun: &str) -> Matrix {
 }
 
 fn cell(gain: &Payoff, count: Words) -> Cell {
-    let (shade, mark) = match gain.conclusion {
-        Conclusion::Pays => (Shade::Good(1), "▲"),
-        Conclusion::Costs => (Shade::Bad(1), "▼"),
-        Conclusion::ChangesAnswers => (Shade::Unfinished, "✕"),
-        Conclusion::Unclear | Conclusion::OnlyBesideSlowerRules => (Shade::Neutral, "○"),
+    let (shade, mark, in_place_of_time) = match gain.conclusion {
+        Conclusion::Pays => (Shade::Good(1), "▲", None),
+        Conclusion::Costs => (Shade::Bad(1), "▼", None),
+        Conclusion::Unclear => (Shade::Neutral, "○", None),
+        Conclusion::OnlyBesideSlowerRules => (Shade::Neutral, "○", Some("loses alone")),
+        Conclusion::ChangesAnswers => (Shade::Unfinished, "✕", Some("faults")),
     };
-    let time = match gain.conclusion {
-        Conclusion::OnlyBesideSlowerRules => Some("loses alone".to_owned()),
-        Conclusion::ChangesAnswers => Some("faults".to_owned()),
-        _ => gain.time.map(|time| phrases::brief(time, SPEED) + star(gain)),
-    };
+    let time = gain.time.map(|time| phrases::brief(time, SPEED) + star(gain));
     let nodes = gain.nodes.filter(|nodes| nodes.bound() != Bound::Unknown);
     Cell {
         shade,
         lines: [
-            format!("{mark} {}", time.as_deref().unwrap_or("no figure")),
+            format!("{mark} {}", in_place_of_time.or(time.as_deref()).unwrap_or("no figure")),
             nodes.map(|nodes| phrases::brief(nodes, count)).unwrap_or_default(),
             match (gain.cost_of_each(), why_unclear(gain)) {
                 (Some(_), _) => format!("each {}", phrases::cost_of_each(gain)),
                 (_, reason) => reason.map(|[short, _]| short.to_owned()).unwrap_or_default(),
             },
         ],
-        bar: gain.time.filter(|_| {
-            !matches!(
-                gain.conclusion,
-                Conclusion::OnlyBesideSlowerRules | Conclusion::ChangesAnswers
-            )
-        }),
+        bar: gain.time.filter(|_| gain.is_known() && in_place_of_time.is_none()),
     }
 }

@@ -9,7 +9,7 @@ use crate::phrases::{self, NODES, SPEED};
 
 pub fn section(run: &Run) -> Vec<Element> {
     let Some(tuning) = &run.plan.tuning else { return Vec::new() };
-    let count = Metric::count_of(run.datasets.iter().map(|dataset| run.summary(dataset, 0)));
+    let count = Metric::count_of(run.summaries_by(0));
     let row = |Part { name, without }: &Part| {
         let note = match *without {
             Without::Variant(from) => {
@@ -49,8 +49,7 @@ fn answer(run: &Run, tuning: &Tuning) -> String {
     };
     let tuned_on = run.plan.settings.selection.tuned_on;
     let each = if run.datasets.len() > 1 { " of each dataset" } else { "" };
-    let others = (1..variants.len())
-        .filter(|&at| datasets.iter().all(|dataset| run.summary(dataset, at).faults() == 0));
+    let others = (1..variants.len()).filter(|&at| !run.is_faulty(at));
     let gains =
         others.filter_map(|at| Some((at, Contrast::between(0, at).over(run, &datasets, metric)?)));
     let outcome = match gains

@@ -208,6 +208,11 @@ impl Factor {
         Some(((centre - margin).exp(), (centre + margin).exp()))
     }
 
+    /// The interval, unless searches were cut short.
+    pub fn exact_interval(&self) -> Option<(f64, f64)> {
+        self.interval().filter(|_| self.bound() == Bound::Exact)
+    }
+
     pub fn bound(&self) -> Bound {
         match (self.capped_from > 0, self.capped_to > 0) {
             (false, false) => Bound::Exact,

@@ -39,12 +39,8 @@ pub struct Point {
 /// The run and the variant that a point is of.
 type Source<'a> = (&'a Run, usize);
 
-fn summaries<'a>((run, variant): Source<'a>) -> impl Iterator<Item = Summary<'a>> {
-    run.datasets.iter().map(move |dataset| run.summary(dataset, variant))
-}
-
-fn counts_nodes(source: Source) -> bool {
-    summaries(source).any(|summary| summary.nodes().is_some())
+fn counts_nodes((run, variant): Source) -> bool {
+    run.summaries_by(variant).any(|summary| summary.nodes().is_some())
 }
 
 impl<'a> History<'a> {
@@ -114,14 +110,14 @@ impl<'a> History<'a> {
 
 impl<'a> Series<'a> {
     fn new(name: &'a str, sources: &[Source], reference: usize, has_nodes: bool) -> Self {
-        let counts = |s: Summary| (s.nodes(), s.guesses(), s.tally.statuses, s.tally.solutions);
+        let figures = |s: Summary| (s.nodes(), s.guesses(), s.tally.statuses, s.tally.solutions);
+        let counts =
+            |(run, variant): Source| Vec::from_iter(run.summaries_by(variant).map(figures));
         let count = |summary: Summary| if has_nodes { summary.nodes() } else { summary.guesses() };
-        let point = |(at, &now @ (run, variant)): (usize, &Source)| Point {
-            count: summaries(now)
-                .map(count)
-                .try_fold(0u64, |sum, count| Some(sum.saturating_add(count?))),
-            has_changed: at > 0
-                && !summaries(now).map(counts).eq(summaries(sources[at - 1]).map(counts)),
+        let add = |sum: u64, summary: Summary| Some(sum.saturating_add(count(summary)?));
+        let point = |(at, &(run, variant)): (usize, &Source)| Point {
+            count: run.summaries_by(variant).try_fold(0, add),
+            has_changed: at > 0 && counts(sources[at]) != counts(sources[at - 1]),
             has_faults: run.is_faulty(variant),
             relative_time: speed_up(run, &run.measured(), variant, reference),
         };

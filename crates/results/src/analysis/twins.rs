@@ -1,6 +1,6 @@
 //! Outside solvers that search just as a variant of the model does.
 
-use super::{Contrast, Factor, Metric};
+use super::{Metric, Payoff};
 use crate::record::{Dataset, Difference, Fingerprint, Pair, Run, Tally};
 
 pub struct Twin<'a> {
@@ -9,7 +9,7 @@ pub struct Twin<'a> {
     /// `nodes` or `guesses`.
     pub count: &'static str,
     /// Each rule that the run adds to the variant, with its gain in nodes and in our time.
-    pub next_rules: Vec<(&'a Pair, [Option<Factor>; 2])>,
+    pub next_rules: Vec<(&'a Pair, Payoff)>,
 }
 
 /// A solver whose counts are near a variant's, and not equal to them.
@@ -76,17 +76,14 @@ fn near_twin(run: &Run, solver: usize, model: usize) -> Option<NearTwin<'_>> {
 }
 
 fn twin_of(run: &Run, solver: usize) -> Option<Twin<'_>> {
-    let (datasets, variants) = (run.measured(), &run.plan.variants);
+    let variants = &run.plan.variants;
     let models = (0..variants.len()).rev().filter(|&at| variants[at].model().is_some());
     let (model, count) = COUNTS.into_iter().find_map(|(count, fingerprint)| {
         let model = models.clone().find(|&model| are_equal(run, solver, model, fingerprint))?;
         Some((model, count))
     })?;
     let adds_rule = |pair: &&Pair| pair.from == model && pair.adds_rules();
-    let gains = |pair: &Pair| {
-        [Metric::Nodes, Metric::Time]
-            .map(|metric| Contrast::between(pair.from, pair.to).over(run, &datasets, metric))
-    };
+    let gains = |pair: &Pair| Payoff::between(run, pair.from, pair.to, Metric::Nodes);
     let next_rules = run.plan.pairs.iter().filter(adds_rule).map(|pair| (pair, gains(pair)));
     Some(Twin {
         solver: &variants[solver].name,

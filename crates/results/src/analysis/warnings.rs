@@ -103,8 +103,7 @@ fn about_section(run: &Run) -> Vec<String> {
     if run.environments.iter().any(|environment| environment.threads > environment.cores) {
         all.push("There were more threads than cores, so they competed for caches.".to_owned());
     }
-    let is_doubtful =
-        |&at: &usize| run.datasets.iter().any(|dataset| is_in_doubt(&run.summary(dataset, at)));
+    let is_doubtful = |&at: &usize| run.summaries_by(at).any(|summary| is_in_doubt(&summary));
     let doubtful = (0..run.plan.variants.len())
         .filter(is_doubtful)
         .map(|at| run.plan.variants[at].name.clone());
@@ -165,7 +164,7 @@ fn about_section(run: &Run) -> Vec<String> {
 
 fn unchecked(run: &Run) -> Option<String> {
     let of_variant = |(at, variant): (usize, &StoredVariant)| {
-        let each = run.datasets.iter().map(|dataset| dataset.results.variants[at].unchecked);
+        let each = run.summaries_by(at).map(|summary| summary.tally.unchecked);
         let count = each.fold(0, u64::saturating_add);
         (count > 0).then(|| format!("{} of {}", grouped(count), variant.name))
     };

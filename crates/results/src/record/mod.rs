@@ -139,6 +139,11 @@ impl Run {
         self.plan.summaries_of(dataset)
     }
 
+    /// A variant of the first section on each of its datasets.
+    pub fn summaries_by(&self, variant: usize) -> impl Iterator<Item = Summary<'_>> {
+        self.datasets.iter().map(move |dataset| self.summary(dataset, variant))
+    }
+
     /// Each once, in the order of the datasets.
     pub fn kinds(&self) -> Vec<Kind> {
         Kind::distinct(self.datasets.iter().map(|dataset| dataset.kind))
@@ -159,7 +164,7 @@ impl Run {
 
     /// Whether a variant of the first section was wrong or failed on any dataset.
     pub fn is_faulty(&self, variant: usize) -> bool {
-        self.datasets.iter().any(|dataset| self.summary(dataset, variant).faults() > 0)
+        self.summaries_by(variant).any(|summary| summary.faults() > 0)
     }
 
     pub fn threads(&self) -> usize {
