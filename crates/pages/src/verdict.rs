@@ -61,12 +61,11 @@ fn functions(verdict: &Verdict) -> Vec<Element> {
 
 /// One pull-request comment: what went wrong first, and what passed folded away.
 pub fn verdict_markdown(verdict: &Verdict) -> String {
-    let mut worst_first: Vec<&Judgement> = verdict.judgements.iter().collect();
-    worst_first.sort_by_key(|judgement| std::cmp::Reverse(judgement.decision));
-    let (passed, others): (Vec<_>, Vec<_>) =
-        worst_first.into_iter().partition(|each| each.decision == Decision::Pass);
-    let answer = answer(verdict);
-    let mut elements = vec![Element::Subheading(headline(verdict)), Element::Answer(answer)];
+    let (passed, mut others): (Vec<_>, Vec<_>) =
+        verdict.judgements.iter().partition(|each| each.decision == Decision::Pass);
+    others.sort_by_key(|judgement| std::cmp::Reverse(judgement.decision));
+    let mut elements =
+        vec![Element::Subheading(headline(verdict)), Element::Answer(answer(verdict))];
     elements.extend(rows(&others));
     let details = others.iter().take(MAX_UNFOLDED).filter(|each| !each.details.is_empty());
     elements.extend(details.map(|each| {

@@ -1,13 +1,13 @@
 //! One page that stands alone: the size of each tree, one tree, and the grid at one of its nodes.
 
 use maud::{Markup, PreEscaped, html};
-use messages::words::{counted, grouped, printable};
+use messages::words::{counted, printable};
 use solver::explain::{Explanation, Traced};
 use solver::search::{NodeResult, Rule};
 
 use super::{data, sentences};
 use crate::document::Element;
-use crate::html;
+use crate::{html, phrases};
 
 /// The page starts on the first tree that is whole, and small enough to take in.
 const MAX_NODES_AT_START: usize = 500;
@@ -121,8 +121,7 @@ fn size_in_words(search: &Traced) -> String {
     if answer.is_capped() {
         return format!("{nodes}, stopped at the node cap");
     }
-    let guesses = if answer.guesses == 1 { "guess" } else { "guesses" };
-    format!("{nodes}, {} {guesses}, {}", grouped(answer.guesses), counted(dead_ends, "dead end"))
+    format!("{nodes}, {}, {}", phrases::guesses(answer.guesses), counted(dead_ends, "dead end"))
 }
 
 fn terms(explanation: &Explanation) -> Vec<(String, String)> {
@@ -130,7 +129,7 @@ fn terms(explanation: &Explanation) -> Vec<(String, String)> {
         explanation.searches.iter().any(|search| search.model.rules.contains(**rule))
     };
     let rules = Rule::ALL.iter().filter(is_used).map(|rule| {
-        (format!("{} ({})", rule.phrase(), rule.word()), crate::phrases::sentence(rule.summary()))
+        (format!("{} ({})", rule.phrase(), rule.word()), phrases::sentence(rule.summary()))
     });
     TERMS
         .iter()

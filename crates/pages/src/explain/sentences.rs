@@ -15,14 +15,9 @@ pub fn partings(explanation: &Explanation) -> Vec<String> {
         let names = format!("`{}` and `{}`", two[0].name, two[1].name);
         match explanation.parting(&two[0], &two[1]) {
             None => format!("{names} walk the same tree."),
-            Some(parting @ Parting { node: 0, .. }) => {
-                format!("{names} part at the start: {}.", why(&parting, puzzle))
+            Some(parting) => {
+                format!("{names} part at {}: {}.", node_name(parting.node), why(&parting, puzzle))
             }
-            Some(parting) => format!(
-                "{names} part at node {}: {}.",
-                grouped(parting.node as u64 + 1),
-                why(&parting, puzzle)
-            ),
         }
     };
     explanation.searches.windows(2).map(sentence).collect()
@@ -73,11 +68,7 @@ fn what_it_does(search: &Traced, node: usize, side: usize) -> String {
             cell_name(guess.cell.into(), side),
             below(next),
             below(node),
-            if node == 0 {
-                "the start".to_owned()
-            } else {
-                format!("node {}", grouped(node as u64 + 1))
-            }
+            node_name(node)
         ),
         (None, NodeResult::Branch) => {
             format!("makes no guess, but spends {} on placing digits one by one", below(node))
@@ -129,6 +120,8 @@ pub fn claim_text(cause: &Cause, puzzle: &Puzzle) -> String {
             false => format!("{} {verb} make the {total} that innies and outies give", all(cells)),
         }
     };
+    let ending =
+        |claim: &Claim| claim_text(&Cause { claim: claim.clone(), ..cause.clone() }, puzzle);
     let (is_one_digit, digits) = (digits.is_power_of_two(), digit_names(*digits));
     match *claim {
         Claim::OnlyCandidate => "each in turn is its cell's only candidate".to_owned(),
@@ -157,12 +150,10 @@ pub fn claim_text(cause: &Cause, puzzle: &Puzzle) -> String {
         }
         Claim::Sum(total) => sum("must", total),
         Claim::Trial(ref failure) => {
-            let failure = Cause { claim: (**failure).clone(), ..cause.clone() };
-            format!("with it there, singles go on until {}", claim_text(&failure, puzzle))
+            format!("with it there, singles go on until {}", ending(failure))
         }
         Claim::Forcing(ref forced, ref failure) => {
-            let failure =
-                claim_text(&Cause { claim: (**failure).clone(), ..cause.clone() }, puzzle);
+            let failure = ending(failure);
             let each =
                 forced.iter().map(|(at, digit)| format!("{} in {}", digit_name(*digit), cell(at)));
             match forced.len() {
@@ -182,6 +173,10 @@ pub fn claim_text(cause: &Cause, puzzle: &Puzzle) -> String {
         }
         Claim::Refuted => "the grid cannot be completed".to_owned(),
     }
+}
+
+fn node_name(node: usize) -> String {
+    if node == 0 { "the start".to_owned() } else { format!("node {}", grouped(node as u64 + 1)) }
 }
 
 fn digit_names(digits: u32) -> String {

@@ -1,6 +1,6 @@
 //! Runs of different plans, side by side.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use messages::words::{listed, some_of};
 use results::analysis::{Factor, Metric, mean_time};
@@ -102,11 +102,7 @@ fn warnings(runs: &[(&str, &Run)]) -> Vec<String> {
          their times have no interval; `dokubench duel` judges a small difference."
             .to_owned(),
     ];
-    let machines = runs.iter().flat_map(|(_, run)| &run.environments);
-    let cpus: BTreeSet<&String> = machines.map(|machine| &machine.cpu).collect();
-    if cpus.len() > 1 {
-        all.push(format!("The CPUs differ: {}.", listed(cpus)));
-    }
+    all.extend(provenance::differing_cpus(runs).map(|cpus| format!("The CPUs differ: {cpus}.")));
     let work = |run: &Run| {
         (run.plan.settings.max_solutions, run.plan.settings.max_nodes, run.plan.settings.selection)
     };

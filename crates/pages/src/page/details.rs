@@ -72,26 +72,21 @@ fn of_dataset(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
         elements.push(Element::Folded("Charts".into(), charts));
     }
 
-    let mut more = vec![
-        (
-            "What each rule gains, with intervals".to_owned(),
-            vec![Element::Table(tables::gains(run, dataset))],
-        ),
-        ("Answers and latencies".to_owned(), vec![Element::Table(tables::answers(run, dataset))]),
-    ];
+    let folded = |title: &str, table: Table| {
+        (!table.rows.is_empty()).then(|| Element::Folded(title.into(), vec![Element::Table(table)]))
+    };
+    elements.extend(folded("What each rule gains, with intervals", tables::gains(run, dataset)));
+    elements.extend(folded("Answers and latencies", tables::answers(run, dataset)));
     if let Some(fullest) =
         all.iter().filter(|s| !s.tally.rules.is_empty()).max_by_key(|s| s.tally.rules.len())
     {
         let note = "These counts come from a second, untimed search. They depend on the order of application: \
             a rule sees only what those above it left.";
         let inner = vec![Element::Text(note.into()), Element::Table(tables::rule_counts(fullest))];
-        more.push((format!("What each rule did in {}", fullest.variant()), inner));
+        elements
+            .push(Element::Folded(format!("What each rule did in {}", fullest.variant()), inner));
     }
-    more.retain(
-        |(_, inner)| !matches!(&inner[..], [Element::Table(table)] if table.rows.is_empty()),
-    );
-    more.extend(hardest_puzzles(run, dataset, &all));
-    elements.extend(more.into_iter().map(|(title, inner)| Element::Folded(title, inner)));
+    elements.extend(hardest_puzzles(run, dataset, &all));
     elements
 }
 
@@ -116,11 +111,7 @@ fn charts(run: &Run, dataset: &Dataset, stem: &str) -> Vec<Element> {
     note.into_iter().chain([Element::Charts(saved.collect())]).collect()
 }
 
-fn hardest_puzzles(
-    run: &Run,
-    dataset: &Dataset,
-    all: &[Summary],
-) -> Option<(String, Vec<Element>)> {
+fn hardest_puzzles(run: &Run, dataset: &Dataset, all: &[Summary]) -> Option<Element> {
     // The search to show is the winner of a tuning, or else the last with the fewest capped.
     let lead = (0..all.len()).rev().filter(|&at| run.plan.tuning.is_none() || at == 0);
     let lead = lead.min_by_key(|&at| (all[at].tally.worst.is_empty(), all[at].capped()))?;
@@ -171,7 +162,7 @@ fn hardest_puzzles(
     let mut elements = vec![Element::Grids(names.zip(grids).collect()), Element::Table(table)];
     elements.extend(order.map(|order| Element::Text(order.into())));
     elements.push(Element::Notes(commands.collect()));
-    Some((title, elements))
+    Some(Element::Folded(title, elements))
 }
 
 /// Such as `≥100 nodes, ≥2.1 ms`.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use corpus::Builtin;
 use messages::words::{counted, grouped, listed};
-use results::record::{BuildSource, Role, Run, StoredVariant, Timing};
+use results::record::{Build, BuildSource, Role, Run, StoredVariant, Timing};
 use solver::search::{Model, RuleSet};
 
 use crate::document::Element;
@@ -78,19 +78,11 @@ pub fn section(run: &Run) -> Vec<Element> {
         .filter(|term| term.0)
         .map(|(_, term, meaning)| (term.to_owned(), meaning.to_owned()));
 
-    let described =
-        variants(run).filter(|variant| run.plan.ablation.is_none() || variant.our_part().is_none());
-    let base = run
-        .plan
-        .ablation
-        .as_ref()
-        .and(run.plan.variants.first())
-        .filter(|base| base.our_part().is_some());
-    let solvers = base
-        .into_iter()
-        .chain(described)
-        .take(MAX_VARIANTS)
-        .map(|variant| (variant.name.clone(), describe(variant)));
+    // The base of an ablation stands for all its sets.
+    let is_set =
+        |variant: &StoredVariant| run.plan.ablation.is_some() && variant.our_part().is_some();
+    let described = variants(run).take(1).chain(variants(run).skip(1).filter(|each| !is_set(each)));
+    let solvers = described.take(MAX_VARIANTS).map(|each| (each.name.clone(), describe(each)));
     let all_rules = models(run).fold(RuleSet::NONE, |all, model| all | model.rules);
     let rules = all_rules.iter().map(|rule| {
         (rule.word().to_owned(), sentence(&format!("{}: {}", rule.phrase(), rule.summary())))
@@ -192,19 +184,14 @@ fn describe(variant: &StoredVariant) -> String {
         }
         (_, Some(engine)) => sentence(engine.summary()),
         _ if variant.launch.is_some() => {
-            let command = variant
-                .build()
-                .and_then(|build| Some(format!(", built by: {}", build.command.as_ref()?)));
-            let commit = variant.build().and_then(|build| match &build.source {
-                BuildSource::Commit(commit) => Some(format!(" at commit {commit}")),
-                BuildSource::InPlace | BuildSource::WorkingTree => None,
-            });
-            format!(
-                "An outside solver: {}{}{}",
-                variant.spec,
-                commit.unwrap_or_default(),
-                command.unwrap_or_default()
-            )
+            let mut text = format!("An outside solver: {}", variant.spec);
+            if let Some(Build { source: BuildSource::Commit(commit), .. }) = variant.build() {
+                text += &format!(" at commit {commit}");
+            }
+            if let Some(Build { command: Some(command), .. }) = variant.build() {
+                text += &format!(", built by: {command}");
+            }
+            text
         }
         _ => "A solver that was added through the library.".to_owned(),
     }

@@ -1,5 +1,6 @@
 //! What was run, where and when.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, UNIX_EPOCH};
 
 use messages::words::{counted, duration, grouped, listed, noun_for, shortened};
@@ -54,6 +55,13 @@ pub fn plan_line(run: &Run) -> String {
     parts.push(counted(run.threads() as u64, "thread"));
     let variants = counted(run.plan.variants.len() as u64, "solver");
     format!("{variants} on {puzzles} from {source}: {}.", parts.join(", "))
+}
+
+/// A list of the CPUs that some runs were made on, if those differ.
+pub fn differing_cpus(runs: &[(&str, &Run)]) -> Option<String> {
+    let machines = runs.iter().flat_map(|(_, run)| &run.environments);
+    let cpus: BTreeSet<&String> = machines.map(|machine| &machine.cpu).collect();
+    (cpus.len() > 1).then(|| listed(cpus))
 }
 
 /// Its tag, or else the start of its commit.

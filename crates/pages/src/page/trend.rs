@@ -1,7 +1,5 @@
 //! Did it get slower?
 
-use std::collections::BTreeSet;
-
 use messages::words::{
     counted, grouped, listed, ratio, rounded, shortened, some_of, those_that_apply,
 };
@@ -143,13 +141,8 @@ fn warnings(history: &History, all: &[Series], labels: &[String]) -> Vec<String>
             history.reference()
         ));
     }
-    let machines = history.runs.iter().flat_map(|(_, run)| &run.environments);
-    let cpus: BTreeSet<&String> = machines.map(|machine| &machine.cpu).collect();
-    if cpus.len() > 1 {
-        warnings.push(format!(
-            "The CPUs differ ({}), which can move even relative times.",
-            listed(cpus)
-        ));
+    if let Some(cpus) = provenance::differing_cpus(&history.runs) {
+        warnings.push(format!("The CPUs differ ({cpus}), which can move even relative times."));
     }
     let faulty = history.runs.iter().zip(labels).filter(|((_, run), _)| run.has_faults());
     let faulty = listed(some_of(faulty.map(|(_, label)| label.clone()), 5));
@@ -164,21 +157,12 @@ fn table(history: &History, all: &[Series], labels: &[String], medium: Medium) -
     let is_page = matches!(medium, Medium::Page(_));
     let row = |(at, (label, (_, run))): (usize, (&String, &(&str, &Run)))| {
         let changes = all.iter().filter(|series| series.points[at].has_changed).map(|series| {
-            match series.points[at - 1]
-                .count
-                .zip(series.points[at].count)
-                .filter(|(was, is)| was != is)
-            {
-                Some((was, is)) => {
-                    format!(
-                        "{}: {} → {} {}",
-                        series.name,
-                        grouped(was),
-                        grouped(is),
-                        series.unit.name()
-                    )
+            let (name, unit) = (series.name, series.unit.name());
+            match [at - 1, at].map(|run| series.points[run].count) {
+                [Some(was), Some(is)] if was != is => {
+                    format!("{name}: {} → {} {unit}", grouped(was), grouped(is))
                 }
-                None => series.name.to_owned(),
+                _ => name.to_owned(),
             }
         });
         let times = timed().map(|series| match &series.points[at] {
