@@ -241,3 +241,17 @@ fn a_batch_program_may_answer_in_any_order_and_its_wrong_grid_is_still_caught() 
         assert_caught(&here, "cmd:sh any.sh", "wrong", "not a valid solution");
     }
 }
+
+#[test]
+fn a_program_may_end_at_more_puzzles_than_there_are_file_descriptors() {
+    let here = Scratch::new();
+    here.write(
+        "quits.sh",
+        r#"while read puzzle; do
+            answer=$(echo "$puzzle" | "$DOKUBENCH" solve 2>/dev/null); echo "$answer"
+            [ "$answer" != "no solution" ] || exit 0
+        done"#,
+    );
+    let solve = "dokubench solve builtin:unsolvable --take 40 -j 1 -v 'cmd:sh quits.sh'";
+    assert_eq!(here.shell(0, &format!("ulimit -n 48; {solve}")).stdout, "no solution\n".repeat(40));
+}

@@ -187,6 +187,7 @@ impl Conversation {
 }
 
 impl Dialogue {
+    /// If the program ends with no fault, some puzzles may be left for its next process.
     fn converse(
         &mut self,
         puzzles: &[Puzzle],
@@ -194,7 +195,7 @@ impl Dialogue {
         outcomes: &mut Vec<Outcome>,
         report: &mut RunReport,
     ) -> Result<(), ProcessError> {
-        let Some(kind) = puzzles.first().map(Puzzle::kind) else { return Ok(()) };
+        let kind = puzzles[0].kind();
         // A program may take its first puzzle to fix the kind.
         if self.conversation.as_ref().is_some_and(|old| old.previous.kind() != kind) {
             self.end_conversation();
@@ -211,7 +212,7 @@ impl Dialogue {
         };
         let (meter, mut total) = (WaitMeter::start(conversation.process.tree()), Duration::ZERO);
         conversation.process.resume();
-        for (at, puzzle) in puzzles.iter().enumerate() {
+        for puzzle in puzzles {
             let outcome = match conversation.solve(command, puzzle, limits) {
                 Err(ProcessError::Broken(_))
                     if conversation.has_said_no_and_ended(command, puzzle, limits) =>
@@ -222,7 +223,7 @@ impl Dialogue {
                     let remark =
                         format!("it ended at a puzzle with no solution{}", process.exit_summary());
                     command.log.remark(Topic::Exit, remark);
-                    return self.converse(&puzzles[at + 1..], limits, outcomes, report);
+                    return Ok(());
                 }
                 // It may be written to take only so many puzzles.
                 Err(ProcessError::Broken(_))
@@ -232,7 +233,7 @@ impl Dialogue {
                             .exit_status()
                             .is_some_and(|status| status.success()) =>
                 {
-                    return self.converse(&puzzles[at..], limits, outcomes, report);
+                    return Ok(());
                 }
                 outcome => outcome?,
             };
@@ -279,7 +280,11 @@ impl Attempt for Dialogue {
         outcomes: &mut Vec<Outcome>,
         report: &mut RunReport,
     ) -> Result<(), AttemptError> {
-        self.converse(puzzles, limits, outcomes, report).map_err(AttemptError::OfNext)
+        let first = outcomes.len();
+        while let rest @ [_, ..] = &puzzles[outcomes.len() - first..] {
+            self.converse(rest, limits, outcomes, report).map_err(AttemptError::OfNext)?;
+        }
+        Ok(())
     }
 }
 
