@@ -21,7 +21,8 @@ fn plain(name: &str) -> String {
 
 pub fn names_answer(name: &str) -> bool {
     let name = plain(name);
-    ANSWER_NAMES.iter().any(|word| name.contains(word)) && !name.contains("unsolved")
+    let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    has_any(ANSWER_NAMES) && !has_any(&["unsolved", "notsolved"])
 }
 
 pub fn names_count(name: &str) -> bool {

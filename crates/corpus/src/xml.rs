@@ -120,7 +120,7 @@ impl Xml {
     fn add_text(&mut self, text: &str) {
         if let Some(element) =
             self.open.last_mut().filter(|element| element.text.len() < LONGEST_TEXT)
-            && !text.trim().is_empty()
+            && !(element.text.is_empty() && text.trim().is_empty())
         {
             element.text.push_str(text);
         }

@@ -320,7 +320,20 @@ fn xml_may_have_references_and_any_declared_encoding() {
     let spelled = filled("{A}").replace('.', "&#46;");
     assert_reads(&format!("<all><game>{spelled}</game><game>{{B}}</game></all>"), "{A}{B}");
     assert_reads(&format!("<all><game data='{spelled}'/></all>"), "{A}");
+    let large = Puzzle::patterned(Kind::of_side(16).unwrap(), 0, 8);
+    for space in [" ", "&#32;"] {
+        let numbers = large.values().iter().map(u8::to_string).collect::<Vec<_>>().join(space);
+        let spelled = numbers.replace('1', "&#49;");
+        assert_reads(&format!("<all><game>{spelled}</game></all>"), &large.to_string());
+    }
     let start = b"<?xml version='1.0' encoding='ISO-8859-1'?><all by='R\xe4tsel'><?xml version='1.0' encoding='koi8-r'?>";
     let latin = [start, filled("<game>{A}</game></all>").as_bytes()].concat();
     assert_eq!(read_split(latin, vec![7], &ReadOptions::default()).unwrap().puzzles, [easy()]);
+}
+
+#[test]
+fn a_key_that_says_not_solved_holds_the_puzzle() {
+    for key in ["unsolved", "not_solved", "notSolved"] {
+        assert_reads(&r#"{"solved": "{a}", "KEY": "{A}"}"#.replace("KEY", key), "{A}");
+    }
 }
