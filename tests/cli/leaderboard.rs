@@ -158,3 +158,10 @@ fn the_latex_tables_compile_and_fit_their_pages_with_every_solver_whatever_the_n
         assert!(!log.contains("Overfull") && !log.contains("too large"), "{log}");
     }
 }
+
+#[test]
+fn a_lone_solver_is_not_set_against_itself() {
+    let text = Scratch::new().ok("run builtin:hard --take 50 -v mrv+singles --max-nodes 5").stdout;
+    assert_has(&text, "why it has no rank");
+    assert!(!text.contains("against mrv+singles"), "{text}");
+}

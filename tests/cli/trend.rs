@@ -84,3 +84,16 @@ fn a_run_stores_the_commit_of_its_working_directory() {
         &format!("{}-dirty", &commit[..7]),
     );
 }
+
+#[test]
+fn the_table_names_a_solver_when_several_counts_changed() {
+    let here = Scratch::new();
+    for run in ["a", "b"] {
+        here.ok(&format!("run builtin:easy --take 50 -v mrv+singles -v band -o {run}"));
+    }
+    here.write(
+        "b/run.json",
+        here.read("b/run.json").replace("\"solutions\":50,", "\"solutions\":51,"),
+    );
+    assert_has(&here.ok("report a b -o trend").stdout, "mrv+singles; band");
+}

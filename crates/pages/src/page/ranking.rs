@@ -106,7 +106,11 @@ pub fn table(run: &Run, rows: &[&Standing], medium: Medium) -> Table {
     };
     let has_intervals = rows.iter().any(|row| row.speed.and_then(phrases::interval).is_some());
     let name = shortened(reference, if is_page { 40 } else { 16 });
-    let against = format!("against {name}{}", if has_intervals { " (95% interval)" } else { "" });
+    let against = match (run.plan.variants.len(), has_intervals) {
+        (1, _) => "why it has no rank".to_owned(),
+        (_, true) => format!("against {name} (95% interval)"),
+        (_, false) => format!("against {name}"),
+    };
     let (rate, guesses) =
         if is_page { ("puzzles a second", "guesses a puzzle") } else { ("puzzles/s", "guesses") };
     let (nodes, dead_ends) =

@@ -173,7 +173,7 @@ fn table(history: &History, all: &[Series], labels: &[String], medium: Medium) -
             }),
         });
         let started = provenance::started(run).filter(|_| is_page).unwrap_or_default();
-        let changes = some_of(changes, if is_page { 3 } else { 0 }).join("; ");
+        let changes = some_of(changes, if is_page { 3 } else { 1 }).join("; ");
         row_of([shortened(label, 40), started, changes], times)
     };
     let heads = timed().map(|series| format!("{} against {}", series.name, history.reference()));
