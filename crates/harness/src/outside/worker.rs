@@ -11,7 +11,7 @@ use super::protocol::{self, GREETING};
 use super::supervisor::{Attempt, AttemptError};
 use crate::process::usage::waiting_in;
 use crate::process::{Printed, Process, ProcessError, Program, Streams};
-use crate::timing::{Outcome, RunReport, SHORTEST_WITH_WAIT};
+use crate::timing::{Outcome, RunReport, SHORTEST_WITH_WAIT, Usage};
 
 pub struct Worker {
     pub program: Program,
@@ -75,11 +75,7 @@ impl Worker {
         let usage = after.busiest_since(&before);
         self.log.used_cores(after.cpu_since(&before), wall);
         report.process_time += usage.running.max(said.min(wall).saturating_sub(usage.waiting));
-        // Times that add up to more than went by are not from the wall clock.
-        if said <= wall {
-            report.suspected_wait +=
-                waiting_in(said, usage).min(total_time(&outcomes[first..], SHORTEST_WITH_WAIT));
-        }
+        report.suspected_wait += suspected_wait(&outcomes[first..], wall, usage);
         Ok(())
     }
 
@@ -124,6 +120,16 @@ impl Worker {
     }
 }
 
+/// How much of the times that a worker reported is waiting for a core.
+fn suspected_wait(outcomes: &[Outcome], wall: Duration, usage: Usage) -> Duration {
+    let said = total_time(outcomes, Duration::ZERO);
+    // Times that add up to more than went by are not from the wall clock.
+    if said > wall {
+        return Duration::ZERO;
+    }
+    waiting_in(said, usage).min(total_time(outcomes, SHORTEST_WITH_WAIT))
+}
+
 /// Of the puzzles that took at least `shortest`.
 fn total_time(outcomes: &[Outcome], shortest: Duration) -> Duration {
     let times = outcomes.iter().filter_map(|outcome| outcome.time_ns).map(Duration::from_nanos);
@@ -143,5 +149,21 @@ impl Attempt for Worker {
             .inspect_err(|error| self.note_failed_start(error))
             .map_err(AttemptError::OfNext)?;
         self.request(process, puzzles, limits, outcomes, report).map_err(AttemptError::OfAny)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_is_taken_only_from_times_that_could_hold_one() {
+        let micros = Duration::from_micros;
+        let usage = Usage { running: micros(10), waiting: micros(500) };
+        let wait_in = |each| {
+            let outcomes = vec![Outcome::default().with_time(micros(each)); 10];
+            suspected_wait(&outcomes, micros(2000), usage)
+        };
+        assert_eq!([2, 100, 300].map(wait_in), [0, 500, 0].map(micros));
     }
 }
