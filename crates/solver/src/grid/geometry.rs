@@ -50,11 +50,12 @@ const fn box_of(cell: usize) -> usize {
 
 /// The positions of a set's bits, ascending.
 #[inline(always)]
-pub fn members(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
+pub fn members<T: Into<u128>>(set: T) -> impl Iterator<Item = usize> + Clone {
     let mut rest = set.into();
     std::iter::from_fn(move || {
         let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize);
-        rest &= rest.wrapping_sub(1);
+        // The mask tells the compiler that a narrow set stays narrow, and needs only one register.
+        rest &= rest.wrapping_sub(1) & u128::MAX >> (128 - 8 * size_of::<T>());
         lowest
     })
 }
