@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x16};
 
 use super::cause::{Claim, Witness};
 use super::state::{Changes, PLACED, State};
@@ -41,10 +41,12 @@ fn lock<S: Simd>(
     why: &mut impl Witness,
 ) -> Pruned {
     let layout = state.layout;
-    let changed = changes[units.clone()]
-        .iter()
-        .rev()
-        .fold(0u64, |all, &digits| all << 1 | u64::from(digits != 0));
+    let mut changed = 0;
+    for first in (0..units.len()).step_by(16) {
+        let digits = u32x16::from_slice(simd, &changes[units.start + first..][..16]);
+        changed |= digits.simd_ne(0).to_bitmask() << first;
+    }
+    changed &= (1 << units.len()) - 1;
     for unit in members(changed).map(|at| units.start + at) {
         for digit in members(changes[unit] & confined_digits(simd, state, unit)) {
             let places = state.places_of(unit, digit);

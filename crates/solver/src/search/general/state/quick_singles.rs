@@ -13,13 +13,18 @@ impl State<'_> {
     /// Until they stall. The layout must have no extra units or cages.
     #[inline(always)]
     pub fn exhaust_singles(&mut self) -> Pruned {
+        if self.layout.side > 16 { self.exhaust::<true>() } else { self.exhaust::<false>() }
+    }
+
+    #[inline(always)]
+    fn exhaust<const IS_WIDE: bool>(&mut self) -> Pruned {
         let [cells, places] = std::mem::take(&mut self.lengths);
         let [queue, short_places] = &mut self.buffers.short;
         queue[cells..][..places].copy_from_slice(&short_places[..places]);
         // `least` is the least of the sets that were last looked at, so 0 is a dead end.
         let (mut next, mut lengths, mut removals, mut least) = (0, [cells + places, 0], 0, 1);
         let (buffers, first_places) = (&mut *self.buffers, self.first_places);
-        let (digit_bits, is_wide) = ((1 << self.unit_shift) - 1, self.layout.side > 16);
+        let digit_bits = (1 << self.unit_shift) - 1;
         while next < lengths[CELLS] && least != 0 {
             let at = buffers.queued(next);
             (least, next) = (buffers.sets[at], next + 1);
@@ -35,19 +40,24 @@ impl State<'_> {
 
             // What goes from the cell and from its three units, side by side in one word or two.
             let (mut doomed, shift) =
-                if is_wide { (a | b << 32, 5) } else { (a | b << 16 | c << 32 | d << 48, 4) };
+                if IS_WIDE { (a | b << 32, 5) } else { (a | b << 16 | c << 32 | d << 48, 4) };
             let [row, column, square] = buffers.sites[cell % CELL_SLOTS].first_sets;
-            let (first_sets, mut first) = ([0, row, column, square], 0);
+            let (row, column, square) = (u64::from(row), u64::from(column), u64::from(square));
+            let (first_sets, mut first) = (row << 16 | column << 32 | square << 48, 0);
             loop {
+                removals += u64::from(doomed.count_ones());
                 while doomed != 0 {
                     let bit = doomed.trailing_zeros() as usize;
                     let (set, member) = (first + (bit >> shift), bit & ((1 << shift) - 1));
-                    let in_unit = (buffers.cell_at(first_sets[set % 4].into(), member), digit);
+                    let in_unit = (
+                        buffers.cell_at((first_sets >> (16 * set)) as usize % SET_SLOTS, member),
+                        digit,
+                    );
                     let (cell, digit) = select_unpredictable(set == 0, (cell, member), in_unit);
                     least = least.min(buffers.remove(cell, digit, CELLS, &mut lengths));
-                    (doomed, removals) = (doomed & (doomed - 1), removals + 1);
+                    doomed &= doomed - 1;
                 }
-                if !is_wide || first > 0 {
+                if !IS_WIDE || first > 0 {
                     break;
                 }
                 (doomed, first) = (c | d << 32, 2);
