@@ -11,7 +11,7 @@ use super::weighted::Weighted;
 use crate::board::{
     Board, BoxLanes, CELL_NUMBERS, Stored, Triads, each_triad, line_sums, rest_of_lines,
 };
-use crate::grid::{CELLS, Puzzle};
+use crate::grid::{ALL_DIGITS, CELLS, Puzzle};
 use crate::simd::{DigitSets, unroll};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
@@ -104,7 +104,7 @@ fn propagate<S: Simd>(board: &mut Board<S>) -> bool {
         let spare = prune::spare(&board.0, &held, &rest_of_lines(&held));
         let (in_box, needed) =
             (prune::spared_in_box(&spare), rest_of_lines(&each_triad!(|spare| !spare)));
-        prune::settle(&mut board.0, &spare);
+        prune::settle(&mut board.0, &spare, &[spare.rows[0].all(ALL_DIGITS); 3]);
         prune::keep_only(&mut board.0, &each_triad!(|in_box, needed| in_box & !needed));
         if board.has_cell_without(u16::MAX) {
             return false;

@@ -10,7 +10,6 @@
 use fearless_simd::prelude::*;
 
 use crate::board::{Triads, each_triad};
-use crate::grid::ALL_DIGITS;
 use crate::simd::{DigitSets, unroll};
 
 /// `held` is the union of `cells`. `elsewhere` is what the rest of each triad's line holds, or any
@@ -39,9 +38,9 @@ pub fn keep_only<S: Simd, V: DigitSets<S>>(cells: &mut [V; 9], digits: &Triads<V
 }
 
 /// Gives each cell the digit that both of its triads need. Of two such digits it takes the lower,
-/// and the other is left with no place.
+/// and the other is left with no place. Any other cell keeps only the digits that `by_row` gives its row.
 #[inline(always)]
-pub fn settle<S: Simd, V: DigitSets<S>>(cells: &mut [V; 9], spare: &Triads<V>) {
-    // If they can spare all nine digits, the first missing one is a tenth, and the cell keeps all.
-    *cells = unroll!([k in 9] => cells[k] & ((spare.at(k) + 1) & !spare.at(k)).min(ALL_DIGITS));
+pub fn settle<S: Simd, V: DigitSets<S>>(cells: &mut [V; 9], spare: &Triads<V>, by_row: &[V; 3]) {
+    // If they can spare all nine digits, the first missing one is a tenth, which is more than any set.
+    *cells = unroll!([k in 9] => cells[k] & ((spare.at(k) + 1) & !spare.at(k)).min(by_row[k / 3]));
 }

@@ -3,11 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::frame::{Frame, LaneCells};
+use super::grids::MAX_LANES;
 use crate::grid::{ALL_DIGITS, CELLS};
 use crate::simd::DigitSets;
-
-/// A set of lanes is a `u64`.
-const MAX_LANES: usize = u64::BITS as usize;
 
 /// A stack for each lane, of the states still to visit. Each settled another cell of the lane's
 /// current state, so there are no more of them than cells.

@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::board::{Triads, each_triad};
+use crate::board::{Triads, each_triad, majority};
 use crate::engines::choose::{self, BoxCounts};
 use crate::engines::prune;
 use crate::grid::{ALL_DIGITS, CELLS};
@@ -12,6 +12,10 @@ use crate::simd::{DigitSets, fold, unroll};
 
 /// Every lane's candidates, in reading order.
 pub type Cells<V> = [V; CELLS];
+
+/// A bit for each lane.
+pub type LaneSet = u32;
+pub const MAX_LANES: usize = LaneSet::BITS as usize;
 
 /// By band, and then by stack.
 type Boxes<T> = [[T; 3]; 3];
@@ -28,16 +32,17 @@ pub struct Grids<S, V> {
     pub simd: S,
 }
 
-/// How a round left the lanes, as sets with a bit for each lane. A lane is in one at most.
+/// How a round left the lanes. A lane is in one set at most.
 pub struct Round {
-    pub dead: u64,
-    pub solved: u64,
-    pub stalled: u64,
+    pub dead: LaneSet,
+    pub solved: LaneSet,
+    pub stalled: LaneSet,
 }
 
 impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
+        const { assert!(V::LEN <= MAX_LANES) };
         let zero = V::splat(simd, 0);
         let triads = [[Triads { rows: [zero; 3], columns: [zero; 3] }; 3]; 3];
         Self { cells: [zero; _], held: triads, spare: triads, simd }
@@ -46,21 +51,25 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
     /// Prunes every lane three times over. `rewritten` are those given a new state since the last
     /// round.
     #[inline(always)]
-    pub fn round(&mut self, rewritten: u64) -> Round {
+    pub fn round(&mut self, rewritten: LaneSet) -> Round {
         self.update_triads(rewritten);
         let mut sums = [V::splat(self.simd, 0); 2];
-        for _ in 0..3 {
-            sums = [sums[1], self.sweep()];
+        for sweep in 0..3 {
+            sums = [sums[1], self.sweep(sweep > 0)];
         }
         let dead = self.dead_lanes();
-        let solved = sums[1].simd_eq(SOLVED_SUM).to_bitmask() & !dead;
-        Round { dead, solved, stalled: sums[0].simd_eq(sums[1]).to_bitmask() & !dead & !solved }
+        let solved = sums[1].simd_eq(SOLVED_SUM).to_bitmask() as LaneSet & !dead;
+        Round {
+            dead,
+            solved,
+            stalled: sums[0].simd_eq(sums[1]).to_bitmask() as LaneSet & !dead & !solved,
+        }
     }
 
     /// Updates `held` and `spare`, so that the first sweep knows of all guesses and givens.
     #[inline(always)]
-    fn update_triads(&mut self, rewritten: u64) {
-        let rewritten = V::Mask::from_bitmask(self.simd, rewritten);
+    fn update_triads(&mut self, rewritten: LaneSet) {
+        let rewritten = V::Mask::from_bitmask(self.simd, rewritten.into());
         let anything = V::splat(self.simd, ALL_DIGITS).only(rewritten);
         for band in 0..3 {
             for stack in 0..3 {
@@ -70,16 +79,18 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
         }
     }
 
-    /// Prunes each box in turn. The sum that it returns falls whenever a box holds or spares less.
+    /// Prunes each box in turn. The sum, if it is wanted, falls whenever a box holds or spares less.
     #[inline(always)]
-    fn sweep(&mut self) -> V {
+    fn sweep(&mut self, is_summed: bool) -> V {
         let mut sum = V::splat(self.simd, 0);
         for band in 0..3 {
             for stack in 0..3 {
                 self.prune_box(band, stack);
-                let (held, spare) = (self.held[band][stack], self.spare[band][stack]);
-                let both = each_triad!(|held, spare| held + spare);
-                sum += fold!(+, 3 of both.rows) + fold!(+, 3 of both.columns);
+                if is_summed {
+                    let (held, spare) = (self.held[band][stack], self.spare[band][stack]);
+                    let both = each_triad!(|held, spare| held + spare);
+                    sum += fold!(+, 3 of both.rows) + fold!(+, 3 of both.columns);
+                }
             }
         }
         sum
@@ -94,8 +105,10 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
         let ([a, b], known) = (neighbours(&self.held, band, stack), self.spare[band][stack]);
         let beside = Triads::union(&cells).rest_of_box();
         let spare = each_triad!(|known, beside, a, b| known & beside & (a | b));
-        prune::keep_only(&mut cells, &prune::spared_in_box(&spare));
-        prune::settle(&mut cells, &spare);
+        // This is `keep_only` too, unless two rows need one digit, which `dead_lanes` sees.
+        let in_box = prune::spared_in_box(&spare);
+        prune::settle(&mut cells, &spare, &in_box.rows);
+        cells = unroll!([k in 9] => cells[k] & in_box.columns[k % 3]);
 
         self.set_cells(band, stack, &cells);
         self.publish(band, stack, &cells, &spare);
@@ -109,9 +122,9 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
             (held, prune::spare(cells, &held, at_most));
     }
 
-    /// A lane is dead if a cell has no digit, or a unit lacks one.
+    /// A lane is dead if a cell has no digit, a line lacks one, or two rows of a box need the same one.
     #[inline(always)]
-    fn dead_lanes(&self) -> u64 {
+    fn dead_lanes(&self) -> LaneSet {
         let mut everywhere = V::splat(self.simd, ALL_DIGITS);
         let mut least = everywhere;
         for (unit, cells) in self.cells.as_chunks::<9>().0.iter().enumerate() {
@@ -119,10 +132,10 @@ impl<S: Simd, V: DigitSets<S>> Grids<S, V> {
             let row = fold!(|, 3 of unroll!([stack in 3] => self.held[third][stack].rows[line]));
             let column =
                 fold!(|, 3 of unroll!([band in 3] => self.held[band][third].columns[line]));
-            everywhere &= row & column & fold!(|, 3 of self.held[third][line].rows);
+            everywhere &= row & column & majority(self.spare[third][line].rows);
             least = least.min(fold!(min, 9 of *cells));
         }
-        (least.simd_eq(0) | everywhere.simd_ne(ALL_DIGITS)).to_bitmask()
+        (least.simd_eq(0) | everywhere.simd_ne(ALL_DIGITS)).to_bitmask() as LaneSet
     }
 
     /// Each lane's least key, as `choose` defines it. It overwrites `cells` and `held`, which the

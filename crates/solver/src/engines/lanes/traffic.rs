@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::Lanes;
 use super::branches::Branches;
 use super::frame::Frame;
-use super::grids::Grids;
+use super::grids::{Grids, LaneSet, MAX_LANES};
 use crate::board::Stored;
 use crate::engines::Band;
 use crate::engines::choose::{self, NODES_BEFORE_HAND_OVER};
@@ -26,15 +26,15 @@ pub struct Traffic<'a, S, V> {
     frame: &'a mut Frame<S, V>,
     branches: &'a mut Branches,
     band: &'a mut Band,
-    lanes: Vec<Lane<'a>>,
+    lanes: [Lane<'a>; MAX_LANES],
     limits: &'a Limits,
     puzzles: &'a [Puzzle],
     next_puzzle: usize,
     receiver: &'a mut dyn Receiver,
     rounds: u64,
-    /// Sets of lanes: those with a puzzle, and those given a new state since the last round.
-    busy: u64,
-    rewritten: u64,
+    /// The lanes with a puzzle, and those given a new state since the last round.
+    busy: LaneSet,
+    rewritten: LaneSet,
     /// Whether stalled lanes were left to wait in the last round.
     waited: bool,
 }
@@ -53,7 +53,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
             frame,
             branches,
             band,
-            lanes: (0..V::LEN).map(idle).collect(),
+            lanes: std::array::from_fn(idle),
             limits,
             puzzles,
             next_puzzle: 0,
@@ -67,7 +67,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
 
     #[inline(always)]
     pub fn run(mut self) {
-        let all_lanes = u64::MAX >> (64 - V::LEN);
+        let all_lanes = LaneSet::MAX >> (MAX_LANES - V::LEN);
         loop {
             for lane in members(all_lanes & !self.busy).take(self.puzzles.len() - self.next_puzzle)
             {
@@ -108,7 +108,7 @@ impl<'a, S: Simd, V: DigitSets<S>> Traffic<'a, S, V> {
     }
 
     #[inline(always)]
-    fn branch(&mut self, stalled: u64) {
+    fn branch(&mut self, stalled: LaneSet) {
         // Branching costs two lanes' share of a round, so delay one round for several lanes to
         // share it.
         self.waited = !self.waited && (1..=V::LEN / 8).contains(&(stalled.count_ones() as usize));
