@@ -7,7 +7,7 @@ use super::*;
 use crate::{Offer, OfferReader, PrintedGrids};
 
 /// What comes first, before a row, between its cells, after it, between rows, and last. `#` is the row's number.
-const FORMS: [[&str; 6]; 14] = [
+const FORMS: [[&str; 6]; 19] = [
     ["", "", " ", "", "\n", ""],
     ["", "", ", ", "", ", ", ""],
     ["", "", " ", "", "\n\n", ""],
@@ -22,8 +22,15 @@ const FORMS: [[&str; 6]; 14] = [
     ["\\boxed{\\begin{array}{|cc|} \\hline ", "", " & ", "", " \\\\ ", " \\end{array}}"],
     ["<table>", "<tr><td>", "</td><td>", "</td></tr>", "\n", "</table>"],
     ["{\"answer\": \"", "", " ", "", "\\n", "\"}"],
+    ["\n", "Row #: ", " ", " ✓ (1-9)", "\n", "\n"],
+    ["\n", "", " ", " - has 1-9", "\n", "\n"],
+    ["\n", "", "-", "", "\n", "\n"],
+    ["\\begin{array}{|*{9}{c|}}\\hline ", "", " & ", "", " \\\\ \\cline{1-9} ", "\\end{array}"],
+    ["\n", "Row # = ", ", ", " → 45", "\n", "\n"],
 ];
-const SENTENCES: [&str; 12] = [
+const SENTENCES: [&str; 14] = [
+    "Row sums: 45, 45, 45, 45, 45, 45, 45, 45, 45.",
+    "Filled: (1,3)=4, (1,4)=6, (1,6)=8, (1,7)=9, (1,8)=1, (1,9)=2, (2,2)=7.",
     "Let me think.",
     "Row 1 lacks 3 and 4, so r1c2 = 3.",
     "Each row, column and 3×3 box has the digits 1-9 once.",
@@ -98,6 +105,46 @@ fn a_first_row_that_counts_up_is_a_header_only_if_the_grid_has_no_room_for_it() 
         assert_eq!(last_grid(&text, kind), digits, "{text}");
     }
     assert_eq!(last_grid(&format!("{grid}\nOr else:\n1 2 3 4\n3 4"), kind), None);
+}
+
+#[test]
+fn rows_may_have_any_words_before_them_unless_they_only_check_a_grid() {
+    let (kind, draft) =
+        (Kind::CLASSIC, Puzzle::patterned(Kind::CLASSIC, 0, 0).isomorph(&mut rng(1)));
+    let labelled = |label: &str, digits: &[u8]| {
+        let row = |(row, number): (&[u8], u8)| {
+            format!("{} {row:?}\n", label.replace('#', &number.to_string()))
+        };
+        String::from_iter(digits.chunks(9).zip(1..).map(row))
+    };
+    let after_draft = |text: &str| last_grid(&format!("{draft}\nNext:\n{text}"), kind);
+    let answer = draft.isomorph(&mut rng(2));
+    for label in [
+        "Row # is",
+        "Row # (final):",
+        "The #th row:",
+        "Zeile #:",
+        "第#行：",
+        "grid[#] =",
+        "{\"row\": #, \"values\":",
+    ] {
+        let text = labelled(label, answer.values());
+        assert_eq!(after_draft(&text).as_deref(), Some(answer.values()), "{text}");
+        let cut = text[..text.len() - 10].trim_end_matches(|c: char| !c.is_ascii_digit());
+        assert_eq!(after_draft(cut), None, "{cut}");
+    }
+    let columns = Vec::from_iter((0..81).map(|at| draft.values()[at % 9 * 9 + at / 9]));
+    let counting = [1, 2, 3, 4, 5, 6, 7, 8, 9].repeat(9);
+    for (label, digits) in
+        [("Spalte #:", &columns[..]), ("Box #:", answer.values()), ("Row # has", &counting)]
+    {
+        assert_eq!(
+            after_draft(&labelled(label, digits)).as_deref(),
+            Some(draft.values()),
+            "{label}"
+        );
+    }
+    assert_eq!(after_draft(&format!("Answer{answer}")).as_deref(), Some(answer.values()));
 }
 
 #[test]

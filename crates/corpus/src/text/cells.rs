@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{code, delimited, spaces};
-use crate::notation::Notation;
+use crate::notation::{Notation, number_of};
 
 const LONGEST_TAG: usize = 200;
 /// Besides those of one or two letters, such as `td`, these tags may stand inside a grid.
@@ -49,6 +49,13 @@ pub fn pieces(line: &str, notation: &Notation) -> Vec<Piece> {
     pieces.done
 }
 
+/// From 0 or from 1.
+pub fn counts_up(marks: &[u8]) -> bool {
+    let from =
+        |first| marks.iter().zip(first..=u8::MAX).all(|(&mark, n)| number_of(mark) == Some(n));
+    marks.len() > 1 && (from(0) || from(1))
+}
+
 /// `Row`, `R3` or `row_3`.
 fn is_row_label(word: &str) -> bool {
     let name = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
@@ -61,6 +68,20 @@ fn tag(text: &str) -> Option<(&str, &str)> {
     let end = inside.bytes().take(LONGEST_TAG).position(|byte| byte == b'>')?;
     let name = inside[..end].split([' ', '/']).next()?;
     name.starts_with(char::is_alphabetic).then(|| (name, &inside[end + 1..]))
+}
+
+/// What follows the name of a LaTeX command, and any arguments that only lay out a table.
+fn after_command(text: &str) -> &str {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    if !["begin{array}", "begin{tabular}", "cline{"].iter().any(|start| text.starts_with(start)) {
+        return rest;
+    }
+    let mut depth = 0;
+    rest.trim_start_matches(|c| {
+        let is_argument = depth > 0 || c == '{';
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        is_argument
+    })
 }
 
 impl Pieces<'_> {
@@ -90,8 +111,11 @@ impl Pieces<'_> {
             return after;
         }
         match first {
-            '\\' => return rest.as_str().trim_start_matches(|c: char| c.is_ascii_alphabetic()),
-            '=' if self.run.len() >= self.notation.side() => self.push(Piece::Word),
+            '\\' => return after_command(rest.as_str()),
+            '=' if !self.run.is_empty() => self.push(Piece::Word),
+            '✓' | '✔' | '✅' | '→' if self.run.len() >= self.notation.side() => {
+                self.push(Piece::Word)
+            }
             ':' | '!' | '[' | ']' | '(' | ')' => self.punctuation(),
             other if other.is_alphabetic() || text.starts_with("```") => self.push(Piece::Word),
             _ => {}
@@ -120,7 +144,10 @@ impl Pieces<'_> {
         let word = sentence.unwrap_or(&token);
         let is_number = std::mem::take(&mut self.awaits_number) && word.len() <= 2;
         // A label, a decimal point or a dash may touch a row or a grid.
-        let parts = || word.split(|c: char| !c.is_ascii_alphanumeric());
+        let parts = || word.split(|c: char| !c.is_ascii_alphanumeric() || !notation.is_cell(c));
+        let dashed =
+            || word.split('-').map(|part| part.parse::<u8>().ok().and(notation.mark(part)));
+        let is_dashed = dashed().all(|mark| mark.is_some()) && dashed().count() == kind.side();
         let inner = || parts().filter(|part| fits(part) && is_cells(part));
         let is_fraction = word.contains('.') && word.parse::<f64>().is_ok();
         let is_spelled = word.len() < kind.side() && word.chars().all(char::is_lowercase);
@@ -128,10 +155,11 @@ impl Pieces<'_> {
             _ if word.is_empty() || is_number => {}
             Some(mark) => self.run.push(mark),
             None if fits(word) && is_cells(word) => self.cells(word),
+            None if is_dashed => self.run.extend(dashed().flatten()),
             None if inner().next().is_some() => inner().for_each(|part| self.cells(part)),
             None if is_cells(word) && !is_fraction && !is_spelled => self.cells(word),
             None if is_row_label(word) => {
-                self.awaits_number = !word.ends_with(char::is_numeric);
+                self.awaits_number = !word.ends_with(char::is_numeric) && !rest.starts_with(':');
                 self.push(Piece::Markup);
             }
             None if word.len() == 1 || rest.starts_with('(') || rest.starts_with("}{") => {
@@ -160,6 +188,13 @@ impl Pieces<'_> {
     }
 
     fn push(&mut self, piece: Piece) {
+        // A dash after a whole row leads to the remark.
+        let side = self.notation.side();
+        if self.run.len() == side + 1
+            && self.run.iter().position(|&mark| mark == b'-') == Some(side)
+        {
+            self.run.pop();
+        }
         self.end_run();
         self.done.push(piece);
     }

@@ -6,6 +6,7 @@ mod delimited;
 mod fields;
 mod grids;
 mod header;
+mod labelled;
 mod labels;
 mod lines;
 pub mod margins;

@@ -5,7 +5,8 @@
 
 use solver::grid::Puzzle;
 
-use super::cells::{Piece, pieces};
+use super::cells::{Piece, counts_up, pieces};
+use super::labelled::{LabelledRows, is_check_of, names_other_unit};
 use crate::notation::{Notation, number_of};
 
 /// So many stray rows may touch a grid at each end, and so many marks may label a row.
@@ -21,6 +22,7 @@ pub struct Prose<'a> {
     block: Vec<Row>,
     /// How many marks the block has.
     length: usize,
+    labelled: LabelledRows,
 }
 
 struct Row {
@@ -32,12 +34,21 @@ struct Row {
 
 impl<'a> Prose<'a> {
     pub fn of(text: &str, notation: &'a Notation) -> Self {
-        let mut prose =
-            Self { notation, grids: Vec::new(), has_words: false, block: Vec::new(), length: 0 };
+        let mut prose = Self {
+            notation,
+            grids: Vec::new(),
+            has_words: false,
+            block: Vec::new(),
+            length: 0,
+            labelled: LabelledRows::default(),
+        };
         text.trim_end().lines().for_each(|line| prose.line(line));
         // Where the text itself breaks off, more than a row and its label is the start of a grid.
         let breaks_off = text.trim_end().ends_with(|c: char| c.is_ascii_digit());
         prose.close(if breaks_off { notation.side() + 2 } else { 2 * notation.side() });
+        if breaks_off && prose.labelled.has_begun_a_grid() {
+            prose.grids.push(None);
+        }
         prose
     }
 
@@ -47,8 +58,13 @@ impl<'a> Prose<'a> {
             pieces.iter().any(|piece| matches!(piece, Piece::Word | Piece::Markup));
         self.has_words |= is_beside_words;
         // After a row, the words and numbers of its line are a remark on it.
-        let (mut has_row, mut is_remark) = (false, false);
+        let (mut has_row, mut is_remark, mut has_label) = (false, false, false);
+        let may_have_labels = is_beside_words && !names_other_unit(line);
+        if !line.trim().is_empty() {
+            self.labelled.begin_line();
+        }
         for piece in pieces {
+            has_label |= may_have_labels && matches!(piece, Piece::Word);
             match piece {
                 Piece::Markup => {}
                 Piece::Word if has_row => is_remark = true,
@@ -60,12 +76,20 @@ impl<'a> Prose<'a> {
                         self.close(2 * side);
                     }
                     has_row |= marks.len() >= side;
+                    if marks.len() == side
+                        && std::mem::take(&mut has_label)
+                        && let Some(whole) = self.labelled.add(&marks)
+                    {
+                        self.add_labelled(&whole);
+                        continue;
+                    }
                     self.length += marks.len();
                     self.block.push(Row { marks, is_beside_words, has_gap: false });
                 }
                 Piece::Grid(marks) if has_symbols(&marks) => {
                     self.close(2 * side);
                     self.add(&marks);
+                    self.labelled = LabelledRows::default();
                 }
                 Piece::Grid(_) => {}
             }
@@ -99,10 +123,14 @@ impl<'a> Prose<'a> {
         let may_fit = std::mem::take(&mut self.length) >= cells;
         let mut starts = [0].into_iter().chain(after_gaps).take_while(|at| may_fit && is_short(at));
         let marks = || block.iter().flat_map(|row| &row.marks);
-        let digits = marks().filter(|&&mark| self.notation.value(mark) > Some(0)).count();
+        let digits =
+            || marks().filter_map(|&mark| self.notation.value(mark)).filter(|&digit| digit > 0);
+        // A list such as that of the rows' sums has few different digits.
+        let different = digits().fold(0u32, |all, digit| all | 1 << digit).count_ones() as usize;
+        let is_attempt = digits().count() >= least && 2 * different > self.notation.side();
         match starts.find_map(|start| self.marks_of(&block[start..])) {
             Some(marks) => marks.chunks(cells).for_each(|marks| self.add(marks)),
-            None if digits >= least && self.are_cells(marks()) => self.grids.push(None),
+            None if is_attempt && self.are_cells(marks()) => self.grids.push(None),
             None => {}
         }
     }
@@ -110,6 +138,14 @@ impl<'a> Prose<'a> {
     fn add(&mut self, marks: &[u8]) {
         if self.are_cells(marks.iter()) {
             self.grids.push(self.notation.grid(marks).ok());
+        }
+    }
+
+    fn add_labelled(&mut self, marks: &[u8]) {
+        let earlier = self.grids.last().and_then(Option::as_ref);
+        let both = earlier.zip(self.notation.grid(marks).ok());
+        if !both.is_some_and(|(earlier, grid)| is_check_of(earlier, &grid)) {
+            self.add(marks);
         }
     }
 
@@ -171,13 +207,6 @@ impl<'a> Prose<'a> {
 
 fn has_symbols(marks: &[u8]) -> bool {
     marks.iter().any(|&mark| mark.is_ascii_alphabetic() || number_of(mark).is_some())
-}
-
-/// From 0 or from 1.
-fn counts_up(marks: &[u8]) -> bool {
-    let from =
-        |first| marks.iter().zip(first..=u8::MAX).all(|(&mark, n)| number_of(mark) == Some(n));
-    marks.len() > 1 && (from(0) || from(1))
 }
 
 /// Whether the first row numbers the columns. A grid's own row would not clash with those below.
