@@ -1,5 +1,7 @@
 //! Replies of models, nested records, and constraints in forms that are not ours.
 
+use std::array::from_fn;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -97,6 +99,7 @@ fn a_field_that_may_be_a_constraint_stops_only_a_puzzle_that_needs_one() {
         (made(&here, "--constraints diagonal"), made(&here, ""));
     let (open, scattered) = (&diagonal[..81], "112233445566778899".repeat(4) + "123456789");
     let cages = Vec::from_iter((0..81).map(|cell| cell / 3));
+    let regions: [[usize; 9]; 9] = from_fn(|region| from_fn(|at| (9 * region + at + 1) % 81));
     for (name, value) in [
         ("variant", json!("Diagonal")),
         ("type", json!("X")),
@@ -104,6 +107,15 @@ fn a_field_that_may_be_a_constraint_stops_only_a_puzzle_that_needs_one() {
         ("about", json!([{"rules": "Digits in a cage add up."}])),
         ("clues", json!([{"sum": 3, "cells": [0, 1]}])),
         ("groups", json!(cages)),
+        ("groups", json!([{"total": 8, "cells": [[0, 0], [0, 1]]}])),
+        ("shape", json!(regions)),
+        ("shape", json!(regions.map(|cells| cells.map(|cell| [cell / 9, cell % 9])))),
+        ("sums", json!([[8, [0, 1]]])),
+        ("extra_units", json!([[0, 10, 20, 30, 40, 50, 60, 70, 80]])),
+        ("diag", json!(true)),
+        ("variant", json!("even-odd")),
+        ("kind", json!("Asterisk")),
+        ("rules", json!("Cells a king's move apart differ.")),
         ("layout", json!(scattered)),
     ] {
         let record = |puzzle: &str| json!({"puzzle": puzzle, name: value}).to_string();
@@ -122,7 +134,7 @@ fn a_field_that_may_be_a_constraint_stops_only_a_puzzle_that_needs_one() {
         &here.piped(0, "score --answer a --constraints diagonal", table).stdout,
         "1 of 1 right",
     );
-    let ordinary = json!({"puzzle": open, "guess": solution, "rating": 3.5, "note": "3x3 regions", "killer": false});
+    let ordinary = json!({"puzzle": open, "guess": solution, "rating": 3.5, "note": "3x3 regions", "killer": false, "symmetry": "diagonal", "x": 1});
     here.piped(0, "solve", ordinary.to_string());
     here.piped(0, "solve", "puzzle,id,note\n1...............,1767225599001122,all seen in 2002\n");
     assert_has(&here.piped(2, "solve", format!("{open} windoku\n")).stderr, "says `windoku`");
@@ -159,6 +171,40 @@ fn answers_that_fit_other_boxes_or_were_saved_as_numbers_stop_the_scoring() {
     }
     here.write("p", format!("puzzle,a\n{},4.15693728762841e+80\n", made(&here, "").0));
     here.refuses("score p --answer a", "p:2: the answer was saved as a number");
+}
+
+#[test]
+fn a_reply_that_is_an_object_is_judged_by_its_one_text_with_a_grid() {
+    let here = Scratch::new();
+    let (puzzle, solution) = made(&here, "");
+    let score = |code, reply: Value| {
+        here.piped(
+            code,
+            "score --column q --answer a",
+            json!({"q": puzzle, "a": reply}).to_string(),
+        )
+    };
+    let stamped =
+        json!({"text": solution, "time": 1_767_225_599_123u64, "usage": {"tokens": 4690}});
+    assert_has(&score(0, stamped).stdout, "1 of 1 right");
+    let both = json!({"content": puzzle, "reasoning": solution});
+    assert_has(&score(2, both).stderr, "`a.content` and `a.reasoning` could each hold the answer");
+    let from_zero = Vec::from_iter(solution.bytes().map(|digit| digit - b'1'));
+    assert_has(&score(2, json!(from_zero)).stderr, "would be right if their digits ran from 0");
+    let frame = json!({"q": {"0": puzzle, "1": puzzle}, "a": {"0": solution, "1": solution}});
+    let refused = here.piped(2, "score --column q --answer a", frame.to_string());
+    assert_has(&refused.stderr, "saved by columns");
+}
+
+#[test]
+fn a_record_whose_puzzle_is_inside_a_prompt_is_never_dropped() {
+    let here = Scratch::new();
+    let (puzzle, other) = (made(&here, "").0, made(&here, "--seed 1").0);
+    let records = [other, format!("Solve this Sudoku: {puzzle}")].map(|text| json!({"text": text}));
+    here.write("train", format!("{}\n{}\n", records[0], records[1]));
+    here.write("test", puzzle);
+    here.refuses("convert test --without train", "train:2: `text` has a puzzle inside other text");
+    assert_eq!(here.ok("convert test --without train --column text").stdout, "");
 }
 
 #[test]
@@ -201,6 +247,10 @@ fn f_puzzles_are_read_as_far_as_their_constraints_are_ours() {
     ] {
         assert_eq!(read(file(keys, grid())), parts);
     }
+    assert_eq!(
+        read(json!({"grid": grid(), "killercage": cages}).to_string()),
+        "+cages=3:0-4/0:14-15"
+    );
     let mut jigsaw = grid();
     (jigsaw[0][2], jigsaw[1][1]) = (json!({"region": 0}), json!({"region": 1}));
     assert_eq!(read(file(json!({}), jigsaw)), "+regions=1112122233443344");

@@ -6,6 +6,10 @@ use std::sync::Arc;
 use solver::grid::{Puzzle, Solution};
 
 use super::columns;
+use crate::words::excerpt;
+
+/// In milliseconds.
+const DIGITS_OF_A_TIME: usize = 13;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Metadata {
@@ -47,9 +51,39 @@ impl Fields {
         if let Some(at) = self.names.iter().position(|own| columns::is_named(own, name)) {
             return Some(self.values.get(at).map_or("", String::as_str).into());
         }
-        let all = self.names.iter().zip(&self.values).filter(|_| !self.are_columns);
-        let within = all.filter(|(own, _)| columns::covers(name, own));
-        let texts = Vec::from_iter(within.map(|(_, text)| text.as_str()));
-        (!texts.is_empty()).then(|| texts.join("\n").into())
+        joined(self.within(name))
     }
+
+    /// As `get`, but if only one key within an object has the digits for a grid, the others are left
+    /// out. They are then such things as a time stamp. It is an error if several keys have.
+    pub fn reply(&self, name: &str, side: usize) -> Result<Option<Cow<'_, str>>, String> {
+        fn keys(path: &str) -> impl Iterator<Item = &str> {
+            path.split('.').filter(|key| key.parse::<usize>().is_err())
+        }
+        let has_digits = |text: &str| {
+            text.bytes().filter(u8::is_ascii_digit).nth(DIGITS_OF_A_TIME.max(2 * side)).is_some()
+        };
+        let inner = self.within(name).filter(|(path, _)| !columns::is_named(path, name));
+        let mut holders = inner.filter(|(_, text)| has_digits(text)).map(|(path, _)| path);
+        let Some(first) = holders.next() else { return Ok(self.get(name)) };
+        match holders.find(|other| keys(other).ne(keys(first))) {
+            Some(other) => Err(format!(
+                "`{}` and `{}` could each hold the answer; give --answer the whole path",
+                excerpt(first),
+                excerpt(other)
+            )),
+            None => Ok(joined(self.within(name).filter(|(path, _)| keys(path).eq(keys(first))))),
+        }
+    }
+
+    fn within(&self, name: &str) -> impl Iterator<Item = (&str, &str)> {
+        let all = self.names.iter().zip(&self.values).filter(|_| !self.are_columns);
+        let all = all.map(|(path, text)| (path.as_str(), text.as_str()));
+        all.filter(move |(path, _)| columns::covers(name, path))
+    }
+}
+
+fn joined<'a>(fields: impl Iterator<Item = (&'a str, &'a str)>) -> Option<Cow<'a, str>> {
+    let texts = Vec::from_iter(fields.map(|(_, text)| text));
+    (!texts.is_empty()).then(|| texts.join("\n").into())
 }

@@ -145,6 +145,14 @@ impl Value {
         let text = || tree.map(Tree::text).unwrap_or_default();
         let cause = match self {
             Self::Grid(grid) => return Ok(grid),
+            _ if tree.is_some_and(
+                |tree| matches!(tree.items(), [(first, _), _, ..] if first == "0"),
+            ) && needs_records(notation) =>
+            {
+                return Err(
+                    "this is a data frame saved by columns; save it with orient='records'".into()
+                );
+            }
             Self::Damaged(cause) => cause,
             Self::Cells(cells) => notation.wrong_count(&cells),
             Self::Number(_) => {
@@ -599,6 +607,12 @@ impl Container {
         } else if constrains(&self.parts, notation) {
             let flaw = Named::add_all(Puzzle::empty(notation.kind), &self.parts).err();
             flaw.or(Some("this record has constraints, but no puzzle beside them".into()))
+        } else if let Some(path) = (!self.is_in_object).then(|| prompt_in(tree, notation)).flatten()
+        {
+            Some(format!(
+                "`{}` has a puzzle inside other text; name it with --column",
+                excerpt(&path)
+            ))
         } else {
             (has_lists && !self.is_nested).then(|| unread_in(tree, notation))?
         }
@@ -615,6 +629,15 @@ impl Container {
 /// The cause, if a record with no puzzle may be one that has no givens, in a form that is not read.
 fn unread_in(tree: &Tree, notation: &Notation) -> Option<String> {
     unread(&Puzzle::empty(notation.kind), pairs(&tree.fields(&|_| true)), notation)
+}
+
+/// The path of the first text that has a puzzle among its words.
+fn prompt_in(tree: &Tree, notation: &Notation) -> Option<String> {
+    let has_puzzle = |text: &str| {
+        text.len() > notation.kind.cells()
+            && puzzle_in_prompt(text, notation).is_some_and(|read| read.is_ok())
+    };
+    tree.fields(&|_| true).into_iter().find(|(_, text)| has_puzzle(text)).map(|(path, _)| path)
 }
 
 fn pairs(fields: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {

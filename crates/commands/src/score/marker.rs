@@ -117,22 +117,32 @@ fn is_blank(puzzle: &Puzzle, cell: usize) -> bool {
         .map_or_else(|| !puzzle.candidates(cell).is_power_of_two(), |cells| cells[cell] == 0)
 }
 
-/// How many rows have an answer that is right only with boxes of another shape, and that shape.
+/// How many rows have an answer that is right only if it is read in another way, and the first such way.
 #[derive(Clone, Copy, Default)]
-pub struct Misfits(u64, Option<BoxShape>);
+pub struct Misfits(u64, Option<Misreading>);
+
+#[derive(Clone, Copy)]
+enum Misreading {
+    Boxes(BoxShape),
+    DigitsFromZero,
+}
 
 impl Misfits {
-    /// A puzzle that has exactly one solution has the right boxes, whatever its answers are.
     pub fn of(puzzle: &Puzzle, answer: &Answer, offer: &Offer) -> Self {
-        let (side, Offer::Grid { grid, .. }) = (puzzle.side(), offer) else {
-            return Self::default();
-        };
-        let fits =
-            |&boxes: &BoxShape| puzzle.clone().with_boxes(Some(boxes)).is_solved_by(grid.values());
-        let is_open = answer.solutions != 1 && !puzzle.is_solved_by(grid.values());
-        let shapes =
+        let Offer::Grid { grid, .. } = offer else { return Self::default() };
+        let (side, digits) = (puzzle.side(), grid.values());
+        let raised = || Vec::from_iter(digits.iter().map(|digit| digit + 1));
+        if !digits.contains(&(side as u8)) && puzzle.is_solved_by(&raised()) {
+            return Self(1, Some(Misreading::DigitsFromZero));
+        }
+        let fits = |&boxes: &BoxShape| puzzle.clone().with_boxes(Some(boxes)).is_solved_by(digits);
+        // A puzzle that has exactly one solution has the right boxes, whatever its answers are.
+        let is_open = answer.solutions != 1 && !puzzle.is_solved_by(digits);
+        let mut shapes =
             (2..side).filter(|_| is_open).filter_map(|rows| BoxShape::new(rows, side / rows));
-        shapes.into_iter().find(fits).map_or_else(Self::default, |boxes| Self(1, Some(boxes)))
+        shapes
+            .find(fits)
+            .map_or_else(Self::default, |boxes| Self(1, Some(Misreading::Boxes(boxes))))
     }
 
     #[must_use]
@@ -142,12 +152,15 @@ impl Misfits {
 
     /// It is an error if they outnumber the right answers, and are too many for chance.
     pub fn check(self, right: u64, all: u64, flag: &str) -> Result<()> {
-        match self {
-            Self(count, Some(boxes)) if count > right && count * 10 > all => bail!(
-                "{} would be right if the boxes were {boxes}, against {right} as the puzzles were read; give {flag}'{boxes}'",
-                counted(count, "answer")
+        let answers = counted(self.0, "answer");
+        match self.1.filter(|_| self.0 > right && self.0 * 10 > all) {
+            Some(Misreading::Boxes(boxes)) => bail!(
+                "{answers} would be right if the boxes were {boxes}, against {right} as the puzzles were read; give {flag}'{boxes}'"
             ),
-            _ => Ok(()),
+            Some(Misreading::DigitsFromZero) => bail!(
+                "{answers} would be right if their digits ran from 0, against {right} as they were read; add 1 to each digit"
+            ),
+            None => Ok(()),
         }
     }
 }

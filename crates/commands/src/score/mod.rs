@@ -132,6 +132,7 @@ impl Stage for Scorer<'_> {
         let solved = self.marker.solve(job.puzzles(), &self.limits);
         for ((puzzle, answer), metadata) in job.puzzles().iter().zip(&solved).zip(job.metadata()) {
             let place = || format!("{}:{}", self.source.location(), metadata.line);
+            let located = |cause| Error::new(format_args!("{}: {cause}", place()));
             let Some(fields) = &metadata.fields else {
                 bail!(
                     "{}: this puzzle has no answer beside it; score needs a table with a header, or JSON records, so that --answer can name a column",
@@ -144,7 +145,7 @@ impl Stage for Scorer<'_> {
             }
             let mut marks = Vec::new();
             for (name, absent) in self.answers.iter().zip(&mut done.absent) {
-                let text = fields.get(name);
+                let text = fields.reply(name, puzzle.side()).map_err(located)?;
                 match (&text, absent.as_ref()) {
                     (Some(_), _) => *absent = None,
                     (None, Some(error)) if fields.are_columns => return Err(error.clone()),
@@ -152,8 +153,7 @@ impl Stage for Scorer<'_> {
                 }
                 let offer =
                     self.reader.read(&text.unwrap_or_default(), puzzle.kind(), job.batch.symbols);
-                let offer =
-                    offer.map_err(|cause| Error::new(format_args!("{}: {cause}", place())))?;
+                let offer = offer.map_err(located)?;
                 marks.push(self.marker.mark(puzzle, answer, &offer, &self.limits));
                 done.misfits = done.misfits.and(Misfits::of(puzzle, answer, &offer));
             }

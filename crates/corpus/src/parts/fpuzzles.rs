@@ -22,8 +22,11 @@ const OTHER_KEYS: [&str; 10] = [
 
 /// `None` if the object is not in this form.
 pub fn read(object: &Tree, notation: &Notation) -> Option<Read> {
-    let (side, rows) = (object.at("size")?.number()? as usize, object.at("grid")?.items());
+    let rows = object.at("grid")?.items();
     let cells = Vec::from_iter(rows.iter().flat_map(|(_, row)| row.items()).map(|(_, cell)| cell));
+    let has_givens = cells.iter().any(|cell| cell.at("given").is_some());
+    let size = object.at("size").and_then(Tree::number).map(|size| size as usize);
+    let side = size.or(has_givens.then_some(rows.len()))?;
     let is_object = |cell: &&Tree| matches!(cell, Tree::Items(keys) if keys.iter().all(|(key, _)| !key.is_empty()));
     if cells.is_empty() || !cells.iter().all(is_object) {
         return None;

@@ -4,6 +4,7 @@
 //! rating or a note may say anything beside such a puzzle.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use solver::engines::Auto;
 use solver::grid::{Part, Puzzle};
@@ -17,7 +18,7 @@ use crate::tree::says_something;
 use crate::words::excerpt;
 
 /// The starts of words for the parts that can be read, in other forms.
-const WORDS: [(&str, Part); 12] = [
+const WORDS: [(&str, Part); 13] = [
     ("cage", Part::Cages),
     ("killer", Part::Cages),
     ("jigsaw", Part::Regions),
@@ -30,8 +31,37 @@ const WORDS: [(&str, Part); 12] = [
     ("hypersudoku", Part::Windows),
     ("disjoint", Part::Disjoint),
     ("extraregion", Part::Units),
+    ("extraunit", Part::Units),
 ];
-/// Under these keys, a value such as `X` or `hyper` is a kind of Sudoku.
+/// The starts of words for other constraints. Unlike `FOREIGN`, they are no error as the name of a field.
+const OTHER_WORDS: [&str; 12] = [
+    "argyle",
+    "centerdot",
+    "centredot",
+    "evencell",
+    "evenodd",
+    "futoshiki",
+    "girandola",
+    "kingsmove",
+    "oddcell",
+    "oddeven",
+    "parity",
+    "toroidal",
+];
+/// Ordinary words, which name a constraint only as a key that is true, or under one of `KEYS_OF_KINDS`.
+const KINDS: [(&str, Part); 11] = [
+    ("x", Part::Diagonal),
+    ("isx", Part::Diagonal),
+    ("diag", Part::Diagonal),
+    ("hyper", Part::Windows),
+    ("nrc", Part::Windows),
+    ("color", Part::Disjoint),
+    ("colour", Part::Disjoint),
+    ("offset", Part::Disjoint),
+    ("asterisk", Part::Units),
+    ("consecutive", Part::Units),
+    ("miracle", Part::Units),
+];
 const KEYS_OF_KINDS: [&str; 4] = ["variant", "type", "kind", "rule"];
 const MAX_NODES: u64 = 10_000;
 
@@ -43,8 +73,9 @@ pub fn unread<'a>(
 ) -> Option<String> {
     let is_aside =
         |name| notation.answers.iter().chain(&notation.ignored).any(|aside| covers(aside, name));
-    let mut fields =
-        fields.into_iter().filter(|&(name, value)| says_something(value) && !is_aside(name));
+    let mut fields = fields
+        .into_iter()
+        .filter(|&(name, value)| says_something(value) && !is_aside(name) && name != "symmetry");
     let (name, sign) = fields.find_map(|(name, value)| Some((name, sign(name, value, puzzle)?)))?;
     let keys = name.split('.').take_while(|key| key.parse::<usize>().is_err());
     let name = excerpt(&Vec::from_iter(keys).join("."));
@@ -66,30 +97,56 @@ fn sign(name: &str, value: &str, puzzle: &Puzzle) -> Option<String> {
     let lacks = |part| !parts.has(part) && (part != Part::Diagonal || !parts.has(Part::Units));
     let names_one = |text: &str| {
         let own = WORDS.iter().filter(|(_, part)| lacks(*part)).map(|(word, _)| word);
-        word_in(text, own.chain(&FOREIGN))
+        word_in(text, own.chain(&FOREIGN).chain(&OTHER_WORDS))
     };
-    let is_kind = |word: &str, part| {
-        value.eq_ignore_ascii_case(word) && lacks(part) && word_in(name, &KEYS_OF_KINDS).is_some()
+    let is_kind = |text: &str| {
+        let text = text.replace('_', "");
+        KINDS.iter().any(|&(word, part)| text.eq_ignore_ascii_case(word) && lacks(part))
     };
+    let is_set = ["true", "yes", "1"].iter().any(|word| value.eq_ignore_ascii_case(word));
     let is_drawn = || {
         let nested = name.split_once('.').filter(|(key, _)| Named::of(key).is_none());
-        nested.is_some() && cell_of_name(value, puzzle.side()).is_some()
+        let lists_cells = name.contains(".0.cells");
+        nested.is_some() && (lists_cells || cell_of_name(value, puzzle.side()).is_some())
     };
     // Any prompt may speak of regions, and mean the boxes.
     let has_no_map = lacks(Part::Regions) && lacks(Part::Units) && lacks(Part::Cages);
-    let names_map =
-        || word_in(name, &["region"]).is_some() || name == "sums" || name.ends_with(".sum");
-    if names_one(name).is_some() || (has_no_map && names_map()) {
+    let names_map = || {
+        word_in(name, &["region"]).is_some()
+            || name.split('.').any(|key| key == "sums")
+            || name.ends_with(".sum")
+    };
+    if names_one(name).is_some()
+        || (has_no_map && names_map())
+        || (is_set && name.len() > 1 && is_kind(name))
+    {
         Some("is named for a constraint".to_owned())
     } else if let Some(at) = names_one(value) {
         let said = value[at..].split([',', '.', '\n', '\r']).next().unwrap_or_default();
         Some(format!("says `{}`", excerpt(said)))
-    } else if is_kind("x", Part::Diagonal) || is_kind("hyper", Part::Windows) {
+    } else if word_in(name, &KEYS_OF_KINDS).is_some() && is_kind(value) {
         Some(format!("says `{value}`"))
-    } else if has_no_map && neighbours_in_map(value, puzzle.side()).is_some() {
+    } else if has_no_map
+        && (neighbours_in_map(value, puzzle.side()).is_some()
+            || lists_regions(name, value, puzzle.side()))
+    {
         Some("has the shape of a map of regions or cages".to_owned())
     } else {
         is_drawn().then(|| "marks cells".to_owned())
+    }
+}
+
+/// Whether it has the cells of each region: all their numbers, or else the row and column of the very last.
+fn lists_regions(name: &str, value: &str, side: usize) -> bool {
+    let numbers = || value.split_whitespace().map_while(|word| word.parse::<usize>().ok());
+    let mut positions = name.rsplit('.').map(str::parse::<usize>);
+    match value.lines().take(side + 1).count() {
+        1 => (0..2).all(|_| positions.next() == Some(Ok(side - 1))) && numbers().count() == 2,
+        lines => {
+            lines == side
+                && BTreeSet::from_iter(numbers().filter(|&cell| cell <= side * side)).len()
+                    == side * side
+        }
     }
 }
 
@@ -102,7 +159,8 @@ fn word_in<'a>(text: &str, words: impl IntoIterator<Item = &'a &'a str> + Clone)
         (before, own) => own.is_ascii_alphabetic() && !matches!(before, Some(b'A'..=b'Z')),
     };
     let has = |at: usize, word: &str| {
-        let letters = bytes[at..].iter().take(2 * word.len()).filter(|byte| !b"-_ ".contains(byte));
+        let letters =
+            bytes[at..].iter().take(2 * word.len()).filter(|byte| !b"-_ '".contains(byte));
         letters.map(u8::to_ascii_lowercase).take(word.len()).eq(word.bytes())
     };
     (0..bytes.len()).filter(starts_word).find(|&at| {
