@@ -44,6 +44,36 @@ fn an_old_product_of_a_build_is_never_measured() {
 
 #[test]
 #[ignore = "needs cc, make and git"]
+fn an_old_product_that_is_text_is_made_again() {
+    let script = "mv flags flags.in; printf 'flags: flags.in\\n\\tcp flags.in flags\\n' >> Makefile; make flags";
+    // The sides differ anyway, so that equal bytes cannot give it away.
+    let edit = "echo -DFEWEST -DEXTRA > flags.in; echo 'int version = 2;' >> s.c";
+    let here = repository(script);
+    here.shell(0, edit);
+    assert_slower(here.exits(1, &format!("duel git:v1 git:. {MAKE}")));
+    here.git("commit -qam slow");
+    assert_slower(here.exits(1, &format!("duel git:v1 git:HEAD {MAKE}")));
+    here.git("rm -q --cached flags; git commit -qm untracked");
+    assert_slower(here.exits(1, &format!("duel git:v1 git:. {MAKE}")));
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn a_library_beside_the_solver_is_part_of_its_build() {
+    let here = Scratch::with_c_solver();
+    let build = |flags: &str| {
+        here.shell(0, &format!("cc -O1 -shared -fPIC -DWORKER {flags} s.c -o libcore.so"))
+    };
+    build("-DFEWEST");
+    here.shell(0, "cc -o mine -L. -lcore '-Wl,-rpath,$ORIGIN'");
+    here.ok("run p.txt -v worker:./mine --shard 1/2 -o first");
+    build("");
+    here.ok("run p.txt -v worker:./mine --shard 2/2 -o second");
+    here.refuses("merge first second -o merged", "build");
+}
+
+#[test]
+#[ignore = "needs cc, make and git"]
 fn switches_that_make_does_not_notice_are_built_again_and_one_that_does_nothing_is_named() {
     let here = repository("");
     let build = "--build 'make CPPFLAGS=\"{switches}\" && cp mine {out}' --solver 'worker:{out}'";

@@ -5,10 +5,9 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use messages::error::{Context, Error, Result};
 
@@ -158,22 +157,4 @@ pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .into_iter()
         .filter_entry(|entry| entry.file_name() != ".git");
     entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
-}
-
-/// A copy has no true ages, so an old product of a build could pass for up to date. Here all files get one
-/// age, except that the solver's own files and all that are not text, such as object files, are made older.
-pub(super) fn make_products_old(copy: &Path, solver_files: &[PathBuf]) -> Result<()> {
-    const DAY: Duration = Duration::from_secs(24 * 3600);
-    let now = SystemTime::now();
-    let solver_files =
-        Vec::from_iter(solver_files.iter().filter_map(|path| path.canonicalize().ok()));
-    files_below(copy).try_for_each(|path| {
-        let set_age = |file: File| {
-            let mut start = Vec::new();
-            (&file).take(8000).read_to_end(&mut start)?;
-            let may_be_product = start.contains(&0) || solver_files.contains(&path);
-            file.set_modified(now - if may_be_product { 2 * DAY } else { DAY })
-        };
-        File::open(&path).and_then(set_age).cannot("prepare", &path)
-    })
 }

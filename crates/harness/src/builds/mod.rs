@@ -2,6 +2,7 @@
 //!
 //! No build outlasts its command, since no key could hold all that a build depends on.
 
+mod ages;
 mod copy;
 mod git;
 mod temporary;
@@ -125,8 +126,8 @@ impl Builder {
     pub fn run(&self, solver_files: &[PathBuf], from_clean: bool, stop: &Stop) -> Result<()> {
         if let Some(command) = &self.build.command {
             let mut script = String::new();
-            if self.is_in_copy() {
-                copy::make_products_old(&self.path("tree"), solver_files)?;
+            if let Some(repository) = &self.repository {
+                repository.set_ages(&self.path("tree"), &self.build.source, solver_files)?;
                 let inherited = INHERITED_VARIABLES.iter().chain(&git::REPOSITORY_VARIABLES);
                 script.extend(inherited.map(|name| format!("unset {name}; ")));
             }

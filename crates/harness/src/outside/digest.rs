@@ -59,11 +59,31 @@ pub fn digest_of(words: &[PathBuf], directory: &Path, build_folder: Option<&Path
         if files.is_empty() {
             add(word.as_os_str().as_encoded_bytes());
         }
-        for bytes in files.iter().filter_map(|file| std::fs::read(file).ok()) {
+        // The libraries beside an installed program may differ between machines.
+        let is_own =
+            word.is_relative() || build_folder.is_some_and(|folder| word.starts_with(folder));
+        let libraries =
+            is_own.then(|| libraries_beside(&directory.join(word))).flatten().unwrap_or_default();
+        for bytes in files.iter().chain(&libraries).filter_map(|file| std::fs::read(file).ok()) {
             loaded_parts(&bytes).unwrap_or(vec![&bytes]).into_iter().for_each(&mut add);
         }
     }
     format!("{:016x}", hasher.digest())
+}
+
+/// The shared libraries in a file's folder whose names it holds, and which it may therefore load.
+fn libraries_beside(file: &Path) -> Option<Vec<PathBuf>> {
+    let (bytes, own) = (std::fs::read(file).ok()?, file.canonicalize().ok()?);
+    let is_named = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.split('.').skip(1).any(|ending| ending == "so" || ending == "dylib")
+            && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
+            && path.canonicalize().is_ok_and(|path| path != own)
+    };
+    let paths = file.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
+    let mut libraries = Vec::from_iter(paths.filter(is_named));
+    libraries.sort();
+    Some(libraries)
 }
 
 pub fn on_path(program: &Path) -> Option<PathBuf> {

@@ -84,8 +84,10 @@ impl Outside {
     }
 
     pub fn remark_on_same_bytes(&self, others: &str) {
+        let is_built = self.builder().is_some_and(|builder| builder.build.command.is_some());
+        let after = if is_built { ", even after a clean build" } else { "" };
         let remark = format!(
-            "its solver has the same bytes as that of {others}, even after a clean build, so what differs between them does not reach the files that --solver names"
+            "its solver has the same bytes as that of {others}{after}, so what differs between them does not reach the files that --solver names"
         );
         self.log.remark(Topic::SameBytes, remark);
     }
