@@ -123,7 +123,7 @@ fn follow(
     let (until, meter) = (process.started + time_limit, WaitMeter::start(ProcessTree::default()));
     let (mut lines, mut printed, mut sampled_memory) = (Vec::new(), 0, None);
     let (mut tree, mut next_sample) = (ProcessTree::default(), Instant::now() + FIRST_SAMPLE);
-    let mut reading = None;
+    let (mut reading, mut has_slept) = (None, false);
     let mut ending = loop {
         let is_read = |file: &mut File| file.stream_position().is_ok_and(|position| position > 0);
         if unread.take_if(is_read).is_some() {
@@ -147,13 +147,18 @@ fn follow(
         } else if now >= next_sample {
             tree.update(process.tree());
             sampled_memory = sampled_memory.max(tree.peak_memory());
+            // One process may hand over to another between two readings, so it takes two looks.
+            has_slept =
+                has_slept || !(tree.is_busy() || process.tree().is_busy() || process.has_exited());
             next_sample = Instant::now() + FIRST_SAMPLE + (now - process.started) / SAMPLING;
         }
     };
     let end = Instant::now();
     tree.update(process.tree());
-    let whole = (end - process.started, meter.usage(&tree));
-    let since_reading = reading.map(|(start, meter)| (end - start, meter.usage(&tree)));
+    let since =
+        |start: Instant, meter: &WaitMeter| (end - start, meter.usage(&tree), meter.cpu(&tree));
+    let whole = since(process.started, &meter);
+    let since_reading = reading.map(|(start, meter)| since(start, &meter));
     let (cpu, mut unseen) = (meter.cpu(&tree), Duration::ZERO);
     let (mut status, mut peak_memory_bytes, mut exit_summary) =
         (ExitStatus::default(), sampled_memory, String::new());
@@ -172,9 +177,13 @@ fn follow(
             ending = Err(ProcessError::Broken(format!("it ended{exit_summary}")));
         }
     }
-    let span = |(time, usage): (Duration, Usage)| Span {
-        time,
-        waited: waiting_in(time, Usage { running: usage.running + unseen, ..usage }),
+    // A child's account of its waits goes when it is reaped. But all that is neither work nor sleep is waiting.
+    let is_all_work_or_wait =
+        ending.is_ok() && !has_slept && (tree.threads() > 1 || unseen > FIRST_SAMPLE);
+    let span = |(time, usage, cpu): (Duration, Usage, Duration)| {
+        let counted = waiting_in(time, Usage { running: usage.running + unseen, ..usage });
+        let idle = time.saturating_sub(cpu + unseen);
+        Span { time, waited: if is_all_work_or_wait { counted.max(idle) } else { counted } }
     };
     Call {
         lines,

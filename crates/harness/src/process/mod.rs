@@ -275,7 +275,7 @@ impl Process {
     }
 
     /// It leaves the process unreaped, so that its usage can still be read.
-    fn has_exited(&self) -> bool {
+    pub fn has_exited(&self) -> bool {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         self.exit.is_some()
             || !matches!(waitid(WaitId::Pid(Pid::from_child(&self.child)), options), Ok(None))

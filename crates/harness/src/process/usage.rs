@@ -51,6 +51,11 @@ impl ProcessTree {
         self.processes = later.processes;
     }
 
+    /// With those that have ended.
+    pub fn threads(&self) -> usize {
+        self.usage.len()
+    }
+
     /// Whether any of its processes is on a core, or waits for one or for the disk.
     pub fn is_busy(&self) -> bool {
         let status = |process| fs::read_to_string(format!("/proc/{process}/status")).ok();
