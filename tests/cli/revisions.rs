@@ -128,3 +128,32 @@ fn a_range_is_its_start_and_up_to_eleven_commits_spread_to_its_end() {
     );
     here.refuses(&format!("duel git:v1 git:v1..HEAD p.txt {BUILD}"), "only `run` takes");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_gain_on_one_dataset_does_not_hide_a_loss_on_another() {
+    let here = Scratch::new();
+    let puzzles = here.ok("convert builtin:unsolvable --isomorphs 2").stdout;
+    for (name, is_blank) in [("blank", true), ("given", false)] {
+        let those = puzzles.lines().filter(|puzzle| puzzle.starts_with('.') == is_blank);
+        here.write(name, Vec::from_iter(those.take(50)).join("\n"));
+    }
+    let commit = |[blank, given]: [u32; 2]| {
+        let reply = format!(
+            r#"case $puzzle in .*) echo "0 - {blank} - -";; *) echo "0 - {given} - -";; esac"#
+        );
+        let serve = format!("while [ $((count -= 1)) -ge 0 ]; do read puzzle; {reply}; done");
+        here.write(
+            "mine.sh",
+            format!("echo dokubench-worker 1\nwhile read _ count _; do {serve}; done"),
+        );
+        here.git("init -q; git add --all; git commit -qm step");
+    };
+    [[2000, 2000], [4000, 1000]].into_iter().for_each(commit);
+    let text =
+        here.ok("run blank given -v git:HEAD~1 -v git:HEAD --solver 'worker:sh mine.sh' -o ../run");
+    assert_has(
+        &text.stdout,
+        "Yes: from git:HEAD~1 to git:HEAD, it became 2.0× slower on blank. On average",
+    );
+}

@@ -92,7 +92,7 @@ fn a_bad_case_is_kept_as_a_dataset_with_the_hardest_first() {
         column(&puzzles[..3], "puzzle")
     );
     assert_eq!(column(&here.csv("run/summary.csv"), "variant"), ["old", "new"]);
-    assert_has(&here.read("run/report.html"), "Did it get slower?");
+    assert_has(&here.read("run/report.html"), "has in full: It got slower, at worst");
     assert_has(&here.read("run/verdict.md"), "3 of 200 puzzles");
 }
 

@@ -21,7 +21,7 @@ use results::record::Run;
 use results::tables::{self, File, slug};
 
 pub use page::scores::Scored;
-pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_text};
+pub use verdict::{verdict_json, verdict_junit, verdict_markdown, verdict_sentence, verdict_text};
 
 use document::Document;
 

@@ -47,7 +47,7 @@ fn functions(verdict: &Verdict) -> Vec<Element> {
     let row = |FunctionCounts { name, old, new }: &FunctionCounts| {
         let sign = if new > old { '+' } else { '−' };
         vec![
-            shortened(&name.replace("(anonymous namespace)::", ""), 54),
+            shortened(without_types(&name.replace("(anonymous namespace)::", "")), 54),
             grouped(*old),
             grouped(*new),
             format!("{sign}{}", grouped(new.abs_diff(*old))),
@@ -59,13 +59,28 @@ fn functions(verdict: &Verdict) -> Vec<Element> {
     verdict.functions.iter().filter(|all| !all.is_empty()).map(table).collect()
 }
 
+/// The name of a C++ function, without the types of its result and its arguments.
+fn without_types(name: &str) -> &str {
+    let (mut start, mut depth) = (0, 0);
+    for (at, c) in name.char_indices().filter(|_| !name.contains("operator")) {
+        match c {
+            '<' => depth += 1,
+            '>' => depth -= 1,
+            ' ' if depth == 0 => start = at + 1,
+            '(' if depth == 0 && at > start => return &name[start..at],
+            _ => {}
+        }
+    }
+    name
+}
+
 /// One pull-request comment: what went wrong first, and what passed folded away.
 pub fn verdict_markdown(verdict: &Verdict) -> String {
     let (passed, mut others): (Vec<_>, Vec<_>) =
         verdict.judgements.iter().partition(|each| each.decision == Decision::Pass);
     others.sort_by_key(|judgement| std::cmp::Reverse(judgement.decision));
     let mut elements =
-        vec![Element::Subheading(headline(verdict)), Element::Answer(answer(verdict))];
+        vec![Element::Subheading(headline(verdict)), Element::Answer(verdict_sentence(verdict))];
     elements.extend(rows(&others));
     let details = others.iter().take(MAX_UNFOLDED).filter(|each| !each.details.is_empty());
     elements.extend(details.map(|each| {
@@ -84,7 +99,7 @@ pub fn verdict_markdown(verdict: &Verdict) -> String {
     markdown::elements(&elements) + "\n"
 }
 
-fn answer(verdict: &Verdict) -> String {
+pub fn verdict_sentence(verdict: &Verdict) -> String {
     let failed = || verdict.judgements.iter().filter(|each| each.decision == Decision::Fail);
     let slowdowns = failed().filter_map(|each| Some((each, each.ratio?.value)));
     let has = |measure| verdict.judgements.iter().any(|each| each.measure == measure);
@@ -199,4 +214,21 @@ pub fn verdict_junit(verdict: &Verdict) -> String {
         }
     };
     xml.into_string() + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_function_keeps_its_name_and_loses_its_types() {
+        for (whole, name) in [
+            ("void Solver<0>::Branch<1, 2>(int, State const&)", "Solver<0>::Branch<1, 2>"),
+            ("std::pair<int, int> best()", "best"),
+            ("<Grid as Clone>::clone", "<Grid as Clone>::clone"),
+            ("(below main)", "(below main)"),
+        ] {
+            assert_eq!(without_types(whole), name);
+        }
+    }
 }

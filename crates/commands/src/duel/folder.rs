@@ -75,6 +75,7 @@ impl<'a> DuelFolder<'a> {
             .min()
             .map(|puzzles| puzzles.max(MIN_PUZZLES).min(selection.sample.unwrap_or(u64::MAX)))
             .or(selection.sample);
+        self.plan.duel = Some(pages::verdict_sentence(verdict));
         // A side that could not be started has nothing to measure.
         if !timed.is_empty() {
             self.storage.measure(&[self.plan], &self.folder, None, observer)?;

@@ -31,6 +31,7 @@ pub struct Plan {
     pub ablation: Option<Ablation>,
     pub mixes: Mixes,
     pub tuning: Option<Tuning>,
+    pub duel: Option<String>,
     pub threads: usize,
 }
 
@@ -76,6 +77,7 @@ impl Plan {
                 .collect(),
             mixes: self.mixes.clone(),
             tuning: self.tuning.clone(),
+            duel: self.duel.clone(),
         };
         let kinds = corpus::kinds(&self.sources, &read_options(&self.settings, stop))?;
         let dataset = |(source, kind): (&Source, Kind)| {
@@ -132,6 +134,7 @@ impl Plan {
             ablation: stored.ablation.clone().filter(|_| is_whole),
             mixes: if is_whole { stored.mixes.clone() } else { Mixes::default() },
             tuning: stored.tuning.clone().filter(|_| is_whole),
+            duel: None,
             threads: 1,
         })
     }

@@ -1,7 +1,7 @@
 //! One page that stands alone: the size of each tree, one tree, and the grid at one of its nodes.
 
 use maud::{Markup, PreEscaped, html};
-use messages::words::{counted, printable};
+use messages::words::{counted, printable, shortened};
 use solver::explain::{Explanation, Traced};
 use solver::search::{NodeResult, Rule};
 
@@ -89,7 +89,10 @@ pub fn page(explanation: &Explanation) -> String {
         script #data type="application/json" { (PreEscaped(data::json(explanation).replace('<', "\\u003c"))) }
         script type="module" { (PreEscaped(script.concat())) }
     };
-    html::whole_page("dokubench explain", &body)
+    html::whole_page(
+        &format!("dokubench explain {}", shortened(&explanation.puzzle.to_string(), 40)),
+        &body,
+    )
 }
 
 /// Trees differ by factors of thousands, so the bars share a logarithmic scale.

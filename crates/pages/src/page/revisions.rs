@@ -1,16 +1,19 @@
 //! Did it get slower, among revisions that one run measured side by side?
 
-use messages::words::{grouped, listed, some_of};
+use messages::words::{grouped, listed, ratio, some_of};
 use results::analysis::{Payoff, Series, Work};
-use results::record::Run;
+use results::record::{Dataset, Run};
 
 use super::Medium;
 use crate::chart;
 use crate::document::{Element, Table};
 use crate::phrases::{self, COUNT, SPEED};
 
+/// Among many datasets, one may show a smaller loss by the luck of its processes.
+const LOSS_ON_ONE_DATASET: f64 = 1.1;
+
 pub fn section(run: &Run, medium: Medium) -> Vec<Element> {
-    let Some(series) = Series::of_revisions(run) else { return Vec::new() };
+    let Some(series) = Series::of_revisions(run, &run.measured()) else { return Vec::new() };
     let names: Vec<String> =
         run.plan.revisions.iter().map(|&at| run.plan.variants[at].name.clone()).collect();
     let revisions = &run.plan.revisions;
@@ -19,7 +22,7 @@ pub fn section(run: &Run, medium: Medium) -> Vec<Element> {
     let gains = Vec::from_iter((0..revisions.len()).map(|to| gain(0, to)));
     let mut elements = vec![
         Element::Heading("Did it get slower?".into()),
-        Element::Answer(answer(&series, &names, |from, to| gain(from, to).work(count))),
+        Element::Answer(answer(run, &series, &names, |from, to| gain(from, to).work(count))),
     ];
     if let Medium::Page(prefix) = medium {
         let chart = chart::trend(&series, &names, &names[0])
@@ -50,10 +53,14 @@ pub fn section(run: &Run, medium: Medium) -> Vec<Element> {
     let total = format!("{} in all", count.name());
     let header = ["revision", &against, count.name(), phrases::each(count), &total];
     elements.push(Element::Table(Table::new(&header, 2, rows).trimmed()));
+    if run.measured().len() > 1 {
+        elements.push(Element::Text("Each ratio is a geometric mean over the datasets, so it may differ from that of the totals.".into()));
+    }
     elements
 }
 
 fn answer(
+    run: &Run,
     series: &Series,
     names: &[String],
     work: impl Fn(usize, usize) -> Option<Work>,
@@ -68,21 +75,30 @@ fn answer(
         });
         format!(" The largest rise is at {}.{}", names[at], reason.unwrap_or_default())
     });
-    let times = match series.clear_change(0, last) {
+    let (word, overall) = match series.clear_change(0, last) {
         _ if series.points[0].has_faults || series.points[last].has_faults => {
-            "Cannot tell.".to_owned()
+            ("Cannot tell", String::new())
         }
         Some(change) => {
-            let word = if change > 1.0 { "Yes" } else { "No" };
-            format!(
-                "{word}: {span}, it became {}.",
-                phrases::change_with_reason(change, work(0, last))
-            )
+            let change_and_reason = phrases::change_with_reason(change, work(0, last));
+            (if change > 1.0 { "Yes" } else { "No" }, format!("it became {change_and_reason}"))
         }
         None if series.may_be_slower() => {
-            format!("Cannot tell: {span}, the times are in doubt, or too uncertain.")
+            ("Cannot tell", "the times are in doubt, or too uncertain".to_owned())
         }
-        None => format!("No: {span}, its time did not clearly change."),
+        None => ("No", "its time did not clearly change".to_owned()),
+    };
+    let over_all = if run.measured().len() > 1 { ", on average over the datasets" } else { "" };
+    let slower = listed(some_of(slower_datasets(run), 3));
+    let times = match &run.plan.duel {
+        _ if overall.is_empty() => format!("{word}."),
+        Some(verdict) => format!(
+            "The duel's verdict, which verdict.md has in full: {verdict} In a further run {span}{over_all}, {overall}."
+        ),
+        None if word != "Yes" && !slower.is_empty() => {
+            format!("Yes: {span}, it became {slower}. On average over the datasets, {overall}.")
+        }
+        None => format!("{word}: {span}{over_all}, {overall}."),
     };
     let faults = if faulty.is_empty() {
         faulty
@@ -90,4 +106,16 @@ fn answer(
         format!(" There are wrong answers or failures at {faulty}.")
     };
     format!("{times}{}{faults}", rise.unwrap_or_default())
+}
+
+/// A gain on one dataset must not hide a loss on another.
+fn slower_datasets(run: &Run) -> impl Iterator<Item = String> {
+    let slowdown = |dataset: &Dataset| {
+        let series = Series::of_revisions(run, &[dataset])?;
+        let change = series
+            .clear_change(0, series.points.len() - 1)
+            .filter(|&by| by > LOSS_ON_ONE_DATASET)?;
+        Some(format!("{}× slower on {}", ratio(change), dataset.name))
+    };
+    run.measured().into_iter().filter_map(slowdown)
 }

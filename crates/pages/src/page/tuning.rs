@@ -41,6 +41,10 @@ pub fn section(run: &Run) -> Vec<Element> {
 }
 
 fn answer(run: &Run, tuning: &Tuning) -> String {
+    if tuning.tried == 1 {
+        let name = &run.plan.variants[0].name;
+        return format!("Cannot tell: there was time to try only {name}; raise --budget.");
+    }
     let (datasets, variants) = (run.measured(), &run.plan.variants);
     let (metric, words, goal) = if tuning.is_for_nodes {
         (Metric::Nodes, NODES, "needed the fewest nodes")

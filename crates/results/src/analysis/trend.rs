@@ -2,7 +2,7 @@
 //! that did not change.
 
 use super::{Factor, Metric, speed_up};
-use crate::record::{Run, Summary};
+use crate::record::{Dataset, Run, Summary};
 
 /// Separate runs differ by a few percent more than their intervals show.
 const NOTICEABLE: f64 = 1.05;
@@ -126,11 +126,15 @@ impl<'a> Series<'a> {
         Self { name, is_reference: false, unit, points }
     }
 
-    /// The revisions of one run, each against the first. They were measured side by side.
-    pub fn of_revisions(run: &'a Run) -> Option<Self> {
+    /// The revisions of one run, each against the first, with their times on these datasets. They were measured side by side.
+    pub fn of_revisions(run: &'a Run, datasets: &[&Dataset]) -> Option<Self> {
         let revisions = Some(&run.plan.revisions).filter(|revisions| revisions.len() > 1)?;
         let sources = Vec::from_iter(revisions.iter().map(|&variant| (run, variant)));
-        Some(Self::new("Your solver", &sources, revisions[0], counts_nodes(sources[0])))
+        let mut series = Self::new("Your solver", &sources, revisions[0], counts_nodes(sources[0]));
+        for (point, &variant) in series.points.iter_mut().zip(revisions) {
+            point.relative_time = speed_up(run, datasets, variant, revisions[0]);
+        }
+        Some(series)
     }
 
     /// The relative time in run `to` ÷ that in run `from`, and the margin of its logarithm.

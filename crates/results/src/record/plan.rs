@@ -23,6 +23,9 @@ pub struct StoredPlan {
     pub mixes: Mixes,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Tuning>,
+    /// The verdict in a sentence, if the run was kept from a duel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duel: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
