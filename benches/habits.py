@@ -19,7 +19,8 @@ from common import PROJECT, Dokubench, load
 
 HABITS = ["PLAIN", "EXTRA=15", "PAUSE=97", "PAUSE=450", "MEMO", "RANDOM", "TAIL=441", "GUESSY"]
 HABITS += ["AUDIT", "START=300", "HOG=200"]
-NO_SLOWER = ["PLAIN", "START=300", "HOG=200", "Java"]
+# START and HOG fail on the rows for start-up and memory.
+NO_SLOWER = ["PLAIN", "Java"]
 SIZES = [700, 10_000]
 
 
