@@ -56,7 +56,9 @@ impl Repository {
         let mut others = listed("--others")?;
         let marks = others.iter().map(Path::new).filter(|name| name.ends_with(CMAKE_CACHE));
         let built: Vec<PathBuf> = marks
-            .map(|mark| mark.parent().filter(|folder| *folder != "").unwrap_or(mark).to_owned())
+            .map(|mark| {
+                mark.parent().filter(|folder| *folder != Path::new("")).unwrap_or(mark).to_owned()
+            })
             .collect();
         others.retain(|name| !built.iter().any(|folder| Path::new(name).starts_with(folder)));
         for name in listed("--cached")?.into_iter().chain(others) {

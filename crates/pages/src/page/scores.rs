@@ -203,7 +203,7 @@ impl Scored {
             &lines,
             None,
         );
-        let header = row_of([&by, "rows"], names);
+        let header = row_of([by.as_str(), "rows"], names);
         vec![
             Element::Heading(format!("How many are right, by {by}?")),
             Element::Answer(self.answer_by(&by, &groups)),
