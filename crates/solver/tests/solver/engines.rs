@@ -142,6 +142,24 @@ fn counting_goes_on_rightly_past_blocking_clauses_reductions_and_hand_overs() {
 }
 
 #[test]
+fn a_search_that_is_split_finds_each_solution_once() {
+    let limits = Limits::default().with_max_solutions(300);
+    let (mut whole, mut split) = (Learn::default(), Learn::default().splitting_after(1));
+    let (mut changed, mut counts) = (0, Vec::new());
+    for (at, line) in include_str!("../../../../datasets/hard.txt").lines().take(200).enumerate() {
+        let mut puzzle: Puzzle = line.parse().unwrap();
+        let givens = puzzle.values_mut().iter_mut().filter(|value| **value != 0);
+        givens.take(at % 2).for_each(|value| *value = 0);
+        let answer = split.solve(&puzzle, &limits);
+        assert_eq!(answer.solutions, solver("mrv+singles").solve(&puzzle, &limits).solutions);
+        assert!(answer.digits().is_some_and(|grid| puzzle.is_solved_by(grid)));
+        changed += usize::from(answer.nodes != whole.solve(&puzzle, &limits).nodes);
+        counts.push(answer.solutions);
+    }
+    assert!(changed > 45 && counts.iter().any(|count| (2..300).contains(count)), "{changed}");
+}
+
+#[test]
 fn learn_and_auto_stop_at_the_cap_and_when_asked() {
     let puzzle = Puzzle::empty(Kind::of_side(25).unwrap());
     let (endless, stop) = (Limits::default().with_max_solutions(u64::MAX), Stop::default());

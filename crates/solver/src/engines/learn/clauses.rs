@@ -6,7 +6,7 @@ use super::formula::Literal;
 use super::trail::{Reason, Trail};
 use crate::fixed::FixedArray;
 
-pub const CLAUSE_SLOTS: usize = 1 << 16;
+const CLAUSE_SLOTS: usize = 1 << 16;
 /// The last use of a clause that blocks a solution, and so is never dropped.
 pub const FOREVER: u64 = u64::MAX;
 /// A clause that has not been used for so many conflicts is worth half as much.

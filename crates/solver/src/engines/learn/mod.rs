@@ -11,6 +11,7 @@ mod clauses;
 mod formula;
 mod order;
 mod pieces;
+mod splits;
 mod state;
 mod sums;
 mod trail;
@@ -21,20 +22,22 @@ use crate::grid::{Layout, Puzzle};
 use crate::tracker::{Halt, Tracker};
 use crate::{Answer, Limits, Solver};
 use analysis::Analysis;
-use clauses::{CLAUSE_SLOTS, FOREVER};
+use clauses::FOREVER;
 use formula::Literal;
 use order::Order;
+use splits::{Splits, best_split};
 use state::State;
 use trail::Reason;
 
-/// So many solutions are each blocked by a clause, which leaves the search free to restart anywhere.
-/// The rest are counted along `path`, in fixed memory.
+/// Until there is a `path`, so many solutions are each blocked by a clause, which leaves the search free
+/// to restart anywhere. The rest are counted along the path, in fixed memory.
 const MAX_BLOCKED: u64 = 16;
 /// In conflicts. Restarts come after multiples of the first, along Luby's sequence.
 const BETWEEN_RESTARTS: u64 = 300;
 const BETWEEN_REDUCTIONS: u64 = 1000;
 /// A reduction keeps this many clauses, and 25 more for each step of the square root of the conflicts.
 const MIN_KEPT: usize = 500;
+const MAX_KEPT: usize = 6000;
 /// During these conflicts, and until there is a solution, decisions follow beliefs. Those find a solution sooner, but
 /// slow down a proof that there is none. They know nothing of sums, and mislead where there are any.
 const WITH_BELIEFS: Range<u64> = 20..3000;
@@ -48,6 +51,7 @@ pub struct Learn {
     analysis: Analysis,
     /// Decisions that come before any other. All solutions to the left of it have been counted.
     path: Vec<PathStep>,
+    splits: Splits,
     counters: Counters,
     /// By variable. It is empty until it is needed.
     beliefs: Vec<f32>,
@@ -83,6 +87,12 @@ impl Solver for Learn {
 }
 
 impl Learn {
+    /// Splits a search that takes so many conflicts, which lets tests reach that with small puzzles.
+    pub fn splitting_after(mut self, conflicts: u64) -> Self {
+        self.splits.patience = conflicts;
+        self
+    }
+
     /// Counts the solutions in which each cell has one of its `cells`.
     pub fn search(
         &mut self,
@@ -97,6 +107,7 @@ impl Learn {
         self.beliefs.clear();
         self.order.reset(&self.state.trail);
         self.path.clear();
+        self.splits.part_begun_at = 0;
         self.counters = Counters::default();
         loop {
             tracker.visit()?;
@@ -129,13 +140,14 @@ impl Learn {
 
     /// `None` if the grid is full, and on the path.
     fn next_decision(&mut self) -> Option<Literal> {
+        self.split_if_due();
         let Self { state: State { trail, clauses, sums }, counters, path, order, beliefs, .. } =
             self;
         if counters.conflicts - counters.reduced_at >= BETWEEN_REDUCTIONS {
             counters.reduced_at = counters.conflicts;
             let most = MIN_KEPT + 25 * counters.conflicts.isqrt() as usize;
             trail.backtrack(0);
-            clauses.reduce(most.min(CLAUSE_SLOTS * 3 / 4), counters.conflicts, trail);
+            clauses.reduce(most.min(MAX_KEPT), counters.conflicts, trail);
         } else if counters.conflicts - counters.restarted_at
             >= BETWEEN_RESTARTS * luby(counters.restarts + 1)
         {
@@ -158,6 +170,20 @@ impl Learn {
         Some(if is_hopeful { order.likeliest_near(active, beliefs, trail) } else { active })
     }
 
+    fn split_if_due(&mut self) {
+        let Self { state, order, path, splits, counters, .. } = self;
+        // Where there are sums, splitting costs a little more than it saves.
+        if splits.is_due(counters.conflicts)
+            && state.trail.level() >= path.len()
+            && state.sums.pieces.is_empty()
+        {
+            splits.part_begun_at = counters.conflicts;
+            state.trail.backtrack(path.len());
+            let split = best_split(state, order);
+            path.extend(split.map(|literal| PathStep { literal, is_second: false }));
+        }
+    }
+
     fn decide(&mut self, literal: Literal, tracker: &mut Tracker) -> Result<(), Exhausted> {
         if self.state.trail.is_true(!literal) {
             self.path.truncate(self.state.trail.level() + 1);
@@ -173,7 +199,7 @@ impl Learn {
         let free = self.state.trail.decisions[self.path.len()..]
             .iter()
             .map(|&at| self.state.trail.literals[at]);
-        if self.counters.blocked == MAX_BLOCKED {
+        if self.counters.blocked == MAX_BLOCKED || !self.path.is_empty() {
             self.path.extend(free.map(|literal| PathStep { literal, is_second: false }));
             return self.turn_right();
         }
@@ -189,6 +215,7 @@ impl Learn {
         let last = self.path.iter().rposition(|step| !step.is_second).ok_or(Exhausted)?;
         self.path[last] = PathStep { literal: !self.path[last].literal, is_second: true };
         self.path.truncate(last + 1);
+        self.splits.part_begun_at = self.counters.conflicts;
         self.state.trail.backtrack(last);
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! Which candidate to place next: one that has had a large part in recent conflicts, as have its
 //! rivals.
 
+use std::cmp::Reverse;
+
 use fearless_simd::dispatch;
 
 use super::formula::{Literal, VARIABLE_SLOTS};
-use super::trail::{Trail, Value};
+use super::trail::{OPEN, Trail, Value};
 use crate::fixed::FixedArray;
 use crate::grid::members;
 
@@ -61,6 +63,13 @@ impl Order {
             keys.into_iter().filter(|&key| key >= least).map(|key| (key & NUMBER) as usize - 1);
         let best = finalists.max_by_key(|&variable| self.score(variable, trail).to_bits());
         best.map(Literal::placed)
+    }
+
+    /// The `count` open variables with the highest scores.
+    pub fn best(&self, count: usize, trail: &Trail) -> Vec<Literal> {
+        let mut open = Vec::from_iter((0..self.variables).filter(|&at| trail.values()[at] == OPEN));
+        open.sort_by_cached_key(|&variable| Reverse(self.score(variable, trail).to_bits()));
+        open.into_iter().take(count).map(Literal::placed).collect()
     }
 
     /// It or one of its rivals: that which is both active and likely to be in a solution.

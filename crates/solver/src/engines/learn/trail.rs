@@ -10,7 +10,7 @@ use crate::grid::members;
 
 /// A variable's value has a 1 for that of its literals which is true.
 pub type Value = [u8; 2];
-const OPEN: Value = [0, 0];
+pub const OPEN: Value = [0, 0];
 const PLACED: Value = [1, 0];
 const REMOVED: Value = [0, 1];
 /// Set in a group that has its placed member.
