@@ -5,7 +5,7 @@ use fearless_simd::{prelude::*, u16x32};
 use super::cells::{ALL_CELLS, Grid, Pruned, Removals, Unit, equal, load, store};
 use super::shape::{Pending, Shape};
 use crate::grid::{ALL_DIGITS, members};
-use crate::simd::{DigitSets, unroll};
+use crate::simd::{DigitSets, out_of_line, unroll};
 
 #[inline(always)]
 pub fn propagate<S: Simd>(simd: S, shape: &Shape, grid: &mut Grid, mut pending: Pending) -> Pruned {
@@ -18,22 +18,36 @@ pub fn propagate<S: Simd>(simd: S, shape: &Shape, grid: &mut Grid, mut pending: 
         }
         seen = now;
         let quick = pending.sums & shape.quick_sums;
+        // With the code for sums inlined here, puzzles that have none take a tenth longer with AVX2.
         if quick == 0 && pending.units != 0 && grid.open != 0 {
-            for unit in members(std::mem::take(&mut pending.units)) {
-                prune_unit(simd, shape, &shape.units[unit], grid)?;
-            }
+            let units = std::mem::take(&mut pending.units);
+            out_of_line!(simd, prune_units(simd, shape, units, grid))?;
         } else if pending.sums != 0 {
             let sums = if quick != 0 { quick } else { pending.sums };
             pending.sums ^= sums;
-            let mut removals = Removals::none(simd, &shape.unseen);
-            for sum in members(sums) {
-                shape.sums[sum].prune(simd, grid, &mut removals)?;
-            }
-            removals.apply(grid);
+            out_of_line!(simd, prune_sums(simd, shape, sums, grid))?;
         } else {
             return Ok(());
         }
     }
+}
+
+#[inline(always)]
+fn prune_units<S: Simd>(simd: S, shape: &Shape, units: u64, grid: &mut Grid) -> Pruned {
+    for unit in members(units) {
+        prune_unit(simd, shape, &shape.units[unit], grid)?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn prune_sums<S: Simd>(simd: S, shape: &Shape, sums: u128, grid: &mut Grid) -> Pruned {
+    let mut removals = Removals::none(simd, &shape.unseen);
+    for sum in members(sums) {
+        shape.sums[sum].prune(simd, grid, &mut removals)?;
+    }
+    removals.apply(grid);
+    Ok(())
 }
 
 #[inline(always)]

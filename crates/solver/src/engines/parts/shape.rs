@@ -8,6 +8,8 @@ use super::sums::{MAX_CELLS, Sum};
 use crate::grid::{BoxShape, CELLS, MAX_EXTRA_UNITS, Parts};
 use crate::simd::unroll;
 
+/// The rows and then the columns are the first units, and the same in every puzzle.
+const LINES: usize = 18;
 const MAX_QUICK_CELLS: usize = 4;
 const MAX_SUMS: usize = 128;
 /// A sum that is no cage rarely prunes if it has more cells than this. One that takes some away has one fewer.
@@ -51,7 +53,7 @@ impl Default for Shape {
         Self {
             unseen: [Lanes([0; LANES]); CELLS],
             peers: [0; CELLS],
-            units: Vec::new(),
+            units: units_of(&Parts::NONE.unit_cells(BoxShape::CLASSIC)).collect(),
             sums: Vec::new(),
             around: [Pending::NONE; CELLS],
             areas: Areas { cages: Vec::new(), cage_bits: [0; CELLS] },
@@ -64,15 +66,14 @@ impl Default for Shape {
 impl Shape {
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, parts: &Parts) {
-        self.units.clear();
+        self.units.truncate(LINES);
         self.sums.clear();
-        self.peers.fill(0);
-        self.around.fill(Pending::NONE);
-        for cells in parts.unit_cells(BoxShape::CLASSIC).as_chunks::<9>().0 {
-            let unit = Unit {
-                cells: unroll!([at in 9] => cells[at] as u8),
-                set: set_of(cells.iter().map(|&cell| cell.into())),
-            };
+        for cell in 0..CELLS {
+            let (row, column) = (cell / 9, 9 + cell % 9);
+            self.peers[cell] = self.units[row].set | self.units[column].set;
+            self.around[cell] = Pending { units: 1 << row | 1 << column, sums: 0 };
+        }
+        for unit in units_of(&parts.unit_cells(BoxShape::CLASSIC)[9 * LINES..]) {
             for cell in unit.cells.iter().map(|&cell| usize::from(cell)) {
                 self.peers[cell] |= unit.set;
                 self.around[cell].units |= 1 << self.units.len();
@@ -210,4 +211,12 @@ impl Shape {
 #[inline(always)]
 fn set_of(cells: impl Iterator<Item = usize>) -> u128 {
     cells.fold(0, |set, cell| set | 1 << cell)
+}
+
+#[inline(always)]
+fn units_of(cells: &[u16]) -> impl Iterator<Item = Unit> {
+    cells.as_chunks::<9>().0.iter().map(|cells| Unit {
+        cells: unroll!([at in 9] => cells[at] as u8),
+        set: set_of(cells.iter().map(|&cell| cell.into())),
+    })
 }
