@@ -40,7 +40,7 @@ const MIN_KEPT: usize = 500;
 const MAX_KEPT: usize = 6000;
 /// During these conflicts, and until there is a solution, decisions follow beliefs. Those find a solution sooner, but
 /// slow down a proof that there is none. They know nothing of sums, and mislead where there are any.
-const WITH_BELIEFS: Range<u64> = 20..3000;
+const WITH_BELIEFS: Range<u64> = 100..3000;
 /// With no more variables than a 9×9 grid has, they cost more than they save.
 const TOO_FEW_FOR_BELIEFS: usize = 729;
 
