@@ -25,7 +25,7 @@ use analysis::Analysis;
 use clauses::FOREVER;
 use formula::Literal;
 use order::Order;
-use splits::{Splits, best_split};
+use splits::{Patience, best_split};
 use state::State;
 use trail::Reason;
 
@@ -35,7 +35,7 @@ const MAX_BLOCKED: u64 = 16;
 /// In conflicts. Restarts come after multiples of the first, along Luby's sequence.
 const BETWEEN_RESTARTS: u64 = 300;
 const BETWEEN_REDUCTIONS: u64 = 1000;
-/// A reduction keeps this many clauses, and 25 more for each step of the square root of the conflicts.
+/// A reduction keeps the first number of clauses, and 25 more for each step of the square root of the conflicts, up to the second.
 const MIN_KEPT: usize = 500;
 const MAX_KEPT: usize = 6000;
 /// During these conflicts, and until there is a solution, decisions follow beliefs. Those find a solution sooner, but
@@ -51,7 +51,7 @@ pub struct Learn {
     analysis: Analysis,
     /// Decisions that come before any other. All solutions to the left of it have been counted.
     path: Vec<PathStep>,
-    splits: Splits,
+    patience: Patience,
     counters: Counters,
     /// By variable. It is empty until it is needed.
     beliefs: Vec<f32>,
@@ -71,6 +71,7 @@ struct Counters {
     /// The number of conflicts at the latest of each.
     restarted_at: u64,
     reduced_at: u64,
+    part_begun_at: u64,
 }
 
 /// There are no more solutions.
@@ -87,9 +88,9 @@ impl Solver for Learn {
 }
 
 impl Learn {
-    /// Splits a search that takes so many conflicts, which lets tests reach that with small puzzles.
+    /// Splits each part of a search that takes so many conflicts, which lets tests reach that with small puzzles.
     pub fn splitting_after(mut self, conflicts: u64) -> Self {
-        self.splits.patience = conflicts;
+        self.patience = Patience(conflicts);
         self
     }
 
@@ -107,7 +108,6 @@ impl Learn {
         self.beliefs.clear();
         self.order.reset(&self.state.trail);
         self.path.clear();
-        self.splits.part_begun_at = 0;
         self.counters = Counters::default();
         loop {
             tracker.visit()?;
@@ -171,13 +171,13 @@ impl Learn {
     }
 
     fn split_if_due(&mut self) {
-        let Self { state, order, path, splits, counters, .. } = self;
+        let Self { state, order, path, patience, counters, .. } = self;
         // Where there are sums, splitting costs a little more than it saves.
-        if splits.is_due(counters.conflicts)
+        if patience.has_run_out(counters.conflicts, counters.part_begun_at)
             && state.trail.level() >= path.len()
             && state.sums.pieces.is_empty()
         {
-            splits.part_begun_at = counters.conflicts;
+            counters.part_begun_at = counters.conflicts;
             state.trail.backtrack(path.len());
             let split = best_split(state, order);
             path.extend(split.map(|literal| PathStep { literal, is_second: false }));
@@ -215,7 +215,7 @@ impl Learn {
         let last = self.path.iter().rposition(|step| !step.is_second).ok_or(Exhausted)?;
         self.path[last] = PathStep { literal: !self.path[last].literal, is_second: true };
         self.path.truncate(last + 1);
-        self.splits.part_begun_at = self.counters.conflicts;
+        self.counters.part_begun_at = self.counters.conflicts;
         self.state.trail.backtrack(last);
         Ok(())
     }

@@ -5,28 +5,22 @@ use super::order::Order;
 use super::state::State;
 use super::trail::Trail;
 
-/// In conflicts. A part that takes longer is split again.
-const PATIENCE: u64 = 1000;
-/// The whole gets this many times as long, as a split holds up the search for a solution that is near.
+/// The whole gets this many times as long as a part, as a split holds up the search for a solution that is near.
 const PATIENCE_AT_FIRST: u64 = 10;
 const CANDIDATES_TRIED: usize = 50;
 
-pub struct Splits {
-    pub patience: u64,
-    /// The number of conflicts when the present part was begun.
-    pub part_begun_at: u64,
-}
+/// In conflicts. A part that takes longer is split again.
+pub struct Patience(pub u64);
 
-impl Default for Splits {
+impl Default for Patience {
     fn default() -> Self {
-        Self { patience: PATIENCE, part_begun_at: 0 }
+        Self(1000)
     }
 }
 
-impl Splits {
-    pub fn is_due(&self, conflicts: u64) -> bool {
-        conflicts >= PATIENCE_AT_FIRST * self.patience
-            && conflicts - self.part_begun_at >= self.patience
+impl Patience {
+    pub fn has_run_out(&self, conflicts: u64, part_begun_at: u64) -> bool {
+        conflicts >= PATIENCE_AT_FIRST * self.0 && conflicts - part_begun_at >= self.0
     }
 }
 
